@@ -60,9 +60,7 @@ fn inner_cells(size: i32) -> impl Iterator<Item = Cell> {
 
 fn window(grid: &[Vec<i32>], (row, column): Cell) -> Vec<i32> {
     let (row, column) = (row as usize, column as usize);
-    [row - 1, row, row + 1]
-        .map(|row| &grid[row][column - 1..=column + 1])
-        .concat()
+    [row - 1, row, row + 1].map(|row| &grid[row][column - 1..=column + 1]).concat()
 }
 
 /// Goes by distances, so as to share no reasoning with the solutions or the manager.
@@ -98,22 +96,14 @@ fn survey(anna: Anna, bruno: Bruno) -> Survey {
     for seed in 0..GRIDS {
         let scenario = Scenario::from_seed(seed);
         let grid = scenario.flags(anna);
-        survey.largest_flag = grid
-            .iter()
-            .flatten()
-            .copied()
-            .fold(survey.largest_flag, i32::max);
+        survey.largest_flag = grid.iter().flatten().copied().fold(survey.largest_flag, i32::max);
         for position in inner_cells(scenario.size) {
             let steps = bruno(TARGETS, &window(&grid, position));
             assert_eq!(steps.len(), TARGETS);
             survey.positions += 1;
             let mut answers = scenario.targets.iter().zip(steps);
             let wrong = answers.find(|&(&target, step)| !is_shortest_step(position, target, step));
-            survey.mistakes.extend(wrong.map(|(&target, _)| Mistake {
-                seed,
-                bruno: position,
-                target,
-            }));
+            survey.mistakes.extend(wrong.map(|(&target, _)| Mistake { seed, bruno: position, target }));
         }
     }
     survey

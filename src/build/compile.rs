@@ -1,0 +1,119 @@
+//! One confined run of a compiler.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::executable::Workbench;
+use super::sources::Sources;
+use crate::files::{self, At};
+use crate::host::Host;
+use crate::model::Limits;
+use crate::process::{self, Role, Stop};
+use crate::text;
+use crate::units::{Bytes, Time};
+
+const MOST_WRITTEN: Bytes = Bytes::from_mib(1024);
+
+pub enum Compiled {
+    /// The build folder, and the files outside it that the compiler says it read.
+    Done(TempDir, Vec<PathBuf>),
+    /// The compiler's messages.
+    Rejected(String),
+    /// It passed a limit, so another try with other flags would only take as long again.
+    Stopped(String),
+}
+
+/// Compiles a copy of the sources, with more flags and one more folder to read.
+pub fn compile(
+    host: &Host,
+    bench: &Workbench,
+    sources: &Sources,
+    flags: &[OsString],
+    extra: Option<&Path>,
+) -> Result<Compiled> {
+    let folder = host.cache.temporary()?;
+    for (name, source) in &sources.files {
+        files::write(&folder.path().join(name), &source.content)?;
+    }
+    make_executable(folder.path())?;
+    if bench.language.compile.0.is_empty() {
+        return Ok(Compiled::Done(folder, Vec::new()));
+    }
+
+    let limits = Limits { output: MOST_WRITTEN, ..host.config.compile_limits };
+    let bench = Workbench { folder: folder.path().into(), ..bench.clone() };
+    let flags: Vec<OsString> = sources.flags.iter().map(OsString::from).chain(flags.iter().cloned()).collect();
+    let command = bench.expand(&bench.language.compile.0, Path::new(""), &flags, limits.memory);
+    let mut launch = bench.launch(Role::Compiler, command, folder.path(), limits);
+    let mut runner = host.runner()?;
+    let scratch = runner.scratch(0)?;
+    launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), scratch.clone().into())));
+    launch.writable = vec![scratch.into(), bench.cache.clone().into()];
+    launch.readable.extend(extra.map(OsString::from));
+
+    let (stdout, mut finished) = {
+        let _sharing_the_machine = host.quiet.read();
+        runner.run(launch.into(), None, |output| files::head(output, 32 << 10))?
+    };
+    let outcome = finished.outcomes.remove(0);
+    if outcome.exited_with(0) {
+        make_executable(folder.path())?;
+        let inputs = listed_inputs(folder.path());
+        return Ok(Compiled::Done(folder, inputs));
+    }
+
+    let messages =
+        text::lossy(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", folder.path().display()), "");
+    // A compiler that ran out of room has cleaned up after itself, so some room is back by now.
+    let blames_the_disk = ["No space left", "quota exceeded", "File size limit", "File too large", "SIGXFSZ"]
+        .iter()
+        .any(|sign| messages.contains(sign));
+    let is_short = (blames_the_disk || outcome.stop == Some(Stop::Disk))
+        && process::is_short_of_space(folder.path(), MOST_WRITTEN.0);
+    ensure!(!is_short, "{}: no room on the disk to compile", files::shown(&host.cache.root));
+    let passed = match outcome.stop {
+        None if messages.trim().is_empty() => {
+            return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.ending)));
+        }
+        None => return Ok(Compiled::Rejected(messages)),
+        Some(Stop::Cpu) => format!("it took more than {}", Time(limits.time)),
+        Some(Stop::Wall | Stop::Dismissed) => "it waited for something that never came".into(),
+        Some(Stop::Memory) => format!("it used more than {} of memory", limits.memory),
+        Some(Stop::Output | Stop::Disk) => format!("it wrote more than {MOST_WRITTEN}"),
+        Some(Stop::Processes) => "it started too many processes".into(),
+    };
+    Ok(Compiled::Stopped(format!("the compiler was stopped: {passed}\n{messages}")))
+}
+
+/// Confined programs cannot change a file's mode, so scripts and binaries get theirs from here.
+fn make_executable(folder: &Path) -> Result<()> {
+    for entry in WalkDir::new(folder) {
+        let entry = entry.at(folder)?;
+        if entry.file_type().is_file() {
+            fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o755)).at(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// The system headers and libraries that the Makefile fragments in a build folder name.
+fn listed_inputs(folder: &Path) -> Vec<PathBuf> {
+    let lists = files::children(folder).unwrap_or_default().into_iter().filter(|path| files::extension(path) == "d");
+    let texts: Vec<String> = lists
+        .filter_map(|list| files::head(files::open_written(&list)?, 1 << 20).ok())
+        .map(|list| text::lossy(&list))
+        .collect();
+    let texts = texts.join("\n").replace("\\ ", "\0");
+    let paths = texts.split_whitespace().map(|word| PathBuf::from(word.trim_end_matches(':').replace('\0', " ")));
+    let work = folder.parent().unwrap_or(folder);
+    let mut inputs: Vec<PathBuf> = paths.filter(|path| path.is_absolute() && !path.starts_with(work)).collect();
+    inputs.sort();
+    inputs.dedup();
+    inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect()
+}

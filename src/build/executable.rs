@@ -1,0 +1,137 @@
+//! A program that is ready to run, and the commands that build and start it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::toolchain::Toolchain;
+use crate::cache::{Entry, Key};
+use crate::config::Language;
+use crate::model::Limits;
+use crate::process::{Bounds, Launch, Role};
+use crate::units::Bytes;
+
+/// What `{exe}` stands for. The extension keeps it apart from any source.
+pub const BINARY: &str = "main.bin";
+
+/// How long a jury program or a compiler may do nothing at all.
+const JURY_IDLE: Duration = Duration::from_secs(5);
+const COMPILER_IDLE: Duration = Duration::from_secs(20);
+const LEAST_SCRATCH: Bytes = Bytes::from_mib(64);
+/// For runtimes that are told the size of their stack; the JVM takes no more.
+const LARGEST_TOLD_STACK: Bytes = Bytes::from_mib(1024);
+
+/// A language's toolchain, applied to the files in one folder.
+#[derive(Clone)]
+pub struct Workbench {
+    pub language: Arc<Language>,
+    pub toolchain: Arc<Toolchain>,
+    /// What the toolchain needs, less the user's folders.
+    pub readable: Vec<OsString>,
+    pub folder: PathBuf,
+    pub entry: PathBuf,
+    pub units: Vec<PathBuf>,
+    /// What `{class}` and `{cache}` stand for.
+    pub class: String,
+    pub cache: PathBuf,
+}
+
+pub struct Executable {
+    pub(super) bench: Workbench,
+    pub(super) key: Key,
+    pub(super) _entry: Entry,
+    /// The user's own files, by their name in the build folder.
+    pub origins: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Executable {
+    pub fn language(&self) -> &Language {
+        &self.bench.language
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.bench.folder
+    }
+
+    /// What tells this build from any other.
+    pub fn identity(&self) -> &str {
+        self.key.as_str()
+    }
+
+    /// A run in `scratch` that is stopped at `limits`.
+    pub fn launch(&self, role: Role, scratch: &Path, limits: Limits) -> Launch {
+        let command = self.bench.expand(&self.language().run.0, &self.bench.folder, &[], limits.memory);
+        let mut launch = self.bench.launch(role, command, scratch, limits);
+        launch.readable.push(self.bench.folder.clone().into());
+        launch
+    }
+}
+
+impl Workbench {
+    /// Fills in a command. Files are named from `base`, which is empty to keep a compiler's messages short.
+    pub fn expand(&self, words: &[String], base: &Path, flags: &[OsString], memory: Bytes) -> Vec<OsString> {
+        let file = |name: &Path| -> OsString {
+            let looks_like_an_option = base.as_os_str().is_empty() && name.to_string_lossy().starts_with(['-', '@']);
+            if looks_like_an_option { Path::new(".") } else { base }.join(name).into()
+        };
+        let stack =
+            [memory, LARGEST_TOLD_STACK].into_iter().chain(crate::process::stack_ceiling()).min().unwrap_or(memory);
+        let value = |name: &str| match name {
+            "source" => Some(file(&self.entry)),
+            "exe" => Some(file(Path::new(BINARY))),
+            "dir" => Some(self.folder.clone().into()),
+            "class" => Some(self.class.clone().into()),
+            "cache" => Some(self.cache.clone().into()),
+            "memory_mb" => Some(memory.mib().to_string().into()),
+            // A runtime must notice the end of its stack before the system does.
+            "stack_kb" => Some((stack.kib() * 15 / 16).to_string().into()),
+            _ => None,
+        };
+        let expanded =
+            words.iter().enumerate().flat_map(|(index, word)| match (word.as_str(), self.toolchain.tools.get(word)) {
+                (_, Some(tool)) if index == 0 => vec![tool.clone()],
+                ("{sources}", _) => self.units.iter().map(|unit| file(unit)).collect(),
+                ("{flags}", _) => flags.to_vec(),
+                _ => vec![substitute(word, value)],
+            });
+        expanded.collect()
+    }
+
+    pub fn launch(&self, role: Role, command: Vec<OsString>, folder: &Path, limits: Limits) -> Launch {
+        let own_env = self.language.env.iter().map(|(name, value)| {
+            (name.clone(), substitute(value, |name| (name == "cache").then(|| self.cache.clone().into())))
+        });
+        let wall = match role {
+            Role::Solution => limits.time * 2 + Duration::from_secs(1),
+            Role::Jury => JURY_IDLE,
+            Role::Compiler => COMPILER_IDLE,
+        };
+        let Limits { time, memory, output } = limits;
+        // Compilers keep the usual stack: theirs is a size for each of many threads.
+        let stack = if role == Role::Compiler { Bytes::from_mib(64) } else { memory };
+        Launch {
+            command,
+            env: self.toolchain.env.iter().cloned().chain(own_env).collect(),
+            folder: folder.into(),
+            readable: self.readable.clone(),
+            writable: Vec::new(),
+            role,
+            may_fork: role != Role::Solution || self.language.allow_processes,
+            bounds: Bounds { cpu: time, wall, memory, stack, output, disk: output.max(LEAST_SCRATCH) },
+        }
+    }
+}
+
+/// Replaces each `{name}` that `value` knows.
+fn substitute(word: &str, value: impl Fn(&str) -> Option<OsString>) -> OsString {
+    let mut pieces = word.split('{');
+    let mut result = OsString::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(name, rest)| Some((value(name)?, rest))) {
+            Some((value, rest)) => result.extend([value, rest.into()]),
+            None => result.push(format!("{{{piece}")),
+        }
+    }
+    result
+}

@@ -1,0 +1,94 @@
+//! A precompiled `<bits/stdc++.h>`, which takes most of the time out of a typical C++ build.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::sync::{Arc, LazyLock, Mutex};
+
+use anyhow::Result;
+use regex::bytes::Regex;
+
+use super::compile::{Compiled, compile};
+use super::executable::{BINARY, Workbench};
+use super::sources::Sources;
+use crate::cache::{Entry, Key};
+use crate::files::At;
+use crate::host::{Event, Host, locked};
+
+/// Making the header costs about this many builds, so a command with more makes it at once.
+const BUILDS_TO_PAY_OFF: usize = 4;
+
+/// For each header, how many builds of this command have gone without it.
+static MISSES: LazyLock<Mutex<HashMap<Key, usize>>> = LazyLock::new(Mutex::default);
+
+/// The precompiled header for these sources, if it is safe to use and worth having.
+///
+/// The first command that wants it only leaves a note, so that a first run is no slower, and no
+/// process has to outlive the judge. The next one makes it.
+pub fn find(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Option<Entry>> {
+    let Some(header) = bench.language.precompile.as_ref().filter(|header| comes_first(sources, header)) else {
+        return Ok(None);
+    };
+    let ingredients = (bench.toolchain.identity(), &bench.language.compile.0, &sources.flags, header);
+    let (key, note) = (Key::new("header", &ingredients), Key::new("header-wanted", &ingredients));
+    if let Some(entry) = host.cache.get(&key) {
+        return Ok(Some(entry));
+    }
+    let mut misses = locked(&MISSES);
+    if let Some(entry) = host.cache.get(&key) {
+        return Ok(Some(entry));
+    }
+    let misses = misses.entry(key.clone()).or_default();
+    *misses += 1;
+    match host.cache.recall::<bool>(&note) {
+        None => host.cache.remember(&note, &true, Vec::new()).map(|()| None),
+        Some(is_possible) if !is_possible || (2..BUILDS_TO_PAY_OFF).contains(misses) => Ok(None),
+        Some(_) => {
+            let made = make(host, bench, sources, header, &key)?;
+            host.cache.remember(&note, &made.is_some(), Vec::new())?;
+            Ok(made)
+        }
+    }
+}
+
+/// Lets the next build count as a later command's, as each edit under `--watch` should.
+pub fn forget_misses() {
+    locked(&MISSES).clear();
+}
+
+pub fn flags(header: &Entry) -> [OsString; 3] {
+    ["-fpch-deps".into(), "-I".into(), header.path.clone().into()]
+}
+
+fn make(host: &Host, bench: &Workbench, like: &Sources, header: &str, key: &Key) -> Result<Option<Entry>> {
+    host.emit(Event::Status(format!("precompiling <{header}>, once")));
+    let mut sources = Sources::single(Arc::clone(&bench.language), "header.h", &format!("#include <{header}>\n"));
+    sources.flags.clone_from(&like.flags);
+    let bench = Workbench { entry: sources.entry.clone(), units: vec![sources.entry.clone()], ..bench.clone() };
+    let Compiled::Done(folder, inputs) = compile(host, &bench, &sources, &["-x".into(), "c++-header".into()], None)?
+    else {
+        return Ok(None);
+    };
+
+    let made = host.cache.temporary()?;
+    // GCC takes the `.gch` for a first inclusion only; any later one must reach the real header.
+    crate::files::write(&made.path().join(header), format!("#include_next <{header}>\n"))?;
+    std::fs::rename(folder.path().join(BINARY), made.path().join(format!("{header}.gch"))).at(made.path())?;
+    host.cache.put(key, made, inputs).map(Some)
+}
+
+/// Whether the header is used, and only ever before anything else. A macro or a pragma in front
+/// of it could change what it means, and what compiles must not depend on this shortcut.
+fn comes_first(sources: &Sources, header: &str) -> bool {
+    let comments = r"(?:\s|//[^\n\\]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*";
+    let Ok(opening) = Regex::new(&format!(r#"(?-u)\A{comments}#\s*include\s*[<"]{}[>"]"#, regex::escape(header)))
+    else {
+        return false;
+    };
+    let mentions = |content: &[u8]| memchr::memmem::find(content, header.as_bytes()).is_some();
+    let opens_with_it = |content: &[u8]| opening.is_match(content);
+    let is_imported = sources.files.values().any(|source| !source.is_unit && mentions(&source.content));
+    let mut users = sources.units().filter(|(_, source)| is_imported || mentions(&source.content)).peekable();
+    !sources.files.contains_key(std::path::Path::new(header))
+        && users.peek().is_some()
+        && users.all(|(_, source)| opens_with_it(&source.content))
+}

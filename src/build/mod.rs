@@ -1,0 +1,181 @@
+//! Turns programs into executables, through the cache.
+
+mod compile;
+mod executable;
+mod header;
+mod jvm;
+mod sources;
+mod toolchain;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use executable::Executable;
+pub use header::forget_misses;
+pub use sources::Sources;
+pub use toolchain::Toolchain;
+
+use self::compile::{Compiled, compile};
+use self::executable::Workbench;
+use crate::cache::Key;
+use crate::config::Language;
+use crate::files;
+use crate::host::{Event, Host};
+use crate::model::{Problem, Program};
+
+/// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
+pub type Built = Result<Executable, String>;
+
+/// Builds a submission, with the problem's grader for its language.
+pub fn submission(host: &Host, problem: &Problem, mut sources: Sources) -> Result<Built> {
+    let language = &sources.language;
+    let serving = |name: Option<&String>| problem.graders.iter().find(|grader| grader.language.as_ref() == name);
+    let relative = language.like.as_ref().filter(|_| !language.borrowed_extensions.is_empty());
+    match serving(Some(&language.name)).or_else(|| serving(Some(relative?))).or_else(|| serving(None)) {
+        Some(grader) => sources.add_grader(grader, &problem.kit)?,
+        None => {
+            let served: Vec<&str> = problem.graders.iter().filter_map(|grader| grader.language.as_deref()).collect();
+            ensure!(
+                !problem.needs_grader,
+                "{} has no grader for {}, only for {}",
+                problem.name,
+                language.name,
+                served.join(", ")
+            );
+        }
+    }
+    build(host, &problem.root, &sources)
+}
+
+/// Builds a solution that must compile: a reference, or one under stress.
+pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
+    let sources = Sources::gather(&host.config, &problem.kit, program)?;
+    required(program, submission(host, problem, sources)?)
+}
+
+/// Builds a checker, generator or other program of the jury's.
+pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
+    let sources = Sources::gather(&host.config, &problem.kit, program)?;
+    required(program, build(host, &problem.root, &sources)?)
+}
+
+/// Builds the language's own sample program, if it has one.
+pub fn sample(host: &Host, language: &Arc<Language>) -> Result<Option<Executable>> {
+    let Some(text) = &language.sample else { return Ok(None) };
+    let extension = language.extensions.iter().chain(&language.borrowed_extensions).next().map_or("", String::as_str);
+    let sources = Sources::single(language.clone(), &format!("Main.{extension}"), text);
+    match build_unchecked(host, &host.config.root, &sources)? {
+        Ok(executable) => Ok(Some(executable)),
+        Err(messages) => {
+            bail!("the toolchain for {} cannot compile even an empty program:\n{}", language.name, messages.trim_end())
+        }
+    }
+}
+
+fn required(program: &Program, built: Built) -> Result<Executable> {
+    let shown = files::shown(program.path());
+    built.or_else(|messages| {
+        let lacks_testlib = messages
+            .lines()
+            .any(|line| line.contains("testlib.h") && (line.contains("No such file") || line.contains("not found")));
+        ensure!(
+            !lacks_testlib,
+            "{shown} needs testlib.h: put it beside that file, or name its folder under `include` in judge.toml"
+        );
+        bail!("{shown} does not compile:\n{}", messages.trim_end())
+    })
+}
+
+/// A compile error counts only if the toolchain can compile something.
+fn build(host: &Host, problem_root: &Path, sources: &Sources) -> Result<Built> {
+    let built = build_unchecked(host, problem_root, sources)?;
+    if built.is_err() {
+        sample(host, &sources.language)?;
+    }
+    Ok(built)
+}
+
+fn build_unchecked(host: &Host, problem_root: &Path, sources: &Sources) -> Result<Built> {
+    let language = &sources.language;
+    let toolchain = Arc::new(Toolchain::find(host, language)?);
+    let mut bench = Workbench {
+        language: language.clone(),
+        readable: toolchain.reach.without(&private_folders(host, problem_root, sources)),
+        toolchain,
+        folder: PathBuf::new(),
+        entry: sources.entry.clone(),
+        units: sources.units().map(|(name, _)| name.clone()).collect(),
+        class: String::new(),
+        cache: PathBuf::new(),
+    };
+    let contents: Vec<_> = sources
+        .files
+        .iter()
+        .map(|(name, source)| (name.as_os_str(), source.is_unit, *blake3::hash(&source.content).as_bytes()))
+        .collect();
+    let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &sources.flags);
+    // What an unconfined compiler made may hold files that a confined one could not read.
+    let is_confined = host.protection.landlock > 0;
+    let key =
+        Key::new("build", &(bench.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined));
+
+    let entry = match host.cache.get(&key) {
+        Some(entry) => entry,
+        None => match compile_quickest(host, &bench, sources)? {
+            Compiled::Done(folder, inputs) => host.cache.put(&key, folder, inputs)?,
+            Compiled::Rejected(messages) | Compiled::Stopped(messages) => return Ok(Err(messages)),
+        },
+    };
+    bench.folder.clone_from(&entry.path);
+    if jvm::runs_a_class(language) {
+        let Some(class) = jvm::main_class(&entry.path, &sources.entry) else {
+            return Ok(Err("no class has a `main` method".into()));
+        };
+        bench.class = class;
+    }
+    let own = sources.files.iter().filter(|(_, source)| !source.is_graders);
+    let origins = own.map(|(name, source)| (name.clone(), source.origin.clone())).collect();
+    Ok(Ok(Executable { bench, key, _entry: entry, origins }))
+}
+
+/// Tries the flags that only make things faster first. A plain build has the last word.
+fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Compiled> {
+    let language = &bench.language;
+    let mut bench = bench.clone();
+    let uses_cache = language.compile.0.iter().chain(language.env.values()).any(|word| word.contains("{cache}"));
+    let own_cache =
+        uses_cache.then(|| host.cache.open_entry(&Key::new("tool", &bench.toolchain.identity()))).transpose()?;
+    bench.cache = own_cache.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
+
+    let header = header::find(host, &bench, sources)?;
+    let unsupported =
+        Key::new("unsupported", &(bench.toolchain.identity(), &language.compile.0, &language.optional_flags.0));
+    let optional = language.optional_flags.0.iter().filter(|_| host.cache.recall::<()>(&unsupported).is_none());
+    let flags: Vec<OsString> = optional.map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
+
+    host.emit(Event::Status(format!("compiling {}", files::name(&sources.entry))));
+    let compiled = compile(host, &bench, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
+    if flags.is_empty() || !matches!(compiled, Compiled::Rejected(_)) {
+        return Ok(compiled);
+    }
+    let plain = compile(host, &bench, sources, &[], None)?;
+    if matches!(plain, Compiled::Done(..)) && header.is_none() {
+        host.cache.remember(&unsupported, &(), Vec::new()).context("cannot write to the cache")?;
+    }
+    Ok(plain)
+}
+
+/// Folders that stay unreadable even when they lie inside a toolchain's.
+fn private_folders(host: &Host, problem_root: &Path, sources: &Sources) -> Vec<PathBuf> {
+    let beside_sources = sources.units().filter_map(|(_, source)| source.origin.parent()).map(Path::to_owned);
+    let fixed = [problem_root.to_owned(), host.config.root.clone(), host.cache.root.clone()];
+    fixed
+        .into_iter()
+        .chain(std::env::home_dir())
+        .chain(beside_sources)
+        .filter_map(|folder| folder.canonicalize().ok())
+        .collect()
+}

@@ -1,0 +1,273 @@
+//! Derived files, shared by any number of judges at once.
+//!
+//! An entry is made in this judge's work folder and renamed into place, so it is whole or absent.
+//! A shared lock on a folder says that it is in use; the kernel drops it however a judge ends.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::files::{self, At};
+use crate::units::Bytes;
+
+/// Entries up to this size are checked by their content, larger ones by their files' times.
+const HASHED_UP_TO: u64 = 16 << 20;
+const WORK_PREFIX: &str = "judge-";
+
+pub struct Cache {
+    pub root: PathBuf,
+    /// This judge's own, for scratch folders and entries in the making.
+    pub work: PathBuf,
+    _work_lock: File,
+    bound: Bytes,
+    has_grown: AtomicBool,
+    held: Mutex<Vec<Entry>>,
+}
+
+/// The name of an entry: a hash of all that it was made from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key(String);
+
+impl Key {
+    pub fn new(kind: &str, ingredients: &impl Serialize) -> Self {
+        let hasher = postcard::to_io(&(env!("CARGO_PKG_VERSION"), ingredients), blake3::Hasher::new());
+        let hash = hasher.expect("hashing cannot fail").finalize();
+        Self(format!("{kind}-{}", &hash.to_hex()[..32]))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A folder that stays as it is while this lives.
+pub struct Entry {
+    pub path: PathBuf,
+    _lock: File,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    size: u64,
+    /// `None` for an entry that a toolchain keeps its own files in.
+    content: Option<[u8; 32]>,
+    /// Files elsewhere that it was made from.
+    inputs: Vec<(OsString, Stamp)>,
+}
+
+/// What changes when a file does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stamp([i64; 5]);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        let stamp = |file: fs::Metadata| {
+            Self([file.len() as i64, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()])
+        };
+        path.metadata().map(stamp).unwrap_or_default()
+    }
+}
+
+impl Cache {
+    pub fn open(bound: Bytes) -> Result<Self> {
+        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        let user_cache = variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(in_home)));
+        let root = variable("JUDGE_CACHE_DIR").or(user_cache.map(|folder| folder.join("judge")));
+        let root = root.context("there is no home folder for the cache; set JUDGE_CACHE_DIR")?;
+        Self::open_at(&root, bound).at(&root).context("cannot use the cache (JUDGE_CACHE_DIR moves it)")
+    }
+
+    fn open_at(root: &Path, bound: Bytes) -> io::Result<Self> {
+        for part in ["entries", "work"] {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(part))?;
+        }
+        let root = root.canonicalize()?;
+        for stale in fs::read_dir(root.join("work"))?.flatten().map(|entry| entry.path()) {
+            if files::name(&stale).starts_with(WORK_PREFIX)
+                && let Some(_lock) = claim(&stale)
+            {
+                files::remove_tree(&stale);
+            }
+        }
+        loop {
+            // Another judge may take the folder for stale before it is locked.
+            let work = tempfile::Builder::new().prefix(WORK_PREFIX).tempdir_in(root.join("work"))?.keep();
+            match share(&work) {
+                Ok(lock) => {
+                    return Ok(Self {
+                        root,
+                        work,
+                        _work_lock: lock,
+                        bound,
+                        has_grown: AtomicBool::new(false),
+                        held: Mutex::default(),
+                    });
+                }
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    /// A folder that is removed when dropped.
+    pub fn temporary(&self) -> Result<TempDir> {
+        tempfile::Builder::new().prefix("").tempdir_in(&self.work).at(&self.work)
+    }
+
+    /// The entry, unless it is missing, damaged, or made from files that have changed.
+    pub fn get(&self, key: &Key) -> Option<Entry> {
+        let folder = self.folder(key);
+        let lock = share(&folder).ok()?;
+        let (manifest, path) = (read_manifest(&folder)?, folder.join("files"));
+        let is_fresh = manifest.inputs.iter().all(|(input, stamp)| Stamp::of(Path::new(input)) == *stamp);
+        let is_whole = || {
+            path.is_dir() && manifest.content.is_none_or(|hash| fingerprint(&path, manifest.size).ok() == Some(hash))
+        };
+        (is_fresh && is_whole()).then(|| {
+            let _ = lock.set_modified(SystemTime::now());
+            Entry { path, _lock: lock }
+        })
+    }
+
+    /// Makes the content of `made` an entry, which holds for as long as `inputs` stay the same.
+    pub fn put(&self, key: &Key, made: TempDir, inputs: Vec<PathBuf>) -> Result<Entry> {
+        let size = tree_size(made.path());
+        let inputs =
+            inputs.into_iter().map(|input| (Stamp::of(&input), input)).map(|(stamp, input)| (input.into(), stamp));
+        let content = Some(fingerprint(made.path(), size).at(made.path())?);
+        self.publish(key, made, &Manifest { size, content, inputs: inputs.collect() })
+    }
+
+    /// An entry that starts empty, and that its user may write in.
+    pub fn open_entry(&self, key: &Key) -> Result<Entry> {
+        match self.get(key) {
+            Some(entry) => Ok(entry),
+            None => self.publish(key, self.temporary()?, &Manifest { size: 0, content: None, inputs: Vec::new() }),
+        }
+    }
+
+    /// Keeps an entry in use for as long as the cache is open.
+    pub fn hold(&self, entry: Entry) {
+        self.held.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(entry);
+    }
+
+    pub fn recall<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+        postcard::from_bytes(&fs::read(self.get(key)?.path.join("value")).ok()?).ok()
+    }
+
+    pub fn remember(&self, key: &Key, value: &impl Serialize, inputs: Vec<PathBuf>) -> Result<()> {
+        let made = self.temporary()?;
+        files::write(&made.path().join("value"), postcard::to_stdvec(value)?)?;
+        self.put(key, made, inputs).map(drop)
+    }
+
+    fn publish(&self, key: &Key, made: TempDir, manifest: &Manifest) -> Result<Entry> {
+        let draft = self.temporary()?.keep();
+        fs::rename(made.keep(), draft.join("files")).at(&draft)?;
+        files::write(&draft.join("manifest"), postcard::to_stdvec(manifest)?)?;
+        let lock = share(&draft).at(&draft)?;
+        self.has_grown.store(true, Ordering::Relaxed);
+
+        let folder = self.folder(key);
+        self.evict(&folder);
+        // If another judge is using an entry of this name, ours serves us from where it is.
+        let place = if fs::rename(&draft, &folder).is_ok() { folder } else { draft };
+        Ok(Entry { path: place.join("files"), _lock: lock })
+    }
+
+    /// Removes an entry unless it is in use.
+    fn evict(&self, folder: &Path) -> bool {
+        let Some(_lock) = claim(folder) else { return false };
+        let trash = self.temporary().map(TempDir::keep);
+        let moved = trash.ok().filter(|trash| fs::rename(folder, trash).is_ok());
+        files::remove_tree(moved.as_deref().unwrap_or(folder));
+        true
+    }
+
+    /// Brings the cache within its bound, dropping what was used longest ago.
+    fn trim(&self) {
+        let folders = fs::read_dir(self.root.join("entries")).into_iter().flatten().flatten();
+        let described = folders.filter_map(|entry| {
+            let manifest = read_manifest(&entry.path()).filter(|manifest| manifest.content.is_some());
+            let size = manifest.map_or_else(|| tree_size(&entry.path()), |manifest| manifest.size);
+            // Even an empty entry takes a few blocks.
+            Some((entry.metadata().ok()?.modified().ok()?, size + (16 << 10), entry.path()))
+        });
+        let mut entries: Vec<(SystemTime, u64, PathBuf)> = described.collect();
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, folder) in entries {
+            if total > self.bound.0 && self.evict(&folder) {
+                total -= size;
+            }
+        }
+    }
+
+    fn folder(&self, key: &Key) -> PathBuf {
+        self.root.join("entries").join(&key.0)
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            self.trim();
+        }
+        files::remove_tree(&self.work);
+    }
+}
+
+/// Locks a folder against removal.
+fn share(folder: &Path) -> io::Result<File> {
+    let lock = File::open(folder)?;
+    lock.lock_shared()?;
+    if is_still_at(&lock, folder) { Ok(lock) } else { Err(io::ErrorKind::NotFound.into()) }
+}
+
+/// Locks a folder for removal, if nobody is using it.
+fn claim(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|lock| lock.try_lock().is_ok() && is_still_at(lock, folder))
+}
+
+/// A folder can be replaced between opening it and getting its lock.
+fn is_still_at(lock: &File, folder: &Path) -> bool {
+    matches!((lock.metadata(), folder.symlink_metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
+}
+
+fn read_manifest(folder: &Path) -> Option<Manifest> {
+    postcard::from_bytes(&fs::read(folder.join("manifest")).ok()?).ok()
+}
+
+fn tree_size(folder: &Path) -> u64 {
+    let entries = WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    entries.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum()
+}
+
+fn fingerprint(folder: &Path, size: u64) -> io::Result<[u8; 32]> {
+    let mut hasher = blake3::Hasher::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let file = entry.metadata()?;
+            hasher.update(format!("{:?} {} {}", entry.file_name(), file.len(), file.mode()).as_bytes());
+            if size <= HASHED_UP_TO {
+                hasher.update_reader(File::open(entry.path())?)?;
+            } else {
+                hasher.update(format!("{:?}", file.modified()?).as_bytes());
+            }
+        }
+    }
+    Ok(hasher.finalize().into())
+}

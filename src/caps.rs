@@ -1,0 +1,21 @@
+//! The judge's own limits: far above real use, so that passing one means a mistake or an attack.
+
+use crate::units::Bytes;
+
+/// All the source files of one program.
+pub const SOURCE_SIZE: Bytes = Bytes::from_mib(16);
+pub const SOURCE_FILES: usize = 1_000;
+/// One configuration file or imported page.
+pub const CONFIG_SIZE: Bytes = Bytes::from_mib(8);
+/// Folders within folders, and elements within elements.
+pub const NESTING: usize = 32;
+pub const TESTS: usize = 100_000;
+pub const SUBTASKS: usize = 1_000;
+/// The entries of one folder tree or archive.
+pub const FILES: usize = 400_000;
+/// What one archive unpacks to.
+pub const ARCHIVE_SIZE: Bytes = Bytes::from_mib(16 << 10);
+/// What one generator, or the reference, writes for one test.
+pub const GENERATED_SIZE: Bytes = Bytes::from_mib(4 << 10);
+/// Solution processes under one manager.
+pub const PROCESSES: usize = 32;

@@ -1,0 +1,139 @@
+//! How testlib, Kattis and CMS programs are called, and what their answers mean.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::files;
+use crate::model::{Dialect, Scale, TestResult, Verdict};
+use crate::text;
+
+/// The files of one test. An interactor of testlib's writes `output` itself.
+pub struct Case<'a> {
+    pub input: &'a Path,
+    pub answer: &'a Path,
+    pub output: &'a Path,
+    /// The jury's working folder.
+    pub feedback: &'a Path,
+}
+
+/// What a jury program that exited left behind.
+pub struct Answer<'a> {
+    pub code: i32,
+    pub stdout: &'a str,
+    pub stderr: &'a str,
+    pub feedback: &'a Path,
+}
+
+enum Award {
+    Share(f64),
+    Points(f64),
+}
+
+impl Dialect {
+    pub fn arguments(self, case: &Case<'_>) -> Vec<OsString> {
+        let paths = match self {
+            Self::Testlib | Self::Plain => [case.input.into(), case.output.into(), case.answer.into()],
+            Self::Kattis => [case.input.into(), case.answer.into(), case.feedback.join("")],
+            Self::Cms => [case.input.into(), case.answer.into(), case.output.into()],
+        };
+        paths.map(OsString::from).into()
+    }
+
+    /// The exit codes with which a jury does not reject.
+    pub fn passing_codes(self) -> Vec<i32> {
+        match self {
+            // Partial credit may come with any other code.
+            Self::Testlib => (0..=255).filter(|code| ![1, 2, 3, 4, 8].contains(code)).collect(),
+            Self::Kattis => vec![42],
+            Self::Cms | Self::Plain => vec![0],
+        }
+    }
+
+    /// The jury's verdict. An error means that it has failed, or has answered nonsense.
+    pub fn understand(self, answer: &Answer<'_>, scale: Scale) -> Result<TestResult> {
+        let (is_accepted, award, message) = match self {
+            Self::Testlib => testlib(answer)?,
+            Self::Kattis => kattis(answer)?,
+            Self::Cms => cms(answer)?,
+            Self::Plain => (answer.code == 0, None, answer.stderr.trim().into()),
+        };
+        if !is_accepted {
+            return Ok(TestResult::new(Verdict::Wa, message));
+        }
+        let accepted = TestResult::new(Verdict::Ac, message);
+        let (given, most) = match (award, scale) {
+            (Some(Award::Points(points)), Scale::Open) => return Ok(TestResult { points: Some(points), ..accepted }),
+            (_, Scale::Open) => bail!("accepted without giving points"),
+            (None, _) | (_, Scale::Ignored) => return Ok(accepted),
+            (Some(_), Scale::PassFail) => bail!("gave a score on a test that can only pass or fail"),
+            (Some(Award::Share(share)), _) => (share, 1.0),
+            (Some(Award::Points(points)), Scale::OutOf(most)) => (points, most),
+        };
+        ensure!(
+            (0.0..=most + 1e-6).contains(&given),
+            "gave a score of {given}, outside 0 to {most} (see `scale` in the manual)"
+        );
+        Ok(if given >= most - 1e-9 {
+            accepted
+        } else {
+            TestResult { verdict: Verdict::Pc, score: given / most, ..accepted }
+        })
+    }
+}
+
+/// Whether it accepts, with what score, and what it says.
+type Meaning = (bool, Option<Award>, String);
+
+fn testlib(answer: &Answer<'_>) -> Result<Meaning> {
+    let message = answer.stderr.trim().to_owned();
+    // The codes of partial credit collide with the others, so the text decides.
+    if let Some(rest) = message.strip_prefix("partially correct (") {
+        let percent = number(rest.split(')').next().unwrap_or_default())?;
+        return Ok((percent != 0.0, Some(Award::Share(percent / 100.0)), message));
+    }
+    match answer.code {
+        0 => Ok((true, None, message)),
+        1 | 2 | 4 | 8 => Ok((false, None, message)),
+        7 => {
+            let points = number(message.trim_start_matches("points").split_whitespace().next().unwrap_or_default())?;
+            Ok((points != 0.0, Some(Award::Points(points)), message))
+        }
+        3 => bail!("reports a failure of its own"),
+        code => bail!("exited with code {code}, which means nothing in testlib's protocol"),
+    }
+}
+
+fn kattis(answer: &Answer<'_>) -> Result<Meaning> {
+    let read =
+        |name: &str| Some(text::lossy(&files::head(files::open_written(&answer.feedback.join(name))?, 8 << 10).ok()?));
+    ensure!([42, 43].contains(&answer.code), "exited with code {}, not 42 or 43", answer.code);
+    let award = match (read("score.txt"), read("score_multiplier.txt")) {
+        (None, None) => None,
+        (Some(points), None) => Some(Award::Points(number(&points)?)),
+        (None, Some(share)) => Some(Award::Share(number(&share)?)),
+        (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
+    };
+    ensure!(answer.code == 42 || award.is_none(), "rejected, but also gave a score");
+    let messages: Vec<String> =
+        ["teammessage.txt", "judgemessage.txt"].into_iter().filter_map(read).map(|text| text.trim().into()).collect();
+    Ok((answer.code == 42, award, messages.join("\n").trim().into()))
+}
+
+fn cms(answer: &Answer<'_>) -> Result<Meaning> {
+    ensure!(answer.code == 0, "exited with code {}", answer.code);
+    let points = number(answer.stdout.lines().next().unwrap_or_default())?;
+    let message = match answer.stderr.lines().next().unwrap_or_default().trim() {
+        "translate:success" => "Output is correct",
+        "translate:partial" => "Output is partially correct",
+        "translate:wrong" => "Output isn't correct",
+        own => own,
+    };
+    Ok((points != 0.0, Some(Award::Points(points)), message.into()))
+}
+
+fn number(text: &str) -> Result<f64> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.with_context(|| format!("gave \"{}\" where a score belongs", text::first_line(text)))
+}

@@ -1,0 +1,9 @@
+//! Deciding whether an output is right: by comparing it, or by what a jury program says.
+
+mod compare;
+pub mod dialect;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+pub use compare::{Difference, compare};

@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use serde_json::json;
+
+use super::Status;
+use super::options::Judging;
+use crate::build::{self, Toolchain};
+use crate::config::Language;
+use crate::host::Host;
+use crate::process::{self, Role, interrupt};
+use crate::report::listing::Checkup;
+use crate::task::blame;
+use crate::{files, report, text};
+
+#[derive(Args)]
+pub struct Doctor {
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Doctor {
+    pub fn execute(&self) -> Result<Status> {
+        let host = Judging::default().quiet_host()?;
+        let config = &host.config;
+        let mut languages: Vec<_> = config
+            .languages
+            .iter()
+            .filter(|language| !language.extensions.is_empty() || language.like.is_some())
+            .collect();
+        languages.sort_by_key(|language| &language.name);
+        let stretch = host.begin("Trying each toolchain", Some(languages.len()));
+        let checkups = host.map(config.compile_limits.memory, &languages, |language| check(&host, language))?;
+        drop(stretch);
+
+        let workers = host.workers(config.limits.memory);
+        if self.json {
+            let (sandbox, cache) = (report::json::sandbox(host.protection), host.cache.root.to_string_lossy());
+            report::json::print(
+                &json!({ "schema": report::json::SCHEMA, "languages": checkups, "sandbox": sandbox, "workers": workers, "cache": cache }),
+            )?;
+        } else {
+            let facts = [
+                ("Limits", if host.protection.portable { "portable: timers and ps" } else { "through /proc" }.into()),
+                (
+                    "Stack",
+                    process::stack_ceiling().map_or("up to the memory limit".into(), |most| {
+                        format!("at most {most}, by your shell's hard limit")
+                    }),
+                ),
+                (
+                    "Workers",
+                    format!(
+                        "{workers} ({}, {} of memory free)",
+                        text::count(process::cores(), "core"),
+                        process::available_memory()
+                    ),
+                ),
+                ("Cache", format!("{} (up to {})", host.cache.root.display(), config.cache_size)),
+                ("Workspace", config.root.display().to_string()),
+            ];
+            report::print(&report::listing::doctor(&checkups, host.protection, &facts))?;
+        }
+        Ok(Status::Fine)
+    }
+}
+
+fn check(host: &Host, language: &Arc<Language>) -> Result<Checkup> {
+    let toolchain = Toolchain::find(host, language);
+    let found = toolchain.is_ok();
+    let tried = toolchain.and_then(|toolchain| {
+        run_sample(host, language)?;
+        let path = language.tools().first().map(|&tool| files::shown(toolchain.tools[tool].as_ref()));
+        Ok(format!("{}  {}", path.unwrap_or_default(), text::first_line(&toolchain.version)))
+    });
+    interrupt::check()?;
+    let (works, detail) = (
+        tried.is_ok(),
+        tried.unwrap_or_else(|error| format!("{error:#}").lines().take(2).collect::<Vec<_>>().join(" ")),
+    );
+    Ok(Checkup { language: language.name.clone(), extensions: language.extensions.clone(), found, works, detail })
+}
+
+fn run_sample(host: &Host, language: &Arc<Language>) -> Result<()> {
+    let Some(sample) = build::sample(host, language)? else { return Ok(()) };
+    let (mut runner, limits) = (host.runner()?, host.config.compile_limits);
+    let launch = sample.launch(Role::Solution, &runner.scratch(0)?, limits);
+    let ((), finished) = runner.run(launch.into(), None, |_| Ok(()))?;
+    blame::jury_success(&finished.outcomes[0], language, limits).map_err(|error| anyhow!("an empty program {error}"))
+}

@@ -1,0 +1,68 @@
+//! `import` and `listen`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Status;
+use crate::config::Config;
+use crate::import::server::Server;
+use crate::import::{self, Imported};
+use crate::{files, report, text};
+
+#[derive(Args)]
+pub struct Import {
+    /// A saved page, or a JSON file
+    file: PathBuf,
+    /// The name of its folder under problems/ [default: its number or its title]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl Import {
+    pub fn execute(&self) -> Result<Status> {
+        let imported = import::read(&self.file)?;
+        add(&Config::find()?.root, &self.name.clone().unwrap_or_else(|| imported.name()), &imported)
+            .map(|()| Status::Fine)
+    }
+}
+
+#[derive(Args)]
+pub struct Listen {
+    /// One of the ports that the extension posts to
+    #[arg(long, value_name = "N", default_value_t = 10043)]
+    port: u16,
+}
+
+impl Listen {
+    pub fn execute(&self) -> Result<Status> {
+        let (root, server) = (Config::find()?.root, Server::bind(self.port)?);
+        report::remark(&format!(
+            "Listening on {}; click the extension's button on a problem's page. Ctrl-C ends.",
+            server.address()?
+        ));
+        server.serve(|body| {
+            let imported =
+                body.and_then(|body| import::parse_companion(&body).map_err(|error| (400, format!("{error:#}"))));
+            let added = imported.and_then(|imported| {
+                add(&root, &imported.name(), &imported).map_err(|error| (409, format!("{error:#}")))
+            });
+            added.inspect_err(|(_, reason)| report::warn(reason))
+        })?;
+        Ok(Status::Fine)
+    }
+}
+
+fn add(root: &Path, name: &str, imported: &Imported) -> Result<()> {
+    let folder = import::add_problem(root, name, &imported.files())?;
+    report::say(&format!(
+        "Created {} ({}) with {}",
+        files::shown(&folder),
+        imported.title,
+        text::count(imported.samples.len(), "sample")
+    ))?;
+    imported.warning().iter().for_each(|warning| report::warn(&format!("{name}: {warning}")));
+    report::warn(&format!("{name}: it has only samples: passing them is not full marks"));
+    Ok(())
+}

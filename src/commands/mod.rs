@@ -1,0 +1,124 @@
+//! The command line: one short file for each command.
+
+mod doctor;
+mod grade;
+mod import;
+mod init;
+mod list;
+mod options;
+mod regen;
+mod run;
+mod stress;
+mod verify;
+mod watch;
+
+use anyhow::Result;
+use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
+
+use crate::report;
+
+/// A local online judge: compiles a solution, runs it under limits, and scores it by subtask
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  judge run a.cpp    # in a folder that holds 1.in and 1.out")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 100)]
+    color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Judge one submission: a file, several files, or a folder
+    #[command(
+        after_help = "Examples:\n  judge run solutions/queen/reference.rs\n  judge run a.cpp -p contest/sum.zip --explain"
+    )]
+    Run(run::Run),
+    /// Judge many submissions, one row each
+    #[command(
+        after_help = "Examples:\n  judge grade\n  judge grade submissions/ -p queen --csv marks.csv --html marks.html"
+    )]
+    Grade(grade::Grade),
+    /// Regenerate generated inputs and expected outputs
+    #[command(after_help = "Example:\n  judge regen queen --check")]
+    Regen(regen::Regen),
+    /// Check inputs with the validator, and solutions against their declared results
+    #[command(after_help = "Example:\n  judge verify queen pipe")]
+    Verify(verify::Verify),
+    /// Find an input that a solution fails on, and shrink it
+    #[command(
+        after_help = "Examples:\n  judge stress my_queen.cpp\n  judge stress a.cpp --gen gen.py --against brute.cpp"
+    )]
+    Stress(stress::Stress),
+    /// Start a workspace in the current folder
+    #[command(after_help = "Example:\n  judge init --examples")]
+    Init(init::Init),
+    /// Add a small working problem, to be made into your own
+    #[command(after_help = "Example:\n  judge new two-sum")]
+    New(init::New),
+    /// Add a problem from a saved BOJ page or Competitive Companion's JSON
+    #[command(after_help = "Example:\n  judge import ~/Downloads/1000.html")]
+    Import(import::Import),
+    /// Add the problems that the Competitive Companion browser extension sends
+    #[command(after_help = "Example:\n  judge listen --port 27121")]
+    Listen(import::Listen),
+    /// List the problems, or show how a package is understood
+    #[command(after_help = "Examples:\n  judge list\n  judge list contest/sum.zip")]
+    List(list::List),
+    /// Show the toolchains and the confinement that this machine has
+    #[command(after_help = "Example:\n  judge doctor")]
+    Doctor(doctor::Doctor),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(judge completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// The exit code of a command that has done its work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Fine = 0,
+    /// Not accepted, not as declared, or not up to date.
+    Mismatch = 1,
+    /// Never the contestant's fault.
+    Broken = 2,
+}
+
+impl Status {
+    fn of(is_broken: bool, has_mismatch: bool) -> Self {
+        match (is_broken, has_mismatch) {
+            (true, _) => Self::Broken,
+            (false, true) => Self::Mismatch,
+            (false, false) => Self::Fine,
+        }
+    }
+}
+
+impl Cli {
+    pub fn execute(self) -> Result<Status> {
+        match self.color {
+            ColorChoice::Auto => {}
+            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+        match self.command {
+            Command::Run(run) if run.watch => watch::execute(&run),
+            Command::Run(run) => run.execute(),
+            Command::Grade(grade) => grade.execute(),
+            Command::Regen(regen) => regen.execute(),
+            Command::Verify(verify) => verify.execute(),
+            Command::Stress(stress) => stress.execute(),
+            Command::Init(init) => init.execute(),
+            Command::New(new) => new.execute(),
+            Command::Import(import) => import.execute(),
+            Command::Listen(listen) => listen.execute(),
+            Command::List(list) => list.execute(),
+            Command::Doctor(doctor) => doctor.execute(),
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
+                report::print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::json;
+
+use super::Status;
+use super::options::{self, Judging};
+use crate::process::interrupt;
+use crate::report::json::{ReportView, Results};
+use crate::setter::verify::{Verification, verify};
+use crate::{files, report};
+
+#[derive(Args)]
+pub struct Verify {
+    /// Names, aliases, folders or zips [default: every problem]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Verify {
+    pub fn execute(&self) -> Result<Status> {
+        let host = self.judging.host()?;
+        let mut all: Vec<Verification> = Vec::new();
+        for location in options::locate_all(&host, &self.problems)? {
+            let verified =
+                self.judging.stage(&host, &location).and_then(|stage| verify(&host, &stage, self.judging.all));
+            interrupt::check()?;
+            if let Some(verification) = verified.as_ref().ok().filter(|_| !self.judging.json) {
+                report::print(&format!(
+                    "{}{}",
+                    if all.is_empty() { "" } else { "\n" },
+                    report::setter::verification(verification)
+                ))?;
+            }
+            // One broken problem should not hide the state of the others.
+            let broken = |error: anyhow::Error| Verification {
+                problem: files::name(&location.path),
+                errors: vec![format!("{error:#}")],
+                ..Verification::default()
+            };
+            let verification = verified.unwrap_or_else(broken);
+            verification.errors.iter().for_each(|error| report::error(error));
+            verification.solutions.iter().for_each(|(solution, _)| report::judge_error(solution));
+            all.push(verification);
+        }
+
+        if self.judging.json {
+            let results = all.iter().flat_map(|verification| &verification.solutions).map(|(report, unmet)| {
+                let mut view = ReportView::new(report, host.protection);
+                view.unmet = Some(unmet);
+                view
+            });
+            let problems = all.iter().map(|own| json!({ "problem": own.problem, "validated": own.validated, "invalid": own.invalid, "errors": own.errors }));
+            report::json::print(&Results::new(results.collect(), json!({ "problems": problems.collect::<Vec<_>>() })))?;
+        }
+        Ok(Status::of(all.iter().any(Verification::has_errors), all.iter().any(Verification::has_mismatch)))
+    }
+}

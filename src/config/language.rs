@@ -1,0 +1,174 @@
+//! A language, as data.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result};
+use regex::bytes::{Regex, RegexBuilder};
+use serde::{Deserialize, Deserializer, de};
+
+use crate::files;
+use crate::model::Limits;
+use crate::units::{Bytes, Scalar, Time};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    /// Another language, whose keys this one starts from.
+    pub like: Option<String>,
+    pub extensions: Vec<String>,
+    /// Extensions that choose another language, but whose files this one can read too.
+    #[serde(skip)]
+    pub borrowed_extensions: Vec<String>,
+    /// Extensions of files that are only ever imported.
+    pub headers: Vec<String>,
+    /// Claims the scripts of the language that this one is like, by their first line.
+    pub shebang: Option<Pattern>,
+    pub compile: Words,
+    /// Dropped if the toolchain turns out not to support them.
+    pub optional_flags: Words,
+    /// A header worth precompiling.
+    pub precompile: Option<String>,
+    pub run: Words,
+    pub env: BTreeMap<String, String>,
+    #[serde(deserialize_with = "parsed")]
+    pub extra_time: Time,
+    #[serde(deserialize_with = "parsed")]
+    pub extra_memory: Bytes,
+    pub allow_processes: bool,
+    /// Arguments that make the tool print its version.
+    pub version: Option<Words>,
+    /// A command that prints where the real toolchain is, behind any version manager's shim.
+    pub locate: Words,
+    /// Other programs that the tool runs.
+    pub needs: Vec<String>,
+    /// More folders that the toolchain reads.
+    pub read: Vec<String>,
+    pub imports: Vec<Import>,
+    /// Text on standard error that makes a crash MLE.
+    pub out_of_memory: Vec<String>,
+    /// Patterns that find the cause of a crash on standard error.
+    pub crash: Vec<Pattern>,
+    /// A program that must compile, to tell a broken toolchain from a broken submission.
+    pub sample: Option<String>,
+    pub install: Option<String>,
+    pub explain: Checked,
+}
+
+/// What differs in the build that `--explain` uses.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Checked {
+    pub compile: Words,
+    pub optional_flags: Words,
+    pub env: BTreeMap<String, String>,
+}
+
+impl Language {
+    /// The programs that must be installed. The first speaks for the toolchain.
+    pub fn tools(&self) -> Vec<&str> {
+        let commands = [&self.compile, &self.run].into_iter().filter_map(|command| command.0.first());
+        commands.filter(|tool| !tool.starts_with('{')).map(String::as_str).collect()
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, &self.extensions) || has_extension(path, &self.borrowed_extensions)
+    }
+
+    pub fn is_header(&self, path: &Path) -> bool {
+        has_extension(path, &self.headers)
+    }
+
+    pub fn extend(&self, limits: Limits) -> Limits {
+        Limits { time: limits.time + self.extra_time.0, memory: limits.memory + self.extra_memory, ..limits }
+    }
+
+    /// The cause of a crash, if the runtime left one on standard error.
+    pub fn crash_in(&self, stderr: &[u8]) -> Result<Option<String>> {
+        self.crash.iter().find_map(|pattern| pattern.find(stderr).transpose()).transpose()
+    }
+
+    /// The language as `--explain` builds it.
+    pub fn checked(&self) -> Self {
+        let mut checked = self.clone();
+        if !self.explain.compile.0.is_empty() {
+            checked.compile = self.explain.compile.clone();
+            checked.optional_flags = self.explain.optional_flags.clone();
+            checked.precompile = None;
+        }
+        checked.env.extend(self.explain.env.clone());
+        checked
+    }
+}
+
+fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    let extension = files::extension(path);
+    extensions.contains(&extension) || extensions.contains(&extension.to_lowercase())
+}
+
+/// A command: a list of words, or one string that is split as a shell would.
+#[derive(Clone, Debug, Default)]
+pub struct Words(pub Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "expected text or a list of words")]
+        enum Written {
+            Line(Scalar),
+            List(Vec<Scalar>),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::List(words) => Ok(Self(words.into_iter().map(|word| word.0).collect())),
+            Written::Line(line) => shlex::split(&line.0).map(Self).ok_or(de::Error::custom("a quote is not closed")),
+        }
+    }
+}
+
+/// A regular expression, compiled when first used: most never are.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(from = "String")]
+pub struct Pattern(String, OnceLock<Result<Regex, regex::Error>>);
+
+impl From<String> for Pattern {
+    fn from(source: String) -> Self {
+        Self(source, OnceLock::new())
+    }
+}
+
+impl Pattern {
+    pub fn regex(&self) -> Result<&Regex> {
+        let compiled = self.1.get_or_init(|| RegexBuilder::new(&self.0).unicode(false).build());
+        compiled.as_ref().map_err(Clone::clone).with_context(|| format!("judge.toml: bad pattern `{}`", self.0))
+    }
+
+    /// The first group of the first match, or else the whole of it.
+    pub fn find(&self, text: &[u8]) -> Result<Option<String>> {
+        let found = self.regex()?.captures(text).and_then(|groups| groups.get(1).or(groups.get(0)));
+        Ok(found.map(|found| crate::text::lossy(found.as_bytes())))
+    }
+}
+
+/// A pattern that finds an import, then the paths that it may stand for.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Import {
+    pub pattern: Pattern,
+    pub paths: Vec<String>,
+}
+
+impl TryFrom<Vec<String>> for Import {
+    type Error = &'static str;
+
+    fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
+        let (pattern, paths) = words.split_first().ok_or("an import needs a pattern")?;
+        Ok(Self { pattern: pattern.clone().into(), paths: paths.to_vec() })
+    }
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: std::str::FromStr<Err = String>>(deserializer: D) -> Result<T, D::Error> {
+    Scalar::deserialize(deserializer)?.0.parse().map_err(de::Error::custom)
+}

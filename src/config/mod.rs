@@ -1,0 +1,173 @@
+//! `judge.toml`, laid over the built-in defaults key by key.
+
+mod document;
+mod language;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Deserialize;
+use toml::{Table, Value};
+
+pub use document::Document;
+pub use language::{Language, Words};
+
+use crate::files::{self, At};
+use crate::model::Limits;
+use crate::text;
+use crate::units::{Bytes, Limit, Time};
+
+pub const FILE: &str = "judge.toml";
+
+pub struct Config {
+    /// The folder of `judge.toml`, or else the current one.
+    pub root: PathBuf,
+    pub limits: Limits,
+    pub compile_limits: Limits,
+    /// The user's libraries, which any program may import from.
+    pub include: Vec<PathBuf>,
+    /// Folders outside a package that its links may lead to.
+    pub follow_links: Vec<PathBuf>,
+    pub cache_size: Bytes,
+    /// Those that the user added or changed come first, and so win an extension.
+    pub languages: Vec<Arc<Language>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: u32,
+    time_limit: Option<Limit<Time>>,
+    memory_limit: Option<Limit<Bytes>>,
+    output_limit: Option<Limit<Bytes>>,
+    compile_time_limit: Option<Limit<Time>>,
+    compile_memory_limit: Option<Limit<Bytes>>,
+    include: Vec<String>,
+    follow_links: Vec<String>,
+    cache_size: Option<Limit<Bytes>>,
+    languages: BTreeMap<String, Language>,
+}
+
+impl Config {
+    /// Reads the nearest `judge.toml` at or above the current folder, if there is one.
+    pub fn find() -> Result<Self> {
+        let here = std::env::current_dir().context("cannot find the current folder")?;
+        let found = here.ancestors().find(|folder| folder.join(FILE).symlink_metadata().is_ok());
+        let root = found.unwrap_or(&here).to_owned();
+        let path = root.join(FILE);
+        let document = if found.is_some() { Document::read(&path)? } else { Document::default() };
+        let file: File = document.parse_versioned()?;
+
+        let mut overrides = if file.languages.is_empty() { Table::new() } else { document.parse()? };
+        let overrides = overrides.remove("languages").and_then(|languages| languages.try_into().ok());
+        let folders = |paths: &[String]| -> Result<Vec<PathBuf>> {
+            let resolve = |folder: &String| {
+                resolve(&root, folder).canonicalize().with_context(|| format!("`{folder}`")).at(&path)
+            };
+            paths.iter().map(resolve).collect()
+        };
+        let compile_defaults =
+            Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(2048), ..Limits::default() };
+        Ok(Self {
+            limits: overridden(Limits::default(), file.time_limit, file.memory_limit, file.output_limit),
+            compile_limits: overridden(compile_defaults, file.compile_time_limit, file.compile_memory_limit, None),
+            include: folders(&file.include)?,
+            follow_links: folders(&file.follow_links)?,
+            cache_size: file.cache_size.map_or(Bytes::from_mib(4096), |size| size.0),
+            languages: languages(overrides.unwrap_or_default()).at(&path)?,
+            root,
+        })
+    }
+
+    /// A language by its name, or by one of its extensions.
+    pub fn language(&self, name: &str) -> Result<&Arc<Language>> {
+        let name = name.to_lowercase();
+        let by_name = self.languages.iter().find(|language| language.name == name);
+        by_name.or_else(|| self.language_of(&Path::new("file").with_extension(&name))).ok_or_else(|| {
+            let names = self.languages.iter().map(|language| language.name.as_str());
+            anyhow!("unknown language `{name}`{} (`judge doctor` lists them)", text::suggestion(&name, names))
+        })
+    }
+
+    /// The language of a file, by its extension. Case matters only where it tells two apart.
+    pub fn language_of(&self, path: &Path) -> Option<&Arc<Language>> {
+        let extension = files::extension(path);
+        let owner = |extension: &String| self.languages.iter().find(|language| language.extensions.contains(extension));
+        owner(&extension).or_else(|| owner(&extension.to_lowercase()))
+    }
+}
+
+/// Limits, with those that a file or the command line gives put in.
+pub fn overridden(
+    limits: Limits,
+    time: Option<Limit<Time>>,
+    memory: Option<Limit<Bytes>>,
+    output: Option<Limit<Bytes>>,
+) -> Limits {
+    Limits {
+        time: time.map_or(limits.time, |time| time.0.0),
+        memory: memory.map_or(limits.memory, |memory| memory.0),
+        output: output.map_or(limits.output, |output| output.0),
+    }
+}
+
+/// A path from `judge.toml`, which may start with `~/`.
+pub fn resolve(root: &Path, path: &str) -> PathBuf {
+    match (path.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => root.join(path),
+    }
+}
+
+fn languages(overrides: Table) -> Result<Vec<Arc<Language>>> {
+    let mut tables: Table = toml::from_str(include_str!("languages.toml"))?;
+    let built_in: Vec<String> = tables.keys().cloned().collect();
+    let mut names: Vec<String> = overrides.keys().cloned().collect();
+    names.sort_by_key(|name| built_in.contains(name));
+    names.extend(built_in.into_iter().filter(|name| !overrides.contains_key(name)));
+    merge(&mut tables, overrides);
+
+    let language = |name: String| {
+        let mut language: Language = flattened(&tables, &name, 0)?.try_into()?;
+        ensure!(!language.run.0.is_empty(), "language `{name}` needs a `run` command");
+        for extension in language.extensions.iter_mut().chain(&mut language.headers) {
+            *extension = extension.trim_start_matches('.').into();
+        }
+        // Without extensions of its own, a language reads the same files as the one it is like.
+        if let Some(base) =
+            language.like.as_ref().filter(|_| language.shebang.is_some() || language.extensions.is_empty())
+        {
+            let base: Language = flattened(&tables, base, 0)?.try_into()?;
+            language.borrowed_extensions = base.extensions;
+        }
+        Ok(Arc::new(Language { name: name.to_lowercase(), ..language }))
+    };
+    names.into_iter().map(language).collect()
+}
+
+/// A language's keys, over those of the language that it is like.
+fn flattened(tables: &Table, name: &str, depth: usize) -> Result<Table> {
+    let table = tables
+        .get(name)
+        .and_then(Value::as_table)
+        .with_context(|| format!("`like` names an unknown language, `{name}`"))?;
+    let Some(base) = table.get("like").and_then(Value::as_str) else { return Ok(table.clone()) };
+    ensure!(depth < tables.len(), "language `{name}` is like itself");
+    let mut flat = flattened(tables, base, depth + 1)?;
+    flat.retain(|key, _| !["extensions", "shebang"].contains(&key));
+    merge(&mut flat, table.clone());
+    Ok(flat)
+}
+
+fn merge(base: &mut Table, overrides: Table) {
+    for (key, value) in overrides {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(base)), Value::Table(overrides)) => merge(base, overrides),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}

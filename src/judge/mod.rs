@@ -1,0 +1,164 @@
+//! Judges submissions: builds them and runs their tests on a pool of workers.
+
+mod schedule;
+mod tally;
+
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
+
+use anyhow::{Result, anyhow};
+
+use self::schedule::{Schedule, Work};
+use crate::build::{self, Executable, Sources};
+use crate::host::{Event, Host, in_parallel, locked};
+use crate::model::{Program, Report, TestResult, Verdict};
+use crate::process::interrupt;
+use crate::task::{Contestant, OVERTIME, Stage};
+use crate::{files, score};
+
+/// One submission to one problem, and how thoroughly to judge it.
+#[derive(Clone)]
+pub struct Entry {
+    pub stage: Stage,
+    pub program: Program,
+    /// The tests to run, in the order to run them.
+    pub tests: Vec<usize>,
+    /// Whether to run also those that can change no score.
+    pub runs_all: bool,
+    pub overtime: f64,
+    /// The verdict for files that are no program at all: unknown, unreadable or too large.
+    pub if_unusable: Verdict,
+    /// Why they are unusable, if that is known beforehand.
+    pub defect: Option<String>,
+    pub student: Option<String>,
+}
+
+impl Entry {
+    pub fn new(stage: &Stage, program: Program) -> Self {
+        let tests = (0..stage.problem.tests.len()).collect();
+        Self {
+            stage: stage.clone(),
+            program,
+            tests,
+            runs_all: false,
+            overtime: OVERTIME,
+            if_unusable: Verdict::Je,
+            defect: None,
+            student: None,
+        }
+    }
+}
+
+/// What came of building an entry.
+struct Preparation {
+    language: Option<Arc<crate::config::Language>>,
+    /// Or the verdict and message that it gets without running.
+    solution: Result<Executable, (Verdict, String)>,
+}
+
+/// A report for each entry. Only an interruption is an error: all else is some entry's verdict.
+pub fn judge(host: &Host, title: &str, entries: &[Entry]) -> Result<Vec<Report>> {
+    let _stretch = host.begin(title, Some(entries.iter().map(|entry| entry.tests.len()).sum()));
+    let memory = entries.iter().map(|entry| entry.stage.problem.limits.memory).max().unwrap_or_default();
+    let steps: usize = entries.iter().map(|entry| entry.tests.len().max(1)).sum();
+    let (schedule, changed) = (Mutex::new(Schedule::new(entries)), Condvar::new());
+    in_parallel(host.workers(memory).min(steps), || {
+        work(host, entries, &schedule, &changed);
+        changed.notify_all();
+    });
+    interrupt::check()?;
+    let tallies = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).into_tallies();
+    entries.iter().zip(tallies).map(|(entry, tally)| report(host, entry, tally)).collect()
+}
+
+fn work<'a>(host: &Host, entries: &'a [Entry], schedule: &Mutex<Schedule<'a>>, changed: &Condvar) {
+    // Asked for early, a keeper starts up while there is still building to do.
+    drop(host.runner());
+    while interrupt::check().is_ok() {
+        let runner = host.runner();
+        let mut guard = locked(schedule);
+        let settled = match guard.next(runner.as_ref().ok().map(|runner| runner.abort_handle())) {
+            Work::None => return,
+            Work::Wait => {
+                drop(runner);
+                drop(changed.wait(guard));
+                continue;
+            }
+            Work::Build(index) => {
+                drop((guard, runner));
+                let preparation = prepare(host, &entries[index]);
+                locked(schedule).built(index, preparation)
+            }
+            Work::Test { index, position, solution } => {
+                drop(guard);
+                let Entry { stage, tests, overtime, .. } = &entries[index];
+                let contestant = Contestant { overtime: *overtime, ..Contestant::new(host, stage, &solution) };
+                let mut runner = runner;
+                let result = match &mut runner {
+                    Ok(runner) => contestant
+                        .judge(runner, &stage.problem.tests[tests[position]])
+                        .map_err(|error| format!("{error:#}")),
+                    Err(error) => Err(format!("{error:#}")),
+                };
+                // The runner goes back only now, when the schedule can no longer abort it.
+                locked(schedule).tested(
+                    index,
+                    position,
+                    result.unwrap_or_else(|message| TestResult::new(Verdict::Je, message)),
+                )
+            }
+        };
+        host.emit(Event::Advanced(settled));
+        changed.notify_all();
+    }
+}
+
+fn prepare(host: &Host, entry: &Entry) -> Preparation {
+    let problem = &entry.stage.problem;
+    let gather = || Sources::gather(&host.config, &problem.kit, &entry.program);
+    let sources = match entry.defect.clone().map_or_else(gather, |defect| Err(anyhow!(defect))) {
+        Ok(sources) => sources,
+        Err(error) => return Preparation { language: None, solution: Err((entry.if_unusable, format!("{error:#}"))) },
+    };
+    let language = Some(sources.language.clone());
+    let solution = match build::submission(host, problem, sources) {
+        Ok(built) => built.map_err(|messages| (Verdict::Ce, messages)),
+        Err(error) => Err((Verdict::Je, format!("{error:#}"))),
+    };
+    host.emit(Event::Status(files::name(entry.program.path())));
+    Preparation { language, solution }
+}
+
+fn report(host: &Host, entry: &Entry, tally: tally::Tally<'_>) -> Result<Report> {
+    let problem = entry.stage.problem.clone();
+    let (scoring, results) = (&problem.scoring, tally.results);
+    let graded = score::grade(scoring, &results, &mut |program, arguments, members| {
+        entry.stage.grade(host, program, arguments, members)
+    });
+    interrupt::check()?;
+    let refusal = tally.refusal.or(graded.as_ref().err().map(|error| (Verdict::Je, format!("{error:#}"))));
+    let grades =
+        graded.ok().filter(|_| refusal.is_none()).unwrap_or_else(|| vec![Default::default(); scoring.groups.len()]);
+
+    let (score, culprit) = (grades[scoring.root].score, score::culprit(scoring, &results));
+    // On an open scale a test cannot tell that its credit is partial; only the total can.
+    let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
+    let is_short = is_open && scoring.max_score().is_finite() && score < scoring.max_score() - 1e-5;
+    let earned = culprit
+        .and_then(|test| results[test].as_ref())
+        .map_or(if is_short { Verdict::Pc } else { Verdict::Ac }, |result| result.verdict);
+    let (verdict, message) = refusal.unwrap_or((earned, String::new()));
+    Ok(Report {
+        submission: entry.program.paths.iter().map(|path| files::shown(path)).collect::<Vec<_>>().join(" "),
+        student: entry.student.clone(),
+        language: tally.language.as_ref().map(|language| language.name.clone()).unwrap_or_default(),
+        limits: tally.language.map_or(problem.limits, |language| language.extend(problem.limits)),
+        subtasks: score::subtasks(scoring, &results, &grades),
+        verdict,
+        score,
+        message,
+        grades,
+        results,
+        culprit,
+        problem,
+    })
+}

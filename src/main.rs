@@ -1,0 +1,47 @@
+//! `judge`: a local online judge. docs/architecture.md is the map.
+
+mod build;
+mod cache;
+mod caps;
+mod check;
+mod commands;
+mod config;
+mod explain;
+mod files;
+mod host;
+mod import;
+mod judge;
+mod model;
+mod package;
+mod process;
+mod report;
+mod score;
+mod setter;
+mod stress;
+mod task;
+mod text;
+mod units;
+mod workspace;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Cli, Status};
+use crate::process::{interrupt, keeper};
+
+fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == keeper::ARGUMENT) {
+        return keeper::main();
+    }
+    let cli = Cli::parse();
+    let status = interrupt::install().map_err(Into::into).and_then(|()| cli.execute());
+    ExitCode::from(match status {
+        _ if interrupt::by_user() => interrupt::EXIT_CODE,
+        Ok(status) => status as u8,
+        Err(error) => {
+            report::error(&format!("{error:#}"));
+            Status::Broken as u8
+        }
+    })
+}

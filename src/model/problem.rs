@@ -1,0 +1,133 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Comparison, Generator, Grader, Kit, Program, Recipe, Scoring, Solution, Task, TimeRule, Validator};
+use crate::units::Bytes;
+
+/// What every package format is loaded into.
+#[derive(Clone, Debug, Default)]
+pub struct Problem {
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub title: String,
+    /// The format it came from. Only ever shown.
+    pub format: &'static str,
+    pub root: PathBuf,
+    pub limits: Limits,
+    /// Replaces the time limit, for packages that store none.
+    pub time_rule: Option<TimeRule>,
+    /// In natural order of their names. Everything else refers to a test by its place here.
+    pub tests: Vec<Test>,
+    pub scoring: Scoring,
+    pub task: Task,
+    pub graders: Vec<Grader>,
+    /// Whether a language without a grader cannot be used.
+    pub needs_grader: bool,
+    pub kit: Kit,
+    pub reference: Option<Program>,
+    pub generators: Vec<Generator>,
+    pub recipes: Vec<Recipe>,
+    /// Where `regen` and `stress --save` may write. Without it, tests are generated into the cache.
+    pub tests_folder: Option<PathBuf>,
+    pub validators: Vec<Validator>,
+    pub solutions: Vec<Solution>,
+    /// What a user should know before trusting a verdict.
+    pub notes: Vec<String>,
+    /// What the package declares but `verify` cannot check.
+    pub unchecked: Vec<String>,
+    /// The errors for solutions that it names but does not have. Judging can do without those.
+    pub missing: Vec<String>,
+}
+
+impl Problem {
+    /// Why there is no reference solution, and which flag gives one.
+    pub fn lacks_reference(&self, flag: &str) -> String {
+        let unset =
+            || format!("{} has no reference solution; set `reference` in problem.toml, or pass {flag} FILE", self.name);
+        self.missing.first().cloned().unwrap_or_else(unset)
+    }
+
+    pub fn has_only_samples(&self) -> bool {
+        !self.tests.is_empty() && self.tests.iter().all(|test| test.is_sample)
+    }
+
+    /// Whether the tests need no expected output, since no single output of the reference could be one.
+    pub fn needs_no_answers(&self) -> bool {
+        (self.task.interactor.is_some() && self.task.checkers.is_empty()) || self.task.passes > 1
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// CPU time.
+    pub time: Duration,
+    /// Peak resident memory.
+    pub memory: Bytes,
+    pub output: Bytes,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(1), memory: Bytes::from_mib(1024), output: Bytes::from_mib(256) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Test {
+    pub name: String,
+    pub input: PathBuf,
+    /// Where the expected output is, or would be.
+    pub answer: PathBuf,
+    pub is_sample: bool,
+    /// Boxed, since most tests have none and a problem may have very many tests.
+    pub extras: Option<Box<Extras>>,
+}
+
+impl Test {
+    pub fn new(name: impl Into<String>, input: impl AsRef<Path>, answer: impl AsRef<Path>) -> Self {
+        let (input, answer) = (input.as_ref().into(), answer.as_ref().into());
+        Self { name: name.into(), input, answer, is_sample: false, extras: None }
+    }
+
+    pub fn extras_mut(&mut self) -> &mut Extras {
+        self.extras.get_or_insert_with(|| Box::new(Extras::NONE))
+    }
+
+    pub fn extras(&self) -> &Extras {
+        static NONE: Extras = Extras::NONE;
+        self.extras.as_deref().unwrap_or(&NONE)
+    }
+}
+
+/// What sets one test apart from the rest of its problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Extras {
+    pub solution_arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
+    pub comparison: Option<Comparison>,
+    /// Files for the solution's working folder, by their name there.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    pub scale: Scale,
+}
+
+impl Extras {
+    pub const NONE: Self = Self {
+        solution_arguments: Vec::new(),
+        checker_arguments: Vec::new(),
+        comparison: None,
+        files: Vec::new(),
+        scale: Scale::OutOf(1.0),
+    };
+}
+
+/// What the points that a checker gives are measured against.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    OutOf(f64),
+    /// Nothing: the checker must give points, and they count as they are.
+    Open,
+    /// The checker may only accept or reject.
+    PassFail,
+    /// Points are allowed, and mean nothing.
+    Ignored,
+}

@@ -1,0 +1,65 @@
+use std::path::PathBuf;
+
+/// A submission or a jury program, before it is built.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Program {
+    /// Files, or one folder.
+    pub paths: Vec<PathBuf>,
+    /// Without it, the files' extensions decide.
+    pub language: Option<String>,
+    /// The name of the file to start from.
+    pub entry: Option<String>,
+    /// Added to the compiler's.
+    pub flags: Vec<String>,
+    pub imports: Imports,
+}
+
+impl Program {
+    /// A program of the problem's own.
+    pub fn jury(path: PathBuf) -> Self {
+        Self { paths: vec![path], imports: Imports::Package, ..Self::default() }
+    }
+
+    pub fn path(&self) -> &PathBuf {
+        &self.paths[0]
+    }
+}
+
+/// Which other source files a program may pull in, beside the user's libraries.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Imports {
+    /// Only headers right beside it: its neighbours are other people's work.
+    Headers,
+    /// Sources in its folder and below.
+    #[default]
+    Folder,
+    /// Any in the problem's package.
+    Package,
+}
+
+/// What a problem's own programs are built with.
+#[derive(Clone, Debug, Default)]
+pub struct Kit {
+    /// The folders that belong to the package. No link or import may lead elsewhere.
+    pub bounds: Vec<PathBuf>,
+    /// Searched for imports.
+    pub include: Vec<PathBuf>,
+    /// Files that the package expects to be written into it, with their content.
+    pub unwritten: Vec<(PathBuf, String)>,
+    /// Text to replace in sources.
+    pub constants: Vec<(String, String)>,
+}
+
+/// What the problem adds to each submission in one language.
+#[derive(Clone, Debug, Default)]
+pub struct Grader {
+    /// Without one, it serves every language that has no grader of its own.
+    pub language: Option<String>,
+    /// By their name beside the submission.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    /// The file that the program starts from, if not the submission's.
+    pub entry: Option<PathBuf>,
+    /// The name under which the grader expects the submission's main file.
+    pub submission_name: Option<String>,
+    pub flags: Vec<String>,
+}

@@ -1,0 +1,187 @@
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limits, Problem, Test};
+use crate::units::Bytes;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Pc,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Je,
+    #[default]
+    Skip,
+}
+
+impl Verdict {
+    /// Every way in which a solution can fail a test.
+    pub const FAULTS: [Self; 5] = [Self::Wa, Self::Tle, Self::Mle, Self::Ole, Self::Re];
+
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Pc | Self::Skip)
+    }
+
+    pub fn is_pass(self) -> bool {
+        matches!(self, Self::Ac | Self::Pc)
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Ac => "Accepted",
+            Self::Pc => "Partial credit",
+            Self::Wa => "Wrong answer",
+            Self::Tle => "Time limit exceeded",
+            Self::Mle => "Memory limit exceeded",
+            Self::Ole => "Output limit exceeded",
+            Self::Re => "Runtime error",
+            Self::Ce => "Compile error",
+            Self::Je => "Judge error",
+            Self::Skip => "Skipped",
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestResult {
+    pub verdict: Verdict,
+    /// From 0 to 1.
+    pub score: f64,
+    /// What the checker gave, when its scale is open.
+    pub points: Option<f64>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+    /// Close enough to the time limit to have been run again, alone.
+    pub is_near_limit: bool,
+    pub message: String,
+    pub evidence: Option<Box<Evidence>>,
+}
+
+impl TestResult {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        let score = if verdict == Verdict::Ac { 1.0 } else { 0.0 };
+        Self { verdict, score, message: message.into(), ..Self::default() }
+    }
+}
+
+/// What shows why a test failed.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Evidence {
+    /// Its start.
+    pub input: String,
+    pub mismatch: Option<Mismatch>,
+    /// The start of an output that a checker rejected.
+    pub output: String,
+    pub stderr: String,
+    pub conversation: Vec<Turn>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Mismatch {
+    pub expected: Excerpt,
+    pub got: Excerpt,
+}
+
+/// The lines around a place in a text, cut short.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Excerpt {
+    /// Of the place, from 1.
+    pub line: u64,
+    pub column: u64,
+    /// The number of the first of `lines`.
+    pub first_line: u64,
+    pub lines: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Turn {
+    pub from: String,
+    pub to: String,
+    pub text: String,
+}
+
+/// How a group did.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Grade {
+    /// By the group's own ruling, in which partial credit is accepted.
+    pub verdict: Verdict,
+    pub score: f64,
+    /// Every test below it, and in what it requires, was passed in full.
+    pub is_perfect: bool,
+}
+
+/// How one submission did on one problem.
+#[derive(Clone, Debug)]
+pub struct Report {
+    pub problem: Arc<Problem>,
+    pub submission: String,
+    pub student: Option<String>,
+    pub language: String,
+    /// The problem's, with what the language adds.
+    pub limits: Limits,
+    pub verdict: Verdict,
+    pub score: f64,
+    /// A compiler's errors, or why the submission could not be judged.
+    pub message: String,
+    /// For each group of the problem.
+    pub grades: Vec<Grade>,
+    pub subtasks: Vec<SubtaskResult>,
+    /// For each test of the problem; `None` for those that the user left out.
+    pub results: Vec<Option<TestResult>>,
+    /// The test that gave the report its verdict.
+    pub culprit: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SubtaskResult {
+    pub name: String,
+    pub points: f64,
+    pub score: f64,
+    pub verdict: Verdict,
+    pub tests: Vec<usize>,
+    /// The required subtasks that were not passed.
+    pub blocked_by: Vec<String>,
+}
+
+impl Report {
+    pub fn tests(&self) -> impl Iterator<Item = (&Test, &TestResult)> {
+        self.problem.tests.iter().zip(&self.results).filter_map(|(test, result)| Some((test, result.as_ref()?)))
+    }
+
+    pub fn results_of<'a>(&'a self, tests: &'a [usize]) -> impl Iterator<Item = (&'a Test, &'a TestResult)> {
+        tests.iter().filter_map(|&test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
+    }
+
+    pub fn culprit(&self) -> Option<(&Test, &TestResult)> {
+        self.culprit.and_then(|test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
+    }
+
+    pub fn max_score(&self) -> f64 {
+        self.problem.scoring.max_score()
+    }
+
+    /// Whether the user left tests out, so that the score is not the real one.
+    pub fn is_partial(&self) -> bool {
+        self.results.iter().any(Option::is_none)
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.tests().any(|(_, result)| result.verdict == Verdict::Je)
+    }
+}

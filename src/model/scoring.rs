@@ -1,0 +1,155 @@
+use super::Program;
+
+/// A tree of groups that turns test results into a score.
+#[derive(Clone, Debug, Default)]
+pub struct Scoring {
+    pub groups: Vec<Group>,
+    /// The group whose score is the submission's. Tests that are not below it score nothing.
+    pub root: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub name: String,
+    /// Full marks; infinite when there is no such thing.
+    pub points: f64,
+    pub members: Vec<Member>,
+    pub fold: Fold,
+    /// Groups that must be passed in full, or this one scores 0.
+    pub requires: Vec<usize>,
+    pub after_failure: AfterFailure,
+    pub ruling: Ruling,
+    /// Whether reports show it as a subtask.
+    pub is_subtask: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Member {
+    Test {
+        test: usize,
+        /// What it scores when passed in full, and when failed.
+        worth: f64,
+        consolation: f64,
+    },
+    Group(usize),
+}
+
+impl Member {
+    pub fn test(test: usize, worth: f64) -> Self {
+        Self::Test { test, worth, consolation: 0.0 }
+    }
+}
+
+/// How the members' scores make the group's.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Fold {
+    #[default]
+    Min,
+    Sum,
+    Max,
+    Mean,
+    /// The points, times each member's share of them.
+    Product,
+    /// The points, if each member's share is above 0 and at most this.
+    Threshold(f64),
+    /// The points, if every member is accepted.
+    AllOrNothing,
+    /// A program is given each member's verdict and score, and answers with the group's.
+    Program(Program, Vec<String>),
+}
+
+/// What becomes of the members after one that failed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum AfterFailure {
+    /// They run while they can change the score.
+    #[default]
+    Skip,
+    /// They do not count.
+    Stop,
+    Continue,
+}
+
+/// How the members' verdicts make the one that the group passes upwards.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ruling {
+    pub worst_not_first: bool,
+    pub accepts_if_any: bool,
+    pub accepts_always: bool,
+}
+
+impl Group {
+    /// A subtask whose tests share its points under `Sum`, and otherwise are each worth them all.
+    pub fn subtask(name: impl Into<String>, points: f64, fold: Fold, tests: &[usize]) -> Self {
+        let worth = if fold == Fold::Sum { points / tests.len() as f64 } else { points };
+        let members = tests.iter().map(|&test| Member::test(test, worth)).collect();
+        Self { name: name.into(), points, members, fold, is_subtask: true, ..Self::default() }
+    }
+}
+
+impl Scoring {
+    /// Subtasks whose scores add up.
+    pub fn sum_of(mut groups: Vec<Group>) -> Self {
+        let root = groups.len();
+        let points = groups.iter().map(|group| group.points).sum();
+        groups.push(Group {
+            points,
+            members: (0..root).map(Member::Group).collect(),
+            fold: Fold::Sum,
+            ..Group::default()
+        });
+        Self { groups, root }
+    }
+
+    /// One subtask of 100 points that holds every test.
+    pub fn whole(tests: usize) -> Self {
+        Self::sum_of(vec![Group::subtask("all", 100.0, Fold::Min, &Vec::from_iter(0..tests))])
+    }
+
+    pub fn max_score(&self) -> f64 {
+        self.groups[self.root].points
+    }
+
+    pub fn subtasks(&self) -> impl Iterator<Item = (usize, &Group)> {
+        self.groups.iter().enumerate().filter(|(_, group)| group.is_subtask)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.groups.iter().filter_map(|group| match &group.fold {
+            Fold::Program(program, _) => Some(program),
+            _ => None,
+        })
+    }
+
+    /// The tests anywhere below a group, in order and once each.
+    pub fn tests_of(&self, group: usize) -> Vec<usize> {
+        let (mut tests, mut pending) = (Vec::new(), vec![group]);
+        while let Some(group) = pending.pop() {
+            for member in &self.groups[group].members {
+                match *member {
+                    Member::Test { test, .. } => tests.push(test),
+                    Member::Group(child) => pending.push(child),
+                }
+            }
+        }
+        tests.sort_unstable();
+        tests.dedup();
+        tests
+    }
+
+    /// The groups that one requires, directly or not. It is among them if there is a cycle.
+    pub fn required_by(&self, group: usize) -> Vec<usize> {
+        let mut seen = vec![false; self.groups.len()];
+        let mut pending = self.groups[group].requires.clone();
+        while let Some(next) = pending.pop() {
+            if !std::mem::replace(&mut seen[next], true) {
+                pending.extend(&self.groups[next].requires);
+            }
+        }
+        (0..seen.len()).filter(|&other| seen[other]).collect()
+    }
+
+    /// A group that requires itself, if there is one.
+    pub fn cycle(&self) -> Option<usize> {
+        (0..self.groups.len()).find(|&group| self.required_by(group).contains(&group))
+    }
+}

@@ -1,0 +1,104 @@
+//! What a setter declares: how tests are made, what makes them valid, what solutions earn.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{Program, Verdict};
+
+#[derive(Clone, Debug)]
+pub struct Generator {
+    pub program: Program,
+    /// Arguments that may follow a seed, from the smallest inputs to the largest.
+    pub sizes: Vec<Vec<String>>,
+}
+
+/// How a test's files are made. The answer is always the reference's.
+#[derive(Clone, Debug, Default)]
+pub struct Recipe {
+    pub test: usize,
+    /// Without it, only the answer is made.
+    pub input: Option<Generation>,
+    /// The SHA-256 of the input and of the answer, where the package gives them.
+    pub digests: [Option<String>; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Generation {
+    pub generator: usize,
+    pub arguments: Vec<String>,
+    /// The file that holds the input afterwards, if standard output does not.
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    pub program: Program,
+    /// The exit code for a valid input.
+    pub success: i32,
+    /// Whether the input's path comes before the other arguments.
+    pub takes_path: bool,
+    /// What it is given for an input that belongs nowhere yet.
+    pub default_arguments: Vec<String>,
+    pub cases: Vec<Validation>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validation {
+    pub test: usize,
+    pub arguments: Vec<String>,
+    pub subtask: Option<String>,
+    /// The subtask does not hold the test, and the question is whether it could.
+    pub is_probe: bool,
+}
+
+impl Validation {
+    pub fn new(test: usize, arguments: Vec<String>, subtask: Option<String>) -> Self {
+        Self { test, arguments, subtask, is_probe: false }
+    }
+}
+
+/// A solution that comes with the problem, and what it is declared to earn.
+#[derive(Clone, Debug)]
+pub struct Solution {
+    pub program: Program,
+    pub demands: Vec<Demand>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Demand {
+    /// The report's verdict is one of these.
+    Verdict(Vec<Verdict>),
+    /// The verdict that the root group rules is one of these.
+    Ruling(Vec<Verdict>),
+    /// A group's score lies in this range.
+    Score { group: usize, least: f64, most: f64 },
+    /// Every test in the scope gets one of these.
+    Every(Scope, Vec<Verdict>),
+    /// Some test in the scope gets one of these.
+    Some(Scope, Vec<Verdict>),
+    /// The message of some test in the scope holds this text.
+    Message(Scope, String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scope {
+    /// Empty for all tests.
+    pub label: String,
+    pub tests: Vec<usize>,
+}
+
+impl Scope {
+    pub fn all(tests: usize) -> Self {
+        Self { label: String::new(), tests: (0..tests).collect() }
+    }
+}
+
+/// A time limit that follows from how long solutions take.
+#[derive(Clone, Debug)]
+pub struct TimeRule {
+    /// Solutions, each with the tests on which it must be in time.
+    pub runs: Vec<(usize, Vec<usize>)>,
+    /// The limit is the slowest run times this, rounded up to a multiple of `resolution`.
+    pub factor: f64,
+    pub resolution: Duration,
+}

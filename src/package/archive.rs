@@ -1,0 +1,88 @@
+//! Unpacks a zip archive into the cache, once.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipArchive;
+
+use super::is_package;
+use crate::cache::{Cache, Key, Stamp};
+use crate::caps;
+use crate::files::{self, At};
+use crate::process::interrupt;
+use crate::units::Bytes;
+
+/// Tests pack well, but an archive that grows more than this many times is a bomb.
+const MOST_GROWTH: u64 = 200;
+const ALWAYS_ALLOWED: Bytes = Bytes::from_mib(512);
+
+/// Returns the folder of the problem.
+pub fn unpack(cache: &Cache, archive: &Path) -> Result<PathBuf> {
+    let key = Key::new("archive", &(archive.as_os_str(), Stamp::of(archive)));
+    let entry = match cache.get(&key) {
+        Some(entry) => entry,
+        None => {
+            let folder = cache.temporary()?;
+            extract(archive, folder.path()).at(archive)?;
+            cache.put(&key, folder, Vec::new())?
+        }
+    };
+    let mut root = entry.path.clone();
+    cache.hold(entry);
+    while let [only] = &files::children(&root)?[..]
+        && only.is_dir()
+        && !only.is_symlink()
+        && !is_package(&root)
+    {
+        root = only.clone();
+    }
+    Ok(root)
+}
+
+fn extract(archive: &Path, into: &Path) -> Result<()> {
+    let mut zip = ZipArchive::new(io::BufReader::new(files::open(archive)?))?;
+    ensure!(zip.len() <= caps::FILES, "holds more than {} files", caps::FILES);
+    let allowed = caps::ARCHIVE_SIZE.min(ALWAYS_ALLOWED + Bytes(files::size(archive) * MOST_GROWTH));
+    let declared = (0..zip.len())
+        .try_fold(0u64, |total, index| zip.by_index_raw(index).map(|file| total.saturating_add(file.size())))?;
+    ensure!(
+        declared <= allowed.0,
+        "would unpack to {}; the limit for an archive of its size is {allowed}",
+        Bytes(declared)
+    );
+
+    let mut links = Vec::new();
+    for index in 0..zip.len() {
+        interrupt::check()?;
+        let mut file = zip.by_index(index)?;
+        // Archives made on Windows may have backslashes for slashes.
+        let name = PathBuf::from(file.name()?.replace('\\', "/"));
+        if file.is_dir() || name.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            continue;
+        }
+        ensure!(files::stays_inside(&name), "`{}` would be written outside the archive's folder", name.display());
+        let (name, size) = (files::normalized(&name), file.size());
+        ensure!(name.components().count() <= caps::NESTING, "folders are nested more than {} deep", caps::NESTING);
+        if file.is_symlink() {
+            links.push((name, PathBuf::from(crate::text::lossy(&files::head(file, 4096)?))));
+        } else {
+            let written = files::create(&into.join(&name))?;
+            files::pour(&mut file.by_ref().take(size + 1), &written).with_context(|| name.display().to_string())?;
+            ensure!(written.metadata()?.len() == size, "`{}` is not of the size that it declares", name.display());
+        }
+    }
+    // Links come last and never inside one another, so nothing is written through one.
+    for (name, target) in links {
+        let through_link = name.ancestors().any(|part| into.join(part).is_symlink());
+        let destination = name.parent().unwrap_or(&name).join(&target);
+        ensure!(
+            !through_link && files::stays_inside(&destination),
+            "the link `{}` leads out of the archive",
+            name.display()
+        );
+        std::fs::create_dir_all(files::folder_of(&into.join(&name)))?;
+        std::os::unix::fs::symlink(target, into.join(&name)).with_context(|| name.display().to_string())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,300 @@
+//! CMS tasks in the italy_yaml layout, with task-maker's common extensions.
+
+mod plan;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use regex::Regex;
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::plan::{Origin, Plan};
+use super::shared::{self, find_source, unsupported};
+use crate::config::{self, Config};
+use crate::files::{self, At};
+use crate::model::{
+    Comparison, Demand, Dialect, Fold, Generation, Group, Interactor, Problem, Program, Recipe, Scope, Scoring,
+    Solution, Spacing, Test, Validation, Validator, Verdict,
+};
+use crate::text;
+use crate::units::{Bytes, Limit, Scalar, Time};
+
+/// How CMS compares without a checker.
+pub const WHITE_DIFF: Comparison =
+    Comparison { spacing: Spacing::Breaks, ignores_case: false, keeps_mark: true, tolerance: None };
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Meta {
+    #[serde(alias = "nome_breve")]
+    name: Option<Scalar>,
+    #[serde(alias = "nome")]
+    title: Scalar,
+    #[serde(alias = "timeout")]
+    time_limit: Option<Limit<Time>>,
+    #[serde(alias = "memlimit")]
+    memory_limit: Option<Limit<Bytes>>,
+    infile: Option<String>,
+    outfile: Option<String>,
+    n_input: Option<usize>,
+    total_value: Option<f64>,
+    score_type: Option<String>,
+    score_type_parameters: Option<Value>,
+    output_only: bool,
+    num_processes: Option<usize>,
+    user_io: Option<String>,
+}
+
+pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+    let root = problem.root.clone();
+    if let Some(path) = ["task.toml", "gen/gen.toml"].map(|name| root.join(name)).iter().find(|path| path.exists()) {
+        return Err(unsupported(path, "task-maker's TOML layout"));
+    }
+    if let Some(path) = find_source(config, &root, &["check/controller"])? {
+        return Err(unsupported(&path, "a task-maker controller"));
+    }
+    let candidates = [
+        root.join("task.yaml.orig"),
+        root.join("task.yaml"),
+        root.with_file_name(format!("{}.yaml", files::name(&root))),
+    ];
+    let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
+    let meta: Meta = shared::read_yaml(path)?;
+    if meta.output_only {
+        return Err(unsupported(path, "an output-only task"));
+    }
+    problem.title.clone_from(&meta.title.0);
+    problem.limits = config::overridden(problem.limits, meta.time_limit, meta.memory_limit, None);
+    problem.reference = find_source(config, &root, &["sol/solution", "sol/soluzione"])?.map(Program::jury);
+    task(config, problem, &meta, *path == candidates[0])?;
+
+    let plan = Plan::read(&root)?;
+    tests(config, problem, &meta, &plan)?;
+    problem.scoring = scoring(&meta, &plan, &problem.tests).at(path)?;
+    validators(config, problem, &plan)?;
+    solutions(problem)
+}
+
+fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool) -> Result<()> {
+    let (root, name) = (problem.root.clone(), meta.name.as_ref().map_or(problem.name.clone(), |name| name.0.clone()));
+    let manager = find_source(config, &root, &["check/manager", "cor/manager"])?;
+    shared::add_cms_graders(
+        config,
+        problem,
+        &root.join("sol"),
+        &[if manager.is_some() { "stub" } else { "grader" }],
+        &name,
+    )?;
+    let task = &mut problem.task;
+    (task.comparison, task.cleans_text) = (WHITE_DIFF, false);
+    task.jury_limits.time = std::time::Duration::from_secs(60);
+    if let Some(manager) = manager {
+        let fifos = meta.user_io.as_ref().map_or(problem.needs_grader || uses_streams, |io| io == "fifo_io");
+        task.interactor = Some(Interactor {
+            jury: shared::jury(manager, Dialect::Cms),
+            processes: meta.num_processes.unwrap_or(1),
+            fifos,
+        });
+        return Ok(());
+    }
+    let file = |stated: &Option<String>, usual: &str| {
+        stated.clone().or((!uses_streams).then(|| usual.into())).filter(|name| !name.is_empty())
+    };
+    (task.input_file, task.output_file) = (file(&meta.infile, "input.txt"), file(&meta.outfile, "output.txt"));
+    task.checkers.extend(
+        find_source(config, &root, &["check/checker", "cor/correttore"])?.map(|path| shared::jury(path, Dialect::Cms)),
+    );
+    Ok(())
+}
+
+fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Result<()> {
+    let root = problem.root.clone();
+    let stored = |index: usize| root.join(format!("input/input{index}.txt"));
+    let count = if plan.tests.is_empty() {
+        meta.n_input.unwrap_or_else(|| (0..).take_while(|&index| stored(index).exists()).count())
+    } else {
+        plan.tests.len()
+    };
+    shared::check_counts(count, plan.subtasks.len()).at(&root)?;
+    for index in 0..count {
+        let mut test = Test::new(format!("{index:03}"), stored(index), root.join(format!("output/output{index}.txt")));
+        let mut input = None;
+        match plan.tests.get(index).filter(|_| !test.input.exists()) {
+            Some(Origin::Copied(path)) => test.input = files::normalized(path),
+            Some(Origin::Generated(generator, arguments)) => {
+                let usual = || {
+                    find_source(config, &root, &["gen/generator", "gen/generatore"])?
+                        .context("there are no inputs, and no gen/generator.*")
+                        .at(&root)
+                };
+                let generator = shared::generator(problem, Program::jury(generator.clone().map_or_else(usual, Ok)?));
+                input = Some(Generation { generator, arguments: arguments.clone(), file: None });
+            }
+            None => {}
+        }
+        test.is_sample = plan.subtasks.first().is_some_and(|first| first.points == 0.0 && first.tests.contains(&index));
+        if input.is_some() || !test.answer.exists() {
+            problem.recipes.push(Recipe { test: index, input, ..Recipe::default() });
+        }
+        problem.tests.push(test);
+    }
+    Ok(())
+}
+
+fn scoring(meta: &Meta, plan: &Plan, tests: &[Test]) -> Result<Scoring> {
+    let each_test =
+        |points: f64| Scoring::sum_of(vec![Group::subtask("all", points, Fold::Sum, &Vec::from_iter(0..tests.len()))]);
+    if let (Some(kind), Some(parameters), Some(_)) = (&meta.score_type, &meta.score_type_parameters, meta.n_input) {
+        return match (kind.as_str(), parameters) {
+            ("Sum", Value::Number(each)) => Ok(each_test(each.as_f64().unwrap_or(0.0) * tests.len() as f64)),
+            ("GroupMin" | "GroupMul" | "GroupThreshold", Value::Array(groups)) => {
+                stated_groups(kind, groups, tests).context("`score_type_parameters`")
+            }
+            _ => bail!("`score_type: {kind}` with these parameters is not supported"),
+        };
+    }
+    if plan.subtasks.is_empty() {
+        return Ok(each_test(meta.total_value.unwrap_or(100.0)));
+    }
+    let mut members: Vec<Vec<usize>> = Vec::new();
+    for subtask in &plan.subtasks {
+        let mut own = subtask.tests.clone();
+        for name in &subtask.includes {
+            let glob = shared::glob(name)?;
+            let included: Vec<_> =
+                plan.subtasks.iter().zip(&members).filter(|(earlier, _)| glob.is_match(&earlier.name)).collect();
+            ensure!(!included.is_empty(), "STDEP: there is no earlier subtask `{name}`");
+            own.extend(included.into_iter().flat_map(|(_, tests)| tests));
+        }
+        own.sort_unstable();
+        own.dedup();
+        members.push(own);
+    }
+    let groups = plan
+        .subtasks
+        .iter()
+        .zip(&members)
+        .map(|(subtask, tests)| Group::subtask(&subtask.name, subtask.points, Fold::Min, tests));
+    Ok(Scoring::sum_of(groups.collect()))
+}
+
+fn stated_groups(kind: &str, stated: &[Value], tests: &[Test]) -> Result<Scoring> {
+    let (mut groups, mut next) = (Vec::new(), 0usize);
+    for (entry, number) in stated.iter().zip(1..) {
+        let part = |index: usize, key: &str| {
+            entry.get(index).or(entry.get(key)).with_context(|| format!("group {number} has no {key}"))
+        };
+        let numeric = |index: usize, key: &str| {
+            part(index, key)?.as_f64().with_context(|| format!("group {number}: {key} is not a number"))
+        };
+        let selected =
+            |is_it: &dyn Fn(&str) -> bool| (0..tests.len()).filter(|&test| is_it(&tests[test].name)).collect();
+        let members: Vec<usize> = match part(1, "testcases")? {
+            Value::String(pattern) => {
+                Regex::new(&format!("^(?:{pattern})")).map(|pattern| selected(&|name| pattern.is_match(name)))?
+            }
+            Value::Array(names) => selected(&|name| {
+                names
+                    .iter()
+                    .any(|listed| listed == name || listed.as_u64().is_some_and(|listed| name.parse() == Ok(listed)))
+            }),
+            _ => {
+                let start = next;
+                next = next.saturating_add(numeric(1, "testcases")? as usize);
+                ensure!(next <= tests.len(), "the groups have more tests than the task");
+                (start..next).collect()
+            }
+        };
+        ensure!(!members.is_empty(), "group {number} has no tests");
+        let fold = match kind {
+            "GroupMin" => Fold::Min,
+            "GroupMul" => Fold::Product,
+            _ => Fold::Threshold(numeric(2, "threshold")?),
+        };
+        groups.push(Group::subtask(number.to_string(), numeric(0, "max_score")?, fold, &members));
+    }
+    Ok(Scoring::sum_of(groups))
+}
+
+/// A validator is given the input's path and the number of its subtask.
+fn validators(config: &Config, problem: &mut Problem, plan: &Plan) -> Result<()> {
+    let mut named = plan.validators.clone();
+    if !named.contains_key("default") {
+        named.extend(
+            find_source(config, &problem.root, &["gen/validator", "gen/valida"])
+                .ok()
+                .flatten()
+                .map(|path| ("default".into(), path)),
+        );
+    }
+    for (name, path) in named {
+        let served = plan
+            .subtasks
+            .iter()
+            .zip(1..)
+            .filter(|(subtask, _)| subtask.validator.as_deref().unwrap_or("default") == name);
+        let case = |test: usize, subtask: &plan::Subtask, number: usize| {
+            Validation::new(test, vec![number.to_string()], Some(subtask.name.clone()))
+        };
+        let mut cases: Vec<Validation> = served
+            .flat_map(|(subtask, number)| subtask.tests.iter().map(move |&test| case(test, subtask, number)))
+            .collect();
+        if plan.subtasks.is_empty() {
+            cases.extend((0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)));
+        }
+        let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
+        problem.validators.push(Validator {
+            program: Program::jury(path),
+            success: 0,
+            takes_path: true,
+            default_arguments,
+            cases,
+        });
+    }
+    Ok(())
+}
+
+/// The reference must earn full marks, and others what their `@check-` comments say.
+fn solutions(problem: &mut Problem) -> Result<()> {
+    let (root, full) = (problem.scoring.root, problem.scoring.max_score());
+    for path in files::children(&problem.root.join("sol"))?.into_iter().filter(|path| path.is_file()) {
+        let mut demands = checks(&problem.scoring, &path).at(&path)?;
+        let program = Program::jury(path);
+        demands.extend((problem.reference.as_ref() == Some(&program)).then_some(Demand::Score {
+            group: root,
+            least: full,
+            most: full,
+        }));
+        problem.solutions.extend((!demands.is_empty()).then_some(Solution { program, demands }));
+    }
+    Ok(())
+}
+
+fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Demand>> {
+    let source = text::lossy(&files::head(files::open(path)?, 64 << 10)?);
+    let mut demands = Vec::new();
+    for (check, patterns) in source.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
+        let globs = patterns
+            .split_whitespace()
+            .filter(|word| *word != "*/")
+            .map(shared::glob)
+            .collect::<Result<Vec<_>, _>>()?;
+        for (group, subtask) in
+            scoring.subtasks().filter(|(_, subtask)| globs.iter().any(|glob| glob.is_match(&subtask.name)))
+        {
+            let scope = Scope { label: subtask.name.clone(), tests: scoring.tests_of(group) };
+            demands.push(match check {
+                "accepted" => Demand::Every(scope, vec![Verdict::Ac]),
+                "wrong-answer" => Demand::Some(scope, vec![Verdict::Wa]),
+                "time-limit-exceeded" | "wall-time-limit-exceeded" => Demand::Some(scope, vec![Verdict::Tle]),
+                "memory-limit-exceeded" => Demand::Some(scope, vec![Verdict::Mle]),
+                "runtime-error" => Demand::Some(scope, vec![Verdict::Re]),
+                "partial-score" => Demand::Score { group, least: 1e-3, most: subtask.points - 1e-3 },
+                "zero" => Demand::Score { group, least: 0.0, most: 0.0 },
+                _ => bail!("`@check-{check}` is not supported"),
+            });
+        }
+    }
+    Ok(demands)
+}

@@ -1,0 +1,116 @@
+//! `gen/GEN` and task-maker's `gen/cases.gen`: which tests there are, and in which subtasks.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+use crate::{files, text};
+
+#[derive(Default)]
+pub struct Plan {
+    pub tests: Vec<Origin>,
+    pub subtasks: Vec<Subtask>,
+    /// The generators and validators that the file names.
+    generators: BTreeMap<String, PathBuf>,
+    pub validators: BTreeMap<String, PathBuf>,
+    selected: Option<String>,
+}
+
+pub enum Origin {
+    Copied(PathBuf),
+    /// Without a path, by the task's usual generator.
+    Generated(Option<PathBuf>, Vec<String>),
+}
+
+#[derive(Default)]
+pub struct Subtask {
+    pub name: String,
+    pub points: f64,
+    pub tests: Vec<usize>,
+    /// Earlier subtasks, whose tests count for this one too.
+    pub includes: Vec<String>,
+    pub validator: Option<String>,
+}
+
+impl Plan {
+    /// An empty plan if the task has neither file.
+    pub fn read(root: &Path) -> Result<Self> {
+        let mut plan = Self::default();
+        let Some(path) =
+            ["gen/cases.gen", "gen/GEN"].map(|name| root.join(name)).into_iter().find(|path| path.exists())
+        else {
+            return Ok(plan);
+        };
+        // Old files have comments in Latin-1.
+        let text =
+            text::lossy(&files::head(text::decoded(&files::read(&path, crate::caps::CONFIG_SIZE)?[..]), u64::MAX)?);
+        for (line, number) in text.lines().zip(1..) {
+            plan.read_line(root, line.trim()).with_context(|| format!("{}:{number}", files::shown(&path)))?;
+        }
+        Ok(plan)
+    }
+
+    fn read_line(&mut self, root: &Path, line: &str) -> Result<()> {
+        let (content, comment) = line.split_once('#').unwrap_or((line, ""));
+        let words =
+            |text: &str| shlex::split(text).unwrap_or_else(|| text.split_whitespace().map(String::from).collect());
+        let directive =
+            comment.trim().split_once(':').filter(|(name, _)| ["ST", "COPY", "STNAME", "STDEP"].contains(name));
+        match (content.trim().strip_prefix(':'), directive) {
+            (Some(command), _) => self.command(root, &words(command)),
+            (None, _) if !content.trim().is_empty() => self.generate(self.selected.clone().as_deref(), words(content)),
+            (None, Some((name, rest))) => {
+                self.command(root, &[vec![name.into()], words(rest.split('#').next().unwrap_or_default())].concat())
+            }
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn command(&mut self, root: &Path, words: &[String]) -> Result<()> {
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let next_name = (self.subtasks.len() + 1).to_string();
+        match (&words[..], self.subtasks.last_mut()) {
+            (["ST", points, ..] | ["SUBTASK", points], _) => self.open_subtask(next_name, points)?,
+            (["SUBTASK", points, name @ ..], _) => self.open_subtask(name.join(" "), points)?,
+            (["STNAME", name], Some(subtask)) => subtask.name = (*name).into(),
+            (["STDEP", names @ ..], Some(subtask)) => subtask.includes.extend(names.iter().map(|&name| name.into())),
+            (["COPY", path], _) => self.add(Origin::Copied(root.join(path))),
+            (["GEN", name], _) => self.selected = Some((*name).into()),
+            (["GEN", name, path, ..], _) => drop(self.generators.insert((*name).into(), root.join(path))),
+            (["VAL", name], Some(subtask)) => subtask.validator = Some((*name).into()),
+            (["VAL", name, path, ..], _) => drop(self.validators.insert((*name).into(), root.join(path))),
+            (["RUN", name, arguments @ ..], _) => {
+                self.generate(Some(name), arguments.iter().map(|&word| word.into()).collect())?
+            }
+            (["CONSTRAINT", ..], _) => {}
+            _ => bail!("cannot understand `{}`", words.join(" ")),
+        }
+        Ok(())
+    }
+
+    fn open_subtask(&mut self, name: String, points: &str) -> Result<()> {
+        let points = points
+            .parse()
+            .ok()
+            .filter(|points: &f64| points.is_finite())
+            .with_context(|| format!("`{points}` is not a number of points"))?;
+        self.subtasks.push(Subtask { name, points, ..Subtask::default() });
+        self.selected = None;
+        Ok(())
+    }
+
+    fn generate(&mut self, name: Option<&str>, arguments: Vec<String>) -> Result<()> {
+        let generator = self.generators.get(name.unwrap_or("default")).cloned();
+        if let (Some(name), None) = (name, &generator) {
+            bail!("there is no generator `{name}`");
+        }
+        self.add(Origin::Generated(generator, arguments));
+        Ok(())
+    }
+
+    fn add(&mut self, origin: Origin) {
+        self.subtasks.last_mut().into_iter().for_each(|subtask| subtask.tests.push(self.tests.len()));
+        self.tests.push(origin);
+    }
+}

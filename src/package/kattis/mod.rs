@@ -1,0 +1,254 @@
+//! Kattis and ICPC packages, in the legacy and the 2025-09 format.
+
+mod data;
+mod groups;
+mod submissions;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use self::data::Data;
+use super::shared::{self, unsupported};
+use crate::config::{Config, Words};
+use crate::files::{self, At};
+use crate::model::{Dialect, Grader, Interactor, Jury, Limits, Problem, Program, Validation, Validator};
+use crate::text;
+use crate::units::{Bytes, Limit, Scalar, Time};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Meta {
+    problem_format_version: Scalar,
+    name: Value,
+    #[serde(rename = "type")]
+    kind: Option<Words>,
+    validation: Option<Words>,
+    validator_flags: Option<Words>,
+    #[serde(alias = "scoring")]
+    grading: Option<BTreeMap<String, Value>>,
+    limits: Option<StatedLimits>,
+    constants: BTreeMap<String, Value>,
+    languages: Option<Words>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct StatedLimits {
+    time_limit: Option<Limit<Time>>,
+    time_multiplier: Option<f64>,
+    time_multipliers: BTreeMap<String, f64>,
+    time_resolution: Option<Limit<Time>>,
+    memory: Option<Limit<Bytes>>,
+    output: Option<Limit<Bytes>>,
+    validation_time: Option<Limit<Time>>,
+    validation_memory: Option<Limit<Bytes>>,
+    validation_passes: Option<u32>,
+}
+
+impl Meta {
+    fn is_legacy(&self) -> bool {
+        self.problem_format_version.0.is_empty() || self.problem_format_version.0.starts_with("legacy")
+    }
+
+    /// Whether `type`, or the legacy format's `validation`, has this word.
+    fn says(&self, word: &str) -> bool {
+        [&self.kind, &self.validation].into_iter().flatten().any(|words| words.0.iter().any(|own| own == word))
+    }
+
+    fn limits(&self) -> StatedLimits {
+        self.limits.clone().unwrap_or_default()
+    }
+}
+
+pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+    let path = problem.root.join("problem.yaml");
+    let meta: Meta = shared::read_yaml(&path)?;
+    refuse_what_is_lacking(&meta, &problem.root, &path)?;
+    let title =
+        meta.name.get("en").or(meta.name.as_object().and_then(|names| names.values().next())).unwrap_or(&meta.name);
+    problem.title = title.as_str().unwrap_or_default().into();
+    problem.kit.constants = constants(&meta);
+    if let Some(languages) = meta.languages.as_ref().filter(|languages| languages.0 != ["all"]) {
+        problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
+    }
+
+    task(&meta, problem)?;
+    let mut data = Data::read(&meta, problem)?;
+    problem.scoring = groups::scoring(&meta, &problem.root, &mut data)?;
+    data.settle(problem);
+    input_validators(config, problem, &data)?;
+    included_files(config, problem)?;
+    let timed = submissions::load(&meta, problem, &data)?;
+
+    let limits = meta.limits();
+    match limits.time_limit.map_or_else(|| stored_time_limit(&problem.root), |limit| Ok(Some(limit.0.0)))? {
+        Some(limit) => problem.limits.time = limit,
+        None => {
+            let factor = if meta.is_legacy() {
+                limits.time_multiplier.unwrap_or(5.0)
+            } else {
+                limits.time_multipliers.get("ac_to_time_limit").copied().unwrap_or(2.0)
+            };
+            ensure!(factor > 0.0, "{}: a time multiplier must be above 0", files::shown(&path));
+            let resolution = limits.time_resolution.map_or(Duration::from_secs(1), |resolution| resolution.0.0);
+            problem.time_rule = Some(crate::model::TimeRule { runs: timed, factor, resolution });
+        }
+    }
+    Ok(())
+}
+
+fn refuse_what_is_lacking(meta: &Meta, root: &Path, path: &Path) -> Result<()> {
+    const KNOWN: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+    let version = meta.problem_format_version.0.as_str();
+    let unknown = [&meta.kind, &meta.validation]
+        .into_iter()
+        .flatten()
+        .flat_map(|words| &words.0)
+        .find(|word| !KNOWN.contains(&word.as_str()));
+    let objective = meta.grading.as_ref().and_then(|grading| grading.get("objective"));
+    let lacking = [
+        (!meta.is_legacy() && !version.starts_with("2023-07") && !version.starts_with("2025-09"))
+            .then(|| format!("problem_format_version {version}")),
+        unknown.map(|word| format!("the type `{word}`")),
+        objective.filter(|objective| *objective == "min").map(|_| "`objective: min`".into()),
+        root.join("static_validator").exists().then(|| "a static validator".into()),
+    ];
+    lacking.into_iter().flatten().next().map_or(Ok(()), |feature| Err(unsupported(path, &feature)))
+}
+
+fn constants(meta: &Meta) -> Vec<(String, String)> {
+    let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    let spellings = meta.constants.iter().flat_map(|(name, constant)| {
+        let value = constant.get("value").unwrap_or(constant);
+        let variants = constant
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(move |(variant, value)| (format!("{name}.{variant}"), value));
+        [(name.clone(), value), (format!("{name}.value"), value)].into_iter().chain(variants)
+    });
+    spellings.map(|(name, value)| (format!("{{{{{name}}}}}"), plain(value))).collect()
+}
+
+fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
+    let (root, task, limits) = (&problem.root, &mut problem.task, meta.limits());
+    let is_custom = !meta.is_legacy() || meta.says("custom");
+    let mut programs = if is_custom { entries(&root.join("output_validators"))? } else { Vec::new() };
+    if is_custom && !entries(&root.join("output_validator"))?.is_empty() {
+        programs = vec![root.join("output_validator")];
+    }
+    let needs_one = ["custom", "interactive", "multi-pass"].iter().any(|word| meta.says(word));
+    ensure!(
+        !needs_one || !programs.is_empty(),
+        "{}: problem.yaml calls for an output validator, but there is none",
+        files::shown(root)
+    );
+    task.checkers =
+        programs.into_iter().map(|path| Jury { program: jury_program(path), dialect: Dialect::Kattis }).collect();
+    if meta.says("interactive") {
+        ensure!(task.checkers.len() == 1, "{}: an interactive problem has one output validator", files::shown(root));
+        task.interactor = task.checkers.pop().map(|jury| Interactor { jury, processes: 1, fifos: false });
+    }
+    task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
+    task.cleans_text = false;
+    let jury_defaults = Limits { time: Duration::from_secs(60), ..task.jury_limits };
+    task.jury_limits = crate::config::overridden(jury_defaults, limits.validation_time, limits.validation_memory, None);
+
+    let defaults = Limits { memory: Bytes::from_mib(2048), output: Bytes::from_mib(8), ..problem.limits };
+    // Kattis does not count what goes to an interactive validator.
+    let output = if meta.says("interactive") { Some(Limit(crate::caps::GENERATED_SIZE)) } else { limits.output };
+    problem.limits = crate::config::overridden(defaults, None, limits.memory, output);
+    Ok(())
+}
+
+/// The time limit that DOMjudge and others keep beside the package.
+fn stored_time_limit(root: &Path) -> Result<Option<Duration>> {
+    let (plain, ini) = (root.join(".timelimit"), root.join("domjudge-problem.ini"));
+    if plain.exists() {
+        return shared::seconds(&text::read(&plain)?).map(Some).at(&plain);
+    }
+    let text = if ini.exists() { text::read(&ini)? } else { String::new() };
+    let mut settings = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
+    let value =
+        settings.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value.trim().trim_matches(['"', '\'']));
+    value.map(shared::seconds).transpose().at(&ini)
+}
+
+fn input_validators(config: &Config, problem: &mut Problem, data: &Data) -> Result<()> {
+    for path in
+        [entries(&problem.root.join("input_validators"))?, entries(&problem.root.join("input_format_validators"))?]
+            .concat()
+    {
+        if !path.is_dir() && config.language_of(&path).is_none() {
+            let is_header = config.languages.iter().any(|language| language.is_header(&path));
+            problem.unchecked.extend((!is_header).then(|| {
+                format!("the input validator {} is in no known language, and is not run", files::name(&path))
+            }));
+            continue;
+        }
+        let case = |case: &data::Case| {
+            Validation::new(
+                case.test,
+                case.settings.validator_arguments(&path),
+                case.name.rsplit_once('/').map(|(group, _)| group.into()),
+            )
+        };
+        let cases: Vec<Validation> = data.cases.iter().map(case).collect();
+        let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
+        problem.validators.push(Validator {
+            program: jury_program(path),
+            success: 42,
+            takes_path: false,
+            default_arguments,
+            cases,
+        });
+    }
+    Ok(())
+}
+
+fn included_files(config: &Config, problem: &mut Problem) -> Result<()> {
+    for folder in entries(&problem.root.join("include"))? {
+        let language = match files::name(&folder).as_str() {
+            "default" => None,
+            code => match config.language(language_name(code)) {
+                Ok(language) => Some(language.name.clone()),
+                Err(_) => continue,
+            },
+        };
+        let placed: Vec<(PathBuf, PathBuf)> =
+            files::descendants(&folder)?.into_iter().map(|path| (files::below(&folder, &path).into(), path)).collect();
+        let is_main = |name: &&PathBuf| {
+            ["main", "__main__"].contains(&&*files::stem(name).to_lowercase()) && config.language_of(name).is_some()
+        };
+        let entry = placed.iter().map(|(name, _)| name).find(is_main).cloned();
+        problem.graders.push(Grader { language, files: placed, entry, ..Grader::default() });
+    }
+    Ok(())
+}
+
+/// The judge's name for one of the format's language codes.
+fn language_name(code: &str) -> &str {
+    if code.starts_with("python3") { "python" } else { code }
+}
+
+fn jury_program(path: PathBuf) -> Program {
+    let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
+    Program {
+        language: has_scripts.then(|| "scripts".into()),
+        entry: has_scripts.then(|| "run".into()),
+        ..Program::jury(path)
+    }
+}
+
+/// The entries of a folder that the format does not ignore, in its order.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = files::children(folder)?;
+    paths.retain(|path| !files::name(path).starts_with('-'));
+    paths.sort_by_cached_key(|path| if path.is_dir() { files::name(path) } else { files::stem(path) });
+    Ok(paths)
+}

@@ -1,0 +1,208 @@
+//! The example submissions, and what their folders and `submissions.yaml` declare of them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::data::Data;
+use super::{Meta, entries, language_name};
+use crate::files::{self, At};
+use crate::model::{Demand, Problem, Program, Scope, Solution, Verdict};
+use crate::package::shared::{self, covers};
+use crate::text;
+
+/// Each standard folder, with the verdicts that it permits and those of which it requires one.
+const CATEGORIES: [(&str, &str, &str); 6] = [
+    ("accepted", "AC", ""),
+    ("rejected", "", "WA TLE RTE"),
+    ("wrong_answer", "AC WA", "WA"),
+    ("time_limit_exceeded", "AC TLE", "TLE"),
+    ("run_time_error", "AC RTE", "RTE"),
+    ("brute_force", "AC TLE RTE", "TLE RTE"),
+];
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Rule {
+    permitted: Option<Vec<String>>,
+    required: Option<Vec<String>>,
+    score: Option<Value>,
+    message: Option<String>,
+    use_for_time_limit: Option<Value>,
+    language: Option<String>,
+    entrypoint: Option<String>,
+    /// Patterns over groups and cases with rules of their own, beside keys that mean nothing here.
+    #[serde(flatten)]
+    rest: BTreeMap<String, Value>,
+}
+
+/// Adds the solutions. Returns, by solution, the tests that bound the time limit from below.
+pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usize, Vec<usize>)>> {
+    let folder = problem.root.join("submissions");
+    let path = folder.join("submissions.yaml");
+    let mut rules: BTreeMap<String, Option<Rule>> =
+        if meta.is_legacy() { BTreeMap::new() } else { shared::read_yaml(&path)? };
+    for (category, permitted, required) in CATEGORIES {
+        let rule = rules.entry(category.into()).or_default().get_or_insert_default();
+        for (own, usual) in [(&mut rule.permitted, permitted), (&mut rule.required, required)]
+            .into_iter()
+            .filter(|(_, usual)| !usual.is_empty())
+        {
+            own.get_or_insert_with(|| usual.split(' ').map(String::from).collect());
+        }
+    }
+    let rules = rules
+        .into_iter()
+        .map(|(pattern, rule)| Ok((shared::glob(&pattern)?, rule.unwrap_or_default())))
+        .collect::<Result<Vec<_>>>()
+        .at(&path)?;
+
+    let mut timed = Vec::new();
+    for category in entries(&folder)?.into_iter().filter(|category| category.is_dir()) {
+        for source in entries(&category)?.into_iter().filter(|source| files::extension(source) != "disabled") {
+            let name = files::below(&folder, &source);
+            let mut declaration = Declaration {
+                problem,
+                data,
+                solution: Solution { program: Program::jury(source), demands: Vec::new() },
+                timed: Vec::new(),
+            };
+            let matching: Vec<&Rule> =
+                rules.iter().filter(|(glob, _)| covers(glob, &name)).map(|(_, rule)| rule).collect();
+            if let Some(verdicts) = expected_results(declaration.solution.program.path()) {
+                declaration.solution.demands.push(Demand::Verdict(verdicts));
+            } else if meta.is_legacy() || name.starts_with("partially_accepted/") {
+                declaration.apply_legacy(meta, &files::name(&category))?;
+            } else {
+                matching.iter().try_for_each(|rule| declaration.apply(rule, "")).at(&path)?;
+            }
+            let Declaration { solution, timed: mut tests, .. } = declaration;
+            if solution.demands.is_empty() && tests.is_empty() {
+                problem.unchecked.push(format!("nothing is declared of submissions/{name}, so it is not run"));
+                continue;
+            }
+            tests.sort_unstable();
+            tests.dedup();
+            timed.extend((!tests.is_empty()).then_some((problem.solutions.len(), tests)));
+            problem.reference =
+                problem.reference.take().or(name.starts_with("accepted/").then(|| solution.program.clone()));
+            problem.solutions.push(solution);
+        }
+    }
+    Ok(timed)
+}
+
+struct Declaration<'a> {
+    problem: &'a Problem,
+    data: &'a Data,
+    solution: Solution,
+    timed: Vec<usize>,
+}
+
+impl Declaration<'_> {
+    /// The legacy format's tool holds a submission only to its overall result.
+    fn apply_legacy(&mut self, meta: &Meta, category: &str) -> Result<()> {
+        let (scoring, all) = (&self.problem.scoring, Scope::all(self.problem.tests.len()));
+        let (group, full, is_scored) = (scoring.root, scoring.max_score(), meta.says("scoring"));
+        let required = CATEGORIES
+            .iter()
+            .find(|(known, ..)| *known == category)
+            .map(|(.., required)| verdicts(required.split(' ').filter(|word| !word.is_empty())));
+        self.solution.demands = match (category, required.transpose()?) {
+            ("accepted", _) => {
+                self.timed = all.tests;
+                // Where a validator gives the scores, nobody need know how to reach the top of the range.
+                let full_marks = (full.is_finite() && !meta.says("score")).then_some(Demand::Score {
+                    group,
+                    least: full,
+                    most: full,
+                });
+                [Demand::Ruling(vec![Verdict::Ac])].into_iter().chain(full_marks).collect()
+            }
+            ("partially_accepted", _) => {
+                vec![Demand::Ruling(vec![Verdict::Ac]), Demand::Score { group, least: 0.0, most: full - 1e-3 }]
+            }
+            // A scoring problem's ruling forgives a failed group.
+            (_, Some(required)) if is_scored => vec![Demand::Some(all, required)],
+            (_, Some(required)) => vec![Demand::Ruling(required)],
+            (_, None) => Vec::new(),
+        };
+        Ok(())
+    }
+
+    /// Applies a rule to the groups and cases that a pattern covers; to all of them without one.
+    fn apply(&mut self, rule: &Rule, pattern: &str) -> Result<()> {
+        let glob = shared::glob(if pattern.is_empty() { "*" } else { pattern })?;
+        let tests = self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
+        let (scope, program, demands) =
+            (Scope { label: pattern.into(), tests }, &mut self.solution.program, &mut self.solution.demands);
+        program.language = rule.language.as_deref().map(|code| language_name(code).into()).or(program.language.take());
+        program.entry = rule.entrypoint.clone().or(program.entry.take());
+
+        let listed = |words: &Option<Vec<String>>| {
+            words.as_ref().map(|words| verdicts(words.iter().map(String::as_str))).transpose()
+        };
+        let permitted = listed(&rule.permitted)?;
+        let must_be_in_time = permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::Tle));
+        if rule
+            .use_for_time_limit
+            .as_ref()
+            .map_or(must_be_in_time, |usage| usage == "lower" || (usage == true && must_be_in_time))
+        {
+            self.timed.extend(&scope.tests);
+        }
+        demands.extend(permitted.map(|permitted| Demand::Every(scope.clone(), permitted)));
+        demands.extend(listed(&rule.required)?.map(|required| Demand::Some(scope.clone(), required)));
+        demands.extend(rule.message.clone().map(|message| Demand::Message(scope, message)));
+        if let Some(score) = &rule.score {
+            let [least, most] = [0, 1]
+                .map(|end| score.get(end).unwrap_or(score).as_f64().context("`score` is a number, or a list of two"));
+            let (scoring, least, most) = (&self.problem.scoring, least?, most?);
+            let is_meant = |&group: &usize| {
+                if pattern.is_empty() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
+            };
+            demands.extend((0..scoring.groups.len()).filter(is_meant).map(|group| Demand::Score {
+                group,
+                least,
+                most,
+            }));
+        }
+        for (pattern, inner) in rule.rest.iter().filter(|(key, inner)| inner.is_object() && *key != "authors") {
+            self.apply(&Rule::deserialize(inner)?, pattern)?;
+        }
+        Ok(())
+    }
+}
+
+/// The format knows four verdicts, and counts the others as one of them.
+fn verdicts<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<Verdict>> {
+    let mut verdicts = Vec::new();
+    for word in words {
+        verdicts.extend(match word {
+            "AC" | "CORRECT" | "ACCEPTED" => &[Verdict::Ac, Verdict::Pc][..],
+            "WA" | "WRONG-ANSWER" | "WRONG_ANSWER" | "NO-OUTPUT" | "NO_OUTPUT" => &[Verdict::Wa],
+            "TLE" | "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => &[Verdict::Tle],
+            "RTE" | "RUN-ERROR" | "RUN_TIME_ERROR" => &[Verdict::Re, Verdict::Mle, Verdict::Ole],
+            "OUTPUT-LIMIT" | "OUTPUT_LIMIT" => &[Verdict::Ole],
+            "COMPILER-ERROR" | "COMPILER_ERROR" => &[Verdict::Ce],
+            _ => bail!("unknown verdict `{word}`"),
+        });
+    }
+    Ok(verdicts)
+}
+
+/// DOMjudge's way to declare results: a comment in the source.
+fn expected_results(source: &Path) -> Option<Vec<Verdict>> {
+    let paths = if source.is_dir() { files::children(source).ok()? } else { vec![source.into()] };
+    paths.iter().find_map(|path| {
+        let start = text::lossy(&files::head(files::open(path).ok()?, 16 << 10).ok()?);
+        let listed = start.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase();
+        verdicts(
+            listed.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_').filter(|word| !word.is_empty()),
+        )
+        .ok()
+    })
+}

@@ -1,0 +1,146 @@
+//! Problems of Library Checker, which ship generators and hashes in place of tests.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use toml::Value;
+
+use super::shared;
+use crate::config::{self, Config, Document};
+use crate::files::{self, At};
+use crate::model::{
+    Demand, Dialect, Generation, Jury, Problem, Program, Recipe, Scope, Scoring, Solution, Test, Validation, Validator,
+    Verdict,
+};
+use crate::units::{Bytes, Limit, Time};
+
+#[derive(Deserialize)]
+struct Info {
+    #[serde(default)]
+    title: String,
+    timelimit: Option<Limit<Time>>,
+    tests: Vec<Series>,
+    #[serde(default)]
+    solutions: Vec<Declared>,
+    #[serde(default)]
+    params: BTreeMap<String, Value>,
+    checker: Option<String>,
+    verifier: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Series {
+    name: PathBuf,
+    number: usize,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Declared {
+    name: String,
+    expect: Option<Verdict>,
+    allow_wa: bool,
+    allow_tle: bool,
+    allow_re: bool,
+    function: bool,
+}
+
+pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
+    let root = problem.root.clone();
+    let info: Info = Document::read(&root.join("info.toml"))?.parse()?;
+    let program = |name: &str| Program { flags: vec!["-std=c++17".into()], ..Program::jury(root.join(name)) };
+    let common = root
+        .ancestors()
+        .take(3)
+        .map(|folder| folder.join("common"))
+        .find(|common| common.is_dir() && !common.is_symlink());
+    problem.kit.include = common.iter().cloned().chain([root.join("grader")]).collect();
+    problem.kit.bounds.extend(common);
+    problem.kit.unwritten.push((root.join("params.h"), info.params.iter().map(define).collect()));
+
+    problem.title.clone_from(&info.title);
+    problem.limits = config::overridden(problem.limits, info.timelimit, Some(Limit(Bytes::from_mib(1024))), None);
+    problem
+        .task
+        .checkers
+        .push(Jury { program: program(info.checker.as_deref().unwrap_or("checker.cpp")), dialect: Dialect::Plain });
+    problem.task.jury_limits.time = Duration::from_secs(60);
+    problem.reference = Some(program("sol/correct.cpp"));
+
+    let total = info.tests.iter().fold(0usize, |total, series| total.saturating_add(series.number));
+    shared::check_counts(total, 0).at(&root)?;
+    let cases = info.tests.iter().flat_map(|series| {
+        (0..series.number).map(move |seed| (format!("{}_{seed:02}", files::stem(&series.name)), series, seed))
+    });
+    let mut cases: Vec<(String, &Series, usize)> = cases.collect();
+    cases.sort_by(|a, b| files::natural(&a.0, &b.0));
+    let hashes: BTreeMap<String, String> = shared::read_json(&root.join("hash.json"))?;
+    for (name, series, seed) in cases {
+        let is_copied = files::extension(&series.name) == "in";
+        let input = (!is_copied).then(|| Generation {
+            generator: shared::generator(problem, program(&format!("gen/{}", series.name.display()))),
+            arguments: vec![seed.to_string()],
+            file: None,
+        });
+        let digest = |extension: &str| {
+            hashes
+                .get(&format!("{name}.{extension}"))
+                .cloned()
+                .with_context(|| format!("has no hash for {name}.{extension}"))
+                .at(&root.join("hash.json"))
+        };
+        problem.recipes.push(Recipe {
+            test: problem.tests.len(),
+            input,
+            digests: [Some(digest("in")?), Some(digest("out")?)],
+        });
+        let test = Test::new(&name, root.join(format!("gen/{name}.in")), root.join(format!("gen/{name}.out")));
+        problem.tests.push(Test { is_sample: name.starts_with("example"), ..test });
+    }
+    problem.scoring = Scoring::whole(total);
+
+    let verifier = program(info.verifier.as_deref().unwrap_or("verifier.cpp"));
+    let cases = (0..total).map(|test| Validation::new(test, Vec::new(), None)).collect();
+    problem.validators.push(Validator {
+        program: verifier,
+        success: 0,
+        takes_path: false,
+        default_arguments: Vec::new(),
+        cases,
+    });
+    let correct = Declared { name: "correct.cpp".into(), ..Declared::default() };
+    for declared in [&correct].into_iter().chain(info.solutions.iter().filter(|declared| declared.name != correct.name))
+    {
+        let mut program = program(&format!("sol/{}", declared.name));
+        program.paths.extend(declared.function.then(|| root.join("grader/grader.cpp")));
+        problem.solutions.push(Solution { program, demands: demands(declared, total) });
+    }
+    Ok(())
+}
+
+fn define((name, value): (&String, &Value)) -> String {
+    match value {
+        Value::Integer(number) => format!("#define {name} (long long){number}\n"),
+        Value::String(text) => format!("#define {name} \"{text}\"\n"),
+        other => format!("#define {name} {other}\n"),
+    }
+}
+
+fn demands(declared: &Declared, tests: usize) -> Vec<Demand> {
+    // Upstream has no limit on memory, so running out of it is a crash there.
+    let with_kin =
+        |verdict: Verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle] } else { vec![verdict] };
+    let allowed = [
+        (true, Verdict::Ac),
+        (declared.allow_wa, Verdict::Wa),
+        (declared.allow_tle, Verdict::Tle),
+        (declared.allow_re, Verdict::Re),
+    ];
+    let allowed =
+        allowed.into_iter().filter(|(is_allowed, _)| *is_allowed).map(|(_, verdict)| verdict).chain(declared.expect);
+    let expected = declared.expect.map(|verdict| Demand::Some(Scope::all(tests), with_kin(verdict)));
+    [Demand::Every(Scope::all(tests), allowed.flat_map(with_kin).collect())].into_iter().chain(expected).collect()
+}

@@ -1,0 +1,86 @@
+//! A folder of tests and nothing else. Their names may hint at subtasks, but never at points.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use regex::Regex;
+
+use super::Search;
+use super::pairing::{self, Found};
+use crate::model::{AfterFailure, Fold, Group, Problem, Scoring, Test};
+use crate::{files, text};
+
+/// A number and then a separator and an index, as `02-05` and `task.g2-1`, or letters, as `task.2c`.
+static GROUPED: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[^0-9]*([0-9]+)(?:[-_.][0-9]+|[a-z]{1,2})$").expect("a valid pattern"));
+
+pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
+    let found = pairing::find(&problem.root, search)?;
+    take_tests(problem, found);
+    for test in &mut problem.tests {
+        let name = test.name.to_lowercase();
+        let mut words = name.split(|c: char| !c.is_alphabetic());
+        // BOI's samples are `task.s1`.
+        test.is_sample = words.any(|word| ["sample", "dummy", "example"].contains(&word.trim_end_matches('s')))
+            || name.contains(".s")
+                && name
+                    .rsplit(".s")
+                    .next()
+                    .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
+    }
+    problem.scoring = match infer_groups(&problem.tests) {
+        None => Scoring::whole(problem.tests.len()),
+        Some(groups) => {
+            problem.notes.push(format!(
+                "{} inferred from the tests' names; their points are unknown, so the score is all or nothing",
+                text::count(groups.len(), "subtask")
+            ));
+            let mut scoring = Scoring::sum_of(groups);
+            let root = &mut scoring.groups[scoring.root];
+            (root.points, root.fold, root.after_failure) = (100.0, Fold::AllOrNothing, AfterFailure::Continue);
+            scoring
+        }
+    };
+    Ok(())
+}
+
+/// Moves paired tests into a problem, with a note of the files that are left over.
+pub fn take_tests(problem: &mut Problem, found: Found) {
+    let unpaired: Vec<String> = found.unpaired.iter().take(5).map(|path| files::below(&found.folder, path)).collect();
+    if !unpaired.is_empty() {
+        let more = if found.unpaired.len() > unpaired.len() { ", …" } else { "" };
+        problem.notes.push(format!(
+            "{} left out: {}{more}",
+            text::count(found.unpaired.len(), "unpaired file"),
+            unpaired.join(", ")
+        ));
+    }
+    problem.tests = found.tests;
+    problem.tests_folder = found.is_own_style.then_some(found.folder);
+}
+
+/// By folder, else by leading number. A test that fits no group is one of its own.
+fn infer_groups(tests: &[Test]) -> Option<Vec<Group>> {
+    let scored = || tests.iter().enumerate().filter(|(_, test)| !test.is_sample);
+    let by_folder = |name: &str| Some(name.rsplit_once('/')?.0.to_owned());
+    let by_number = |name: &str| {
+        // Most names are plain numbers, and need not wait for the pattern.
+        let file = name.rsplit('/').next().filter(|file| !file.bytes().all(|byte| byte.is_ascii_digit()))?;
+        Some(GROUPED.captures(file)?[1].to_owned())
+    };
+    [by_folder as fn(&str) -> Option<String>, by_number].into_iter().find_map(|group_of| {
+        if 2 * scored().filter(|(_, test)| group_of(&test.name).is_some()).count() <= scored().count() {
+            return None;
+        }
+        let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, test) in scored() {
+            let last_part = || test.name.rsplit('.').next().unwrap_or_default().into();
+            members.entry(group_of(&test.name).unwrap_or_else(last_part)).or_default().push(index);
+        }
+        let mut groups: Vec<Group> =
+            members.into_iter().map(|(name, tests)| Group::subtask(name, 0.0, Fold::Min, &tests)).collect();
+        groups.sort_by(|a, b| files::natural(&a.name, &b.name));
+        (2..=crate::caps::SUBTASKS).contains(&groups.len()).then_some(groups)
+    })
+}

@@ -1,0 +1,161 @@
+//! One loader for each format of problem package. All yield the same [`Problem`].
+
+mod archive;
+mod cms;
+mod ioi;
+mod kattis;
+mod library_checker;
+mod loose;
+mod native;
+mod pairing;
+mod polygon;
+mod shared;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+
+pub use native::{FILE as NATIVE_FILE, names_of};
+
+use crate::cache::Cache;
+use crate::caps;
+use crate::config::Config;
+use crate::files::{self, At};
+use crate::model::{Kit, Problem};
+
+/// Fills in a problem that has its name, its root and the default limits.
+type Loader = fn(&Config, &mut Problem) -> Result<()>;
+
+/// Each format's name, the files of which any gives it away, and its loader. The first to fit wins.
+const FORMATS: [(&str, &[&str], Loader); 6] = [
+    ("judge", &[native::FILE], native::load),
+    ("Kattis", &["problem.yaml"], kattis::load),
+    ("Polygon", &["problem.xml"], polygon::load),
+    ("CMS", &["task.yaml", "task.yaml.orig", "task.toml", "gen/GEN"], cms::load),
+    ("Library Checker", &["info.toml"], library_checker::load),
+    ("IOI", &["subtasks/*.json"], ioi::load),
+];
+
+/// How hard to look for tests in a folder that is no package.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    /// The user named the folder, so all of it is meant.
+    Everywhere,
+    /// It may be anything, the home folder too.
+    UsualPlaces,
+}
+
+pub fn is_package(folder: &Path) -> bool {
+    format_of(folder).is_some()
+}
+
+pub fn is_archive(path: &Path) -> bool {
+    path.is_file() && ["zip", "kpp"].contains(&&*files::extension(path).to_lowercase())
+}
+
+pub fn has_tests(folder: &Path) -> bool {
+    pairing::find(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
+}
+
+/// Loads a folder or an archive.
+pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Result<Problem> {
+    let real = path.canonicalize().at(path)?;
+    let is_packed = !real.is_dir();
+    ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", files::shown(path));
+    let root = if is_packed { archive::unpack(cache, &real)? } else { real };
+    let given = files::normalized(&std::path::absolute(path).at(path)?);
+    let mut problem = Problem {
+        name: if is_packed { files::stem(&given) } else { files::name(&given) },
+        kit: Kit { bounds: vec![root.clone()], ..Kit::default() },
+        limits: config.limits,
+        format: "loose tests",
+        root,
+        ..Problem::default()
+    };
+    match format_of(&problem.root) {
+        Some((format, load)) => {
+            problem.format = format;
+            load(config, &mut problem)?;
+        }
+        None => loose::load(&mut problem, search)?,
+    }
+    if is_packed && problem.tests_folder.take().is_some() {
+        problem.recipes.retain(|recipe| !problem.tests[recipe.test].input.exists());
+    }
+    if problem.has_only_samples() {
+        problem.notes.push("it has only samples: passing them is not full marks".into());
+    }
+    check(config, &problem)?;
+    Ok(problem)
+}
+
+fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
+    let exists = |marker: &&str| match marker.split_once("/*.") {
+        Some((within, extension)) => files::children(&folder.join(within))
+            .is_ok_and(|paths| paths.iter().any(|path| files::extension(path) == extension)),
+        None => folder.join(marker).symlink_metadata().is_ok(),
+    };
+    FORMATS.into_iter().find(|(_, markers, _)| markers.iter().any(exists)).map(|(name, _, load)| (name, load))
+}
+
+/// What must hold of every problem, whatever its format.
+fn check(config: &Config, problem: &Problem) -> Result<()> {
+    let root = files::shown(&problem.root);
+    shared::check_counts(problem.tests.len(), problem.scoring.groups.len().saturating_sub(1)).at(&problem.root)?;
+    if let Some(group) = problem.scoring.cycle() {
+        bail!("{root}: subtask `{}` depends on itself", problem.scoring.groups[group].name);
+    }
+    let processes = problem.task.interactor.as_ref().map_or(1, |interactor| interactor.processes);
+    ensure!(
+        (1..=caps::PROCESSES).contains(&processes),
+        "{root}: a solution runs as 1 to {} processes, not {processes}",
+        caps::PROCESSES
+    );
+
+    let placed = problem
+        .graders
+        .iter()
+        .flat_map(|grader| &grader.files)
+        .chain(problem.tests.iter().flat_map(|test| &test.extras().files));
+    let named = [&problem.task.input_file, &problem.task.output_file]
+        .into_iter()
+        .chain(problem.graders.iter().map(|grader| &grader.submission_name));
+    if let Some(name) = named
+        .flatten()
+        .map(Path::new)
+        .chain(placed.clone().map(|(name, _)| name.as_path()))
+        .find(|name| !files::stays_inside(name))
+    {
+        bail!("{root}: `{}` is not a file name within a solution's folder", name.display());
+    }
+
+    // Whatever reaches a submission must be a plain file of the package's own.
+    let is_inside = |path: &Path| {
+        let real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
+        problem.kit.bounds.iter().chain(&config.follow_links).any(|bound| real.starts_with(bound))
+    };
+    let mut safe_folders = HashSet::new();
+    for path in
+        problem.tests.iter().flat_map(|test| [&test.input, &test.answer]).chain(placed.map(|(_, origin)| origin))
+    {
+        let (kind, folder) = (path.symlink_metadata().map(|file| file.file_type()), files::folder_of(path));
+        let is_link = kind.as_ref().is_ok_and(|kind| kind.is_symlink());
+        let is_safe = if is_link {
+            is_inside(path)
+        } else {
+            safe_folders.contains(folder) || (is_inside(folder) && safe_folders.insert(folder))
+        };
+        ensure!(
+            is_safe,
+            "{}: leads out of the package; to allow that, name its target's folder under `follow_links` in judge.toml",
+            files::shown(path)
+        );
+        ensure!(
+            kind.is_err() || kind.is_ok_and(|kind| kind.is_file()) || path.is_file() || !path.exists(),
+            "{}: not a regular file",
+            files::shown(path)
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,305 @@
+//! The judge's own format: `problem.toml` beside `tests/`.
+
+mod schema;
+mod subtasks;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use self::schema::{File, Text};
+use super::{Search, loose, pairing, shared};
+use crate::config::{self, Config, Document};
+use crate::files::{self, At};
+use crate::model::{
+    Comparison, Demand, Dialect, Generation, Generator, Grader, Interactor, Member, Problem, Program, Recipe, Scale,
+    Solution, Spacing, Test, Tolerance, Validation, Validator,
+};
+use crate::text;
+use crate::units::Scalar;
+
+pub const FILE: &str = "problem.toml";
+
+/// The name and the aliases of the problem in a folder. What is wrong with it can wait until it is used.
+pub fn names_of(folder: &Path) -> Vec<String> {
+    #[derive(Deserialize)]
+    struct Named {
+        aliases: Vec<Scalar>,
+    }
+    let aliases =
+        Document::read(&folder.join(FILE)).and_then(|document| document.parse::<Named>()).map(|named| named.aliases);
+    let name = if folder.is_dir() { files::name(folder) } else { files::stem(folder) };
+    [name].into_iter().chain(aliases.unwrap_or_default().into_iter().map(|alias| alias.0)).collect()
+}
+
+struct Loader<'a> {
+    config: &'a Config,
+    document: &'a Document,
+    file: &'a File,
+    /// Where the paths in the file are looked up.
+    homes: [PathBuf; 2],
+}
+
+pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+    let document = Document::read(&problem.root.join(FILE))?;
+    let file: File = document.parse_versioned()?;
+    let collection = problem.root.parent().filter(|parent| parent.ends_with("problems"));
+    let solutions = collection.and_then(Path::parent).unwrap_or(&config.root).join("solutions").join(&problem.name);
+    problem.kit.bounds.extend(collection.map(Path::to_owned).into_iter().chain(solutions.canonicalize()));
+    let loader = Loader { config, document: &document, file: &file, homes: [problem.root.clone(), solutions] };
+
+    problem.title.clone_from(&file.title);
+    problem.aliases = file.aliases.iter().map(|alias| alias.0.clone()).collect();
+    problem.notes.extend(file.warning.clone());
+    problem.limits = config::overridden(problem.limits, file.time_limit, file.memory_limit, file.output_limit);
+    loader.tests(problem)?;
+    shared::check_counts(problem.tests.len(), file.subtask.len()).at(&problem.root.join(FILE))?;
+    problem.scoring = subtasks::scoring(&document, &file.subtask, &problem.tests)?;
+    let empty = problem.scoring.subtasks().filter(|(_, group)| group.members.is_empty() && !file.subtask.is_empty());
+    let empty: Vec<&str> = empty.map(|(_, group)| group.name.as_str()).collect();
+    problem
+        .notes
+        .extend((!empty.is_empty()).then(|| format!("subtasks without tests score nothing: {}", empty.join(", "))));
+    loader.task(problem)?;
+    loader.graders(problem)?;
+    loader.validator(problem)?;
+    loader.solutions(problem)
+}
+
+impl Loader<'_> {
+    fn path(&self, name: &Text) -> Result<PathBuf> {
+        let mut paths = self.homes.iter().map(|home| files::normalized(&home.join(name.get_ref())));
+        paths.find(|path| path.exists()).ok_or_else(|| {
+            let present = self.homes.iter().flat_map(|home| files::children(home).unwrap_or_default());
+            let present: Vec<String> = present.map(|path| files::name(&path)).collect();
+            let (hint, [own, solutions]) = (
+                text::suggestion(name.get_ref(), present.iter().map(String::as_str)),
+                self.homes.each_ref().map(|home| files::shown(home)),
+            );
+            self.document.error(name, &format!("there is no `{}` in {own} or {solutions}{hint}", name.get_ref()))
+        })
+    }
+
+    fn program(&self, name: &Text) -> Result<Program> {
+        self.path(name).map(Program::jury)
+    }
+
+    /// The tests on disk, and those that generators are to make.
+    fn tests(&self, problem: &mut Problem) -> Result<()> {
+        let mut found = pairing::find(&problem.root, Search::UsualPlaces)?;
+        let present: HashSet<String> =
+            found.tests.iter().filter(|_| !self.file.generator.is_empty()).map(|test| test.name.clone()).collect();
+        let mut planned = HashSet::new();
+        for name in self.file.generator.iter().flat_map(|generator| generator.tests.keys()) {
+            let path = Path::new(name.get_ref());
+            if files::normalized(path).as_os_str() != path.as_os_str()
+                || !files::stays_inside(path)
+                || path.iter().any(files::is_junk)
+            {
+                return Err(self.document.error(name, "a test's name is its plain path under tests/, such as `1/01`"));
+            }
+            if !planned.insert(name.get_ref()) {
+                return Err(self.document.error(name, &format!("two generators make the test `{}`", name.get_ref())));
+            }
+            if !present.contains(name.get_ref()) {
+                let [input, answer] =
+                    ["in", "out"].map(|extension| found.folder.join(format!("{}.{extension}", name.get_ref())));
+                found.unpaired.retain(|path| *path != answer);
+                found.tests.push(Test::new(name.get_ref(), input, answer));
+            }
+        }
+        found.tests.sort_unstable_by(|a, b| files::natural(&a.name, &b.name));
+        loose::take_tests(problem, found);
+        problem.tests.iter_mut().for_each(|test| test.is_sample = test.name.starts_with("sample"));
+
+        for declared in &self.file.generator {
+            for (name, arguments) in &declared.tests {
+                let test = problem.tests.partition_point(|test| files::natural(&test.name, name.get_ref()).is_lt());
+                let input =
+                    Generation { generator: problem.generators.len(), arguments: arguments.0.clone(), file: None };
+                problem.recipes.push(Recipe { test, input: Some(input), ..Recipe::default() });
+            }
+            let sizes = declared.sizes.iter().map(|size| size.0.clone()).collect();
+            problem.generators.push(Generator { program: self.program(&declared.source)?, sizes });
+        }
+        problem.recipes.sort_by_key(|recipe| recipe.test);
+        Ok(())
+    }
+
+    fn task(&self, problem: &mut Problem) -> Result<()> {
+        let (file, task) = (self.file, &mut problem.task);
+        if let Some(tolerance) =
+            file.tolerance.as_ref().filter(|tolerance| !(0.0..f64::INFINITY).contains(tolerance.get_ref()))
+        {
+            return Err(self.document.error(tolerance, "`tolerance` must be a number from 0 up, such as 1e-6"));
+        }
+        let tolerance =
+            file.tolerance.as_ref().map(|value| Tolerance { absolute: *value.get_ref(), relative: *value.get_ref() });
+        task.comparison = Comparison { spacing: file.compare, tolerance, ..Comparison::default() };
+        task.cleans_text = file.compare != Spacing::Exact;
+        task.allows_processes = file.allow_processes;
+        (task.input_file, task.output_file) = (file.input_file.clone(), file.output_file.clone());
+
+        for (jury, is_interactor) in [(&file.interactor, true), (&file.checker, false)] {
+            let Some(jury) = jury else { continue };
+            self.check_jury(jury, is_interactor)?;
+            task.jury_limits = config::overridden(task.jury_limits, jury.time_limit, jury.memory_limit, None);
+            task.passes = jury.passes.as_ref().map_or(task.passes, |passes| *passes.get_ref());
+            let built = shared::jury(self.path(&jury.source)?, jury.protocol);
+            if is_interactor {
+                let processes = jury.processes.as_ref().map_or(1, |processes| *processes.get_ref());
+                task.interactor = Some(Interactor {
+                    jury: built,
+                    processes,
+                    fifos: jury.fifos.as_ref().is_some_and(|fifos| *fifos.get_ref()),
+                });
+            } else {
+                task.checkers.push(built);
+            }
+        }
+        if let Some(jury) = file.checker.as_ref().or(file.interactor.as_ref()) {
+            instruct_jury(problem, jury);
+        }
+        Ok(())
+    }
+
+    /// Refuses the keys that a jury's protocol has no use for.
+    fn check_jury(&self, jury: &schema::Jury, is_interactor: bool) -> Result<()> {
+        let is_manager = is_interactor && jury.protocol == Dialect::Cms;
+        let misuses = [
+            (
+                jury.passes.as_ref().map(|key| key.span()).filter(|_| jury.protocol != Dialect::Kattis),
+                "`passes` needs protocol = \"kattis\"",
+            ),
+            (
+                jury.passes.as_ref().filter(|key| *key.get_ref() == 0).map(|key| key.span()),
+                "`passes` must be at least 1",
+            ),
+            (
+                jury.processes.as_ref().map(|key| key.span()).filter(|_| !is_manager),
+                "`processes` needs an [interactor] with protocol = \"cms\"",
+            ),
+            (
+                jury.fifos.as_ref().map(|key| key.span()).filter(|_| !is_manager),
+                "`fifos` needs an [interactor] with protocol = \"cms\"",
+            ),
+            (
+                jury.scale
+                    .as_ref()
+                    .filter(|key| !key.get_ref().is_normal() || *key.get_ref() < 0.0)
+                    .map(|key| key.span()),
+                "`scale` must be above 0",
+            ),
+            (
+                Some(jury.source.span())
+                    .filter(|_| is_interactor && jury.protocol != Dialect::Testlib && self.file.checker.is_some()),
+                "only a testlib interactor can be followed by a [checker]",
+            ),
+        ];
+        match misuses.into_iter().find_map(|(span, message)| Some((span?, message))) {
+            Some((span, message)) => Err(self.document.error(&toml::Spanned::new(span, ()), message)),
+            None => Ok(()),
+        }
+    }
+
+    fn graders(&self, problem: &mut Problem) -> Result<()> {
+        for (language, grader) in &self.file.grader {
+            let language = self
+                .config
+                .language(language.get_ref())
+                .map_err(|error| self.document.error(language, &error.to_string()))?;
+            let placed =
+                grader.files.iter().map(|file| self.path(file).map(|path| (PathBuf::from(files::name(&path)), path)));
+            let placed = placed.collect::<Result<Vec<_>>>()?;
+            problem.graders.push(Grader {
+                language: Some(language.name.clone()),
+                entry: placed.first().map(|(name, _)| name.clone()).filter(|name| language.is_source(name)),
+                files: placed,
+                submission_name: grader.submission.clone(),
+                flags: grader.flags.0.clone(),
+            });
+        }
+        problem.needs_grader = !problem.graders.is_empty();
+        Ok(())
+    }
+
+    fn validator(&self, problem: &mut Problem) -> Result<()> {
+        let Some(name) = &self.file.validator else { return Ok(()) };
+        let mut cases: Vec<Validation> =
+            (0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)).collect();
+        for (index, group) in problem.scoring.subtasks().filter(|_| !self.file.subtask.is_empty()) {
+            let members = problem.scoring.tests_of(index);
+            // A subtask has the tests of those that it requires, in effect.
+            let implied: HashSet<usize> = problem
+                .scoring
+                .required_by(index)
+                .into_iter()
+                .flat_map(|other| problem.scoring.tests_of(other))
+                .collect();
+            for (test, is_member) in (0..problem.tests.len()).map(|test| (test, members.binary_search(&test).is_ok())) {
+                if is_member || !(problem.tests[test].is_sample || implied.contains(&test)) {
+                    cases.push(Validation {
+                        is_probe: !is_member,
+                        ..Validation::new(test, vec![group.name.clone()], Some(group.name.clone()))
+                    });
+                }
+            }
+        }
+        problem.validators.push(Validator {
+            program: self.program(name)?,
+            success: 0,
+            takes_path: false,
+            default_arguments: Vec::new(),
+            cases,
+        });
+        Ok(())
+    }
+
+    /// Not finding them is an error only when they are needed: a contestant may have deleted them.
+    fn solutions(&self, problem: &mut Problem) -> Result<()> {
+        let mut missing = Vec::new();
+        let mut program = |name: &Text| self.program(name).map_err(|error| missing.push(error.to_string())).ok();
+        problem.reference = self.file.reference.as_ref().and_then(&mut program);
+        let mut expectations: Vec<_> = self.file.expect.iter().collect();
+        expectations.sort_by_key(|(name, _)| name.span().start);
+        for (name, expected) in expectations {
+            let score =
+                expected.score.map(|score| Demand::Score { group: problem.scoring.root, least: score, most: score });
+            let demands =
+                score.into_iter().chain(expected.verdict.map(|verdict| Demand::Verdict(vec![verdict]))).collect();
+            problem.solutions.extend(program(name).map(|program| Solution { program, demands }));
+        }
+        if let Some(reference) = problem
+            .reference
+            .clone()
+            .filter(|reference| problem.solutions.iter().all(|solution| solution.program != *reference))
+        {
+            problem.solutions.insert(
+                0,
+                Solution { program: reference, demands: vec![Demand::Verdict(vec![crate::model::Verdict::Ac])] },
+            );
+        }
+        problem.missing = missing;
+        Ok(())
+    }
+}
+
+/// Gives each test the jury's arguments and scale. Kattis's scores are in the test's own points.
+fn instruct_jury(problem: &mut Problem, jury: &schema::Jury) {
+    let scale = jury.scale.as_ref().map(|scale| Scale::OutOf(*scale.get_ref()));
+    if scale.is_none() && jury.protocol == Dialect::Kattis {
+        problem.tests.iter_mut().for_each(|test| test.extras_mut().scale = Scale::Ignored);
+        for member in problem.scoring.groups.iter().rev().flat_map(|group| &group.members) {
+            if let Member::Test { test, worth, .. } = *member {
+                problem.tests[test].extras_mut().scale = Scale::OutOf(worth);
+            }
+        }
+    }
+    for test in problem.tests.iter_mut().filter(|_| scale.is_some() || !jury.arguments.0.is_empty()) {
+        let extras = test.extras_mut();
+        extras.scale = scale.unwrap_or(extras.scale);
+        extras.checker_arguments.clone_from(&jury.arguments.0);
+    }
+}

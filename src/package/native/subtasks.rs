@@ -1,0 +1,90 @@
+//! From `[[subtask]]` tables to groups.
+
+use anyhow::Result;
+use globset::Glob;
+
+use super::schema::{Subtask, SubtaskScoring, Text};
+use crate::config::Document;
+use crate::model::{Fold, Group, Scoring, Test};
+use crate::text;
+
+pub fn scoring(document: &Document, subtasks: &[Subtask], tests: &[Test]) -> Result<Scoring> {
+    if subtasks.is_empty() {
+        return Ok(Scoring::whole(tests.len()));
+    }
+    let name_of = |(subtask, number): (&Subtask, usize)| {
+        subtask.name.as_ref().map_or(number.to_string(), |name| name.get_ref().0.clone())
+    };
+    let names: Vec<String> = subtasks.iter().zip(1..).map(name_of).collect();
+    let mut groups = Vec::new();
+    for (subtask, name) in subtasks.iter().zip(&names) {
+        let (points, at_points) = (*subtask.points.get_ref(), |message: &str| document.error(&subtask.points, message));
+        if !(0.0..=1e9).contains(&points) {
+            return Err(at_points("`points` must be a number from 0 up"));
+        }
+        if names[..groups.len()].contains(name) {
+            return Err(at_points(&format!("two subtasks are called `{name}`; rename one")));
+        }
+        let own_folder = [Text::new(subtask.points.span(), format!("{}/*", globset::escape(name)))];
+        let patterns = subtask.tests.as_deref().unwrap_or(&own_folder);
+        let mut members =
+            patterns.iter().map(|pattern| matching(document, pattern, tests)).collect::<Result<Vec<_>>>()?.concat();
+        members.sort_unstable();
+        members.dedup();
+
+        let requires = subtask.requires.iter().map(|required| {
+            let wanted = &required.get_ref().0;
+            let unknown =
+                || format!("there is no subtask `{wanted}`{}", or_listing(wanted, names.iter().map(String::as_str)));
+            names.iter().position(|name| name == wanted).ok_or_else(|| document.error(required, &unknown()))
+        });
+        let fold = match subtask.scoring {
+            SubtaskScoring::Min => Fold::Min,
+            SubtaskScoring::Sum => Fold::Sum,
+        };
+        groups
+            .push(Group { requires: requires.collect::<Result<_>>()?, ..Group::subtask(name, points, fold, &members) });
+    }
+
+    let scoring = Scoring::sum_of(groups);
+    let Some(start) = scoring.cycle() else { return Ok(scoring) };
+    let back = scoring.groups[start]
+        .requires
+        .iter()
+        .position(|&next| next == start || scoring.required_by(next).contains(&start));
+    let required = &subtasks[start].requires[back.unwrap_or(0)];
+    let (name, next) = (&names[start], &required.get_ref().0);
+    Err(document.error(
+        required,
+        &format!("a cycle in `requires`: subtask `{name}` needs `{next}`, which needs `{name}`; remove one of them"),
+    ))
+}
+
+fn matching(document: &Document, pattern: &Text, tests: &[Test]) -> Result<Vec<usize>> {
+    let glob =
+        Glob::new(pattern.get_ref()).map_err(|error| document.error(pattern, &error.to_string()))?.compile_matcher();
+    let members: Vec<usize> = (0..tests.len()).filter(|&test| glob.is_match(&tests[test].name)).collect();
+    if !members.is_empty() {
+        return Ok(members);
+    }
+    let mut known: Vec<String> = tests
+        .iter()
+        .map(|test| test.name.rsplit_once('/').map_or(test.name.clone(), |(folder, _)| format!("{folder}/*")))
+        .collect();
+    known.dedup();
+    let hint = match pattern.get_ref().strip_suffix(".in") {
+        Some(name) => format!("; names have no extension: did you mean `{name}`?"),
+        None => or_listing(pattern.get_ref(), known.iter().map(String::as_str)),
+    };
+    Err(document.error(pattern, &format!("`{}` matches no test{hint}", pattern.get_ref())))
+}
+
+/// A suggestion, or else the first few of what there is.
+fn or_listing<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+    match (text::suggestion(typed, known.clone()), known.take(8).collect::<Vec<_>>()) {
+        (hint, listing) if hint.is_empty() && !listing.is_empty() => {
+            format!("; did you mean one of `{}`?", listing.join("`, `"))
+        }
+        (hint, _) => hint,
+    }
+}

@@ -1,0 +1,118 @@
+//! What several loaders need.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Error, Result, anyhow, bail, ensure};
+use globset::{GlobBuilder, GlobMatcher};
+use serde::de::DeserializeOwned;
+
+use crate::config::Config;
+use crate::files::{self, At};
+use crate::model::{Dialect, Generator, Grader, Jury, Problem, Program};
+use crate::units::{Limit, Time};
+use crate::{caps, text};
+
+/// The error for a feature that the judge lacks. Ignoring one would mean scoring wrongly.
+pub fn unsupported(path: &Path, feature: &str) -> Error {
+    anyhow!("{}: {feature} is not supported", files::shown(path))
+}
+
+pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {
+    ensure!(tests <= caps::TESTS, "has {tests} tests; the limit is {}", caps::TESTS);
+    ensure!(subtasks <= caps::SUBTASKS, "has {subtasks} subtasks; the limit is {}", caps::SUBTASKS);
+    Ok(())
+}
+
+/// A YAML file; the default if it is missing or empty.
+pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    if path.symlink_metadata().is_err() {
+        return Ok(T::default());
+    }
+    parse_yaml(&text::read(path)?).at(path)
+}
+
+pub fn parse_yaml<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
+    // The tools that these files were written for let a later key win.
+    let options =
+        serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins, with_snippet: false };
+    Ok(serde_saphyr::from_str_with_options::<Option<T>>(text, options)?.unwrap_or_default())
+}
+
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    serde_json::from_str(&text::read(path)?).at(path)
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    text.parse::<Limit<Time>>().map(|limit| limit.0.0).map_err(Error::msg)
+}
+
+/// A pattern in which `*` stops at a slash.
+pub fn glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
+    Ok(GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()?.compile_matcher())
+}
+
+/// Whether a pattern matches a name, or a folder that the name is in.
+pub fn covers(glob: &GlobMatcher, name: &str) -> bool {
+    glob.is_match(name) || name.match_indices('/').any(|(end, _)| glob.is_match(&name[..end]))
+}
+
+/// The first source file, in a known language, that has one of these paths without its extension.
+pub fn find_source(config: &Config, root: &Path, stems: &[&str]) -> Result<Option<PathBuf>> {
+    for stem in stems.iter().map(|stem| root.join(stem)) {
+        let mut namesakes = files::children(files::folder_of(&stem))?;
+        namesakes.retain(|path| files::stem(path) == files::name(&stem) && path.is_file());
+        // Where there is a choice, C++ is the one that the setters kept up.
+        namesakes.sort_by_key(|path| files::extension(path) != "cpp");
+        match namesakes.iter().find(|path| config.language_of(path).is_some()) {
+            Some(source) => return Ok(Some(source.clone())),
+            None if namesakes.is_empty() => {}
+            None => bail!("{}: only source code in a known language can be run, not this", files::shown(&namesakes[0])),
+        }
+    }
+    Ok(None)
+}
+
+pub fn jury(path: PathBuf, dialect: Dialect) -> Jury {
+    Jury { program: Program::jury(path), dialect }
+}
+
+/// The number of a generator, which is added if it is new.
+pub fn generator(problem: &mut Problem, program: Program) -> usize {
+    problem.generators.iter().position(|known| known.program == program).unwrap_or_else(|| {
+        problem.generators.push(Generator { program, sizes: Vec::new() });
+        problem.generators.len() - 1
+    })
+}
+
+/// Sets up graders as CMS has them: `STEM.EXT` for each language, with the folder's headers.
+pub fn add_cms_graders(
+    config: &Config,
+    problem: &mut Problem,
+    folder: &Path,
+    stems: &[&str],
+    task_name: &str,
+) -> Result<()> {
+    let paths = files::children(folder)?;
+    let placed = |path: &PathBuf| (PathBuf::from(files::name(path)), path.clone());
+    let is_grader = |path: &&PathBuf| stems.contains(&&*files::stem(path)) && files::extension(path) != "h";
+    problem.needs_grader = paths.iter().any(|path| is_grader(&path));
+    for language in &config.languages {
+        let is_c = language.headers.iter().any(|header| header == "h");
+        let main = paths
+            .iter()
+            .filter(is_grader)
+            .find(|path| config.language_of(path).is_some_and(|own| own.name == language.name));
+        let headers = paths.iter().filter(|path| is_c && main.is_some() && files::extension(path) == "h");
+        if main.is_some() || (is_c && !problem.needs_grader) {
+            problem.graders.push(Grader {
+                language: Some(language.name.clone()),
+                files: main.into_iter().chain(headers).map(placed).collect(),
+                entry: main.map(|main| placed(main).0),
+                submission_name: main.filter(|_| !is_c).map(|main| format!("{task_name}.{}", files::extension(main))),
+                flags: if is_c { vec!["-DEVAL".into()] } else { Vec::new() },
+            });
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,131 @@
+//! Confinement on Linux: Landlock for files, seccomp for the rest. Neither needs any privilege.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+
+use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules};
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
+
+use super::job::Launch;
+use super::machine::Protection;
+use super::seccomp;
+
+/// The version that the policy was written for; older kernels enforce what they know of it.
+const WRITTEN_FOR: ABI = ABI::V6;
+const SIGNALS_SCOPED_SINCE: u32 = 6;
+const POLICIES_KEPT: usize = 8;
+/// Each program adds a rule for its own folder in /proc, so a policy is remade now and then.
+const USES_OF_A_POLICY: u32 = 32;
+
+pub fn landlock_version() -> u32 {
+    const ASK_FOR_VERSION: u32 = 1;
+    // SAFETY: with this flag the call reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, ASK_FOR_VERSION) }.max(0) as u32
+}
+
+pub fn has_seccomp() -> bool {
+    seccomp::is_available()
+}
+
+pub struct Confiner {
+    protection: Protection,
+    policies: VecDeque<Policy>,
+}
+
+struct Policy {
+    readable: Vec<OsString>,
+    writable: Vec<OsString>,
+    ruleset: OwnedFd,
+    uses: u32,
+}
+
+impl Confiner {
+    /// Puts on the keeper whatever every program can inherit from it at no cost.
+    pub fn new(protection: Protection) -> io::Result<Self> {
+        if !protection.portable {
+            set_child_subreaper(Some(getpid()))?;
+        }
+        if protection.landlock > 0 || protection.seccomp {
+            set_no_new_privs(true)?;
+            // Root keeps only its access to other users' files, which Landlock then narrows.
+            let mut sets = capabilities(None)?;
+            sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+            sets.effective &= CapabilitySet::DAC_OVERRIDE;
+            sets.inheritable = CapabilitySet::empty();
+            set_capabilities(None, sets)?;
+        }
+        if protection.seccomp {
+            seccomp::for_keeper().install()?;
+        }
+        Ok(Self { protection, policies: VecDeque::new() })
+    }
+
+    /// Returns what the child must do between fork and exec.
+    pub fn prepare(&mut self, launch: &Launch) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+        let protection = self.protection;
+        let ruleset = if protection.landlock > 0 { Some(self.ruleset(launch)?) } else { None };
+        let signals_are_scoped = protection.landlock >= SIGNALS_SCOPED_SINCE;
+        let mut filter = protection.seccomp.then(|| seccomp::for_program(launch, signals_are_scoped));
+        Ok(move || {
+            if !protection.portable {
+                set_parent_process_death_signal(Some(Signal::KILL))?;
+            }
+            ruleset.map(enter).transpose()?;
+            filter.as_mut().map_or(Ok(()), seccomp::Filter::install)
+        })
+    }
+
+    fn ruleset(&mut self, launch: &Launch) -> io::Result<RawFd> {
+        let writable: Vec<OsString> = launch.writable.iter().chain([&launch.folder]).cloned().collect();
+        let known =
+            self.policies.iter().position(|policy| policy.writable == writable && policy.readable == launch.readable);
+        let known = known.and_then(|index| self.policies.remove(index));
+        let mut policy = match known.filter(|policy| policy.uses < USES_OF_A_POLICY) {
+            Some(policy) => policy,
+            None => Policy::new(launch.readable.clone(), writable).map_err(io::Error::other)?,
+        };
+        policy.uses += 1;
+        let ruleset = policy.ruleset.as_raw_fd();
+        self.policies.truncate(POLICIES_KEPT - 1);
+        self.policies.push_front(policy);
+        Ok(ruleset)
+    }
+}
+
+impl Policy {
+    fn new(readable: Vec<OsString>, writable: Vec<OsString>) -> anyhow::Result<Self> {
+        let everything = AccessFs::from_all(WRITTEN_FOR);
+        let ruleset = Ruleset::default()
+            .handle_access(everything)?
+            .scope(Scope::from_all(WRITTEN_FOR))?
+            .create()?
+            .add_rules(path_beneath_rules(&readable, AccessFs::from_read(WRITTEN_FOR)))?
+            .add_rules(path_beneath_rules(&writable, everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?
+            .add_rules(path_beneath_rules(["/dev/null"], everything))?;
+        let ruleset = Option::from(ruleset).ok_or(anyhow::anyhow!("Landlock has become unavailable"))?;
+        Ok(Self { readable, writable, ruleset, uses: 0 })
+    }
+}
+
+/// Confines the calling process, which may also read its own folder in /proc and no other.
+fn enter(ruleset: RawFd) -> io::Result<()> {
+    #[repr(C, packed)]
+    struct PathBeneath {
+        access: u64,
+        parent: RawFd,
+    }
+    const RULE_PATH_BENEATH: u32 = 1;
+
+    let own_folder = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let rule = PathBeneath { access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(), parent: own_folder.as_raw_fd() };
+    // SAFETY: the rule is a live local with the kernel's layout, and both descriptors are open.
+    let failed = unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0) != 0
+            || libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) != 0
+    };
+    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
+}

@@ -1,0 +1,70 @@
+//! Ctrl-C, and the same stop on request. Every keeper watches one pipe, so one byte stops them all.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use signal_hook::consts::{SIGINT, SIGXFSZ};
+
+pub const EXIT_CODE: u8 = 130;
+
+/// The error with which all work unwinds.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl std::error::Error for Interrupted {}
+
+struct Alarm {
+    by_user: Arc<AtomicBool>,
+    on_request: AtomicBool,
+    reader: PipeReader,
+    writer: PipeWriter,
+}
+
+static ALARM: OnceLock<Alarm> = OnceLock::new();
+
+pub fn install() -> io::Result<()> {
+    let (reader, writer) = io::pipe()?;
+    let by_user = Arc::new(AtomicBool::new(false));
+    // Handlers run in this order: a second Ctrl-C does not wait, and the flag is up before keepers wake.
+    signal_hook::flag::register_conditional_shutdown(SIGINT, EXIT_CODE.into(), by_user.clone())?;
+    signal_hook::flag::register(SIGINT, by_user.clone())?;
+    signal_hook::low_level::pipe::register(SIGINT, writer.try_clone()?)?;
+    // Past `ulimit -f`, a write should fail like one to a full disk, not kill the judge.
+    signal_hook::flag::register(SIGXFSZ, Arc::default())?;
+    ALARM.get_or_init(|| Alarm { by_user, on_request: AtomicBool::new(false), reader, writer });
+    Ok(())
+}
+
+pub fn by_user() -> bool {
+    ALARM.get().is_some_and(|alarm| alarm.by_user.load(Ordering::SeqCst))
+}
+
+pub fn check() -> Result<(), Interrupted> {
+    let on_request = ALARM.get().is_some_and(|alarm| alarm.on_request.load(Ordering::SeqCst));
+    if on_request || by_user() { Err(Interrupted) } else { Ok(()) }
+}
+
+/// Stops all work, until [`resume`].
+pub fn request() {
+    if let Some(alarm) = ALARM.get().filter(|alarm| !alarm.on_request.swap(true, Ordering::SeqCst)) {
+        let _ = (&alarm.writer).write(&[0]);
+    }
+}
+
+pub fn resume() {
+    if let Some(alarm) = ALARM.get().filter(|alarm| alarm.on_request.swap(false, Ordering::SeqCst)) {
+        let _ = (&alarm.reader).read(&mut [0]);
+    }
+}
+
+/// A pipe that is readable while work should stop.
+pub(super) fn listener() -> io::Result<PipeReader> {
+    ALARM.get().ok_or(io::Error::other("no signal handlers are installed"))?.reader.try_clone()
+}

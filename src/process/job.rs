@@ -1,0 +1,164 @@
+//! What the judge asks of a keeper, and the flat record that comes back.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::units::Bytes;
+
+/// Programs that run at the same time. The first gets the runner's input and output.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub launches: Vec<Launch>,
+    pub channels: Vec<Channel>,
+    /// When a jury program ends with none of these, the solutions have nothing left to earn.
+    pub passing_codes: Vec<i32>,
+}
+
+impl From<Launch> for Job {
+    fn from(launch: Launch) -> Self {
+        Self { launches: vec![launch], channels: Vec::new(), passing_codes: Vec::new() }
+    }
+}
+
+/// One program. Paths are `OsString`s because serde refuses a `PathBuf` that is not UTF-8.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Launch {
+    pub command: Vec<OsString>,
+    pub env: Vec<(String, OsString)>,
+    /// The working folder, which the program may write in.
+    pub folder: OsString,
+    pub readable: Vec<OsString>,
+    pub writable: Vec<OsString>,
+    pub role: Role,
+    pub may_fork: bool,
+    pub bounds: Bounds,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    Solution,
+    Jury,
+    Compiler,
+}
+
+/// Where a program is stopped.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Bounds {
+    /// Shared by all the solutions of a job.
+    pub cpu: Duration,
+    /// For a solution, its CPU time plus the time in which nothing in the job wanted a CPU.
+    /// For others, only such idle time, from when the solutions have ended.
+    pub wall: Duration,
+    pub memory: Bytes,
+    pub stack: Bytes,
+    pub output: Bytes,
+    pub disk: Bytes,
+}
+
+/// A one-way connection between two programs of a job.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Channel {
+    pub from: End,
+    pub to: End,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct End {
+    pub launch: usize,
+    /// A named pipe to create; without one, the program's standard input or output.
+    pub fifo: Option<OsString>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Finished {
+    pub outcomes: Vec<Outcome>,
+    /// The last of what went through the channels.
+    pub conversation: Vec<Speech>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Speech {
+    pub from: usize,
+    pub to: usize,
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    /// Why the judge stopped the program, which outranks the signal that it died of.
+    pub stop: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+    /// How much it wrote to the runner.
+    pub output: Bytes,
+    /// The start and the end of it.
+    pub stderr: Vec<u8>,
+    /// The jury was left waiting for this program, and was then given end of file.
+    pub fell_silent: bool,
+}
+
+impl Outcome {
+    pub fn exited_with(&self, code: i32) -> bool {
+        self.stop.is_none() && self.ending == Ending::Exit(code)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exit(i32),
+    Signal(i32),
+}
+
+impl Default for Ending {
+    fn default() -> Self {
+        Self::Exit(0)
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let signal = match *self {
+            Self::Exit(code) => return write!(f, "exit code {code}"),
+            Self::Signal(signal) => signal,
+        };
+        f.write_str(match signal {
+            libc::SIGSEGV => "segmentation fault (SIGSEGV): a bad memory access or a stack overflow",
+            libc::SIGABRT => "aborted (SIGABRT)",
+            libc::SIGFPE => "arithmetic error (SIGFPE), such as a division by zero",
+            libc::SIGBUS => "bus error (SIGBUS): a bad memory access",
+            libc::SIGILL => "illegal instruction (SIGILL), often from undefined behaviour",
+            libc::SIGTRAP => "trap (SIGTRAP), often from undefined behaviour",
+            libc::SIGPIPE => "broken pipe (SIGPIPE)",
+            libc::SIGKILL => "killed (SIGKILL)",
+            libc::SIGSYS => "forbidden system call (SIGSYS)",
+            _ => return write!(f, "killed by signal {signal}"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Disk,
+    Processes,
+    /// Through no fault of the program's: its result no longer matters.
+    Dismissed,
+}
+
+/// From the judge to its keeper.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with two descriptors: the first program's input and output.
+    Run(Job),
+    /// The first program has written too much. Ignored if the job has ended meanwhile.
+    StopOutput,
+}
+
+pub type Reply = Result<Finished, String>;

@@ -1,0 +1,43 @@
+//! The start and the end of a program's standard error, however much it writes.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read};
+
+const KEPT_AT_EACH_END: usize = 16 << 10;
+
+pub struct Log {
+    pub reader: PipeReader,
+    /// Held open, so that the program's exit wakes the keeper once and not twice.
+    pub writer: PipeWriter,
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    clipped: bool,
+}
+
+impl Log {
+    pub fn new() -> io::Result<Self> {
+        let (reader, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&reader, true)?;
+        Ok(Self { reader, writer, head: Vec::new(), tail: VecDeque::new(), clipped: false })
+    }
+
+    /// Takes in what is waiting, but not for so long that limits go unwatched.
+    pub fn drain(&mut self) {
+        let mut buffer = [0; 4096];
+        for _ in 0..256 {
+            let Ok(length @ 1..) = self.reader.read(&mut buffer) else { return };
+            let (start, rest) = buffer[..length].split_at(length.min(KEPT_AT_EACH_END - self.head.len()));
+            self.head.extend(start);
+            self.tail.extend(rest);
+            let excess = self.tail.len().saturating_sub(KEPT_AT_EACH_END);
+            self.clipped |= excess > 0;
+            self.tail.drain(..excess);
+        }
+    }
+
+    pub fn finish(&mut self) -> Vec<u8> {
+        self.drain();
+        let gap: &[u8] = if self.clipped { b"\n[...]\n" } else { b"" };
+        [&self.head, gap, self.tail.make_contiguous()].concat()
+    }
+}

@@ -1,0 +1,272 @@
+//! Watches one job from its start until none of its processes is left.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
+
+use super::child::{self, Reaped};
+use super::job::{Ending, Finished, Job, Launch, Outcome, Request, Role, Stop};
+use super::keeper::Keeper;
+use super::log::Log;
+use super::relay::{Relay, Stdio};
+use super::sample::{self, Sample};
+use super::{scratch, wire};
+use crate::units::Bytes;
+
+const TICK: Duration = Duration::from_millis(10);
+/// Each look costs a run of `ps`.
+const PORTABLE_TICK: Duration = Duration::from_millis(40);
+/// A longer tick means that the machine was asleep or the keeper starved, and proves no idleness.
+const LONGEST_TICK: Duration = Duration::from_millis(250);
+/// One sample can miss a process that is just being woken.
+const TICKS_TO_REST: u32 = 2;
+/// However busy the machine, a program is stopped after this many times its bounds.
+const PATIENCE: u32 = 20;
+const MOST_PROCESSES: usize = 128;
+
+struct Process<'a> {
+    launch: &'a Launch,
+    pid: Pid,
+    started: Instant,
+    log: Log,
+    outcome: Outcome,
+    has_ended: bool,
+}
+
+struct Supervisor<'a> {
+    job: &'a Job,
+    processes: Vec<Process<'a>>,
+    relay: Relay,
+    /// A copy of the first program's output, to see when it waits for the judge.
+    output: OwnedFd,
+    may_have_children: bool,
+    portable: bool,
+    last_tick: Instant,
+    idle: Duration,
+    idle_after_solutions: Duration,
+    idle_ticks: u32,
+}
+
+pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io::Result<Finished> {
+    let mut stdio: Vec<Stdio> = job.launches.iter().map(|_| [None, None]).collect();
+    stdio[0] = [Some(input), Some(output.try_clone()?)];
+    let mut supervisor = Supervisor {
+        job,
+        processes: Vec::new(),
+        relay: Relay::new(&job.channels, &mut stdio)?,
+        output,
+        may_have_children: !keeper.protection.seccomp || job.launches.iter().any(|launch| launch.may_fork),
+        portable: keeper.protection.portable,
+        last_tick: Instant::now(),
+        idle: Duration::ZERO,
+        idle_after_solutions: Duration::ZERO,
+        idle_ticks: 0,
+    };
+    for (launch, stdio) in job.launches.iter().zip(stdio) {
+        supervisor.processes.push(Process::start(keeper, launch, stdio)?);
+    }
+    while supervisor.processes.iter().any(|process| !process.has_ended) {
+        supervisor.step(keeper)?;
+    }
+    let outcomes = supervisor.processes.iter_mut().map(|process| std::mem::take(&mut process.outcome));
+    Ok(Finished { outcomes: outcomes.collect(), conversation: supervisor.relay.take_conversation() })
+}
+
+impl Supervisor<'_> {
+    /// Waits for something to happen, and deals with it.
+    fn step(&mut self, keeper: &Keeper) -> io::Result<()> {
+        let tick = if self.portable { PORTABLE_TICK } else { TICK };
+        let mut timeout = tick.saturating_sub(self.last_tick.elapsed());
+        if self.relay.awaits_reader() {
+            timeout = timeout.min(Duration::from_micros(500));
+        }
+
+        let mut fds = vec![
+            PollFd::new(&keeper.judge, PollFlags::IN),
+            PollFd::new(&keeper.alarm, PollFlags::IN),
+            PollFd::new(&keeper.child_ended, PollFlags::IN),
+        ];
+        fds.extend(self.processes.iter().map(|process| PollFd::new(&process.log.reader, PollFlags::IN)));
+        let (links, interests): (Vec<usize>, Vec<PollFd<'_>>) = self.relay.interests().unzip();
+        fds.extend(interests);
+        let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
+        rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
+        let ready: Vec<bool> = fds.iter().map(|fd| !fd.revents().is_empty()).collect();
+        let (logs_ready, links_ready) = ready[3..].split_at(self.processes.len());
+
+        if ready[0] && matches!(wire::receive(&keeper.judge)?, (Request::StopOutput, _)) {
+            self.processes[0].stop(Stop::Output);
+        }
+        if ready[1] {
+            return Err(io::Error::other("interrupted"));
+        }
+        if ready[2] {
+            let _ = (&keeper.child_ended).read(&mut [0; 64]);
+            self.reap();
+        }
+        for (process, _) in self.processes.iter_mut().zip(logs_ready).filter(|(_, ready)| **ready) {
+            process.log.drain();
+        }
+        let links: Vec<usize> =
+            links.into_iter().zip(links_ready).filter(|(_, ready)| **ready).map(|(link, _)| link).collect();
+        self.relay.pump(&links, |index| self.processes[index].has_ended);
+        self.relay.close(|index| {
+            let process = &self.processes[index];
+            !process.is_solution() || (process.has_ended && process.outcome.exited_with(0))
+        });
+        if self.last_tick.elapsed() >= tick {
+            self.tick()?;
+        }
+        Ok(())
+    }
+
+    fn reap(&mut self) {
+        for process in self.processes.iter_mut().filter(|process| !process.has_ended) {
+            if let Some(reaped) = child::try_reap(process.pid) {
+                process.end(reaped, self.portable);
+            }
+        }
+        let has_given_up = |process: &Process<'_>| {
+            process.has_ended
+                && !process.is_solution()
+                && !self.job.passing_codes.iter().any(|&code| process.outcome.exited_with(code))
+        };
+        if self.processes.iter().any(has_given_up) {
+            // One that fell silent is left to show why.
+            let speakers = self.processes.iter_mut().filter(|process| !process.outcome.fell_silent);
+            speakers.for_each(|process| process.stop(Stop::Dismissed));
+        }
+    }
+
+    /// Samples the processes, keeps the clocks and enforces the bounds.
+    fn tick(&mut self) -> io::Result<()> {
+        let running: Vec<usize> = (0..self.processes.len()).filter(|&index| !self.processes[index].has_ended).collect();
+        let leaders: Vec<Pid> = running.iter().map(|&index| self.processes[index].pid).collect();
+        let samples = match (leaders.is_empty(), self.portable) {
+            (true, _) => return Ok(()),
+            (false, true) => sample::from_ps(&leaders)?,
+            (false, false) => sample::from_proc(&leaders, self.may_have_children),
+        };
+        let mut busy = self.relay.take_moved() || self.waits_for_judge();
+        for (&index, sample) in running.iter().zip(&samples) {
+            let outcome = &mut self.processes[index].outcome;
+            busy |= sample.busy || sample.cpu > outcome.cpu;
+            outcome.cpu = outcome.cpu.max(sample.cpu);
+            outcome.memory = outcome.memory.max(sample.memory);
+        }
+        self.keep_clocks(busy);
+
+        for (&index, sample) in running.iter().zip(&samples) {
+            if let Some(stop) = self.passed_bound(index, sample) {
+                self.processes[index].stop(stop);
+            }
+        }
+        if self.idle_ticks >= TICKS_TO_REST {
+            for index in self.relay.close(|_| true) {
+                self.processes[index].outcome.fell_silent = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only idle time counts towards the wall bound, so waiting for a CPU or for the jury is free.
+    fn keep_clocks(&mut self, busy: bool) {
+        let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(LONGEST_TICK);
+        if busy {
+            self.idle_ticks = 0;
+            return;
+        }
+        self.idle_ticks += 1;
+        self.idle += elapsed;
+        if self.solutions().all(|solution| solution.has_ended) {
+            self.idle_after_solutions += elapsed;
+        }
+    }
+
+    fn passed_bound(&self, index: usize, sample: &Sample) -> Option<Stop> {
+        let process = &self.processes[index];
+        let bounds = &process.launch.bounds;
+        let (cpu, wall) = if process.is_solution() {
+            let cpu: Duration = self.solutions().map(|solution| solution.outcome.cpu).sum();
+            (cpu, cpu + self.idle)
+        } else {
+            (process.outcome.cpu, self.idle_after_solutions)
+        };
+        let others_cpu: Duration = self.processes.iter().map(|other| other.outcome.cpu).sum();
+        let patience = (bounds.wall + others_cpu) * PATIENCE;
+        let deleted = if self.portable { Bytes(0) } else { sample::deleted_files(process.pid) };
+        let disk_left = bounds.disk.0.checked_sub(deleted.0);
+        [
+            (sample.memory > bounds.memory, Stop::Memory),
+            (cpu > bounds.cpu, Stop::Cpu),
+            (wall > bounds.wall || process.started.elapsed() > patience, Stop::Wall),
+            (self.relay.written_by(index) > bounds.output.0, Stop::Output),
+            (sample.processes > MOST_PROCESSES, Stop::Processes),
+            (disk_left.is_none_or(|left| scratch::is_over(Path::new(&process.launch.folder), Bytes(left))), Stop::Disk),
+        ]
+        .into_iter()
+        .find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    fn waits_for_judge(&self) -> bool {
+        poll(&mut [PollFd::new(&self.output, PollFlags::OUT)], Some(&Timespec::default())) == Ok(0)
+    }
+
+    fn solutions(&self) -> impl Iterator<Item = &Process<'_>> {
+        self.processes.iter().filter(|process| process.is_solution())
+    }
+}
+
+impl Drop for Supervisor<'_> {
+    fn drop(&mut self) {
+        let running = self.processes.iter().filter(|process| !process.has_ended);
+        running.for_each(|process| child::kill_and_reap(process.pid));
+        if self.may_have_children && !self.portable {
+            child::kill_strays();
+        }
+    }
+}
+
+impl<'a> Process<'a> {
+    fn start(keeper: &mut Keeper, launch: &'a Launch, [stdin, stdout]: Stdio) -> io::Result<Self> {
+        let log = Log::new()?;
+        let to_log = || log.writer.try_clone().map(OwnedFd::from);
+        let stdin = stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
+        let started = Instant::now();
+        let pid = child::spawn(keeper, launch, [stdin, stdout.map_or_else(to_log, Ok)?, to_log()?])?;
+        Ok(Self { launch, pid, started, log, outcome: Outcome::default(), has_ended: false })
+    }
+
+    fn is_solution(&self) -> bool {
+        self.launch.role == Role::Solution
+    }
+
+    fn stop(&mut self, reason: Stop) {
+        if !self.has_ended {
+            self.outcome.stop.get_or_insert(reason);
+            child::kill(self.pid);
+        }
+    }
+
+    fn end(&mut self, reaped: Reaped, has_cpu_timer: bool) {
+        self.has_ended = true;
+        let outcome = &mut self.outcome;
+        outcome.ending = reaped.ending;
+        outcome.wall = self.started.elapsed();
+        outcome.cpu = outcome.cpu.max(reaped.cpu);
+        outcome.memory = outcome.memory.max(reaped.memory);
+        outcome.stderr = self.log.finish();
+        // Bounds that the kernel enforced, or that were passed between two ticks.
+        outcome.stop = outcome.stop.or(match reaped.ending {
+            _ if outcome.memory > self.launch.bounds.memory => Some(Stop::Memory),
+            Ending::Signal(libc::SIGPROF) if has_cpu_timer => Some(Stop::Cpu),
+            Ending::Signal(libc::SIGXFSZ) => Some(Stop::Disk),
+            _ => None,
+        });
+    }
+}

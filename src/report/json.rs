@@ -1,0 +1,173 @@
+//! The JSON documents. Programs are written against these keys: add to them, and never take away.
+
+use std::io::{self, BufWriter, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::explain::Explanation;
+use crate::model::{Evidence, Problem, Report, Verdict};
+use crate::process::Protection;
+
+pub const SCHEMA: u32 = 1;
+
+pub fn print(document: &impl Serialize) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer(&mut stdout, document).map_err(io::Error::from);
+    super::unless_closed(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+#[derive(Serialize)]
+pub struct Results<'a> {
+    schema: u32,
+    results: Vec<ReportView<'a>>,
+    #[serde(flatten)]
+    more: Value,
+}
+
+impl<'a> Results<'a> {
+    /// `more` is an object whose keys are added to the document's.
+    pub fn new(results: Vec<ReportView<'a>>, more: Value) -> Self {
+        Self { schema: SCHEMA, results, more }
+    }
+}
+
+#[derive(Serialize)]
+pub struct ReportView<'a> {
+    schema: u32,
+    problem: &'a str,
+    submission: &'a str,
+    language: &'a str,
+    verdict: Verdict,
+    score: Number,
+    max_score: Number,
+    message: &'a str,
+    subtasks: Vec<SubtaskView<'a>>,
+    #[serde(serialize_with = "tests")]
+    tests: &'a Report,
+    time_limit_ms: Number,
+    memory_limit_kib: u64,
+    partial: bool,
+    notes: &'a [String],
+    sandbox: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<&'a Explanation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<&'a [String]>,
+}
+
+#[derive(Serialize)]
+struct SubtaskView<'a> {
+    name: &'a str,
+    points: Number,
+    score: Number,
+    verdict: Verdict,
+    tests: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct TestView<'a> {
+    name: &'a str,
+    verdict: Verdict,
+    score: Number,
+    cpu_ms: Number,
+    wall_ms: Number,
+    memory_kib: u64,
+    message: &'a str,
+    near_limit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    points: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<&'a Evidence>,
+}
+
+impl<'a> ReportView<'a> {
+    pub fn new(report: &'a Report, protection: Protection) -> Self {
+        let subtasks = report.subtasks.iter().map(|subtask| SubtaskView {
+            name: &subtask.name,
+            points: Number(subtask.points),
+            score: Number(subtask.score),
+            verdict: subtask.verdict,
+            tests: subtask.tests.iter().map(|&test| report.problem.tests[test].name.as_str()).collect(),
+        });
+        Self {
+            schema: SCHEMA,
+            problem: &report.problem.name,
+            submission: &report.submission,
+            language: &report.language,
+            verdict: report.verdict,
+            score: Number(report.score),
+            max_score: Number(report.max_score()),
+            message: &report.message,
+            subtasks: subtasks.collect(),
+            tests: report,
+            time_limit_ms: milliseconds(report.limits.time),
+            memory_limit_kib: report.limits.memory.kib(),
+            partial: report.is_partial(),
+            notes: &report.problem.notes,
+            sandbox: sandbox(protection),
+            student: report.student.as_deref(),
+            explanation: None,
+            unmet: None,
+        }
+    }
+}
+
+/// Written one by one, since there may be very many.
+fn tests<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(report.tests().map(|(test, result)| TestView {
+        name: &test.name,
+        verdict: result.verdict,
+        score: Number(result.score),
+        cpu_ms: milliseconds(result.cpu),
+        wall_ms: milliseconds(result.wall),
+        memory_kib: result.memory.kib(),
+        message: &result.message,
+        near_limit: result.is_near_limit,
+        points: result.points.map(Number),
+        evidence: result.evidence.as_deref(),
+    }))
+}
+
+pub fn sandbox(protection: Protection) -> Value {
+    let Protection { landlock, seccomp, portable } = protection;
+    json!({ "confined": protection.gap().is_none(), "landlock": landlock, "seccomp": seccomp, "portable": portable })
+}
+
+pub fn problem(problem: &Problem) -> Value {
+    let scoring = &problem.scoring;
+    let names = |tests: Vec<usize>| tests.into_iter().map(|test| problem.tests[test].name.as_str()).collect::<Vec<_>>();
+    let subtasks = scoring.subtasks().map(|(index, group)| json!({ "name": group.name, "points": Number(group.points), "tests": names(scoring.tests_of(index)) }));
+    json!({
+        "name": problem.name,
+        "aliases": problem.aliases,
+        "title": problem.title,
+        "format": problem.format,
+        "time_limit_ms": problem.time_rule.is_none().then(|| milliseconds(problem.limits.time)),
+        "memory_limit_kib": problem.limits.memory.kib(),
+        "max_score": Number(scoring.max_score()),
+        "subtasks": subtasks.collect::<Vec<_>>(),
+        "tests": names((0..problem.tests.len()).collect()),
+        "notes": problem.notes,
+    })
+}
+
+/// Whole numbers are written without a fraction, and an unbounded one as `null`.
+pub struct Number(pub f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            whole if whole.fract() == 0.0 && whole.abs() < 1e15 => serializer.serialize_i64(whole as i64),
+            other => serializer.serialize_f64(other),
+        }
+    }
+}
+
+fn milliseconds(time: Duration) -> Number {
+    Number(time.as_micros() as f64 / 1000.0)
+}

@@ -1,0 +1,79 @@
+//! Everything that the user sees. No other part of the judge prints.
+
+pub mod csv;
+mod diff;
+mod evidence;
+pub mod grade;
+pub mod html;
+pub mod json;
+pub mod listing;
+pub mod progress;
+pub mod run;
+pub mod setter;
+mod style;
+mod table;
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+
+use self::style::{BAD, NEAR, paint, safe_lines};
+use crate::model::{Report, Verdict};
+
+/// Results go to standard output. A reader that has left, as `head` does, is no failure.
+pub fn print(text: &str) -> Result<()> {
+    unless_closed(anstream::stdout().write_all(text.as_bytes()))
+}
+
+/// A line of results that may hold anyone's text.
+pub fn say(text: &str) -> Result<()> {
+    print(&(safe_lines(text) + "\n"))
+}
+
+pub fn warn(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{} {}", paint(NEAR, "warning:"), safe_lines(message));
+}
+
+pub fn error(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), safe_lines(message));
+}
+
+/// Names the fault of the judge or the problem that a report holds, if it holds one.
+pub fn judge_error(report: &Report) {
+    let broken = report.tests().find(|(_, result)| result.verdict == Verdict::Je);
+    match broken {
+        Some((test, result)) => error(&format!("{}: test {}: {}", report.problem.name, test.name, result.message)),
+        None if report.verdict == Verdict::Je && report.message.contains(&report.submission) => error(&report.message),
+        None if report.verdict == Verdict::Je => error(&format!("{}: {}", report.submission, report.message)),
+        None => {}
+    }
+}
+
+/// A word to the user that is no result.
+pub fn remark(message: &str) {
+    let _ = writeln!(anstream::stderr(), "{}", paint(style::FAINT, &safe_lines(message)));
+}
+
+pub fn clear_screen() {
+    if io::IsTerminal::is_terminal(&io::stdout()) {
+        let _ = write!(io::stdout(), "\x1b[H\x1b[2J").and_then(|()| io::stdout().flush());
+    }
+}
+
+fn unless_closed(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the results"),
+    }
+}
+
+/// A score as people write it: `18`, `12.5`.
+fn points(value: f64) -> String {
+    if value.is_finite() { format!("{}", (value * 100.0).round() / 100.0 + 0.0) } else { "∞".into() }
+}
+
+fn out_of(score: f64, most: f64) -> String {
+    // Rounding must not turn a near miss into full marks.
+    let shown = if score < most && points(score) == points(most) { score.to_string() } else { points(score) };
+    format!("{shown}/{}", points(most))
+}

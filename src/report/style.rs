@@ -1,0 +1,68 @@
+//! Colours, and text that is safe to put on a terminal.
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthChar;
+
+use crate::model::Verdict;
+
+pub const PLAIN: Style = Style::new();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const NEAR: Style = AnsiColor::Yellow.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+
+pub fn of(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Ac => GOOD,
+        Verdict::Pc => NEAR,
+        Verdict::Skip => FAINT,
+        Verdict::Je => AnsiColor::Magenta.on_default().bold(),
+        _ => BAD,
+    }
+}
+
+pub fn paint(style: Style, text: &str) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// One line of anyone's text, with whatever could steer a terminal spelt out.
+pub fn safe(text: &str) -> String {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { spelt_out(c) } else { c.into() }).collect()
+}
+
+pub fn safe_lines(text: &str) -> String {
+    text.lines().map(|line| safe(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+}
+
+/// Like [`safe`], and with what is blank or has no width made visible too.
+pub fn visible(text: &str) -> String {
+    let shown = text.chars().map(|c| match c {
+        ' ' => "·".into(),
+        c if c.is_whitespace() || c.width().unwrap_or(0) == 0 => spelt_out(c),
+        c => c.to_string(),
+    });
+    safe(&shown.collect::<String>())
+}
+
+fn spelt_out(c: char) -> String {
+    match c {
+        '\t' | '\r' | '\n' => c.escape_default().collect(),
+        ..='\x7F' => format!("\\x{:02x}", c as u32),
+        _ => format!("<U+{:04X}>", c as u32),
+    }
+}
+
+/// As much of a line as fits in so many columns.
+pub fn fitted(line: &str, columns: usize) -> String {
+    let mut used = 0;
+    let kept: String = line
+        .chars()
+        .take_while(|c| {
+            used += c.width().unwrap_or(1).max(1);
+            used < columns
+        })
+        .collect();
+    if kept.len() < line.len() { kept + "…" } else { kept }
+}

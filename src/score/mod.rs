@@ -1,0 +1,48 @@
+//! Folds test results into scores, and knows which tests can still matter.
+
+pub mod demands;
+mod fold;
+mod relevance;
+#[cfg(test)]
+mod tests;
+
+pub use fold::grade;
+pub use relevance::Relevance;
+
+use crate::model::{Grade, Scoring, SubtaskResult, TestResult, Verdict};
+
+pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[Grade]) -> Vec<SubtaskResult> {
+    let summaries = scoring.subtasks().map(|(index, group)| {
+        let tests = scoring.tests_of(index);
+        let verdicts = || tests.iter().map(|&test| verdict_of(results, test));
+        let score = grades[index].score;
+        let failed = group.requires.iter().filter(|&&required| !grades[required].is_perfect);
+        let blocked_by: Vec<String> = failed.map(|&required| scoring.groups[required].name.clone()).collect();
+        let is_short = blocked_by.is_empty() && group.points.is_finite() && score < group.points;
+        let verdict = match verdicts().find(|verdict| verdict.is_failure()) {
+            Some(failure) => failure,
+            None if verdicts().any(|verdict| verdict == Verdict::Pc) => Verdict::Pc,
+            None if tests.is_empty() || verdicts().any(|verdict| verdict == Verdict::Skip) => Verdict::Skip,
+            None if is_short => Verdict::Pc,
+            None => Verdict::Ac,
+        };
+        SubtaskResult { name: group.name.clone(), points: group.points, score, verdict, tests, blocked_by }
+    });
+    summaries.collect()
+}
+
+/// The test that gives a submission its verdict: the first scored one that failed, else the one
+/// with the least partial credit, else the first unscored one that failed.
+pub fn culprit(scoring: &Scoring, results: &[Option<TestResult>]) -> Option<usize> {
+    let has_failed = |test: &usize| verdict_of(results, *test).is_failure();
+    let partial = results.iter().enumerate().filter_map(|(test, result)| Some((test, result.as_ref()?)));
+    let least =
+        partial.filter(|(_, result)| result.verdict == Verdict::Pc).min_by(|a, b| a.1.score.total_cmp(&b.1.score));
+    (scoring.tests_of(scoring.root).into_iter().find(has_failed))
+        .or(least.map(|(test, _)| test))
+        .or_else(|| (0..results.len()).find(has_failed))
+}
+
+fn verdict_of(results: &[Option<TestResult>], test: usize) -> Verdict {
+    results[test].as_ref().map_or(Verdict::Skip, |result| result.verdict)
+}

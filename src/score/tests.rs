@@ -1,0 +1,109 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::model::{AfterFailure, Fold, Group, Member, Ruling};
+
+const TESTS: usize = 8;
+
+fn results() -> impl Strategy<Value = Vec<Option<TestResult>>> {
+    let result = prop_oneof![
+        6 => Just(TestResult::new(Verdict::Ac, "")),
+        1 => Just(TestResult { score: 0.5, ..TestResult::new(Verdict::Pc, "") }),
+        1 => Just(TestResult::new(Verdict::Wa, "")),
+        1 => Just(TestResult::new(Verdict::Tle, "")),
+    ];
+    prop::collection::vec(result.prop_map(Some), TESTS)
+}
+
+/// Subtasks that share tests and require earlier ones.
+fn subtasks_with(folds: Vec<Fold>) -> impl Strategy<Value = Scoring> {
+    let subtask =
+        (0..50u8, prop::sample::select(folds), prop::sample::subsequence(Vec::from_iter(0..TESTS), 1..5), any::<u8>());
+    prop::collection::vec(subtask, 1..5).prop_map(|subtasks| {
+        let groups = subtasks.into_iter().enumerate().map(|(index, (points, fold, tests, bits))| Group {
+            requires: (0..index).filter(|earlier| bits >> (2 * earlier) & 3 == 0).collect(),
+            ..Group::subtask(index.to_string(), points.into(), fold, &tests)
+        });
+        Scoring::sum_of(groups.collect())
+    })
+}
+
+/// Groups that stop at a failure or forgive it, with members in another order than they run in.
+fn nested() -> impl Strategy<Value = Scoring> {
+    let rules = prop::collection::vec(any::<(bool, bool, bool, bool)>(), 5);
+    (subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Max, Fold::Mean]), rules).prop_map(|(mut scoring, rules)| {
+        for (group, (stops, accepts_if_any, worst_not_first, reverses)) in scoring.groups.iter_mut().zip(rules) {
+            group.requires.clear();
+            group.after_failure = if stops { AfterFailure::Stop } else { AfterFailure::Continue };
+            group.ruling = Ruling { accepts_if_any, worst_not_first, accepts_always: false };
+            if reverses {
+                group.members.reverse();
+            }
+        }
+        scoring
+    })
+}
+
+fn grades(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<Grade> {
+    grade(scoring, results, &mut |_, _, _| unreachable!()).unwrap()
+}
+
+fn with_skipping(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<Option<TestResult>> {
+    let mut relevance = Relevance::new(scoring, TESTS);
+    let kept = results.iter().flatten().enumerate().map(|(test, result)| {
+        let result = if relevance.matters(test) { result.clone() } else { return Some(TestResult::default()) };
+        relevance.record(test, &result);
+        Some(result)
+    });
+    kept.collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn skipping_changes_no_score(
+        scoring in subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Product, Fold::AllOrNothing, Fold::Threshold(0.5)]),
+        results in results(),
+    ) {
+        let scores = |results| grades(&scoring, results).iter().map(|grade| grade.score).collect::<Vec<_>>();
+        let skipped = with_skipping(&scoring, &results);
+        prop_assert_eq!(scores(&results), scores(&skipped));
+    }
+
+    #[test]
+    fn skipping_changes_no_ruling_of_nested_groups(scoring in nested(), results in results()) {
+        let skipped = with_skipping(&scoring, &results);
+        prop_assert_eq!(grades(&scoring, &results)[scoring.root], grades(&scoring, &skipped)[scoring.root]);
+    }
+
+    #[test]
+    fn passing_one_more_test_never_costs_points(
+        scoring in subtasks_with(vec![Fold::Min, Fold::Sum]), results in results(), test in 0..TESTS,
+    ) {
+        let mut better = results.clone();
+        better[test] = Some(TestResult::new(Verdict::Ac, ""));
+        let (before, after) = (grades(&scoring, &results)[scoring.root].score, grades(&scoring, &better)[scoring.root].score);
+        prop_assert!(0.0 <= before && before <= after && after <= scoring.max_score());
+    }
+
+    #[test]
+    fn passing_everything_earns_everything(scoring in subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Product])) {
+        let results = vec![Some(TestResult::new(Verdict::Ac, "")); TESTS];
+        prop_assert_eq!(grades(&scoring, &results)[scoring.root].score, scoring.max_score());
+        prop_assert_eq!(culprit(&scoring, &results), None);
+    }
+}
+
+#[test]
+fn a_failure_skips_its_subtask_but_not_shared_or_unscored_tests() {
+    let scoring = Scoring::sum_of(vec![
+        Group::subtask("1", 40.0, Fold::Min, &[0, 1, 2]),
+        Group::subtask("2", 60.0, Fold::Min, &[2, 3]),
+    ]);
+    let mut relevance = Relevance::new(&scoring, 5);
+    relevance.record(0, &TestResult::new(Verdict::Wa, ""));
+    assert_eq!([1, 2, 3, 4].map(|test| relevance.matters(test)), [false, true, true, true]);
+    assert_eq!(scoring.groups[scoring.root].members, [Member::Group(0), Member::Group(1)]);
+}

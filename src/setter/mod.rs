@@ -1,0 +1,11 @@
+//! A setter's chores: making tests, validating them, finding a time limit, verifying a problem.
+
+mod generate;
+mod prepare;
+pub mod regen;
+mod validate;
+pub mod verify;
+
+pub use generate::{generate, make_answer};
+pub use prepare::prepare;
+pub use validate::Validators;

@@ -1,0 +1,173 @@
+//! Makes a loaded problem ready to judge: its jury built, its tests present, its time limit known.
+
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use sha2::{Digest, Sha256};
+
+use super::generate::{GENERATOR_LIMITS, build_generators, make_answer, make_input};
+use crate::build;
+use crate::cache::{Key, Stamp};
+use crate::files::{self, At};
+use crate::host::Host;
+use crate::judge::{self, Entry};
+use crate::model::{Limits, Problem, Recipe, Test, TimeRule};
+use crate::task::{Contestant, Stage};
+
+/// For solutions that are only run to find the time limit.
+const UNLIMITED: Duration = Duration::from_secs(60);
+
+pub fn prepare(host: &Host, problem: Problem) -> Result<Stage> {
+    ensure!(!problem.tests.is_empty(), "{}: there are no tests in {}", problem.name, files::shown(&problem.root));
+    let mut stage = Stage::new(host, problem)?;
+    if stage.problem.tests_folder.is_some() {
+        let problem = &stage.problem;
+        if let Some(test) =
+            problem.recipes.iter().map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists())
+        {
+            bail!("{}: test {} has not been generated; run `judge regen {}`", problem.name, test.name, problem.name);
+        }
+    } else if !stage.problem.recipes.is_empty() {
+        generate_into_cache(host, &mut stage)?;
+    }
+    if let Some(rule) = stage.problem.time_rule.clone() {
+        let limit = derive_time_limit(host, &stage, &rule)?;
+        Arc::make_mut(&mut stage.problem).limits.time = limit;
+    }
+    Ok(stage)
+}
+
+/// Makes the tests that a package leaves out, once, and points the problem at them.
+fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
+    let problem = &*stage.problem;
+    let recipes: Vec<&Recipe> = problem.recipes.iter().collect();
+    let generators = build_generators(host, problem, &recipes)?;
+    // An answer that came without its input may belong to what the generator made on another system.
+    let is_orphaned = |test: &Test| !test.input.exists() && problem.reference.is_some();
+    let needs_answer = |test: &Test| !problem.needs_no_answers() && (!test.answer.exists() || is_orphaned(test));
+    let reference = match (&problem.reference, problem.tests.iter().find(|test| needs_answer(test))) {
+        (Some(program), Some(_)) => Some(build::solution(host, problem, program)?),
+        (None, Some(test)) => {
+            bail!("{}: test {} has no answer, and there is no solution to make one", problem.name, test.name)
+        }
+        (_, None) => None,
+    };
+    let placed = |recipe: &Recipe, folder: &Path| {
+        let mut test = problem.tests[recipe.test].clone();
+        if needs_answer(&test) {
+            test.answer = folder.join(format!("{}.out", recipe.test));
+        }
+        if recipe.input.is_some() {
+            test.input = folder.join(format!("{}.in", recipe.test));
+        }
+        test
+    };
+
+    let ingredients = recipes.iter().map(|recipe| {
+        let (test, how) = (&problem.tests[recipe.test], recipe.input.as_ref());
+        let how = how.map(|how| {
+            (generators[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str))
+        });
+        (recipe.test, how, Stamp::of(&test.input), needs_answer(test), &recipe.digests)
+    });
+    let wiring =
+        (&problem.task.input_file, &problem.task.output_file, reference.as_ref().map(build::Executable::identity));
+    let key = Key::new("tests", &(ingredients.collect::<Vec<_>>(), wiring));
+    let entry = match host.cache.get(&key) {
+        Some(entry) => entry,
+        None => {
+            let (made, _stretch) = (
+                host.cache.temporary()?,
+                host.begin(format!("Generating the tests of {}", problem.name), Some(recipes.len())),
+            );
+            host.map(GENERATOR_LIMITS.memory, &recipes, |recipe| {
+                let test = placed(recipe, made.path());
+                let make = || {
+                    make_input(host, &generators, recipe, &test.input)?;
+                    if let Some(reference) = reference.as_ref().filter(|_| needs_answer(&problem.tests[recipe.test])) {
+                        // A slow machine should still get its tests.
+                        let limits =
+                            Limits { time: GENERATOR_LIMITS.time.max(problem.limits.time * 4), ..GENERATOR_LIMITS };
+                        make_answer(Contestant { limits, ..Contestant::new(host, stage, reference) }, &test)?;
+                    }
+                    [&test.input, &test.answer]
+                        .into_iter()
+                        .zip(&recipe.digests)
+                        .try_for_each(|(file, digest)| check_digest(file, digest.as_deref()))
+                };
+                make().with_context(|| format!("{}: test {}", problem.name, test.name))
+            })?;
+            host.cache.put(&key, made, Vec::new())?
+        }
+    };
+    let tests: Vec<(usize, Test)> = recipes.iter().map(|recipe| (recipe.test, placed(recipe, &entry.path))).collect();
+    let problem = Arc::make_mut(&mut stage.problem);
+    tests.into_iter().for_each(|(index, test)| problem.tests[index] = test);
+    host.cache.hold(entry);
+    Ok(())
+}
+
+fn check_digest(path: &Path, declared: Option<&str>) -> Result<()> {
+    let Some(declared) = declared else { return Ok(()) };
+    let (mut file, mut hasher, mut buffer) = (files::open(path)?, Sha256::new(), vec![0; 64 << 10]);
+    while let length @ 1.. = file.read(&mut buffer).at(path)? {
+        hasher.update(&buffer[..length]);
+    }
+    let digest: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
+    ensure!(
+        digest.eq_ignore_ascii_case(declared),
+        "its .{} file came out with another hash than the package declares",
+        files::extension(path)
+    );
+    Ok(())
+}
+
+/// The limit is remembered, so that it does not move with the machine's mood from run to run.
+fn derive_time_limit(host: &Host, stage: &Stage, rule: &TimeRule) -> Result<Duration> {
+    let problem = &stage.problem;
+    let sources = rule.runs.iter().flat_map(|(solution, _)| {
+        let path = problem.solutions[*solution].program.path();
+        if path.is_dir() { files::descendants(path).unwrap_or_default() } else { vec![path.clone()] }
+    });
+    let stamps: Vec<Stamp> =
+        sources.chain(problem.tests.iter().map(|test| test.input.clone())).map(|path| Stamp::of(&path)).collect();
+    let key = Key::new("time-limit", &(problem.root.as_os_str(), stamps, &rule.runs, rule.factor, rule.resolution));
+    if let Some(limit) = host.cache.recall(&key) {
+        return Ok(limit);
+    }
+
+    let mut patient = stage.clone();
+    Arc::make_mut(&mut patient.problem).limits.time = UNLIMITED;
+    let entries = rule.runs.iter().map(|(solution, tests)| Entry {
+        tests: tests.clone(),
+        ..Entry::new(&patient, problem.solutions[*solution].program.clone())
+    });
+    let reports =
+        judge::judge(host, &format!("Finding the time limit of {}", problem.name), &entries.collect::<Vec<_>>())?;
+    let finished = reports
+        .iter()
+        .flat_map(|report| report.tests())
+        .map(|(_, result)| result)
+        .filter(|result| !result.wall.is_zero() && result.cpu < UNLIMITED);
+    let Some(slowest) = finished.map(|result| result.cpu).max() else {
+        let why = reports.iter().flat_map(|report| {
+            [report.message.as_str()].into_iter().chain(report.culprit().map(|(_, result)| result.message.as_str()))
+        });
+        let why: String = why
+            .filter(|message| !message.is_empty())
+            .take(1)
+            .map(|message| format!(" ({})", crate::text::first_line(message)))
+            .collect();
+        bail!(
+            "{}: it stores no time limit, and no solution of its own runs here to derive one from{why}; pass --time-limit",
+            problem.name
+        );
+    };
+    let limit =
+        rule.resolution.mul_f64((slowest.div_duration_f64(rule.resolution) * rule.factor).ceil().clamp(1.0, 1e5));
+    host.cache.remember(&key, &limit, Vec::new())?;
+    Ok(limit)
+}

@@ -1,0 +1,112 @@
+//! Asking a problem's validators about inputs.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::build::{self, Executable};
+use crate::host::Host;
+use crate::model::{Problem, Test, Validation, Validator};
+use crate::process::{Ending, Role, Stop};
+use crate::task::{Material, blame};
+use crate::{files, text};
+
+pub struct Validators<'a> {
+    host: &'a Host,
+    problem: &'a Problem,
+    built: Vec<(&'a Validator, Executable)>,
+}
+
+/// What the validators think of a problem's tests.
+#[derive(Default)]
+pub struct Findings {
+    pub invalid: Vec<String>,
+    /// Tests that are valid for a subtask which does not hold them.
+    pub unlisted: Vec<String>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn build(host: &'a Host, problem: &'a Problem) -> Result<Self> {
+        let build = |validator: &Validator| build::jury(host, problem, &validator.program);
+        let built = host.map(host.config.compile_limits.memory, &problem.validators, build)?;
+        Ok(Self { host, problem, built: problem.validators.iter().zip(built).collect() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.built.is_empty()
+    }
+
+    /// Why an input that belongs to no subtask is invalid, if it is.
+    pub fn objection(&self, input: &Path) -> Result<Option<String>> {
+        let mut objections =
+            self.built.iter().map(|(validator, built)| self.ask(validator, built, input, &validator.default_arguments));
+        objections.find_map(Result::transpose).transpose()
+    }
+
+    /// Checks each test against every subtask that holds it, and, if asked, against the others.
+    pub fn check(&self, tests: &[Test], probes: bool) -> Result<Findings> {
+        let cases = self
+            .built
+            .iter()
+            .flat_map(|(validator, built)| validator.cases.iter().map(move |case| (*validator, built, case)));
+        let cases: Vec<(&Validator, &Executable, &Validation)> =
+            cases.filter(|(.., case)| probes || !case.is_probe).collect();
+        let _stretch = self.host.begin("Validating", Some(cases.len()));
+        let ask = |(validator, built, case): &(&Validator, &Executable, &Validation)| {
+            self.ask(validator, built, &tests[case.test].input, &case.arguments)
+        };
+        let objections = self.host.map(self.problem.task.jury_limits.memory, &cases, ask)?;
+
+        let mut findings = Findings::default();
+        for ((.., case), objection) in cases.into_iter().zip(objections) {
+            let (test, subtask) = (&tests[case.test].name, case.subtask.as_deref());
+            match (objection, subtask, case.is_probe) {
+                (Some(why), Some(subtask), false) => {
+                    findings.invalid.push(format!("test {test} is invalid for subtask {subtask}: {why}"))
+                }
+                (Some(why), None, false) => findings.invalid.push(format!("test {test} is invalid: {why}")),
+                (None, Some(subtask), true) => {
+                    findings.unlisted.push(format!("test {test} fits subtask {subtask}, which does not list it"))
+                }
+                _ => {}
+            }
+        }
+        Ok(findings)
+    }
+
+    fn ask(
+        &self,
+        validator: &Validator,
+        built: &Executable,
+        input: &Path,
+        arguments: &[String],
+    ) -> Result<Option<String>> {
+        let (task, mut runner) = (&self.problem.task, self.host.runner()?);
+        let mut input = Material::open(input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
+        let mut launch = built.launch(Role::Jury, &runner.scratch(1)?, task.jury_limits);
+        if validator.takes_path {
+            launch.command.push(input.path.clone().into());
+            launch.readable.push(input.path.clone().into());
+        }
+        launch.command.extend(arguments.iter().map(Into::into));
+        let stdin = input.as_stdin(&mut launch, self.host.protection)?;
+        let _sharing_the_machine = self.host.quiet.read();
+        let (stdout, finished) = runner.run(launch.into(), Some(stdin), |output| files::head(output, 1024))?;
+
+        let outcome = &finished.outcomes[0];
+        // Validators commonly object with a failed assertion, so a crash is an objection too.
+        if matches!(outcome.stop, Some(Stop::Cpu | Stop::Wall | Stop::Memory))
+            && let Err(error) = blame::jury_exit(outcome, built.language(), task.jury_limits)
+        {
+            bail!("{}: the validator {error}", files::shown(validator.program.path()));
+        }
+        if outcome.ending == Ending::Exit(validator.success) {
+            return Ok(None);
+        }
+        let said = text::lossy(&[&outcome.stderr[..], &stdout].concat());
+        let why = built.language().crash_in(&outcome.stderr)?.unwrap_or(said);
+        Ok(Some(
+            Some(text::first_line(&why)).filter(|line| !line.is_empty()).unwrap_or_else(|| outcome.ending.to_string()),
+        ))
+    }
+}

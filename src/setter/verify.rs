@@ -1,0 +1,84 @@
+//! Holds a problem to what it declares about its inputs and its solutions.
+
+use anyhow::Result;
+
+use super::validate::Validators;
+use crate::host::Host;
+use crate::judge::{self, Entry};
+use crate::model::{Report, Verdict};
+use crate::score::demands;
+use crate::task::Stage;
+use crate::units::Time;
+
+/// A result within this factor of the time limit could fall on the other side on another machine.
+const MARGIN: f64 = 1.5;
+
+#[derive(Default)]
+pub struct Verification {
+    pub problem: String,
+    /// How many inputs the validators saw, if there are any.
+    pub validated: Option<usize>,
+    pub invalid: Vec<String>,
+    /// Each solution's report, with the demands that it does not meet.
+    pub solutions: Vec<(Report, Vec<String>)>,
+    /// What could not be checked.
+    pub errors: Vec<String>,
+}
+
+impl Verification {
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty() || self.solutions.iter().any(|(report, _)| report.has_judge_error())
+    }
+
+    pub fn has_mismatch(&self) -> bool {
+        !self.invalid.is_empty() || self.solutions.iter().any(|(_, unmet)| !unmet.is_empty())
+    }
+}
+
+pub fn verify(host: &Host, stage: &Stage, runs_all: bool) -> Result<Verification> {
+    let problem = &*stage.problem;
+    let mut verification =
+        Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };
+    let warn = |message: &str| host.warn(format!("{}: {message}", problem.name));
+    problem.unchecked.iter().for_each(|unchecked| warn(unchecked));
+    match Validators::build(host, problem).and_then(|validators| validators.check(&problem.tests, true)) {
+        Ok(findings) => {
+            findings.unlisted.iter().for_each(|unlisted| warn(unlisted));
+            verification.validated = Some(problem.tests.len()).filter(|_| !problem.validators.is_empty());
+            verification.invalid = findings.invalid;
+        }
+        Err(error) => verification.errors.push(format!("{error:#}")),
+    }
+
+    let entries = problem.solutions.iter().map(|solution| Entry {
+        runs_all: runs_all || demands::need_every_test(&solution.demands),
+        overtime: MARGIN,
+        ..Entry::new(stage, solution.program.clone())
+    });
+    let reports = judge::judge(host, &format!("Verifying {}", problem.name), &entries.collect::<Vec<_>>())?;
+    for (report, solution) in reports.into_iter().zip(&problem.solutions) {
+        nearness(&report).iter().for_each(|near| warn(near));
+        let unmet = if report.has_judge_error() { Vec::new() } else { demands::unmet(&report, &solution.demands) };
+        verification.solutions.push((report, unmet));
+    }
+    Ok(verification)
+}
+
+fn nearness(report: &Report) -> Option<String> {
+    let share = |cpu: std::time::Duration| cpu.div_duration_f64(report.limits.time);
+    let timed = report.tests().filter(|(_, result)| result.verdict.is_pass() || result.verdict == Verdict::Tle);
+    // Within a subtask only the slowest test decides.
+    let deciding = report
+        .subtasks
+        .iter()
+        .filter_map(|subtask| report.results_of(&subtask.tests).map(|(_, result)| result.cpu).max());
+    let near: Vec<_> = deciding.filter(|&cpu| (1.0 / MARGIN..MARGIN).contains(&share(cpu))).collect();
+    let (test, result) = timed.filter(|(_, result)| near.contains(&result.cpu)).max_by_key(|(_, result)| result.cpu)?;
+    Some(format!(
+        "{} took {} on test {}, too near the time limit of {}",
+        report.submission,
+        Time(result.cpu),
+        test.name,
+        Time(report.limits.time)
+    ))
+}

@@ -1,0 +1,293 @@
+//! Guesses at smaller inputs, knowing only how contest inputs tend to look. The validator sorts
+//! the good guesses from the bad.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+/// A line, and a token on it.
+type Spot = (usize, usize);
+
+/// How many lines may stand between a count and what it announces.
+const HEADER_LINES: usize = 3;
+/// Pieces of one size that are tried in one round; finer ones wait until the input is smaller.
+const MOST_PIECES: usize = 64;
+const MOST_EDITS: usize = 50_000;
+/// Up to this many lines, every stretch of them is tried as one record.
+const FEW_LINES: usize = 40;
+
+#[derive(Clone)]
+pub struct Text(Vec<Vec<String>>);
+
+/// Some parts dropped, and some numbers changed to match.
+#[derive(Clone, Default)]
+pub struct Edit {
+    cut: Option<Cut>,
+    changes: Vec<(Spot, i64)>,
+}
+
+#[derive(Clone)]
+enum Cut {
+    Lines(Range<usize>),
+    /// From each of some lines.
+    Tokens(Range<usize>, Range<usize>),
+    Characters(Range<usize>, Range<usize>),
+    /// The same rows and columns of a square.
+    Both(Box<[Cut; 2]>),
+}
+
+impl Text {
+    pub fn new(content: &str) -> Self {
+        Self(content.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect())
+    }
+
+    pub fn apply(&self, edit: &Edit) -> String {
+        let mut text = self.clone();
+        for &((line, token), value) in &edit.changes {
+            text.0[line][token] = value.to_string();
+        }
+        edit.cut.iter().for_each(|cut| text.cut(cut));
+        text.0.iter().map(|line| line.join(" ") + "\n").collect()
+    }
+
+    fn cut(&mut self, cut: &Cut) {
+        match cut {
+            Cut::Lines(lines) => drop(self.0.drain(lines.clone())),
+            Cut::Tokens(lines, tokens) => {
+                self.0[lines.clone()].iter_mut().for_each(|line| drop(line.drain(tokens.clone())))
+            }
+            Cut::Characters(lines, columns) => {
+                self.0[lines.clone()].iter_mut().for_each(|line| drop(line[0].drain(columns.clone())))
+            }
+            Cut::Both(cuts) => cuts.iter().for_each(|cut| self.cut(cut)),
+        }
+    }
+
+    /// Every edit worth trying, the boldest first.
+    pub fn edits(&self) -> Vec<Edit> {
+        let edits =
+            (self.drop_records().chain(self.drop_columns())).chain(self.drop_uncounted()).chain(self.lower_numbers());
+        edits.take(MOST_EDITS).collect()
+    }
+
+    /// Drops lines, and lowers a count above them by the number of records that they make.
+    fn drop_records(&self) -> impl Iterator<Item = Edit> {
+        let lines = self.0.len();
+        let counts = self
+            .numbers(0..lines)
+            .filter(move |&((line, _), count)| self.0[line].len() <= 4 && (1..lines as i64).contains(&count));
+        counts.flat_map(move |(spot, count)| {
+            let (count, after) = (count as usize, spot.0 + 1);
+            let one_line_each = self.runs_of_rows(after, count).map(|start| (start, 1));
+            let to_the_end = (after..(after + HEADER_LINES).min(lines))
+                .filter(move |start| (lines - start).is_multiple_of(count) && lines - start > count);
+            let regular = one_line_each
+                .chain(to_the_end.filter(move |_| spot.0 == 0).map(move |start| (start, (lines - start) / count)))
+                .flat_map(move |(start, height)| {
+                    pieces(count).flat_map(move |piece| {
+                        let cut = Cut::Lines(start + piece.start * height..start + piece.end * height);
+                        self.with_count(cut, (spot, count), &piece, start + count * height)
+                    })
+                });
+            // A tree of N vertices has N - 1 lines, and the last vertex may be its last line's.
+            let edges = self.runs_of_rows(after, count - 1).flat_map(move |start| {
+                pieces(count - 1).map(move |piece| Edit {
+                    changes: vec![(spot, (count - piece.len()) as i64)],
+                    cut: Some(Cut::Lines(start + piece.start..start + piece.end)),
+                })
+            });
+            let stretches = (after..lines)
+                .filter(move |_| spot.0 == 0 && lines <= FEW_LINES)
+                .flat_map(move |start| (start + 1..=lines).map(move |end| start..end));
+            let irregular = stretches
+                .map(move |stretch| Edit { cut: Some(Cut::Lines(stretch)), changes: vec![(spot, count as i64 - 1)] });
+            let last_only = (after + 1..lines)
+                .filter(move |_| spot.0 == 0 && count > 1)
+                .take(MOST_PIECES * 4)
+                .flat_map(move |border| {
+                    [(border..lines, 1), (after..border, count as i64 - 1)]
+                        .map(|(stretch, left)| Edit { cut: Some(Cut::Lines(stretch)), changes: vec![(spot, left)] })
+                });
+            regular.chain(edges).chain(last_only).chain(irregular)
+        })
+    }
+
+    /// Where `count` lines of one shape begin: soon after `after`, or where the shape changes.
+    fn runs_of_rows(&self, after: usize, count: usize) -> impl Iterator<Item = usize> {
+        let width = |line: usize| self.0[line].len();
+        let starts = (after..self.0.len()).filter(move |&start| {
+            start < after + HEADER_LINES
+                || (after <= 1 && (width(start) != width(start - 1) || start + count == self.0.len()))
+        });
+        starts.filter(move |&start| {
+            count > 0 && start + count <= self.0.len() && (start..start + count).all(|line| width(line) == width(start))
+        })
+    }
+
+    /// Drops tokens or characters from lines of equal length, and lowers the count that says so.
+    fn drop_columns(&self) -> impl Iterator<Item = Edit> {
+        self.blocks().flat_map(move |(block, width, is_grid)| {
+            let headers = self
+                .numbers(0..HEADER_LINES.min(block.start))
+                .chain(self.numbers(block.start.saturating_sub(HEADER_LINES).max(HEADER_LINES)..block.start));
+            let counts: Vec<Spot> = headers.filter(|&(_, value)| value == width as i64).map(|(spot, _)| spot).collect();
+            pieces(width).flat_map(move |piece| {
+                let cut = if is_grid { Cut::Characters } else { Cut::Tokens }(block.clone(), piece.clone());
+                let rows = Cut::Lines(block.start + piece.start..block.start + piece.end);
+                let square = (block.len() == width).then(|| Cut::Both(Box::new([cut.clone(), rows])));
+                let mut edits = vec![Edit { cut: Some(cut.clone()), changes: Vec::new() }];
+                for (&spot, cut) in
+                    counts.iter().flat_map(|spot| square.iter().chain([&cut]).map(move |cut| (spot, cut)))
+                {
+                    edits.extend(self.with_count(cut.clone(), (spot, width), &piece, block.end));
+                }
+                edits.into_iter().rev()
+            })
+        })
+    }
+
+    /// Runs of lines of one width, with that width, and whether it counts characters.
+    fn blocks(&self) -> impl Iterator<Item = (Range<usize>, usize, bool)> {
+        let shape = |line: &Vec<String>| match &line[..] {
+            [word] if word.is_ascii() => (word.len(), true),
+            tokens => (tokens.len(), false),
+        };
+        let mut start = 0;
+        let runs = self.0.chunk_by(move |a, b| shape(a) == shape(b)).flat_map(move |run| {
+            let (lines, (width, is_grid)) = (start..start + run.len(), shape(&run[0]));
+            start = lines.end;
+            // A header may happen to have the shape of what it announces, and so may what follows.
+            let (first, end) = (lines.start, lines.end);
+            let mut parts =
+                vec![lines, first + 1..end, first..end - 1, first + 1..end - 1, first..end.saturating_sub(2)];
+            parts.retain(|part| !part.is_empty());
+            parts.into_iter().map(move |part| (part, width, is_grid))
+        });
+        runs.filter(|(_, width, _)| *width > 1)
+    }
+
+    /// A cut with its count lowered: as it is, and with the positions below it moved up to match.
+    fn with_count(&self, cut: Cut, (spot, count): (Spot, usize), piece: &Range<usize>, below: usize) -> Vec<Edit> {
+        let dropped = piece.len() as i64;
+        let lowered = [(spot, count as i64 - dropped)];
+        let positions: Vec<(Spot, i64)> = self
+            .numbers(below..self.0.len())
+            .take(MOST_PIECES * 4)
+            .filter(|&(_, value)| value > piece.start as i64)
+            .collect();
+        let moved = |fits: &dyn Fn(usize) -> bool| -> Vec<(Spot, i64)> {
+            let chosen = positions.iter().filter(|((_, token), _)| fits(*token));
+            chosen.map(|&(spot, value)| (spot, (value - dropped).max(piece.start as i64).max(1))).collect()
+        };
+        let mut variants =
+            vec![moved(&|token| token % 2 == 0), moved(&|token| token % 2 == 1), moved(&|_| true), Vec::new()];
+        variants.dedup();
+        variants
+            .into_iter()
+            .map(|moved| Edit { cut: Some(cut.clone()), changes: [&lowered[..], &moved].concat() })
+            .collect()
+    }
+
+    /// For inputs that run to the end of the file, or have their count first on the same line.
+    fn drop_uncounted(&self) -> impl Iterator<Item = Edit> {
+        let lines = pieces(self.0.len()).map(|piece| Edit { cut: Some(Cut::Lines(piece)), changes: Vec::new() });
+        let led = self
+            .0
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| line.first().is_some_and(|first| first.parse() == Ok(line.len() - 1)));
+        lines.chain(led.flat_map(|(index, line)| {
+            pieces(line.len() - 1).map(move |piece| Edit {
+                changes: vec![((index, 0), (line.len() - 1 - piece.len()) as i64)],
+                cut: Some(Cut::Tokens(index..index + 1, piece.start + 1..piece.end + 1)),
+            })
+        }))
+    }
+
+    /// Equal numbers go down together first, since a fault may need them to stay equal.
+    fn lower_numbers(&self) -> impl Iterator<Item = Edit> {
+        let mut spots: BTreeMap<i64, Vec<Spot>> = BTreeMap::new();
+        self.numbers(0..self.0.len()).for_each(|(spot, value)| spots.entry(value).or_default().push(spot));
+        spots.into_iter().rev().flat_map(|(value, spots)| {
+            let mut groups: Vec<Vec<Spot>> = spots.iter().map(|&spot| vec![spot]).collect();
+            if spots.len() > 2 {
+                groups.insert(0, spots[1..].to_vec());
+            }
+            if spots.len() > 1 {
+                groups.insert(0, spots);
+            }
+            let mut lower = vec![
+                0,
+                1,
+                2,
+                value / 1000,
+                value / 10,
+                value / 2,
+                value - value / 8,
+                value - value / 100,
+                value - value.signum(),
+            ];
+            lower.retain(|lower| lower.unsigned_abs() < value.unsigned_abs());
+            lower.dedup();
+            groups.into_iter().flat_map(move |group| {
+                lower
+                    .clone()
+                    .into_iter()
+                    .map(move |lower| Edit { cut: None, changes: group.iter().map(|&spot| (spot, lower)).collect() })
+            })
+        })
+    }
+
+    /// The integers on some lines. A row of digits with zeros in front is not one.
+    fn numbers(&self, lines: Range<usize>) -> impl Iterator<Item = (Spot, i64)> {
+        lines.flat_map(move |line| {
+            let integer = |token: &String| token.parse::<i64>().ok().filter(|value| value.to_string() == *token);
+            self.0[line].iter().enumerate().filter_map(move |(index, token)| Some(((line, index), integer(token)?)))
+        })
+    }
+}
+
+/// The whole of `0..length`, then its halves, quarters and so on down to single items.
+fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> {
+    let sizes =
+        std::iter::successors(Some(length).filter(|&size| size > 0), |&size| (size > 1).then(|| size.div_ceil(2)));
+    sizes.flat_map(move |size| {
+        (0..length).step_by(size).map(move |start| start..(start + size).min(length)).rev().take(MOST_PIECES * 4)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn offers(input: &str, smaller: &str) -> bool {
+        let text = Text::new(input);
+        text.edits().iter().any(|edit| text.apply(edit) == smaller)
+    }
+
+    #[test]
+    fn drops_parts_together_with_their_counts() {
+        assert!(offers("4\n5 6 7 8\n", "2\n5 6\n"));
+        assert!(offers("3\n1 2 3\n4 5 6\n", "2\n1 3\n4 6\n"));
+        assert!(offers("3 7 8 9\n", "2 7 9\n"));
+        assert!(offers("3\n1 2 3\n4 5 6\n7 8 9\n", "2\n1 3\n7 9\n"));
+        assert!(offers("2 3\n.#.\n#..\n2 3\n", "1 3\n#..\n1 3\n"));
+        assert!(offers("2 3\n.#.\n#..\n2 3\n", "2 2\n#.\n..\n2 2\n"));
+        assert!(offers("2\n1\n9\n2\n7 8\n", "1\n2\n7 8\n"));
+        assert!(offers("2\n70 70\n", "2\n1 1\n"));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn no_edit_of_any_text_panics_or_grows_it(input in "([0-4]|-9223372036854775808|[#.가]{1,3}|[ \n]| |\n){0,24}") {
+            let text = Text::new(&input);
+            let length = text.apply(&Edit::default()).len();
+            for edit in text.edits() {
+                prop_assert!(text.apply(&edit).len() <= length);
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Looks for an input that a solution fails on, and makes it small.
+
+mod edits;
+mod shrink;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tempfile::TempDir;
+
+use crate::build::{self, Executable};
+use crate::cache::Key;
+use crate::files::{self, At};
+use crate::host::{Event, Host};
+use crate::model::{Generator, Problem, Program, Test, TestResult, Verdict};
+use crate::process::interrupt;
+use crate::setter::{self, Validators};
+use crate::task::{Contestant, Stage};
+
+pub struct Plan {
+    pub solution: Program,
+    pub reference: Option<Program>,
+    pub generators: Vec<Generator>,
+    pub first_seed: u64,
+    pub runs: usize,
+    pub search_time: Duration,
+    pub shrink_time: Duration,
+}
+
+pub enum Conclusion {
+    Passed {
+        runs: usize,
+    },
+    Failed {
+        seed: u64,
+        generated_size: u64,
+        smallest: Case,
+    },
+    /// The generator, the reference or the jury failed, on this input or while making it.
+    Broken {
+        seed: u64,
+        error: anyhow::Error,
+        case: Case,
+    },
+}
+
+/// An input in a folder of its own, with what came of it.
+pub struct Case {
+    pub test: Test,
+    pub result: TestResult,
+    _folder: TempDir,
+}
+
+impl Case {
+    pub fn size(&self) -> u64 {
+        files::size(&self.test.input)
+    }
+
+    /// Leaves the input in the cache, with its answer beside it, and returns its path.
+    pub fn keep(&self, host: &Host) -> Result<PathBuf> {
+        let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
+        for (file, name) in self.files(Path::new("stress")) {
+            hasher.update_reader(files::open(file)?)?;
+            files::copy(file, &folder.path().join(name))?;
+        }
+        let key = Key::new("found", hasher.finalize().as_bytes());
+        let entry = host.cache.get(&key).map_or_else(|| host.cache.put(&key, folder, Vec::new()), Ok)?;
+        let path = entry.path.join("stress.in");
+        host.cache.hold(entry);
+        Ok(path)
+    }
+
+    /// Makes it one of a problem's tests, under a name that is free, and returns that name.
+    pub fn add_to(&self, problem: &Problem) -> Result<String> {
+        let folder = problem.tests_folder.as_ref().context("this problem's tests cannot be added to")?;
+        let is_free = |name: &String| {
+            ["in", "out"]
+                .iter()
+                .all(|extension| folder.join(name).with_extension(extension).symlink_metadata().is_err())
+        };
+        let name = (1..).map(|number: u32| format!("stress-{number}")).find(is_free).context("no name is free")?;
+        // The answer goes first, so that there is never an input without one.
+        for (file, path) in self.files(&folder.join(&name)).rev() {
+            files::draft(&path, files::open(file)?)?
+                .persist_noclobber(&path)
+                .map_err(|failed| failed.error)
+                .at(&path)?;
+        }
+        Ok(name)
+    }
+
+    /// The files that it has, each with its path as a test called `name`.
+    fn files(&self, name: &Path) -> impl DoubleEndedIterator<Item = (&PathBuf, PathBuf)> {
+        [(&self.test.input, name.with_extension("in")), (&self.test.answer, name.with_extension("out"))]
+            .into_iter()
+            .filter(|(file, _)| file.exists())
+    }
+}
+
+/// One way to get inputs from seeds.
+struct Source<'a> {
+    generator: &'a Executable,
+    size: &'a [String],
+}
+
+struct Bench<'a> {
+    host: &'a Host,
+    stage: &'a Stage,
+    solution: Contestant<'a>,
+    reference: Option<Contestant<'a>>,
+    validators: Validators<'a>,
+    /// From the smallest inputs to the largest.
+    sources: Vec<Source<'a>>,
+    workers: usize,
+}
+
+pub fn stress(host: &Host, stage: &Stage, plan: &Plan) -> Result<Conclusion> {
+    let problem = &*stage.problem;
+    ensure!(!plan.generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
+    ensure!(plan.reference.is_some() || problem.needs_no_answers(), problem.lacks_reference("--against"));
+    let building = host.begin("Building", None);
+    let programs: Vec<&Program> = [&plan.solution].into_iter().chain(&plan.reference).collect();
+    let memory = host.config.compile_limits.memory;
+    let solutions = host.map(memory, &programs, |program| build::solution(host, problem, program))?;
+    let generators = host.map(memory, &plan.generators, |generator| build::jury(host, problem, &generator.program))?;
+    let sources = plan.generators.iter().zip(&generators).flat_map(|(declared, generator)| {
+        let sizes = declared.sizes.iter().map(Vec::as_slice).chain(declared.sizes.is_empty().then_some(&[][..]));
+        sizes.map(move |size| Source { generator, size })
+    });
+    let bench = Bench {
+        host,
+        stage,
+        solution: Contestant::new(host, stage, &solutions[0]),
+        reference: solutions.get(1).map(|reference| Contestant::new(host, stage, reference)),
+        validators: Validators::build(host, problem)?,
+        sources: sources.collect(),
+        workers: host.workers(problem.limits.memory),
+    };
+    drop(building);
+
+    match bench.search(plan)? {
+        Conclusion::Failed { seed, generated_size, smallest } => Ok(Conclusion::Failed {
+            seed,
+            generated_size,
+            smallest: shrink::shrink(&bench, smallest, seed, plan.shrink_time),
+        }),
+        other => Ok(other),
+    }
+}
+
+impl Bench<'_> {
+    fn search(&self, plan: &Plan) -> Result<Conclusion> {
+        let _stretch = self.host.begin("Stress testing", Some(plan.runs).filter(|&runs| runs != usize::MAX));
+        let (started, runs) = (Instant::now(), AtomicUsize::new(0));
+        let found = self.host.search(self.workers, plan.runs, |index| {
+            if started.elapsed() > plan.search_time {
+                return Ok(Some(None));
+            }
+            let seed = plan.first_seed.wrapping_add(index as u64);
+            let mut case = self.blank_case()?;
+            let outcome =
+                self.generate(self.source_of(seed), seed, &case.test.input).and_then(|()| self.judge(&mut case));
+            interrupt::check()?;
+            runs.fetch_add(1, Ordering::Relaxed);
+            self.host.emit(Event::Advanced(1));
+            Ok(match outcome {
+                Err(error) => Some(Some(Conclusion::Broken { seed, error, case })),
+                Ok(verdict) if verdict.is_pass() => None,
+                Ok(_) => Some(Some(Conclusion::Failed { seed, generated_size: case.size(), smallest: case })),
+            })
+        })?;
+        Ok(found.flatten().unwrap_or(Conclusion::Passed { runs: runs.into_inner() }))
+    }
+
+    /// The seed alone chooses the source, so that it reproduces its input.
+    fn source_of(&self, seed: u64) -> usize {
+        (seed.wrapping_sub(1) % self.sources.len() as u64) as usize
+    }
+
+    fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
+        let Source { generator, size } = self.sources[source];
+        setter::generate(self.host, generator, &[&[seed.to_string()], size].concat(), None, to)
+    }
+
+    fn blank_case(&self) -> Result<Case> {
+        let folder = self.host.cache.temporary()?;
+        let mut test = Test::new("stress", folder.path().join("input"), folder.path().join("answer"));
+        // What the checker is told for the problem's last test, it is told for this one.
+        test.extras = self.stage.problem.tests.last().and_then(|last| last.extras.clone());
+        Ok(Case { test, result: TestResult::default(), _folder: folder })
+    }
+
+    /// Validates a case's input, has the reference answer it, and judges the solution on it.
+    fn judge(&self, case: &mut Case) -> Result<Verdict> {
+        if let Some(objection) = self.validators.objection(&case.test.input)? {
+            return Err(anyhow!(objection)).context("the generator made an invalid input");
+        }
+        self.reference.map(|reference| setter::make_answer(reference, &case.test)).transpose()?;
+        case.result = self.solution.judge(&mut *self.host.runner()?, &case.test)?;
+        Ok(case.result.verdict)
+    }
+}

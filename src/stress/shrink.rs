@@ -1,0 +1,113 @@
+//! Makes a failing input smaller while it stays valid and fails in the same way.
+
+use std::collections::HashSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+
+use super::edits::Text;
+use super::{Bench, Case};
+use crate::files;
+use crate::host::{Event, locked};
+use crate::model::{TestResult, Verdict};
+use crate::units::Bytes;
+
+/// How many seeds each smaller generator size is given.
+const SEEDS_A_SIZE: usize = 200;
+const LARGEST_EDITED: Bytes = Bytes::from_mib(16);
+
+struct Shrinker<'a> {
+    bench: &'a Bench<'a>,
+    best: Case,
+    deadline: Instant,
+}
+
+/// Returns the smallest case found.
+/// Running out of time, an interruption or any other error only ends the search early.
+pub fn shrink(bench: &Bench<'_>, failing: Case, seed: u64, time: Duration) -> Case {
+    let _stretch = bench.host.begin("Shrinking", None);
+    let started = Instant::now();
+    let mut shrinker = Shrinker { bench, best: failing, deadline: started + time };
+    // Without a validator, an edit could make an input that the problem forbids.
+    if !bench.validators.is_empty() {
+        shrinker.deadline = started + time / 3;
+    }
+    let _ = shrinker.try_smaller_sizes(seed);
+    shrinker.deadline = started + time;
+    if !bench.validators.is_empty() {
+        let _ = shrinker.edit();
+    }
+    shrinker.best
+}
+
+impl Shrinker<'_> {
+    /// Also tries more seeds of the size that failed, since sizes may vary by themselves.
+    fn try_smaller_sizes(&mut self, seed: u64) -> Result<()> {
+        for source in 0..=self.bench.source_of(seed) {
+            let mut tried = 0;
+            while let Some(found) = self.first_failing(SEEDS_A_SIZE - tried, |index, case| {
+                self.bench.generate(source, (tried + index) as u64, &case.test.input)?;
+                Ok(case.size() < self.best.size())
+            })? {
+                tried += self.keep(found) + 1;
+            }
+            if tried > 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes round the edits until a whole round brings nothing.
+    fn edit(&mut self) -> Result<()> {
+        let seen = Mutex::new(HashSet::new());
+        let mut resume_at = 0;
+        loop {
+            let content = String::from_utf8(files::read(&self.best.test.input, LARGEST_EDITED)?)?;
+            let text = Text::new(&content);
+            let edits = text.edits();
+            let start = resume_at.min(edits.len());
+            let found = self.first_failing(edits.len(), |index, case| {
+                let edited = text.apply(&edits[(start + index) % edits.len()]);
+                let is_new = edited != content && !locked(&seen).contains(&blake3::hash(edited.as_bytes()));
+                is_new.then(|| files::write(&case.test.input, &edited)).transpose().map(|_| is_new)
+            })?;
+            let Some(found) = found else { return Ok(()) };
+            let index = self.keep(found);
+            // Only what came before the find is known to be in vain, whatever else has run.
+            let vain =
+                (0..index).map(|earlier| blake3::hash(text.apply(&edits[(start + earlier) % edits.len()]).as_bytes()));
+            locked(&seen).extend(vain);
+            resume_at = (start + index) % edits.len();
+        }
+    }
+
+    /// The first of `count` candidates that fails like the best. `make` writes one, or declines to.
+    fn first_failing(
+        &self,
+        count: usize,
+        make: impl Fn(usize, &Case) -> Result<bool> + Sync,
+    ) -> Result<Option<(usize, Case)>> {
+        self.bench.host.search(self.bench.workers, count, |index| {
+            ensure!(Instant::now() < self.deadline, "out of time");
+            let mut case = self.bench.blank_case()?;
+            let fails_alike = make(index, &case).unwrap_or(false)
+                && self.bench.judge(&mut case).is_ok()
+                && manner(&case.result) == manner(&self.best.result);
+            Ok(fails_alike.then_some((index, case)))
+        })
+    }
+
+    fn keep(&mut self, (index, case): (usize, Case)) -> usize {
+        self.bench.host.emit(Event::Status(Bytes(case.size()).to_string()));
+        self.best = case;
+        index
+    }
+}
+
+/// The verdict, and for a crash its cause without the numbers in it.
+fn manner(result: &TestResult) -> (Verdict, String) {
+    let cause = result.message.chars().filter(|c| c.is_alphabetic() && result.verdict == Verdict::Re);
+    (result.verdict, cause.collect())
+}

@@ -1,0 +1,68 @@
+//! A test's input or answer, as programs should see it.
+
+use std::fs::File;
+use std::io::{BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::SHOWN_BYTES;
+use crate::files::{self, At};
+use crate::model::Task;
+use crate::process::{self, Launch, Protection};
+use crate::text;
+
+/// A larger input is read from where it lies.
+const LARGEST_COPIED: u64 = 32 << 20;
+
+pub struct Material {
+    pub path: PathBuf,
+    file: File,
+}
+
+impl Material {
+    /// Opens a file. If it is text that needs cleaning, a clean copy at `spare` stands in for it.
+    pub fn open(path: &Path, spare: &Path, cleans_text: bool) -> Result<Self> {
+        let mut file = files::open(path)?;
+        if cleans_text && text::may_need_cleaning(&mut file).at(path)? {
+            let mut copy = BufWriter::new(files::create(spare)?);
+            if text::clean(&file, &mut copy).and_then(|is_text| copy.flush().map(|()| is_text)).at(spare)? {
+                return Self::open(spare, spare, false);
+            }
+        }
+        Ok(Self { path: path.into(), file })
+    }
+
+    /// The comparators pass over a mark and carriage returns themselves, which spares reading twice.
+    pub(super) fn open_answer(path: &Path, spare: &Path, task: &Task) -> Result<Self> {
+        let mut answer = Self::open(path, spare, false)?;
+        let is_for_jury = !task.checkers.is_empty() || task.interactor.is_some();
+        let needs_look =
+            task.cleans_text && (is_for_jury || text::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
+        if needs_look { Self::open(path, spare, true) } else { Ok(answer) }
+    }
+
+    pub(super) fn empty() -> Result<Self> {
+        Ok(Self { path: "/dev/null".into(), file: File::open("/dev/null")? })
+    }
+
+    /// The content, from its start.
+    pub fn reader(&mut self) -> Result<&mut File> {
+        self.file.rewind().at(&self.path)?;
+        Ok(&mut self.file)
+    }
+
+    /// What a program gets as standard input: a copy, which tells nothing of where the tests are.
+    pub fn as_stdin(&mut self, launch: &mut Launch, protection: Protection) -> Result<File> {
+        if self.file.metadata().at(&self.path)?.len() <= LARGEST_COPIED {
+            return process::sealed_copy(self.reader()?, protection).at(&self.path);
+        }
+        // So that the program can open /dev/stdin.
+        launch.readable.push(self.path.clone().into());
+        files::open(&self.path)
+    }
+
+    pub(super) fn start(&mut self) -> Result<String> {
+        Ok(text::lossy(&files::head(self.reader()?, SHOWN_BYTES)?))
+    }
+}

@@ -1,0 +1,249 @@
+//! Runs one solution on one test, wired as the problem's task demands.
+
+mod batch;
+pub mod blame;
+mod interactive;
+mod material;
+mod stage;
+
+use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
+
+use anyhow::{Result, anyhow, ensure};
+
+pub use material::Material;
+pub use stage::Stage;
+
+use crate::build::Executable;
+use crate::check::dialect::Answer;
+use crate::files::{self, At};
+use crate::host::Host;
+use crate::model::{Dialect, Evidence, Limits, Task, Test, TestResult, Verdict};
+use crate::process::{Launch, Outcome, Role, Runner};
+use crate::text;
+use crate::units::Bytes;
+
+/// How far past its time limit a solution runs, to tell a near miss from an endless loop.
+pub const OVERTIME: f64 = 1.2;
+/// From this share of the time limit on, a result may be the machine's doing.
+const NEAR: f64 = 0.9;
+const SHOWN_BYTES: u64 = 1024;
+
+/// A runner's scratch folders: the judge's own, the jury's, then one for each solution process.
+const SPOOL: usize = 0;
+const JURY: usize = 1;
+const SOLUTIONS: usize = 2;
+
+/// A built solution, about to meet the tests of a problem.
+#[derive(Clone, Copy)]
+pub struct Contestant<'a> {
+    pub host: &'a Host,
+    pub stage: &'a Stage,
+    pub solution: &'a Executable,
+    pub limits: Limits,
+    pub overtime: f64,
+    /// Without it, the stack may grow to the memory limit.
+    pub stack: Option<Bytes>,
+}
+
+impl<'a> Contestant<'a> {
+    pub fn new(host: &'a Host, stage: &'a Stage, solution: &'a Executable) -> Self {
+        Self {
+            host,
+            stage,
+            solution,
+            limits: solution.language().extend(stage.problem.limits),
+            overtime: OVERTIME,
+            stack: None,
+        }
+    }
+
+    /// An error is the fault of the judge or the problem.
+    pub fn judge(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
+        self.steadily(runner, test, None)
+    }
+
+    /// Writes the solution's output to `test.answer`. Where tests need no answers, judges it.
+    pub fn answer(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
+        self.steadily(runner, test, Some(test.answer.as_path()).filter(|_| !self.stage.problem.needs_no_answers()))
+    }
+
+    /// Other work can only slow a program down, so of two runs the faster is the truer.
+    fn steadily(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
+        let first = {
+            let _sharing_the_machine = self.host.quiet.read().unwrap_or_else(PoisonError::into_inner);
+            self.once(runner, test, keep)?
+        };
+        let is_near = (NEAR..OVERTIME).contains(&first.cpu.div_duration_f64(self.limits.time));
+        if !is_near || (keep.is_some() && first.verdict.is_pass()) {
+            return Ok(first);
+        }
+        let _alone = self.host.quiet.write().unwrap_or_else(PoisonError::into_inner);
+        let second = self.once(runner, test, keep)?;
+        Ok(TestResult { is_near_limit: true, ..if second.cpu < first.cpu { second } else { first } })
+    }
+
+    fn once(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
+        let problem = &self.stage.problem;
+        let spool = runner.scratch(SPOOL)?;
+        let has_jury = !problem.task.checkers.is_empty() || problem.task.interactor.is_some();
+        let feedback = if has_jury { runner.scratch(JURY)? } else { PathBuf::new() };
+        let input = Material::open(&test.input, &spool.join("input"), problem.task.cleans_text)?;
+        let answer = self.open_answer(test, &spool.join("answer"), keep.is_some())?;
+        let mut trial = Trial {
+            contestant: self,
+            task: &problem.task,
+            runner,
+            test,
+            input,
+            answer,
+            spool,
+            feedback,
+            keep,
+            evidence: Evidence::default(),
+        };
+
+        let mut result = trial.all_passes()?;
+        if result.verdict != Verdict::Ac {
+            trial.evidence.input = trial.input.start()?;
+            result.evidence = Some(Box::new(trial.evidence));
+        }
+        Ok(result)
+    }
+
+    fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<Material> {
+        let problem = &self.stage.problem;
+        if is_being_made || test.answer.symlink_metadata().is_err() {
+            let shown = files::shown(&test.answer);
+            ensure!(
+                is_being_made || problem.needs_no_answers(),
+                "no expected output: write {shown}, or make it with `judge regen`"
+            );
+            return Material::empty();
+        }
+        Material::open_answer(&test.answer, spare, &problem.task)
+    }
+}
+
+/// One run of a test, over all its passes.
+struct Trial<'a> {
+    contestant: Contestant<'a>,
+    task: &'a Task,
+    runner: &'a mut Runner,
+    test: &'a Test,
+    input: Material,
+    answer: Material,
+    spool: PathBuf,
+    feedback: PathBuf,
+    /// Where the output goes, unjudged, to become the answer.
+    keep: Option<&'a Path>,
+    evidence: Evidence,
+}
+
+impl Trial<'_> {
+    fn all_passes(&mut self) -> Result<TestResult> {
+        let mut worst = TestResult::default();
+        for pass in 1.. {
+            let mut result = match &self.task.interactor {
+                Some(interactor) => self.converse(interactor)?,
+                None => self.run_batch()?,
+            };
+            // Limits hold for each pass, so the figures are those of the worst.
+            (result.cpu, result.wall, result.memory) =
+                (result.cpu.max(worst.cpu), result.wall.max(worst.wall), result.memory.max(worst.memory));
+            if pass > 1 && result.verdict.is_failure() {
+                result.message = format!("pass {pass}: {}", result.message);
+            }
+            worst = result;
+            let request = self.feedback.join("nextpass.in");
+            let is_asked = |_: &_| worst.verdict.is_pass() && self.feedback.is_absolute();
+            let Some(mut next) = Some(&request).filter(is_asked).and_then(|request| files::open_written(request))
+            else {
+                break;
+            };
+            ensure!(
+                pass < self.task.passes,
+                "the jury asked for pass {}, but `passes` allows {}",
+                pass + 1,
+                self.task.passes
+            );
+            let path = self.spool.join(format!("pass-{pass}"));
+            std::io::copy(&mut next, &mut files::create(&path)?).at(&path)?;
+            std::fs::remove_file(&request).at(&request)?;
+            self.input = Material::open(&path, &path, false)?;
+        }
+        Ok(worst)
+    }
+
+    /// One of the solution's processes, in a fresh folder that holds the test's own files.
+    fn solution_launch(&mut self, process: usize) -> Result<Launch> {
+        let Contestant { solution, limits, overtime, stack, .. } = self.contestant;
+        let scratch = self.runner.scratch(SOLUTIONS + process)?;
+        let mut launch =
+            solution.launch(Role::Solution, &scratch, Limits { memory: stack.unwrap_or(limits.memory), ..limits });
+        launch.bounds.memory = limits.memory;
+        launch.bounds.cpu = limits.time.mul_f64(overtime);
+        launch.may_fork |= self.task.allows_processes;
+        launch.command.extend(self.test.extras().solution_arguments.iter().map(Into::into));
+        let named_input = self.task.input_file.as_ref().map(|name| (PathBuf::from(name), self.input.path.clone()));
+        for (name, origin) in self.test.extras().files.iter().chain(&named_input) {
+            files::copy(origin, &scratch.join(name))?;
+            launch.bounds.disk.0 += files::size(origin);
+        }
+        Ok(launch)
+    }
+
+    /// A checker or interactor, able to read the test's files.
+    fn jury_launch(&self, program: &Executable) -> Launch {
+        let mut launch = program.launch(Role::Jury, &self.feedback, self.task.jury_limits);
+        launch.readable.extend([&self.input.path, &self.answer.path, &self.spool].map(Into::into));
+        launch
+    }
+
+    /// What a jury program has decided. `role` is what errors call it.
+    fn hear(
+        &self,
+        role: &str,
+        program: &Executable,
+        dialect: Dialect,
+        outcome: &Outcome,
+        stdout: &[u8],
+    ) -> Result<TestResult> {
+        let (stdout, stderr) = (text::lossy(stdout), text::lossy(&outcome.stderr));
+        let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
+        let decision = code.and_then(|code| {
+            dialect.understand(
+                &Answer { code, stdout: &stdout, stderr: &stderr, feedback: &self.feedback },
+                self.test.extras().scale,
+            )
+        });
+        let decision = decision.map_err(|error| anyhow!("the {role} {error}{}", blame::last_words(&outcome.stderr)))?;
+        let asks_for_more = self.feedback.join("nextpass.in").exists();
+        ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
+        Ok(decision)
+    }
+
+    /// The solution's own fault, if it has one. Its standard error becomes evidence.
+    fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
+        let stderr: Vec<String> = processes.iter().map(|process| text::lossy(&process.stderr)).collect();
+        self.evidence.stderr = stderr.concat();
+        let expected = files::size(&self.answer.path);
+        let circumstances = blame::Circumstances {
+            limits: self.contestant.limits,
+            language: self.contestant.solution.language(),
+            is_interactive: self.task.interactor.is_some(),
+            expected_size: Some(expected).filter(|_| self.keep.is_none() && self.task.checkers.is_empty()),
+        };
+        blame::solution_fault(processes, &circumstances)
+    }
+}
+
+/// A result with the figures of the solution's processes: CPU summed, memory of the largest.
+fn measured(result: TestResult, processes: &[Outcome]) -> TestResult {
+    TestResult {
+        cpu: processes.iter().map(|process| process.cpu).sum(),
+        wall: processes.iter().map(|process| process.wall).max().unwrap_or_default(),
+        memory: processes.iter().map(|process| process.memory).max().unwrap_or_default(),
+        ..result
+    }
+}
