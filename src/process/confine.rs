@@ -6,8 +6,7 @@ use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules};
-use rustix::fs::{Mode, OFlags};
-use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_death_signal};
+use rustix::process::{getpid, set_child_subreaper};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use super::job::Launch;
@@ -36,6 +35,21 @@ pub struct Confiner {
     policies: VecDeque<Policy>,
 }
 
+/// What a child puts on itself before it becomes a program.
+pub struct Guards {
+    dies_with_keeper: bool,
+    ruleset: Option<RawFd>,
+    own_folder: [u8; 11],
+    rule: PathBeneath,
+    filter: Option<seccomp::Program>,
+}
+
+#[repr(C, packed)]
+struct PathBeneath {
+    access: u64,
+    parent: RawFd,
+}
+
 struct Policy {
     readable: Vec<OsString>,
     writable: Vec<OsString>,
@@ -58,24 +72,21 @@ impl Confiner {
             sets.inheritable = CapabilitySet::empty();
             set_capabilities(None, sets)?;
         }
-        if protection.seccomp {
-            seccomp::for_keeper().install()?;
+        if protection.seccomp && !seccomp::for_keeper().install() {
+            return Err(io::Error::last_os_error());
         }
         Ok(Self { protection, policies: VecDeque::new() })
     }
 
-    /// Returns what the child must do between fork and exec.
-    pub fn prepare(&mut self, launch: &Launch) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+    pub fn guards(&mut self, launch: &Launch) -> io::Result<Guards> {
         let protection = self.protection;
-        let ruleset = if protection.landlock > 0 { Some(self.ruleset(launch)?) } else { None };
         let signals_are_scoped = protection.landlock >= SIGNALS_SCOPED_SINCE;
-        let mut filter = protection.seccomp.then(|| seccomp::for_program(launch, signals_are_scoped));
-        Ok(move || {
-            if !protection.portable {
-                set_parent_process_death_signal(Some(Signal::KILL))?;
-            }
-            ruleset.map(enter).transpose()?;
-            filter.as_mut().map_or(Ok(()), seccomp::Filter::install)
+        Ok(Guards {
+            dies_with_keeper: !protection.portable,
+            ruleset: if protection.landlock > 0 { Some(self.ruleset(launch)?) } else { None },
+            own_folder: *b"/proc/self\0",
+            rule: PathBeneath { access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(), parent: -1 },
+            filter: protection.seccomp.then(|| seccomp::for_program(launch, signals_are_scoped)),
         })
     }
 
@@ -111,21 +122,31 @@ impl Policy {
     }
 }
 
-/// Confines the calling process, which may also read its own folder in /proc and no other.
-fn enter(ruleset: RawFd) -> io::Result<()> {
-    #[repr(C, packed)]
-    struct PathBeneath {
-        access: u64,
-        parent: RawFd,
+impl Guards {
+    /// Confines the calling process, which may also read its own folder in /proc and no other.
+    ///
+    /// # Safety
+    /// Only for a child between fork and exec, in whose one function this must be inlined.
+    #[inline(always)]
+    pub unsafe fn enter(&mut self) -> bool {
+        const RULE_PATH_BENEATH: u32 = 1;
+        // SAFETY: every pointer is to a field of `self`, with the kernel's layout.
+        unsafe {
+            if self.dies_with_keeper && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) != 0 {
+                return false;
+            }
+            if let Some(ruleset) = self.ruleset {
+                self.rule.parent = libc::open(&raw const self.own_folder as *const _, libc::O_PATH | libc::O_CLOEXEC);
+                if libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const self.rule, 0) != 0
+                    || libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) != 0
+                {
+                    return false;
+                }
+            }
+            match &mut self.filter {
+                Some(filter) => filter.install(),
+                None => true,
+            }
+        }
     }
-    const RULE_PATH_BENEATH: u32 = 1;
-
-    let own_folder = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-    let rule = PathBeneath { access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(), parent: own_folder.as_raw_fd() };
-    // SAFETY: the rule is a live local with the kernel's layout, and both descriptors are open.
-    let failed = unsafe {
-        libc::syscall(libc::SYS_landlock_add_rule, ruleset, RULE_PATH_BENEATH, &raw const rule, 0) != 0
-            || libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0) != 0
-    };
-    if failed { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

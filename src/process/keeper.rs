@@ -10,9 +10,9 @@ use std::process::ExitCode;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::confine::Confiner;
 use super::job::{Reply, Request};
 use super::machine::Protection;
+use super::spawn::Spawner;
 use super::{supervise, wire};
 
 /// The first argument with which the judge starts itself as a keeper.
@@ -20,7 +20,7 @@ pub const ARGUMENT: &str = "--keeper";
 
 pub(super) struct Keeper {
     pub protection: Protection,
-    pub confiner: Confiner,
+    pub spawner: Spawner,
     /// Carries requests, and reads as ended when the judge is gone.
     pub judge: UnixStream,
     /// Readable while the judge is interrupted.
@@ -70,7 +70,7 @@ impl Keeper {
         signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
 
         let (protection, _) = wire::receive(&judge)?;
-        Ok(Self { protection, confiner: Confiner::new(protection)?, judge, alarm, child_ended })
+        Ok(Self { protection, spawner: Spawner::new(protection)?, judge, alarm, child_ended })
     }
 }
 

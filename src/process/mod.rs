@@ -19,6 +19,7 @@ mod sample;
 mod scratch;
 #[cfg(target_os = "linux")]
 mod seccomp;
+mod spawn;
 mod supervise;
 mod wire;
 
@@ -45,8 +46,16 @@ mod confine {
             Ok(Self)
         }
 
-        pub fn prepare(&mut self, _: &super::Launch) -> std::io::Result<fn() -> std::io::Result<()>> {
-            Ok(|| Ok(()))
+        pub fn guards(&mut self, _: &super::Launch) -> std::io::Result<Guards> {
+            Ok(Guards)
+        }
+    }
+
+    pub struct Guards;
+
+    impl Guards {
+        pub unsafe fn enter(&mut self) -> bool {
+            true
         }
     }
 }

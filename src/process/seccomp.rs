@@ -52,7 +52,7 @@ pub fn is_available() -> bool {
 
 /// What neither programs nor the keeper need. Installed once, and inherited.
 #[rustfmt::skip]
-pub fn for_keeper() -> Filter {
+pub fn for_keeper() -> Program {
     use libc::*;
     let mut filter = Filter(vec![
         load(4),
@@ -100,7 +100,7 @@ pub fn for_keeper() -> Filter {
 }
 
 /// What the keeper needs and a program does not. The kernel compiles this for each run: keep it short.
-pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
+pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Program {
     use libc::*;
     let mut filter = Filter(vec![load(0)]);
     // Staying in its process group is what lets one signal end all that a program started.
@@ -122,7 +122,15 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
 }
 
 /// Between rules, the accumulator holds the number of the call.
-pub struct Filter(Vec<sock_filter>);
+struct Filter(Vec<sock_filter>);
+
+/// A finished filter.
+pub struct Program {
+    raw: libc::sock_fprog,
+    /// The operand that is to hold the id of the process that installs it.
+    own_pid: Option<*mut u32>,
+    _instructions: Vec<sock_filter>,
+}
 
 enum Is<'a> {
     OneOf(&'a [i32]),
@@ -155,21 +163,29 @@ impl Filter {
         }
     }
 
-    fn allow_the_rest(mut self) -> Self {
+    fn allow_the_rest(mut self) -> Program {
         self.0.push(statement(libc::BPF_RET, libc::SECCOMP_RET_ALLOW));
-        self
+        let own_pid = self.0.iter().position(|step| step.k == OWN_PID && step.jt > 0);
+        let raw = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
+        let operand = |index: usize| {
+            raw.filter.wrapping_add(index).wrapping_byte_add(std::mem::offset_of!(sock_filter, k)).cast()
+        };
+        Program { own_pid: own_pid.map(operand), raw, _instructions: self.0 }
     }
+}
 
-    pub fn install(&mut self) -> io::Result<()> {
-        let is_own_pid = |step: &&mut sock_filter| step.k == OWN_PID && step.jt > 0;
-        self.0.iter_mut().filter(is_own_pid).for_each(|step| step.k = std::process::id());
-        let program = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
+impl Program {
+    /// Inlined for the sake of a child between fork and exec.
+    #[inline(always)]
+    pub fn install(&mut self) -> bool {
         // Older kernels would otherwise turn on a mitigation that slows the program down.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-        // SAFETY: `program` points at `len` live instructions, which the kernel copies.
-        match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
+        const FLAGS: libc::c_ulong = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        // SAFETY: both pointers lead into the instructions, which `self` owns and the kernel copies.
+        unsafe {
+            if let Some(operand) = self.own_pid {
+                *operand = libc::getpid() as u32;
+            }
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, FLAGS, &raw const self.raw) == 0
         }
     }
 }

@@ -107,7 +107,7 @@ impl Supervisor<'_> {
         }
         if ready[2] {
             let _ = (&keeper.child_ended).read(&mut [0; 64]);
-            self.reap();
+            self.reap(keeper)?;
         }
         for (process, _) in self.processes.iter_mut().zip(logs_ready).filter(|(_, ready)| **ready) {
             process.log.drain();
@@ -125,10 +125,18 @@ impl Supervisor<'_> {
         Ok(())
     }
 
-    fn reap(&mut self) {
+    fn reap(&mut self, keeper: &Keeper) -> io::Result<()> {
         for process in self.processes.iter_mut().filter(|process| !process.has_ended) {
             if let Some(reaped) = child::try_reap(process.pid) {
                 process.end(reaped, self.portable);
+                if let Ending::Exit(code) = process.outcome.ending
+                    && let Some(error) = keeper.spawner.failure(code)
+                {
+                    return Err(io::Error::other(format!(
+                        "cannot start {}: {error}",
+                        process.launch.command[0].display()
+                    )));
+                }
             }
         }
         let has_given_up = |process: &Process<'_>| {
@@ -141,6 +149,7 @@ impl Supervisor<'_> {
             let speakers = self.processes.iter_mut().filter(|process| !process.outcome.fell_silent);
             speakers.for_each(|process| process.stop(Stop::Dismissed));
         }
+        Ok(())
     }
 
     /// Samples the processes, keeps the clocks and enforces the bounds.
@@ -238,7 +247,7 @@ impl<'a> Process<'a> {
         let to_log = || log.writer.try_clone().map(OwnedFd::from);
         let stdin = stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
         let started = Instant::now();
-        let pid = child::spawn(keeper, launch, [stdin, stdout.map_or_else(to_log, Ok)?, to_log()?])?;
+        let pid = keeper.spawner.spawn(launch, [stdin, stdout.map_or_else(to_log, Ok)?, to_log()?])?;
         Ok(Self { launch, pid, started, log, outcome: Outcome::default(), has_ended: false })
     }
 
