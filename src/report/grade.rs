@@ -23,6 +23,7 @@ pub struct Standing {
     pub student: String,
     /// For each problem, the score and verdict of the student's best submission.
     pub best: Vec<Option<(f64, Verdict)>>,
+    #[serde(serialize_with = "super::json::number")]
     pub total: f64,
 }
 

@@ -168,6 +168,10 @@ impl Serialize for Number {
     }
 }
 
+pub fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    Number(*value).serialize(serializer)
+}
+
 fn milliseconds(time: Duration) -> Number {
     Number(time.as_micros() as f64 / 1000.0)
 }

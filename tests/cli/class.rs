@@ -1,0 +1,116 @@
+//! `grade`, and its files.
+
+use crate::support::*;
+
+fn school() -> Space {
+    let space = Space::new()
+        .with(&[("problems/sum/problem.toml", "time_limit = 0.3\n[[subtask]]\npoints = 30\n[[subtask]]\npoints = 70")]);
+    space.with(&[
+        ("problems/sum/tests/1/a.in", "1 2"),
+        ("problems/sum/tests/1/a.out", "3"),
+        ("problems/sum/tests/2/a.in", "2 2"),
+        ("problems/sum/tests/2/a.out", "4"),
+        ("problems/three/1.in", ""),
+        ("problems/three/1.out", "3"),
+    ])
+}
+
+#[test]
+fn every_submission_gets_a_row() {
+    needs!("gcc");
+    let space = school().with(&[
+        ("class/=1+1.c", &c("puts(\"3\");")),
+        ("class/broken.c", "int main( {"),
+        ("class/copier.c", "#include \"김민수/main.c\""),
+        ("class/empty.c", ""),
+        ("class/essay.docx", "words"),
+        ("class/loop.c", &c("for (;;);")),
+        ("class/김민수/main.c", &c(ADD)),
+        ("class/.DS_Store", ""),
+    ]);
+    space.shell("mkdir class/nothing; ln -s nowhere class/gone.c; mkfifo class/pipe.c").exits(0);
+    let results = &space.judge("grade class -p sum --json").exits(0).json()["results"];
+    assert_eq!(column(results, "verdict"), "WA CE CE CE CE CE TLE CE CE AC");
+
+    let table = space
+        .judge("grade class -p sum --csv marks.csv")
+        .exits(0)
+        .shows("class/=1+1.c 30 WA 30/100 WA")
+        .shows("unknown language")
+        .stdout;
+    let place = |name: &str| {
+        table
+            .lines()
+            .find(|line| line.contains(name))
+            .unwrap()
+            .split("/100")
+            .next()
+            .unwrap()
+            .chars()
+            .map(|c| 1 + usize::from(c >= '가'))
+            .sum::<usize>()
+    };
+    assert_eq!(place("김민수  "), place("loop.c"));
+    let csv = space.read("marks.csv");
+    assert!(
+        csv.starts_with(
+            "\u{FEFF}submission,student,problem,language,verdict,subtask 1,subtask 2,total,max,message\r\n"
+        ),
+        "{csv}"
+    );
+    assert!(
+        csv.contains("class/=1+1.c,'=1+1,sum,c,WA,30,0,30,100,")
+            && csv.contains("class/김민수,김민수,sum,c,AC,30,70,100,100,\r\n"),
+        "{csv}"
+    );
+    assert_eq!(csv.lines().count(), 11);
+}
+
+#[test]
+fn students_folders_make_a_scoreboard() {
+    needs!("gcc");
+    let three = c("puts(\"3\");");
+    let space = school().with(&[
+        ("class/bora/sum.c", &three),
+        ("class/bora/sum_v2.c", &c(ADD)),
+        ("class/bora/three.c", &three),
+        ("class/ari/sum.c", &three),
+        ("class/ari/notes.c", &three),
+    ]);
+    std::fs::create_dir(space.path("class/absent")).unwrap();
+    space
+        .judge("grade class")
+        .exits(0)
+        .shows("Student sum three Total\nbora 100 100 200\nari 30 – 30\nabsent – – 0")
+        .shows("class/ari/notes.c");
+    assert_eq!(column(&space.judge("grade class --json").json()["scoreboard"]["standings"], "total"), "200 30 0");
+    assert_eq!(
+        column(&space.judge("grade class -p three --json").json()["results"], "submission"),
+        "class/absent class/ari class/bora/three.c"
+    );
+}
+
+#[test]
+fn with_no_path_it_grades_all_solutions() {
+    needs!("gcc");
+    let space = school().with(&[("solutions/sum/a.c", &c(ADD)), ("solutions/three/sum.c", &c("puts(\"3\");"))]);
+    assert_eq!(column(&space.judge("grade --json").exits(0).json()["results"], "problem"), "sum three");
+    assert_eq!(column(&space.judge("grade -p three --json").json()["results"], "score"), "100");
+    space.write("solutions/sum/b.go", "package main");
+    space.write("judge.toml", "[languages.go]\ncompile = 'no-such-go'");
+    assert_eq!(column(&space.judge("grade --json").refuses("install Go").json()["results"], "verdict"), "AC JE AC");
+}
+
+#[test]
+fn the_page_holds_names_and_output_as_text() {
+    needs!("gcc");
+    let space = school()
+        .with(&[("class/<img src=x>.c", &c(r#"puts("</pre><script>alert(1)</script>"); fputs("<iframe>", stderr);"#))]);
+    for command in ["grade class", "run 'class/<img src=x>.c'"] {
+        space.judge(&format!("{command} -p sum --html page.html"));
+        let page = space.read("page.html");
+        assert!(page.contains("&lt;img src=x&gt;") && page.contains("&lt;iframe&gt;"));
+        assert!(["<img", "<iframe", "<script>alert", "://"].iter().all(|danger| !page.contains(danger)));
+        std::fs::remove_file(space.path("page.html")).unwrap();
+    }
+}

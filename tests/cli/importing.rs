@@ -1,0 +1,86 @@
+//! `import` and `listen`.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::json;
+
+use crate::support::*;
+
+const PAGE: &str = r#"<html><head><title>31337번: 두 수</title></head><body>
+<h1><span id="problem_title">두 수 &amp; "합"</span> <span class="problem-label problem-label-subtask"></span></h1>
+<table id="problem-info"><thead><tr><th>시간 제한</th><th>메모리 제한</th></tr></thead>
+<tbody><tr><td>0.5 초 (추가 시간 없음)</td><td>128 MB</td></tr></tbody></table>
+<div id="problem_description"><p>10<sup>9</sup> 이하의 두 수를 더한다.</p></div><div id="problem_hint" style="display: none">  </div>
+<div id="problem_subtask"><table><tr><th>번호</th><th>배점</th></tr>
+<tr data-subtask-id="1"><td>1</td><td>30</td><td>A &lt; 9</td></tr><tr data-subtask-id="2"><td>2</td><td>70</td><td>없음</td></tr></table></div>
+<pre id="sample-input-1">1 2
+</pre><pre id="sample-output-1">3</pre></body></html>"#;
+
+fn companion(name: &str) -> serde_json::Value {
+    json!({ "name": name, "url": "https://example.com/a", "timeLimit": 2000, "memoryLimit": 256, "tests": [{ "input": "1 2\n", "output": "3\n" }],
+            "input": { "type": "stdin" }, "output": { "type": "stdout" } })
+}
+
+#[test]
+fn imports_a_saved_page_and_does_not_mistake_samples_for_marks() {
+    needs!("gcc");
+    let space = Space::new().with(&[("page.html", PAGE), ("31337.c", &c(ADD))]);
+    space.judge("import page.html").exits(0).warns("only samples");
+    space.judge("list").shows("31337 31337 두 수 & \"합\" 500 ms 128 MB 1 30/70");
+    assert_eq!(space.read("problems/31337/tests/sample/1.out"), "3\n");
+    let statement = space.read("problems/31337/statement.md");
+    assert!(
+        statement.contains("10<sup>9</sup> 이하") && statement.contains("A < 9") && !statement.contains("Hint"),
+        "{statement}"
+    );
+    space.judge("run 31337.c").exits(0).shows("0/100 on the samples only").warns("only samples");
+
+    space.write("problems/31337/statement.md", "mine");
+    space.judge("import page.html").refuses("exists already");
+    assert_eq!(space.read("problems/31337/statement.md"), "mine");
+    space.write("special.html", PAGE.replace("label-subtask", "label-spj").replace("0.5 초", "언어별"));
+    space.judge("import special.html --name special").exits(0).warns("needs a checker and a time limit");
+    space.judge("run 31337.c -p special").warns("needs a checker");
+    space.judge("import 31337.c").refuses("31337.c: neither");
+}
+
+#[test]
+fn names_from_outside_stay_in_problems() {
+    let space = Space::new();
+    for (name, folder) in [("../../A. Sum!", "a-sum"), ("/", "problem"), ("합\u{1b}[2J", "합-2j")] {
+        space.write("task.json", companion(name).to_string());
+        assert!(!space.judge("import task.json").exits(0).stdout.contains('\u{1b}'));
+        space.judge(&format!("list problems/{folder}")).exits(0).shows("2 s, 256 MB");
+    }
+    let mut task = companion("files");
+    task["output"] = json!({ "type": "file", "fileName": "../../x" });
+    space.with(&[("task.json", &task.to_string())]).judge("import task.json").refuses("not a file name");
+}
+
+#[test]
+fn listens_to_extensions_and_to_no_web_page() {
+    let space = Space::new();
+    let mut judge = space.start("listen --port 0");
+    let address = judge.until("Listening on 127.0.0.1:").split([' ', ';']).nth(2).unwrap().to_owned();
+    let _silent = TcpStream::connect(&address).unwrap();
+    let post = |headers: &str, body: &str| {
+        let mut stream = TcpStream::connect(&address).unwrap();
+        write!(stream, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).unwrap();
+        answer[9..12].to_owned()
+    };
+    let (json, body) = ("Content-Type: application/json", companion("sum").to_string());
+    assert_eq!(post(&format!("{json}\r\nOrigin: https://example.com"), &body), "403");
+    assert_eq!(post(&format!("{json}\r\nOrigin: null"), &body), "403");
+    assert_eq!(post(&format!("{json}\r\nHost: example.com"), &body), "403");
+    assert_eq!(post("Content-Type: text/plain", &body), "415");
+    assert_eq!(post(&format!("{json}\r\nContent-Length: 999999999999999"), &body), "413");
+    assert_eq!(post(json, "{"), "400");
+    assert!(!space.path("problems").exists());
+    assert_eq!(post(&format!("{json}\r\nHost: localhost:1\r\nOrigin: chrome-extension://abc"), &body), "200");
+    assert_eq!(space.read("problems/sum/tests/sample/1.in"), "1 2\n");
+    assert_eq!(post(json, &body), "409");
+    assert_eq!(judge.stop(rustix::process::Signal::INT), Some(130));
+}

@@ -1,0 +1,233 @@
+//! Each language on its real toolchain, confined; and the cache of builds.
+
+use std::os::unix::fs::PermissionsExt;
+
+use crate::support::*;
+
+/// A right program, one that throws, and one that does not compile.
+fn check_language(flags: &str, extension: &str, right: &str, (crashing, cause): (&str, &str)) {
+    let (space, name, flags) = (Space::sum(), format!("my sum.{extension}"), format!("--time-limit 20 {flags}"));
+    expect(&space.submit(&name, right, &flags), "AC", "");
+    expect(&space.submit(&name, crashing, &flags), "RE", cause);
+    expect(&space.submit(&name, "this is ( no program", &flags), "CE", "my sum.");
+}
+
+#[test]
+fn rust() {
+    let right = r#"fn main() { std::thread::spawn(|| {
+        let text = std::fs::read_to_string("/dev/stdin").unwrap();
+        println!("{}", text.split_whitespace().map(|w| w.parse::<i32>().unwrap()).sum::<i32>());
+    }).join().unwrap() }"#;
+    check_language("", "rs", right, ("fn main() { Vec::<u8>::new()[0]; }", "index out of bounds"));
+}
+
+#[test]
+fn cpp() {
+    needs!("g++");
+    let right = "#include <iostream>\n#include <thread>\nauto add(auto a, auto b) { return a + b; }
+                 int main() { std::thread([] { int a, b; std::cin >> a >> b; std::cout << add(a, b); }).join(); }";
+    check_language("", "CPP", right, ("#include <cassert>\nint main() { assert(1 == 2); }", "1 == 2"));
+}
+
+#[test]
+fn python_and_pypy() {
+    let right = "import decimal, threading\nt = threading.Thread(target=lambda: print(sum(map(int, open(0).read().split()))))\nt.start()";
+    for (tool, flags) in [("python3", ""), ("pypy3", "--lang pypy")] {
+        needs!(tool);
+        check_language(flags, "py", right, ("1 / 0", "ZeroDivisionError"));
+    }
+    assert_eq!(Space::sum().submit("a.py", "#!/usr/bin/env pypy3\nprint(3)", "--time-limit 20")["language"], "pypy");
+}
+
+#[test]
+fn numpy() {
+    needs!("numpy");
+    let space = Space::sum()
+        .with(&[("a.py", "import numpy\nprint(numpy.loadtxt('/dev/stdin', dtype=int) @ numpy.ones(2, int))")]);
+    finish(space.command("run a.py --time-limit 20").env("PATH", "/usr/bin:/bin")).exits(0);
+}
+
+const JAVA_SUM: &str =
+    "package contest; import java.util.*; class Helper {} public class Solver { public static void main(String[] a) {
+                        Scanner in = new Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
+
+#[test]
+fn java() {
+    needs!("javac");
+    check_language(
+        "",
+        "java",
+        JAVA_SUM,
+        ("class X { public static void main(String[] a) { a[0] = null; } }", "ArrayIndexOutOfBounds"),
+    );
+    let space = Space::sum();
+    expect(&space.submit("a.java", JAVA_SUM, "--memory-limit 64 --time-limit 20"), "AC", "");
+    let greedy =
+        "class Main { public static void main(String[] a) { System.out.println(new long[50_000_000].length); } }";
+    expect(&space.submit("a.java", greedy, "--memory-limit 64 --time-limit 20"), "MLE", "OutOfMemoryError");
+    let deep = "class Main { static int f(int n) { return n == 0 ? 3 : Math.max(f(n - 1), 1); }
+                public static void main(String[] a) { System.out.println(f(1000000)); } }";
+    expect(&space.submit("a.java", deep, "--time-limit 20"), "AC", "");
+}
+
+#[test]
+fn kotlin() {
+    needs!("kotlinc");
+    let right = "fun main() { println(readLine()!!.split(' ').map { it.toInt() }.sum()) }";
+    check_language("", "kt", right, ("fun main() { error(\"no way\") }", "no way"));
+}
+
+#[test]
+fn go() {
+    needs!("go");
+    let right = "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }";
+    check_language("", "go", right, ("package main\nfunc main() { panic(\"no way\") }", "no way"));
+}
+
+#[test]
+fn javascript() {
+    needs!("node");
+    let right =
+        "const f = n => n ? f(n - 1) : 0; const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ');
+                 console.log(+a + +b + f(500000));";
+    check_language("", "js", right, ("null.x", "TypeError"));
+}
+
+#[test]
+fn a_missing_or_broken_toolchain_is_not_the_contestants_fault() {
+    let space = Space::sum().with(&[("a.go", "package main"), ("a.rs", "fn main() {}"), ("a.xyz", "")]);
+    finish(space.command("run a.go").env("PATH", "/nowhere")).refuses("install Go");
+    finish(space.command("doctor").env("PATH", "/nowhere")).exits(0).shows("go go missing").shows("Confinement");
+    space.judge("run a.xyz").refuses("unknown language");
+    space.judge("run a.rs --lang rusty").refuses("did you mean `rust`");
+    space.write("judge.toml", "[languages.rust]\ncompile = 'rustc --no-such-flag {source}'");
+    space.judge("run a.rs").refuses("cannot compile even an empty program");
+}
+
+#[test]
+fn a_new_language_needs_no_code() {
+    needs!("awk");
+    let space = Space::sum()
+        .with(&[("judge.toml", "[languages.awk]\nextensions = ['.awk']\nrun = 'awk -f {source}'\nextra_time = '2s'")]);
+    let report = space.submit("a.awk", "{ print $1 + $2 }", "");
+    expect(&report, "AC", "");
+    assert_eq!((&report["language"], &report["time_limit_ms"]), (&"awk".into(), &3000.into()));
+}
+
+#[test]
+fn a_toolchain_in_the_home_folder_works_and_exposes_nothing_else() {
+    needs!("python3", "confinement");
+    let space = Space::sum();
+    space.shell("python3 -m venv --without-pip ../home/env && echo 3 > ../home/secret").exits(0);
+    space.shell("echo 'THREE = 3' > $(echo ../home/env/lib/python*/site-packages)/installed.py").exits(0);
+    let judge = |source: &str| {
+        space.write("a.py", source);
+        let path = format!("{}:/usr/bin:/bin", space.outside("home/env/bin").display());
+        finish(space.command("run a.py --json --time-limit 20").env("HOME", space.outside("home")).env("PATH", path))
+            .json()
+    };
+    expect(&judge("import installed; print(installed.THREE)"), "AC", "");
+    expect(&judge(&format!("print(open({:?}).read())", space.outside("home/secret"))), "RE", "PermissionError");
+}
+
+#[test]
+fn a_stale_binary_never_runs() {
+    needs!("gcc");
+    let space = Space::sum().with(&[(
+        "a.c",
+        &c_with("#include \"lib/outer.h\"\n#include <system.h>", r#"printf("%d", INNER + SYSTEM + FLAG);"#),
+    )]);
+    let system = space.outside("system");
+    let settings = |flag: i32| {
+        format!(
+            "[languages.c]\nread = [{system:?}]\ncompile = 'gcc -MD -isystem {} -DFLAG={flag} {{sources}} -o {{exe}}'",
+            system.display()
+        )
+    };
+    let space = space.with(&[
+        ("lib/outer.h", "#include \"inner.h\""),
+        ("lib/inner.h", "#define INNER 1"),
+        ("../system/system.h", "#define SYSTEM 1"),
+    ]);
+    space.write("judge.toml", settings(1));
+    space.judge("run a.c").exits(0);
+    for (file, wrong) in
+        [("lib/inner.h", "#define INNER 2"), ("../system/system.h", "#define SYSTEM 2"), ("judge.toml", &settings(2))]
+    {
+        let right = space.read(file);
+        space.write(file, wrong);
+        space.judge("run a.c").exits(1).shows("got \"4\"");
+        space.write(file, right);
+        space.judge("run a.c").exits(0);
+    }
+}
+
+#[test]
+fn a_changed_compiler_rebuilds() {
+    needs!("gcc");
+    let space = Space::sum().with(&[("a.c", &c(r#"printf("%d", VALUE);"#))]);
+    for (value, code) in [(3, 0), (4, 1)] {
+        space.write(
+            "../tools/bin/gcc",
+            format!("#!/bin/sh\nexec {} -DVALUE={value} \"$@\"", which("gcc").unwrap().display()),
+        );
+        std::fs::set_permissions(space.outside("tools/bin/gcc"), PermissionsExt::from_mode(0o755)).unwrap();
+        space.shell("PATH=$(cd ../tools/bin; pwd):$PATH judge run a.c").exits(code);
+    }
+}
+
+#[test]
+fn modules_beside_a_submission_come_along() {
+    needs!("python3");
+    let space = Space::sum().with(&[
+        ("three.rs", "pub const N: i32 = 3;"),
+        ("three.py", "N = 3"),
+        ("pkg/__init__.py", "from .inner import N"),
+        ("pkg/inner.py", "N = 3"),
+    ]);
+    expect(&space.submit("a.rs", "mod three; fn main() { println!(\"{}\", three::N) }", ""), "AC", "");
+    expect(&space.submit("a.py", "import sys, three, pkg\nprint(min(three.N, pkg.N))", "--time-limit 20"), "AC", "");
+    space.write("three.rs", "pub const N: i32 = 4;");
+    space.judge("run a.rs").exits(1);
+}
+
+#[test]
+fn a_build_is_reused_and_a_damaged_one_rebuilt() {
+    needs!("gcc");
+    let space = Space::sum().own_cache().with(&[("a.c", &c(ADD))]);
+    let binary = || space.shell("stat -c %i.%y ../cache/entries/build-*/files/main.bin").exits(0).stdout;
+    space.judge("run a.c").exits(0);
+    let first = binary();
+    space.judge("run a.c").exits(0);
+    assert_eq!(binary(), first);
+    for damage in [
+        "printf junk | dd of=$(echo build-*/files/main.bin) conv=notrunc",
+        "rm build-*/files/main.bin",
+        "for f in */manifest */files/value; do echo > $f; done",
+    ] {
+        space.shell(&format!("cd ../cache/entries; {damage}")).exits(0);
+        space.judge("run a.c").exits(0);
+    }
+}
+
+#[test]
+fn the_precompiled_header_comes_second_and_changes_nothing_that_compiles() {
+    needs!("g++");
+    let space = Space::sum().own_cache();
+    let has_header = || space.shell("ls ../cache/entries/header-*/files/bits/*.gch").code == 0;
+    let source = |edit: u32| {
+        format!(
+            "// {edit}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ std::cout << std::gcd(6, 9); }}"
+        )
+    };
+    expect(&space.submit("a.cpp", &source(1), ""), "AC", "");
+    assert!(!has_header());
+    expect(&space.submit("a.cpp", &source(2), ""), "AC", "");
+    assert!(has_header());
+    expect(&space.submit("a.cpp", "int main() { std::cout << 3; }", ""), "CE", "cout");
+    expect(
+        &space.submit("a.cpp", "#define vector (\n#include <bits/stdc++.h>\nint main() { std::cout << 3; }", ""),
+        "CE",
+        "",
+    );
+}

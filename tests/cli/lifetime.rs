@@ -1,0 +1,118 @@
+//! Nothing is left behind, however the judge ends; and the cache can be shared.
+
+use rustix::process::Signal;
+
+use crate::support::*;
+
+/// How many processes run a program from this space's own cache.
+fn survivors(space: &Space) -> usize {
+    let commands = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|process| std::fs::read(process.path().join("cmdline")).ok());
+    commands.filter(|command| command.starts_with(space.cache.as_os_str().as_encoded_bytes())).count()
+}
+
+fn work_folders(space: &Space) -> usize {
+    std::fs::read_dir(space.cache.join("work")).unwrap().count()
+}
+
+/// Leaves a grandchild that tries to get away, then does `rest`.
+fn parent(rest: &str) -> Space {
+    let source = c(&format!(
+        "if (!fork()) {{ setsid(); if (!fork()) {{ alarm(80); for (;;) pause(); }} return 0; }} wait(0); {rest}"
+    ));
+    Space::sum().own_cache().with(&[("problem.toml", "allow_processes = true"), ("a.c", &source)])
+}
+
+#[test]
+fn no_child_outlives_a_normal_end_or_a_time_out() {
+    needs!("gcc", "confinement");
+    for (rest, verdict) in [(ADD, "AC"), ("for (;;);", "TLE")] {
+        let space = parent(rest);
+        for sandbox in ["auto", "off"] {
+            let report = space.judge(&format!("run a.c --json --time-limit 0.3 --sandbox {sandbox}")).json();
+            expect(&report, verdict, "");
+            assert_eq!((survivors(&space), work_folders(&space)), (0, 0));
+        }
+    }
+}
+
+#[test]
+fn no_process_outlives_an_interrupted_or_killed_judge() {
+    needs!("gcc", "confinement");
+    let space = parent("sleep(80);");
+    for (signal, code, sandbox) in
+        [(Signal::INT, Some(130), "auto"), (Signal::KILL, None, "auto"), (Signal::KILL, None, "off")]
+    {
+        let mut judge = space.start(&format!("run a.c --time-limit 60 --sandbox {sandbox}"));
+        eventually("the solution and its child run", || survivors(&space) == 2);
+        assert_eq!(judge.stop(signal), code);
+        eventually("they are gone", || survivors(&space) == 0);
+    }
+    assert_eq!(work_folders(&space), 1);
+    space.judge("list").exits(0);
+    assert_eq!(work_folders(&space), 0);
+}
+
+#[test]
+fn the_cache_keeps_to_its_bound() {
+    needs!("gcc");
+    let space = Space::sum().own_cache().with(&[("judge.toml", "cache_size = '3MB'")]);
+    for edit in 0..6 {
+        expect(
+            &space.submit("a.c", &c_with(&format!("volatile char ballast[1 << 20] = {{{edit}, 1}};"), ADD), ""),
+            "AC",
+            "",
+        );
+    }
+    let size: usize = space.snapshot("../cache").iter().map(|(_, content)| content.len()).sum();
+    assert!((1 << 20..3 << 20).contains(&size), "{size}");
+}
+
+#[test]
+fn several_judges_share_a_cache_that_is_being_trimmed() {
+    needs!("gcc");
+    let space = Space::sum().own_cache().with(&[("judge.toml", "cache_size = '1KB'"), ("a.c", &c(ADD))]);
+    std::thread::scope(|scope| {
+        for _ in 0..6 {
+            scope.spawn(|| (0..3).for_each(|_| drop(space.judge("run a.c").exits(0))));
+        }
+    });
+}
+
+#[test]
+fn a_disk_that_takes_no_more_is_no_verdict_and_loses_no_test() {
+    needs!("gcc");
+    let flood = c(r#"for (int i = 0; i < 1000000; i++) puts("3");"#);
+    let space = Space::sum().own_cache().with(&[
+        ("flood.c", &flood),
+        ("check.c", &c("")),
+        ("problem.toml", "[checker]\nsource = 'check.c'"),
+    ]);
+    space.judge("run flood.c").exits(0);
+    space.write("new.c", c_with("volatile char ballast[2 << 20] = {1};", ADD));
+    let before = space.snapshot("");
+    for command in ["run flood.c", "run new.c", "regen --with flood.c"] {
+        space.shell(&format!("ulimit -f 500; judge {command}")).exits(2);
+    }
+    assert_eq!(space.snapshot(""), before);
+}
+
+#[test]
+fn an_interrupted_regen_changes_nothing() {
+    needs!("gcc", "confinement");
+    let space = Space::sum().own_cache().with(&[
+        ("2.in", "slow"),
+        ("2.out", "old"),
+        ("a.c", &c(r#"if (getchar() == 's') sleep(80); puts("new");"#)),
+    ]);
+    let before = space.snapshot("");
+    for signal in [Signal::INT, Signal::KILL] {
+        let mut judge = space.start("regen --with a.c --time-limit 60 -j 1");
+        eventually("the reference runs", || survivors(&space) > 0);
+        judge.stop(signal);
+        eventually("it is gone", || survivors(&space) == 0);
+        assert_eq!(space.snapshot(""), before);
+    }
+}

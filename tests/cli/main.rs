@@ -1,0 +1,16 @@
+//! Tests of the real binary, with real compilers.
+
+mod class;
+mod confinement;
+mod files;
+mod formats;
+mod importing;
+mod interaction;
+mod judging;
+mod languages;
+mod lifetime;
+mod problems;
+mod setting;
+mod stress;
+mod support;
+mod verdicts;

@@ -1,0 +1,115 @@
+//! `regen`, `verify`, `init` and `new`.
+
+use crate::support::*;
+
+const SETTINGS: &str = "reference = 'right.c'\nvalidator = 'valid.c'
+[[generator]]\nsource = 'gen.c'\ntests = { 'small/1' = '1', 'large/1' = '50' }
+[[subtask]]\nname = 'small'\npoints = 40
+[[subtask]]\nname = 'large'\npoints = 60\ntests = ['small/*', 'large/*']
+[expect]\n'right.c' = { score = 100 }\n'two.c' = { score = 40, verdict = 'WA' }\n";
+
+fn problem() -> Space {
+    Space::new().with(&[
+        ("problem.toml", SETTINGS),
+        ("right.c", &c(ADD)),
+        ("two.c", &c("puts(\"2\");")),
+        ("gen.c", &c(r#"printf("%s 1\n", argv[1]);"#)),
+        ("valid.c", &c(r#"int a; scanf("%d", &a); if (a > (argc > 1 && argv[1][0] == 's' ? 9 : 99)) { fputs("too large", stderr); return 1; }"#)),
+        ("tests/sample/1.in", "1 2\n"),
+        ("tests/sample/1.out", "3  \r\n"),
+    ])
+}
+
+#[test]
+fn regen_makes_inputs_and_answers_and_says_what_changed() {
+    needs!("gcc");
+    let space = problem();
+    space.judge("run right.c").refuses("judge regen");
+    let before = space.snapshot("");
+    space.judge("regen --check").exits(1).shows("missing tests/large/1.in");
+    assert_eq!(space.snapshot(""), before);
+    space.judge("regen").exits(0).shows("created tests/small/1.out");
+    assert_eq!([space.read("tests/large/1.out"), space.read("tests/sample/1.out")], ["51\n", "3  \r\n"]);
+    space.judge("regen --check").exits(0).shows("4 files up to date");
+    space.write("tests/large/1.out", "0\n");
+    assert_eq!(
+        space.judge("regen --json").exits(0).json()["problems"][0]["changed"],
+        serde_json::json!(["tests/large/1.out"])
+    );
+    space.judge("run right.c").exits(0);
+}
+
+#[test]
+fn regen_is_all_or_nothing() {
+    needs!("gcc");
+    let late = |fault: &str| {
+        c(&format!(r#"int a, b; scanf("%d %d", &a, &b); if (a == 50) {{ {fault} }} printf("%d\n", a + b);"#))
+    };
+    let faults = [
+        ("right.c", late("abort();"), "large/1: the reference got RE"),
+        ("right.c", late("for (;;);"), "large/1: the reference got TLE"),
+        ("right.c", c("puts(\"4\");"), "never rewritten"),
+        ("right.c", "no program".into(), "does not compile"),
+        ("gen.c", c("puts(\"500 1\");"), "is invalid"),
+        ("gen.c", c("puts(\"1 1\"); return argv[1][0] == '5';"), "the generator, given `50`, exited with code 1"),
+    ];
+    for (file, source, message) in faults {
+        let space = problem().with(&[(file, &source), ("tests/small/1.in", "old"), ("tests/small/1.out", "old")]);
+        let before = space.snapshot("");
+        space.judge("regen").refuses(message);
+        assert_eq!(space.snapshot(""), before);
+    }
+}
+
+#[test]
+fn verify_holds_inputs_to_their_subtasks_and_solutions_to_their_results() {
+    needs!("gcc");
+    let space = problem();
+    space.judge("regen").exits(0);
+    assert_eq!(space.judge("verify").exits(0).shows("3 inputs valid; 2 of 2 solutions as declared").stderr, "");
+    assert_eq!(column(&space.judge("verify --json").json()["results"], "score"), "100 40");
+
+    let space = space.with(&[("tests/large/2.in", "1 1"), ("tests/large/2.out", "2")]);
+    space.judge("verify").exits(0).warns("test large/2 fits subtask small, which does not list it");
+    space.write("tests/small/1.in", "10 -8");
+    space.judge("verify").exits(1).shows("test small/1 is invalid for subtask small: too large");
+    space.write("tests/small/1.in", "1 1");
+    space.write("two.c", c(ADD));
+    space.judge("verify").exits(1).shows("expected a score of 40, got 100; expected WA, got AC");
+    std::fs::remove_file(space.path("two.c")).unwrap();
+    space.judge("verify").refuses("there is no `two.c`");
+    space.judge("run right.c").exits(0);
+}
+
+#[test]
+fn verify_warns_of_a_result_near_the_time_limit() {
+    needs!("gcc");
+    for (seconds, verdict) in [(0.8, "AC"), (1.3, "TLE")] {
+        let space = Space::sum().with(&[
+            ("problem.toml", &format!("[expect]\n'a.c' = {{ verdict = '{verdict}' }}")),
+            ("a.c", &c(&(burn(seconds) + ADD))),
+        ]);
+        space.judge("verify").exits(0).warns("too near the time limit");
+    }
+}
+
+#[test]
+fn a_new_problem_verifies_and_overwrites_nothing() {
+    let space = Space::new();
+    space.judge("init").exits(0);
+    space.judge("new '두 수'").exits(0);
+    space.judge("verify '두 수'").exits(0).shows("1 of 1 solution");
+    space.judge("regen --check").exits(0);
+    space.judge("stress 'problems/두 수/reference.rs' --runs 20").exits(0);
+
+    let space = space.with(&[("judge.toml", "# mine"), ("problems/queen/problem.toml", "# mine")]);
+    let before = space.snapshot("");
+    space.judge("new '두 수'").refuses("exists already");
+    ["../out", "/tmp/x", "a/b", "..", ".hidden", "''"]
+        .iter()
+        .for_each(|name| drop(space.judge(&format!("new {name}")).refuses("cannot name a problem")));
+    space.judge("init").exits(0);
+    assert_eq!(space.snapshot(""), before);
+    space.judge("init --examples").exits(0);
+    assert_eq!((space.read("judge.toml").as_str(), space.snapshot("problems/queen").len()), ("# mine", 1));
+}

@@ -1,0 +1,278 @@
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// Far more than anything here takes, even on a crowded machine.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Skips a test whose tools are missing, except in CI.
+macro_rules! needs {
+    ($($tool:expr),+) => {
+        if !($(crate::support::has($tool))&&+) {
+            return;
+        }
+    };
+}
+pub(crate) use needs;
+
+pub fn has(tool: &str) -> bool {
+    let is_there = match tool {
+        "confinement" => Space::new().judge("run --sandbox required missing.c").stderr.contains("missing.c"),
+        "numpy" => Command::new("/usr/bin/python3")
+            .args(["-c", "import numpy"])
+            .output()
+            .is_ok_and(|output| output.status.success()),
+        _ => which(tool).is_some(),
+    };
+    assert!(is_there || std::env::var_os("CI").is_none(), "CI must have {tool}");
+    if !is_there {
+        // Past the harness's capture, so that the skip is seen.
+        std::io::Write::write_all(&mut std::io::stderr(), format!("skipping a test: no {tool}\n").as_bytes()).unwrap();
+    }
+    is_there
+}
+
+pub fn which(tool: &str) -> Option<PathBuf> {
+    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(tool)).find(|path| path.is_file())
+}
+
+/// A C program. It ends by itself even if the judge fails to stop it.
+pub fn c(body: &str) -> String {
+    c_with("", body)
+}
+
+pub fn c_with(definitions: &str, body: &str) -> String {
+    let headers = ["stdio", "stdlib", "string", "unistd", "fcntl", "signal", "time", "errno", "sys/stat", "sys/wait"];
+    let includes: String = headers.iter().map(|header| format!("#include <{header}.h>\n")).collect();
+    format!("#define _GNU_SOURCE\n{includes}{definitions}\nint main(int argc, char **argv) {{ alarm(90);\n{body}\n}}\n")
+}
+
+pub const ADD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#;
+
+/// C statements that use so much CPU time.
+pub fn burn(seconds: f64) -> String {
+    format!("while (clock() < {seconds} * CLOCKS_PER_SEC) for (volatile int i = 0; i < 100000; i++);")
+}
+
+/// A folder to run the judge in.
+pub struct Space {
+    folder: tempfile::TempDir,
+    pub cache: PathBuf,
+}
+
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Space {
+    /// Shares one cache with the other tests, as several judges may.
+    pub fn new() -> Self {
+        let folder = tempfile::Builder::new().prefix("space").tempdir().unwrap();
+        fs::create_dir(folder.path().join("work")).unwrap();
+        let cache = std::env::var_os("JUDGE_TEST_CACHE")
+            .map_or(Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"), PathBuf::from);
+        Self { folder, cache }
+    }
+
+    /// With one test of A + B.
+    pub fn sum() -> Self {
+        Self::new().with(&[("1.in", "1 2\n"), ("1.out", "3\n")])
+    }
+
+    /// With the bundled problems.
+    pub fn examples() -> Self {
+        let space = Self::new();
+        space.judge("init --examples").exits(0);
+        space
+    }
+
+    pub fn own_cache(self) -> Self {
+        Self { cache: self.outside("cache"), ..self }
+    }
+
+    pub fn with(self, files: &[(&str, &str)]) -> Self {
+        files.iter().for_each(|(path, content)| self.write(path, content));
+        self
+    }
+
+    pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
+        self.outside("work").join(path)
+    }
+
+    /// A path beside the folder, not in it.
+    pub fn outside(&self, name: &str) -> PathBuf {
+        self.folder.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn link(&self, path: &str, target: impl AsRef<Path>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, self.path(path)).unwrap();
+    }
+
+    /// Every file below a folder, with its content.
+    pub fn snapshot(&self, folder: &str) -> Vec<(PathBuf, Vec<u8>)> {
+        let entries = walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().flatten();
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| (entry.path().into(), fs::read(entry.path()).unwrap()))
+            .collect()
+    }
+
+    pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path("")).env("JUDGE_CACHE_DIR", &self.cache).stdin(Stdio::null());
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.program(JUDGE);
+        command.args(shlex::split(arguments).unwrap());
+        command
+    }
+
+    pub fn judge(&self, arguments: &str) -> Ran {
+        finish(&mut self.command(arguments))
+    }
+
+    /// A shell command, in which `judge` is the one under test.
+    pub fn shell(&self, script: &str) -> Ran {
+        finish(self.program("bash").args(["-c", &format!("judge() {{ '{JUDGE}' \"$@\"; }}\n{script}")]))
+    }
+
+    /// Writes a submission and returns its report.
+    pub fn submit(&self, name: &str, source: &str, flags: &str) -> Value {
+        self.write(name, source);
+        self.judge(&format!("run --json {flags} -- '{name}'")).json()
+    }
+
+    pub fn start(&self, arguments: &str) -> Running {
+        let mut child = self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (sender, lines) = mpsc::channel();
+        for stream in
+            [Box::new(child.stdout.take().unwrap()) as Box<dyn Read + Send>, Box::new(child.stderr.take().unwrap())]
+        {
+            let sender = sender.clone();
+            std::thread::spawn(move || {
+                BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            });
+        }
+        Running { child, lines }
+    }
+}
+
+pub fn finish(command: &mut Command) -> Ran {
+    let output = command.output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    Ran { code: output.status.code().unwrap_or(-1), stdout, stderr }
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout: {}\nstderr: {}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Runs of blanks count as one.
+    #[track_caller]
+    pub fn shows(self, text: &str) -> Self {
+        let squeezed = self.stdout.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
+        assert!(squeezed.contains(text), "no `{text}` in: {}\nstderr: {}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn warns(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no `{text}` in: {}\nstdout: {}", self.stderr, self.stdout);
+        self
+    }
+
+    /// Exits with 2, and says this.
+    #[track_caller]
+    pub fn refuses(self, text: &str) -> Self {
+        self.exits(2).warns(text)
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}: {}\nstderr: {}", self.stdout, self.stderr))
+    }
+}
+
+/// Asserts a report's verdict, and that some message in it holds the text.
+#[track_caller]
+pub fn expect(report: &Value, verdict: &str, text: &str) {
+    assert_eq!(report["verdict"], verdict, "{report:#}");
+    let mut messages =
+        report["tests"].as_array().unwrap().iter().chain([report]).map(|part| part["message"].as_str().unwrap());
+    assert!(messages.any(|message| message.contains(text)), "no `{text}` in {report:#}");
+}
+
+/// One key of each item of a list, joined by blanks.
+pub fn column(list: &Value, key: &str) -> String {
+    let cells =
+        list.as_array().unwrap().iter().map(|item| item[key].as_str().map_or(item[key].to_string(), String::from));
+    cells.collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+pub fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < PATIENCE / 2, "never: {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A judge in the background, which is killed when this is dropped.
+pub struct Running {
+    child: Child,
+    lines: mpsc::Receiver<String>,
+}
+
+impl Running {
+    /// Waits for a line of either stream that holds the text.
+    #[track_caller]
+    pub fn until(&self, text: &str) -> String {
+        let mut seen = String::new();
+        loop {
+            match self.lines.recv_timeout(PATIENCE) {
+                Ok(line) if line.contains(text) => return line,
+                Ok(line) => seen += &(line + "\n"),
+                Err(error) => panic!("no `{text}` ({error}) in:\n{seen}"),
+            }
+        }
+    }
+
+    pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        self.child.wait().unwrap().code()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
