@@ -30,7 +30,7 @@ const CAUSES: [(&str, &str); 8] = [
     ("integer overflow", r"attempt to .* with overflow|runtime error: (left )?shift"),
     (
         "index out of bounds",
-        r"(?i)out ?of[ _]?(bounds|range)|buffer-(over|under)flow|IndexError|Assertion '.*(size\(\)|empty\(\)).*' failed|insufficient space",
+        r"(?i)out[ _]?of[ _]?(bounds|range)|_M_range_check|buffer-(over|under)flow|IndexError|Assertion '.*(size\(\)|empty\(\)).*' failed|insufficient space",
     ),
     ("use after free", "use-after-|double-free"),
     ("null pointer", "null pointer|NullPointerException|nil pointer"),

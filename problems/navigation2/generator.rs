@@ -164,11 +164,8 @@ fn place_bruno(rng: &mut Rng, last: i32, targets: &[Cell]) -> Cell {
 }
 
 fn layouts_of(shape: &str) -> Result<Vec<Layout>, String> {
-    let layouts: Vec<Layout> = LAYOUTS
-        .iter()
-        .filter(|(name, _)| shape == "mixed" || shape == *name)
-        .map(|&(_, layout)| layout)
-        .collect();
+    let layouts: Vec<Layout> =
+        LAYOUTS.iter().filter(|(name, _)| shape == "mixed" || shape == *name).map(|&(_, layout)| layout).collect();
     if layouts.is_empty() {
         let names = LAYOUTS.map(|(name, _)| name).join(", ");
         return Err(format!("SHAPE must be {names} or mixed"));

@@ -63,25 +63,15 @@ struct Player {
 impl Player {
     fn connect(name: &'static str, from: &str, to: &str) -> Result<Self, String> {
         // Opening a FIFO waits for the other end, so both sides must keep this order.
-        let requests = File::options()
-            .write(true)
-            .open(to)
-            .map_err(|error| format!("cannot open {to}: {error}"))?;
+        let requests = File::options().write(true).open(to).map_err(|error| format!("cannot open {to}: {error}"))?;
         let replies = File::open(from).map_err(|error| format!("cannot open {from}: {error}"))?;
-        Ok(Self {
-            name,
-            requests,
-            replies: BufReader::with_capacity(1 << 16, replies),
-            bytes_read: 0,
-        })
+        Ok(Self { name, requests, replies: BufReader::with_capacity(1 << 16, replies), bytes_read: 0 })
     }
 
     fn send<T: ToString>(&mut self, numbers: &[T]) -> Result<(), Failure> {
         let words: Vec<String> = numbers.iter().map(T::to_string).collect();
         let line = words.join(" ") + "\n";
-        self.requests
-            .write_all(line.as_bytes())
-            .map_err(|_| self.gone())
+        self.requests.write_all(line.as_bytes()).map_err(|_| self.gone())
     }
 
     /// Returns what follows the next mark, up to the end of its line.
@@ -214,13 +204,7 @@ fn ask_bruno(bruno: &mut Player, grid: &Grid, (row, column): Cell) -> Result<Vec
 }
 
 fn right_steps(from: Cell, to: Cell) -> Vec<usize> {
-    let is_right = [
-        to.1 > from.1,
-        to.1 < from.1,
-        to.0 > from.0,
-        to.0 < from.0,
-        to == from,
-    ];
+    let is_right = [to.1 > from.1, to.1 < from.1, to.0 > from.0, to.0 < from.0, to == from];
     (0..is_right.len()).filter(|&step| is_right[step]).collect()
 }
 

@@ -19,10 +19,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Reads a line that holds exactly these fields, one space apart.
-    fn line<const COUNT: usize>(
-        &mut self,
-        fields: [Field; COUNT],
-    ) -> Result<[usize; COUNT], String> {
+    fn line<const COUNT: usize>(&mut self, fields: [Field; COUNT]) -> Result<[usize; COUNT], String> {
         self.line_number += 1;
         let (line, rest) = match self.rest.split_once('\n') {
             Some(parts) => parts,
@@ -89,12 +86,8 @@ fn check_test(reader: &mut Reader) -> Result<(), String> {
 }
 
 fn validate() -> Result<(), String> {
-    let text = io::read_to_string(io::stdin())
-        .map_err(|error| format!("cannot read the input: {error}"))?;
-    let mut reader = Reader {
-        rest: &text,
-        line_number: 0,
-    };
+    let text = io::read_to_string(io::stdin()).map_err(|error| format!("cannot read the input: {error}"))?;
+    let mut reader = Reader { rest: &text, line_number: 0 };
     check_test(&mut reader).map_err(|cause| format!("line {}: {cause}", reader.line_number))
 }
 

@@ -67,9 +67,7 @@ fn count_ways(walls: &[Vec<bool>]) -> u64 {
 }
 
 fn scatter(n: usize, percent: usize, random: &mut Random) -> Grid {
-    (0..n)
-        .map(|_| (0..n).map(|_| random.below(100) < percent).collect())
-        .collect()
+    (0..n).map(|_| (0..n).map(|_| random.below(100) < percent).collect()).collect()
 }
 
 /// Clears a path to the goal, since nearly every crowded grid would have the answer 0.
@@ -111,9 +109,7 @@ fn generate(args: &[&str]) -> Option<String> {
             let n = random.between(*SIDES.start(), number(side, SIDES)?);
             scatter(n, random.pick(&[0, 5, 10, 20]), &mut random)
         }
-        ["random", n, percent] => {
-            scatter(number(n, SIDES)?, number(percent, 0..=100)?, &mut random)
-        }
+        ["random", n, percent] => scatter(number(n, SIDES)?, number(percent, 0..=100)?, &mut random),
         ["open", n, percent] => {
             let mut walls = scatter(number(n, SIDES)?, number(percent, 0..=100)?, &mut random);
             clear_path(&mut walls, &mut random);
@@ -121,9 +117,7 @@ fn generate(args: &[&str]) -> Option<String> {
         }
         ["heavy", n] => {
             let n = number(n, SIDES)?;
-            (0..500)
-                .map(|_| make_valid(vec![vec![false; n]; n], &mut random))
-                .max_by_key(|walls| count_ways(walls))?
+            (0..500).map(|_| make_valid(vec![vec![false; n]; n], &mut random)).max_by_key(|walls| count_ways(walls))?
         }
         ["walls", n, ref cells @ ..] => {
             let n = number(n, SIDES)?;
@@ -139,10 +133,7 @@ fn generate(args: &[&str]) -> Option<String> {
 
     let mut input = format!("{}\n", walls.len());
     for line in make_valid(walls, &mut random) {
-        let words: Vec<&str> = line
-            .iter()
-            .map(|&wall| if wall { "1" } else { "0" })
-            .collect();
+        let words: Vec<&str> = line.iter().map(|&wall| if wall { "1" } else { "0" }).collect();
         input += &words.join(" ");
         input.push('\n');
     }

@@ -82,12 +82,8 @@ fn count_ways(walls: &[Vec<bool>]) -> u64 {
 }
 
 fn validate() -> Result<(), String> {
-    let input = read_to_string(stdin().take(MAX_BYTES))
-        .map_err(|error| format!("cannot read the input: {error}"))?;
-    let mut reader = Reader {
-        rest: &input,
-        line_number: 0,
-    };
+    let input = read_to_string(stdin().take(MAX_BYTES)).map_err(|error| format!("cannot read the input: {error}"))?;
+    let mut reader = Reader { rest: &input, line_number: 0 };
 
     let header = reader.words(1)?;
     let n = reader.number(header[0], "N", 3, 16)?;

@@ -73,9 +73,7 @@ impl<'a> Plan<'a> {
                     ends: "any",
                 })
             }
-            [shape, rows, cols, moves, percent] => {
-                Self::parse(&[shape, rows, cols, moves, percent, "any"], random)
-            }
+            [shape, rows, cols, moves, percent] => Self::parse(&[shape, rows, cols, moves, percent, "any"], random),
             [shape, rows, cols, moves, percent, ends] => Some(Self {
                 shape,
                 rows: number(rows, 1..=LIMIT)?,
@@ -132,9 +130,7 @@ impl<'a> Plan<'a> {
 fn line_between(start: Cell, end: Cell) -> Vec<Cell> {
     let towards = |from: usize, to: usize| from + usize::from(from < to) - usize::from(from > to);
     let advance = |cell: &Cell| Some((towards(cell.0, end.0), towards(cell.1, end.1)));
-    std::iter::successors(advance(&start), advance)
-        .take_while(|&cell| cell != end)
-        .collect()
+    std::iter::successors(advance(&start), advance).take_while(|&cell| cell != end).collect()
 }
 
 fn generate(args: &[&str]) -> Option<String> {

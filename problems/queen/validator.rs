@@ -65,12 +65,8 @@ fn validate() -> Result<(), String> {
         Some("4") => (100, 100),
         _ => return Err(format!("unknown subtask {subtask:?}; expected 1 to 4")),
     };
-    let input = read_to_string(stdin().take(MAX_BYTES))
-        .map_err(|error| format!("cannot read the input: {error}"))?;
-    let mut reader = Reader {
-        rest: &input,
-        line_number: 0,
-    };
+    let input = read_to_string(stdin().take(MAX_BYTES)).map_err(|error| format!("cannot read the input: {error}"))?;
+    let mut reader = Reader { rest: &input, line_number: 0 };
 
     let header = reader.words(3)?;
     let rows = reader.number(header[0], "N", 1, max_side)?;

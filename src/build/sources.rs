@@ -230,11 +230,7 @@ impl Gatherer<'_> {
             content = files::head(text::decoded(&content[..]), u64::MAX).at(path)?;
         }
         if is_packaged {
-            ensure!(
-                self.is_in_package(path),
-                "{}: this link leads out of the package; see `follow_links` in judge.toml",
-                files::shown(path)
-            );
+            self.config.check_within(&self.kit.bounds, path)?;
             content = with_constants(content, self.kit);
         }
         self.size += content.len() as u64;
@@ -328,12 +324,6 @@ impl Gatherer<'_> {
         let mut paths = packaged.chain(&self.config.include).map(|folder| folder.join(&name));
         let path = paths.find(|path| is_code && files::stays_inside(&name) && path.is_file())?;
         Some((files::normalized(&name), path))
-    }
-
-    fn is_in_package(&self, path: &Path) -> bool {
-        let mut bounds = self.kit.bounds.iter().chain(&self.config.follow_links).chain(&self.config.include);
-        self.unwritten(path).is_some()
-            || path.canonicalize().is_ok_and(|real| bounds.any(|bound| real.starts_with(bound)))
     }
 
     fn unwritten(&self, path: &Path) -> Option<&String> {

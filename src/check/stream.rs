@@ -117,8 +117,9 @@ fn clip(line: &[u8], around: usize) -> String {
 
 /// Closes up the carriage returns in place, and returns the new length.
 fn drop_returns(bytes: &mut [u8]) -> usize {
-    let Some(mut kept) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
-    for index in kept..bytes.len() {
+    let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
+    let mut kept = first;
+    for index in first..bytes.len() {
         bytes[kept] = bytes[index];
         kept += usize::from(bytes[index] != b'\r');
     }

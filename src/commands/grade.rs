@@ -52,7 +52,7 @@ impl Grade {
         } else {
             report::print(&report::grade::tables(&reports))?;
         }
-        reports.iter().for_each(report::judge_error);
+        report::judge_errors(&reports);
         if let Some(path) = &self.csv {
             files::replace(path, &report::csv::table(&reports)?)?;
         }

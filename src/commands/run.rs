@@ -79,7 +79,7 @@ impl Run {
         } else if report.verdict != Verdict::Je || report.message.is_empty() {
             report::print(&report::run::report(&report, &self.command(), explanation.as_ref()))?;
         }
-        report::judge_error(&report);
+        report::judge_errors([&report]);
         if let Some(path) = &self.html {
             files::replace(path, report::html::page(std::slice::from_ref(&report))?.as_bytes())?;
         }

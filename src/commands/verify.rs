@@ -43,7 +43,7 @@ impl Verify {
             };
             let verification = verified.unwrap_or_else(broken);
             verification.errors.iter().for_each(|error| report::error(error));
-            verification.solutions.iter().for_each(|(solution, _)| report::judge_error(solution));
+            report::judge_errors(verification.solutions.iter().map(|(solution, _)| solution));
             all.push(verification);
         }
 

@@ -83,6 +83,20 @@ impl Config {
         })
     }
 
+    /// Demands that a path, with its links followed, is in a package or where the user allows.
+    pub fn check_within(&self, bounds: &[PathBuf], path: &Path) -> Result<()> {
+        let real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
+        let is_within =
+            bounds.iter().chain(&self.follow_links).chain(&self.include).any(|bound| real.starts_with(bound));
+        let folder = if real.is_dir() { &real } else { files::folder_of(&real) };
+        ensure!(
+            is_within,
+            "{}: leads out of the package; if you trust that, put follow_links = [{folder:?}] in judge.toml",
+            files::shown(path)
+        );
+        Ok(())
+    }
+
     /// A language by its name, or by one of its extensions.
     pub fn language(&self, name: &str) -> Result<&Arc<Language>> {
         let name = name.to_lowercase();

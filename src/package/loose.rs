@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::Search;
 use super::pairing::{self, Found};
+use super::{Search, shared};
 use crate::model::{AfterFailure, Fold, Group, Problem, Scoring, Test};
 use crate::{files, text};
 
@@ -47,15 +47,7 @@ pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
 
 /// Moves paired tests into a problem, with a note of the files that are left over.
 pub fn take_tests(problem: &mut Problem, found: Found) {
-    let unpaired: Vec<String> = found.unpaired.iter().take(5).map(|path| files::below(&found.folder, path)).collect();
-    if !unpaired.is_empty() {
-        let more = if found.unpaired.len() > unpaired.len() { ", …" } else { "" };
-        problem.notes.push(format!(
-            "{} left out: {}{more}",
-            text::count(found.unpaired.len(), "unpaired file"),
-            unpaired.join(", ")
-        ));
-    }
+    problem.notes.extend(shared::unpaired_note(&found.folder, &found.unpaired));
     problem.tests = found.tests;
     problem.tests_folder = found.is_own_style.then_some(found.folder);
 }

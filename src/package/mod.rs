@@ -131,31 +131,19 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
     }
 
     // Whatever reaches a submission must be a plain file of the package's own.
-    let is_inside = |path: &Path| {
-        let real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
-        problem.kit.bounds.iter().chain(&config.follow_links).any(|bound| real.starts_with(bound))
-    };
     let mut safe_folders = HashSet::new();
     for path in
         problem.tests.iter().flat_map(|test| [&test.input, &test.answer]).chain(placed.map(|(_, origin)| origin))
     {
-        let (kind, folder) = (path.symlink_metadata().map(|file| file.file_type()), files::folder_of(path));
-        let is_link = kind.as_ref().is_ok_and(|kind| kind.is_symlink());
-        let is_safe = if is_link {
-            is_inside(path)
-        } else {
-            safe_folders.contains(folder) || (is_inside(folder) && safe_folders.insert(folder))
-        };
-        ensure!(
-            is_safe,
-            "{}: leads out of the package; to allow that, name its target's folder under `follow_links` in judge.toml",
-            files::shown(path)
-        );
-        ensure!(
-            kind.is_err() || kind.is_ok_and(|kind| kind.is_file()) || path.is_file() || !path.exists(),
-            "{}: not a regular file",
-            files::shown(path)
-        );
+        let kind = path.symlink_metadata().ok().map(|file| file.file_type());
+        // Only a link, or the first file of a folder, can lead anywhere new.
+        if kind.is_some_and(|kind| kind.is_symlink()) {
+            config.check_within(&problem.kit.bounds, path)?;
+        } else if safe_folders.insert(files::folder_of(path)) {
+            config.check_within(&problem.kit.bounds, files::folder_of(path))?;
+        }
+        let is_plain = kind.is_none_or(|kind| kind.is_file()) || path.is_file() || !path.exists();
+        ensure!(is_plain, "{}: not a regular file", files::shown(path));
     }
     Ok(())
 }

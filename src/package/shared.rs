@@ -24,6 +24,13 @@ pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {
     Ok(())
 }
 
+pub fn unpaired_note(folder: &Path, unpaired: &[PathBuf]) -> Option<String> {
+    let names: Vec<String> = unpaired.iter().take(5).map(|path| files::below(folder, path)).collect();
+    let more = if unpaired.len() > names.len() { ", …" } else { "" };
+    (!names.is_empty())
+        .then(|| format!("{} left out: {}{more}", text::count(unpaired.len(), "unpaired file"), names.join(", ")))
+}
+
 /// A YAML file; the default if it is missing or empty.
 pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if path.symlink_metadata().is_err() {

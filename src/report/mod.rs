@@ -38,15 +38,15 @@ pub fn error(message: &str) {
     let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), safe_lines(message));
 }
 
-/// Names the fault of the judge or the problem that a report holds, if it holds one.
-pub fn judge_error(report: &Report) {
-    let broken = report.tests().find(|(_, result)| result.verdict == Verdict::Je);
-    match broken {
-        Some((test, result)) => error(&format!("{}: test {}: {}", report.problem.name, test.name, result.message)),
-        None if report.verdict == Verdict::Je && report.message.contains(&report.submission) => error(&report.message),
-        None if report.verdict == Verdict::Je => error(&format!("{}: {}", report.submission, report.message)),
-        None => {}
-    }
+/// Names the faults of the judge or the problem that reports hold, each once.
+pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) {
+    let faults = reports.into_iter().filter(|report| report.has_judge_error()).map(|report| {
+        match report.tests().find(|(_, result)| result.verdict == Verdict::Je) {
+            Some((test, result)) => format!("{}: test {}: {}", report.problem.name, test.name, result.message),
+            None => report.message.clone(),
+        }
+    });
+    std::collections::BTreeSet::from_iter(faults).iter().for_each(|fault| error(fault));
 }
 
 /// A word to the user that is no result.

@@ -178,15 +178,7 @@ fn child_processes_are_refused_unless_allowed_and_then_counted() {
     let in_child = |work: &str| c(&format!("if (!fork()) {{ alarm(60); {work} return 0; }} wait(0);"));
     expect(&space.submit("a.c", &in_child(ADD), ""), "AC", "");
     expect(&space.submit("a.c", &in_child("for (;;);"), ""), "TLE", "CPU time");
-    expect(
-        &space.submit(
-            "a.c",
-            &in_child("char *volatile p = malloc(200 << 20); memset(p, 1, 200 << 20);"),
-            "--time-limit 9",
-        ),
-        "MLE",
-        "",
-    );
+    expect(&space.submit("a.c", &in_child(&touch(200)), "--time-limit 9"), "MLE", "");
     let crowd = c("for (int i = 0; i < 300; i++) if (!fork()) { sleep(30); return 0; } sleep(30);");
     expect(&space.submit("a.c", &crowd, "--memory-limit 2GB --time-limit 9"), "RE", "too many processes");
 }
@@ -255,7 +247,7 @@ const WITHOUT_LANDLOCK: &str = r#"
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, 444, 0, 1),
         BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &(struct sock_fprog){4, code})) return 9;
-    execv(argv[1], argv + 1);"#;
+    execvp(argv[1], argv + 1);"#;
 
 #[test]
 fn on_a_lesser_kernel_auto_warns_once_and_required_refuses() {
@@ -266,7 +258,7 @@ fn on_a_lesser_kernel_auto_warns_once_and_required_refuses() {
         c(&format!("signal(SIGUSR1, SIG_IGN); if (kill(getppid(), 0) == 0 || raise(SIGUSR1)) return 1; {ADD}"));
     let space = Space::sum().with(&[("2.in", "1 2"), ("2.out", "3"), ("a.c", &solution), ("../old.c", &wrapper)]);
     space.shell("gcc ../old.c -o ../old").exits(0);
-    let on_old = |arguments: &str| space.shell(&format!("../old '{JUDGE}' {arguments}"));
+    let on_old = |arguments: &str| space.shell(&format!("../old judge {arguments}"));
     let ran = on_old("run a.c --json").exits(0);
     assert_eq!(ran.stderr.matches("without Landlock").count(), 1);
     assert_eq!(

@@ -106,7 +106,7 @@ fn loops_and_fifos_do_not_hang_it() {
         ("rm a.c; mkfifo a.c", "not a regular file"),
     ] {
         let space = Space::new().with(&[("tests/1.in", ""), ("tests/1.out", ""), ("a.c", "")]);
-        space.shell(&format!("{trap}; timeout 60 '{JUDGE}' run a.c -p .")).refuses(message);
+        space.shell(&format!("{trap}; timeout 60 judge run a.c -p .")).refuses(message);
     }
 }
 

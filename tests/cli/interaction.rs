@@ -230,11 +230,7 @@ fn processes_share_their_cpu_time_but_not_their_memory_or_files() {
     let solution = |work: &str| {
         c(&format!(r#"{work} int n; scanf("%d", &n); printf("%d\n", argv[argc - 1][0] == '0' ? n + 1 : n - 1);"#))
     };
-    expect(
-        &space.submit("a.c", &solution("char *volatile p = malloc(60 << 20); memset(p, 1, 60 << 20);"), ""),
-        "AC",
-        "",
-    );
+    expect(&space.submit("a.c", &solution(&touch(60)), ""), "AC", "");
     expect(&space.submit("a.c", &solution("if (open(\"note\", O_CREAT | O_EXCL, 0600) < 0) abort();"), ""), "AC", "");
     expect(&space.submit("a.c", &solution(&burn(1.5)), ""), "TLE", "CPU time");
     expect(&space.submit("a.c", &solution("if (argv[1][0] == '1') abort();"), ""), "RE", "process 1");

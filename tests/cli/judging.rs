@@ -157,7 +157,7 @@ fn colour_is_for_terminals_and_never_the_solutions() {
     let coloured = space.judge("run a.c --color always").stdout;
     assert!(coloured.contains("\x1b[1m") && !coloured.contains("\x1b]") && !coloured.contains("\x1b[2J"), "{coloured}");
     let on_terminal = |variables: &str| {
-        space.shell(&format!("TERM=xterm {variables} script -qec \"'{JUDGE}' run a.c\" /dev/null")).exits(1).stdout
+        space.shell(&format!("TERM=xterm {variables} script -qec \"judge run a.c\" /dev/null")).exits(1).stdout
     };
     assert!(on_terminal("").contains("\x1b[31m") && on_terminal("").contains("Judging"));
     assert!(!on_terminal("NO_COLOR=1").contains("\x1b[31m"));

@@ -4,15 +4,6 @@ use rustix::process::Signal;
 
 use crate::support::*;
 
-/// How many processes run a program from this space's own cache.
-fn survivors(space: &Space) -> usize {
-    let commands = std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|process| std::fs::read(process.path().join("cmdline")).ok());
-    commands.filter(|command| command.starts_with(space.cache.as_os_str().as_encoded_bytes())).count()
-}
-
 fn work_folders(space: &Space) -> usize {
     std::fs::read_dir(space.cache.join("work")).unwrap().count()
 }
@@ -33,7 +24,7 @@ fn no_child_outlives_a_normal_end_or_a_time_out() {
         for sandbox in ["auto", "off"] {
             let report = space.judge(&format!("run a.c --json --time-limit 0.3 --sandbox {sandbox}")).json();
             expect(&report, verdict, "");
-            assert_eq!((survivors(&space), work_folders(&space)), (0, 0));
+            assert_eq!((space.processes("entries"), work_folders(&space)), (0, 0));
         }
     }
 }
@@ -46,9 +37,9 @@ fn no_process_outlives_an_interrupted_or_killed_judge() {
         [(Signal::INT, Some(130), "auto"), (Signal::KILL, None, "auto"), (Signal::KILL, None, "off")]
     {
         let mut judge = space.start(&format!("run a.c --time-limit 60 --sandbox {sandbox}"));
-        eventually("the solution and its child run", || survivors(&space) == 2);
+        eventually("the solution and its child run", || space.processes("entries") == 2);
         assert_eq!(judge.stop(signal), code);
-        eventually("they are gone", || survivors(&space) == 0);
+        eventually("they are gone", || space.processes("entries") == 0);
     }
     assert_eq!(work_folders(&space), 1);
     space.judge("list").exits(0);
@@ -110,9 +101,9 @@ fn an_interrupted_regen_changes_nothing() {
     let before = space.snapshot("");
     for signal in [Signal::INT, Signal::KILL] {
         let mut judge = space.start("regen --with a.c --time-limit 60 -j 1");
-        eventually("the reference runs", || survivors(&space) > 0);
+        eventually("the reference runs", || space.processes("entries") > 0);
         judge.stop(signal);
-        eventually("it is gone", || survivors(&space) == 0);
+        eventually("it is gone", || space.processes("entries") == 0);
         assert_eq!(space.snapshot(""), before);
     }
 }

@@ -73,9 +73,7 @@ fn ctrl_c_keeps_the_best_so_far() {
         c(&format!("{READ} if (n < 200) execl(\"/bin/sleep\", getenv(\"HOME\"), \"80\", NULL); printf(\"%d\\n\", n);")),
     );
     let mut judge = space.start("stress a.c --shrink-time 100");
-    eventually("shrinking has begun", || {
-        space.shell("grep -qs \"^$JUDGE_CACHE_DIR/work\" /proc/[0-9]*/cmdline").code == 0
-    });
+    eventually("shrinking has begun", || space.processes("work") > 0);
     assert_eq!(judge.stop(Signal::INT), Some(130));
     let line = judge.until("Input file: ");
     assert!(space.read(line.trim_start_matches("Input file: ")).starts_with("200\n"));

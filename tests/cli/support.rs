@@ -3,12 +3,14 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc;
+use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+/// The variable lets a copy of these tests run as a user who cannot reach the checkout.
+pub static JUDGE: LazyLock<String> =
+    LazyLock::new(|| std::env::var("JUDGE_TEST_BINARY").unwrap_or(env!("CARGO_BIN_EXE_judge").into()));
 /// Far more than anything here takes, even on a crowded machine.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -59,6 +61,11 @@ pub const ADD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a 
 /// C statements that use so much CPU time.
 pub fn burn(seconds: f64) -> String {
     format!("while (clock() < {seconds} * CLOCKS_PER_SEC) for (volatile int i = 0; i < 100000; i++);")
+}
+
+/// C statements that touch so many MB, in a way that no compiler can leave out.
+pub fn touch(mb: u32) -> String {
+    format!("volatile char *p = malloc({mb} << 20); for (long i = 0; i < {mb} << 20; i += 4096) p[i] = 1;")
 }
 
 /// A folder to run the judge in.
@@ -137,6 +144,15 @@ impl Space {
             .collect()
     }
 
+    /// How many processes have a name that starts with a path in this space's own cache.
+    pub fn processes(&self, within: &str) -> usize {
+        let commands = fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .filter_map(|process| fs::read(process.path().join("cmdline")).ok());
+        commands.filter(|command| command.starts_with(self.cache.join(within).as_os_str().as_encoded_bytes())).count()
+    }
+
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("JUDGE_CACHE_DIR", &self.cache).stdin(Stdio::null());
@@ -145,7 +161,7 @@ impl Space {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = self.program(JUDGE);
+        let mut command = self.program(&*JUDGE);
         command.args(shlex::split(arguments).unwrap());
         command
     }
@@ -156,7 +172,8 @@ impl Space {
 
     /// A shell command, in which `judge` is the one under test.
     pub fn shell(&self, script: &str) -> Ran {
-        finish(self.program("bash").args(["-c", &format!("judge() {{ '{JUDGE}' \"$@\"; }}\n{script}")]))
+        let path = format!("{}:{}", Path::new(&*JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        finish(self.program("bash").env("PATH", path).args(["-c", script]))
     }
 
     /// Writes a submission and returns its report.

@@ -43,7 +43,10 @@ fn touching_too_much_memory_is_mle_however_it_is_got() {
 fn reserved_memory_is_free() {
     needs!("gcc");
     expect(
-        &verdict_of("a.c", &c(&format!("char *volatile p = malloc(2L << 30); memset(p, 1, 1 << 20); {ADD}"))),
+        &verdict_of(
+            "a.c",
+            &c(&format!("volatile char *p = malloc(2L << 30); for (int i = 0; i < 1 << 20; i++) p[i] = 1; {ADD}")),
+        ),
         "AC",
         "",
     );
@@ -111,7 +114,7 @@ fn an_input_too_large_to_copy_can_still_be_reopened() {
 fn memory_is_what_gnu_time_reports_even_after_a_huge_output() {
     needs!("gcc", "time");
     let source = c(
-        r#"long n, m; scanf("%ld %ld", &n, &m); char *volatile p = malloc(m + 1); memset(p, 1, m); while (n--) puts("123456789");"#,
+        r#"long n, m; scanf("%ld %ld", &n, &m); volatile char *p = malloc(m + 1); while (m--) p[m] = 1; while (n--) puts("123456789");"#,
     );
     let space =
         Space::new().with(&[("a.c", &source), ("1.in", "3000000 0"), ("1.out", &"123456789\n".repeat(3_000_000))]);
@@ -159,11 +162,10 @@ fn waiting_for_a_cpu_is_not_the_contestants_time() {
     needs!("gcc", "taskset");
     let space = Space::sum().with(&[("a.c", &c(&(burn(0.7) + ADD))), ("busy.c", &c("alarm(30); for (;;);"))]);
     space.judge("run a.c").exits(0);
-    let script = format!(
+    let script =
         "gcc busy.c -o busy; core=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4 5; do taskset -c $core ./busy & done
-         taskset -c $core '{JUDGE}' run a.c --json; kill $(jobs -p)"
-    );
-    let report = space.shell(&script).json();
+         taskset -c $core judge run a.c --json; kill $(jobs -p)";
+    let report = space.shell(script).json();
     expect(&report, "AC", "");
     assert!(report["tests"][0]["wall_ms"].as_f64().unwrap() > 1500.0, "the load had no effect: {report}");
 }
@@ -177,7 +179,7 @@ fn the_portable_path_enforces_every_limit() {
         ("for (;;);", "TLE"),
         ("signal(SIGPROF, SIG_IGN); for (;;);", "TLE"),
         ("sleep(80);", "TLE"),
-        ("char *volatile p = malloc(200 << 20); memset(p, 1, 200 << 20); sleep(80);", "MLE"),
+        (&(touch(200) + "sleep(80);"), "MLE"),
         ("static char b[65536]; for (;;) write(1, b, sizeof b);", "OLE"),
         ("abort();", "RE"),
     ];

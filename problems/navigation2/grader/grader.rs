@@ -51,14 +51,8 @@ fn push_line(reply: &mut Vec<u8>, head: &str, numbers: &[i32]) {
 
 fn play_anna(request: &[i32], reply: &mut Vec<u8>) {
     let (size, k) = (request[0], request[1] as usize);
-    let (rows, columns): (Vec<i32>, Vec<i32>) = request[2..]
-        .chunks(2)
-        .map(|cell| (cell[0], cell[1]))
-        .unzip();
-    let mut grid = Grid {
-        size,
-        flags: vec![UNSET; (size * size) as usize],
-    };
+    let (rows, columns): (Vec<i32>, Vec<i32>) = request[2..].chunks(2).map(|cell| (cell[0], cell[1])).unzip();
+    let mut grid = Grid { size, flags: vec![UNSET; (size * size) as usize] };
     let mut first_fault = None;
     solution::anna(size, k, &rows, &columns, &mut |row, column, value| {
         if let Err(fault) = grid.set(row, column, value) {
@@ -94,19 +88,13 @@ fn main() -> ExitCode {
     };
     let mut reply = Vec::new();
     for line in io::stdin().lines().map_while(Result::ok) {
-        let request: Vec<i32> = line
-            .split_ascii_whitespace()
-            .map(|word| word.parse().expect("the manager sends only numbers"))
-            .collect();
+        let request: Vec<i32> =
+            line.split_ascii_whitespace().map(|word| word.parse().expect("the manager sends only numbers")).collect();
         reply.clear();
         play(&request, &mut reply);
         let mut stdout = io::stdout();
         // A manager that has stopped listening has its verdict: that is no crash.
-        if stdout
-            .write_all(&reply)
-            .and_then(|()| stdout.flush())
-            .is_err()
-        {
+        if stdout.write_all(&reply).and_then(|()| stdout.flush()).is_err() {
             break;
         }
     }

@@ -7,16 +7,7 @@ const NORTH: i32 = 3;
 const STAY: i32 = 4;
 
 /// Code `i + 1` puts the target at offset `NEAR[i]` from the cell that holds the code.
-const NEAR: [(i32, i32); 8] = [
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
+const NEAR: [(i32, i32); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 /// Code `FAR + step` says that the step is right from anywhere in sight of the cell.
 const FAR: i32 = 9;
 const MARKER: i32 = 12;
@@ -41,10 +32,7 @@ pub fn anna(n: i32, k: usize, r: &[i32], c: &[i32], set_flag: &mut dyn FnMut(i32
 pub fn bruno(k: usize, value: &[i32]) -> Vec<i32> {
     let unused = value[locate(SPARE_SLOT, value)];
     let restore = |flag| flag + i32::from(flag >= unused);
-    (1..=k)
-        .map(|slot| locate(slot, value))
-        .map(|index| decode(restore(value[index]), index))
-        .collect()
+    (1..=k).map(|slot| locate(slot, value)).map(|index| decode(restore(value[index]), index)).collect()
 }
 
 /// A cell's slot under one of the nine shifts of the tiling: 0 holds the marker, `i + 1`
@@ -71,9 +59,7 @@ fn unused_code(n: i32, k: usize, r: &[i32], c: &[i32], shift: i32) -> i32 {
             is_inner(row) && is_inner(column) && slot_of(row, column, shift) == i + 1
         })
     };
-    (1..FAR)
-        .find(|&code| !is_used(code))
-        .expect("seven targets use at most seven near codes")
+    (1..FAR).find(|&code| !is_used(code)).expect("seven targets use at most seven near codes")
 }
 
 /// The code for a target at offset (`dr`, `dc`) from the cell that describes it.

@@ -7,17 +7,7 @@ const NORTH: i32 = 3;
 const STAY: i32 = 4;
 
 /// Code `i + 1` puts the target at offset `NEAR[i]` from the cell that holds the code.
-const NEAR: [(i32, i32); 9] = [
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 0),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
+const NEAR: [(i32, i32); 9] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0), (1, 1)];
 /// Code `FAR + step` says that the step is right from anywhere in sight of the cell.
 const FAR: i32 = 10;
 const MARKER: i32 = 14;

@@ -7,16 +7,7 @@ const NORTH: i32 = 3;
 const STAY: i32 = 4;
 
 /// Code `i + 1` puts the target at offset `NEAR[i]` from the cell that holds the code.
-const NEAR: [(i32, i32); 8] = [
-    (-1, -1),
-    (-1, 0),
-    (-1, 1),
-    (0, -1),
-    (0, 1),
-    (1, -1),
-    (1, 0),
-    (1, 1),
-];
+const NEAR: [(i32, i32); 8] = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)];
 /// Code `FAR + step` says that the step is right from anywhere in sight of the cell.
 const FAR: i32 = 9;
 const MARKER: i32 = 13;
@@ -36,10 +27,7 @@ pub fn anna(n: i32, k: usize, r: &[i32], c: &[i32], set_flag: &mut dyn FnMut(i32
 }
 
 pub fn bruno(k: usize, value: &[i32]) -> Vec<i32> {
-    (1..=k)
-        .map(|slot| locate(slot, value))
-        .map(|index| decode(value[index], index))
-        .collect()
+    (1..=k).map(|slot| locate(slot, value)).map(|index| decode(value[index], index)).collect()
 }
 
 /// A cell's slot under one of the nine shifts of the tiling: 0 holds the marker, `i + 1`
@@ -51,9 +39,7 @@ fn slot_of(row: i32, column: i32, shift: i32) -> usize {
 /// A shift under which no target lies on a cell that describes it.
 fn choose_shift(k: usize, r: &[i32], c: &[i32]) -> i32 {
     // The mistake: it takes one more shift than there are targets.
-    (0..k as i32)
-        .find(|&shift| (0..k).all(|i| slot_of(r[i], c[i], shift) != i + 1))
-        .unwrap_or(0)
+    (0..k as i32).find(|&shift| (0..k).all(|i| slot_of(r[i], c[i], shift) != i + 1)).unwrap_or(0)
 }
 
 /// The code for a target at offset (`dr`, `dc`) from the cell that describes it.

@@ -24,9 +24,7 @@ fn main() {
     let down = width as isize;
     let steps = [1, down + 1, down, down - 1, -1, -down - 1, -down, -down + 1];
 
-    let forward: Vec<usize> = (1..=rows)
-        .flat_map(|row| (1..=cols).map(move |col| row * width + col))
-        .collect();
+    let forward: Vec<usize> = (1..=rows).flat_map(|row| (1..=cols).map(move |col| row * width + col)).collect();
     let backward: Vec<usize> = forward.iter().rev().copied().collect();
 
     // ways[cell][dir] counts the routes to `cell` whose last move went along `dir`.

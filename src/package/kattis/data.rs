@@ -51,6 +51,8 @@ pub struct Data {
     pub tests: Vec<Test>,
     /// Whether the groups are described in `testdata.yaml`, as drafts of the new format also did.
     pub is_legacy: bool,
+    /// Answers that have no input.
+    orphans: Vec<PathBuf>,
 }
 
 impl Settings {
@@ -104,19 +106,37 @@ struct Reader<'a> {
     tests: Vec<Test>,
     has_testdata_yaml: bool,
     folders: usize,
+    orphans: Vec<PathBuf>,
 }
 
 impl Data {
     pub fn read(meta: &Meta, problem: &Problem) -> Result<Self> {
-        let mut reader =
-            Reader { meta, problem, cases: Vec::new(), tests: Vec::new(), has_testdata_yaml: false, folders: 0 };
+        let mut reader = Reader {
+            meta,
+            problem,
+            cases: Vec::new(),
+            tests: Vec::new(),
+            has_testdata_yaml: false,
+            folders: 0,
+            orphans: Vec::new(),
+        };
         let root = reader.folder(&problem.root.join("data"), &Rc::default(), &mut Vec::new())?;
         Ok(Self {
             root,
             cases: reader.cases,
             tests: reader.tests,
             is_legacy: meta.is_legacy() || reader.has_testdata_yaml,
+            orphans: reader.orphans,
         })
+    }
+
+    /// Signs that `data/` is not all that the jury meant it to be.
+    pub fn notes(&self, root: &Path) -> impl Iterator<Item = String> {
+        let is_ungenerated =
+            root.join("generators").is_dir() && !self.cases.iter().any(|case| case.name.starts_with("secret/"));
+        let ungenerated =
+            is_ungenerated.then(|| "data/secret is empty, and running generators/ is not supported".into());
+        shared::unpaired_note(root, &self.orphans).into_iter().chain(ungenerated)
     }
 
     /// Gives the problem its tests, in natural order and once each, and points its groups at them.
@@ -192,6 +212,7 @@ impl Reader<'_> {
                 "files" => {}
                 _ if entry.is_dir() => children.push(Child::Folder(self.folder(&entry, &inherited, above)?)),
                 "in" => children.push(Child::Case(self.case(&entry, &inherited)?)),
+                "ans" if entry.with_extension("in").symlink_metadata().is_err() => self.orphans.push(entry),
                 _ => {}
             }
         }

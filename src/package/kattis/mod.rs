@@ -81,6 +81,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let mut data = Data::read(&meta, problem)?;
     problem.scoring = groups::scoring(&meta, &problem.root, &mut data)?;
     data.settle(problem);
+    problem.notes.extend(data.notes(&problem.root));
     input_validators(config, problem, &data)?;
     included_files(config, problem)?;
     let timed = submissions::load(&meta, problem, &data)?;
@@ -237,12 +238,8 @@ fn language_name(code: &str) -> &str {
 }
 
 fn jury_program(path: PathBuf) -> Program {
-    let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
-    Program {
-        language: has_scripts.then(|| "scripts".into()),
-        entry: has_scripts.then(|| "run".into()),
-        ..Program::jury(path)
-    }
+    let script = ["run", "build"].into_iter().find(|script| path.join(script).is_file());
+    Program { language: script.map(|_| "scripts".into()), entry: script.map(String::from), ..Program::jury(path) }
 }
 
 /// The entries of a folder that the format does not ignore, in its order.
