@@ -58,7 +58,7 @@ def check_sorting(page: Page) -> None:
 def check_details(page: Page) -> None:
     for student, shown in ((HOSTILE, "</pre><script>alert(1)</script>"), ("이서연", "- 42"), ("alex", "▲")):
         details = page.locator("details").filter(has_text=student)
-        assert shown not in details.inner_text()
+        assert details.get_attribute("open") is None
         page.get_by_role("link", name=student).click()
         assert shown in details.inner_text(), details.inner_text()
     assert page.locator("img").count() == 0

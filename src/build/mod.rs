@@ -85,7 +85,7 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
             !lacks_testlib,
             "{shown} needs testlib.h: put it beside that file, or name its folder under `include` in judge.toml"
         );
-        bail!("{shown} does not compile:\n{}", messages.trim_end())
+        bail!("{shown} does not compile:\n{}", messages.lines().take(20).collect::<Vec<_>>().join("\n"))
     })
 }
 

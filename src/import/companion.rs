@@ -39,12 +39,17 @@ struct Stream {
 
 pub fn parse(json: &[u8]) -> Result<Imported> {
     let task: Task = serde_json::from_slice(json).context("not a problem from Competitive Companion")?;
+    let time_limit = limit(task.time_limit, "ms")?;
     let has_patterned_input = task.input.as_ref().is_some_and(|input| input.kind == "regex");
-    let lacks = [(task.interactive, "an interactor"), (has_patterned_input, "the name of its input file")];
+    let lacks = [
+        (task.interactive, "an interactor"),
+        (has_patterned_input, "the name of its input file"),
+        (time_limit.is_none(), "a time limit"),
+    ];
     Ok(Imported {
         number: super::page::number_in(&task.url).filter(|_| task.url.contains("acmicpc.net")),
-        title: task.name,
-        time_limit: limit(task.time_limit, "ms")?,
+        title: task.name.split_whitespace().collect::<Vec<_>>().join(" "),
+        time_limit,
         memory_limit: limit(task.memory_limit, "MB")?,
         input_file: file_name(task.input)?,
         output_file: file_name(task.output)?,

@@ -22,12 +22,14 @@ pub struct Recipe {
     pub digests: [Option<String>; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Generation {
     pub generator: usize,
     pub arguments: Vec<String>,
     /// The file that holds the input afterwards, if standard output does not.
     pub file: Option<PathBuf>,
+    /// Files for the generator's working folder, by their name there.
+    pub reads: Vec<(PathBuf, PathBuf)>,
 }
 
 #[derive(Clone, Debug)]

@@ -20,6 +20,8 @@ pub struct Task {
     pub allows_processes: bool,
     /// Whether text is turned into UTF-8 with LF before programs read it.
     pub cleans_text: bool,
+    /// Whether running out of time with far more written than the answer holds is OLE, not TLE.
+    pub spots_runaway_output: bool,
     pub jury_limits: Limits,
 }
 
@@ -34,6 +36,7 @@ impl Default for Task {
             output_file: None,
             allows_processes: false,
             cleans_text: true,
+            spots_runaway_output: true,
             jury_limits: Limits { time: Duration::from_secs(10), memory: Bytes::from_mib(2048), ..Limits::default() },
         }
     }

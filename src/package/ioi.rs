@@ -74,7 +74,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         &[if has_stub { "stub" } else { "grader" }],
         &name,
     )?;
-    problem.task.comparison = cms::WHITE_DIFF;
+    cms::apply_rules(&mut problem.task);
     let Some(manager) = manager else {
         problem
             .task

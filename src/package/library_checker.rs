@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -67,7 +66,7 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
         .task
         .checkers
         .push(Jury { program: program(info.checker.as_deref().unwrap_or("checker.cpp")), dialect: Dialect::Plain });
-    problem.task.jury_limits.time = Duration::from_secs(60);
+    problem.task.jury_limits.time = shared::JURY_TIME;
     problem.reference = Some(program("sol/correct.cpp"));
 
     let total = info.tests.iter().fold(0usize, |total, series| total.saturating_add(series.number));
@@ -83,7 +82,7 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
         let input = (!is_copied).then(|| Generation {
             generator: shared::generator(problem, program(&format!("gen/{}", series.name.display()))),
             arguments: vec![seed.to_string()],
-            file: None,
+            ..Generation::default()
         });
         let digest = |extension: &str| {
             hashes

@@ -117,7 +117,8 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         .graders
         .iter()
         .flat_map(|grader| &grader.files)
-        .chain(problem.tests.iter().flat_map(|test| &test.extras().files));
+        .chain(problem.tests.iter().flat_map(|test| &test.extras().files))
+        .chain(problem.recipes.iter().flat_map(|recipe| &recipe.input).flat_map(|how| &how.reads));
     let named = [&problem.task.input_file, &problem.task.output_file]
         .into_iter()
         .chain(problem.graders.iter().map(|grader| &grader.submission_name));

@@ -1,7 +1,6 @@
 //! Polygon packages.
 
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
@@ -64,7 +63,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     };
     task.checkers.extend(jury("assets/checker/source")?);
     task.interactor = jury("assets/interactor/source")?.map(|jury| Interactor { jury, processes: 1, fifos: false });
-    task.jury_limits.time = Duration::from_secs(60);
+    task.jury_limits.time = shared::JURY_TIME;
     graders(config, problem, xml)?;
 
     let tests = all(testset, "tests/test");
@@ -117,7 +116,7 @@ fn generation(problem: &mut Problem, xml: Node<'_, '_>, command: &str, file: Opt
         .find(is_it)
         .with_context(|| format!("there is no generator `{name}`"))?;
     let generator = shared::generator(problem, program(&problem.root, source)?);
-    Ok(Generation { generator, arguments: arguments.to_vec(), file: file.map(Into::into) })
+    Ok(Generation { generator, arguments: arguments.to_vec(), file: file.map(Into::into), reads: Vec::new() })
 }
 
 /// Resources marked for solutions are compiled with them.

@@ -13,6 +13,9 @@ use crate::model::{Dialect, Generator, Grader, Jury, Problem, Program};
 use crate::units::{Limit, Time};
 use crate::{caps, text};
 
+/// What other systems allow their jury programs.
+pub const JURY_TIME: Duration = Duration::from_secs(60);
+
 /// The error for a feature that the judge lacks. Ignoring one would mean scoring wrongly.
 pub fn unsupported(path: &Path, feature: &str) -> Error {
     anyhow!("{}: {feature} is not supported", files::shown(path))

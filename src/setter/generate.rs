@@ -10,7 +10,7 @@ use crate::build::{self, Executable};
 use crate::caps;
 use crate::files::{self, At};
 use crate::host::Host;
-use crate::model::{Limits, Problem, Recipe, Test};
+use crate::model::{Generation, Limits, Problem, Recipe, Test};
 use crate::process::Role;
 use crate::task::{Contestant, blame};
 use crate::units::Bytes;
@@ -19,15 +19,11 @@ pub const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(4096), output: caps::GENERATED_SIZE };
 
 /// Runs a generator, and saves at `to` its output, or else the file that it was to write.
-pub fn generate(
-    host: &Host,
-    generator: &Executable,
-    arguments: &[String],
-    file: Option<&Path>,
-    to: &Path,
-) -> Result<()> {
+pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path) -> Result<()> {
+    let Generation { arguments, file, reads, .. } = how;
     let mut runner = host.runner()?;
     let scratch = runner.scratch(0)?;
+    reads.iter().try_for_each(|(name, origin)| files::copy(origin, &scratch.join(name)))?;
     let mut launch = generator.launch(Role::Jury, &scratch, GENERATOR_LIMITS);
     launch.command.extend(arguments.iter().map(Into::into));
     let saved = files::create(to)?;
@@ -58,7 +54,7 @@ pub fn build_generators(host: &Host, problem: &Problem, recipes: &[&Recipe]) -> 
 /// Makes a recipe's input at `to`, if it says how.
 pub fn make_input(host: &Host, generators: &BTreeMap<usize, Executable>, recipe: &Recipe, to: &Path) -> Result<()> {
     let Some(how) = &recipe.input else { return Ok(()) };
-    generate(host, &generators[&how.generator], &how.arguments, how.file.as_deref(), to)
+    generate(host, &generators[&how.generator], how, to)
 }
 
 /// Has the reference write `test.answer`.

@@ -9,12 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use super::generate::{GENERATOR_LIMITS, build_generators, make_answer, make_input};
-use crate::build;
+use crate::build::{self, Executable};
 use crate::cache::{Key, Stamp};
 use crate::files::{self, At};
 use crate::host::Host;
 use crate::judge::{self, Entry};
-use crate::model::{Limits, Problem, Recipe, Test, TimeRule};
+use crate::model::{Demand, Limits, Problem, Program, Recipe, Test, TimeRule, Verdict};
 use crate::task::{Contestant, Stage};
 
 /// For solutions that are only run to find the time limit.
@@ -49,7 +49,7 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
     let is_orphaned = |test: &Test| !test.input.exists() && problem.reference.is_some();
     let needs_answer = |test: &Test| !problem.needs_no_answers() && (!test.answer.exists() || is_orphaned(test));
     let reference = match (&problem.reference, problem.tests.iter().find(|test| needs_answer(test))) {
-        (Some(program), Some(_)) => Some(build::solution(host, problem, program)?),
+        (Some(program), Some(_)) => Some(build_reference(host, problem, program)?),
         (None, Some(test)) => {
             bail!("{}: test {} has no answer, and there is no solution to make one", problem.name, test.name)
         }
@@ -69,12 +69,12 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
     let ingredients = recipes.iter().map(|recipe| {
         let (test, how) = (&problem.tests[recipe.test], recipe.input.as_ref());
         let how = how.map(|how| {
-            (generators[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str))
+            let reads: Vec<Stamp> = how.reads.iter().map(|(_, origin)| Stamp::of(origin)).collect();
+            (generators[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str), reads)
         });
         (recipe.test, how, Stamp::of(&test.input), needs_answer(test), &recipe.digests)
     });
-    let wiring =
-        (&problem.task.input_file, &problem.task.output_file, reference.as_ref().map(build::Executable::identity));
+    let wiring = (&problem.task.input_file, &problem.task.output_file, reference.as_ref().map(Executable::identity));
     let key = Key::new("tests", &(ingredients.collect::<Vec<_>>(), wiring));
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
@@ -108,6 +108,21 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
     tests.into_iter().for_each(|(index, test)| problem.tests[index] = test);
     host.cache.hold(entry);
     Ok(())
+}
+
+/// A reference that was written for another system may not compile here; any accepted solution will do.
+fn build_reference(host: &Host, problem: &Problem, reference: &Program) -> Result<Executable> {
+    build::solution(host, problem, reference).or_else(|error| {
+        let accepted = Demand::Verdict(vec![Verdict::Ac]);
+        let mut others =
+            problem.solutions.iter().filter(|other| other.demands.contains(&accepted) && other.program != *reference);
+        let (other, built) = others
+            .find_map(|other| Some((other, build::solution(host, problem, &other.program).ok()?)))
+            .ok_or(error)?;
+        let [reference, other] = [reference, &other.program].map(|program| files::name(program.path()));
+        host.warn(format!("{}: {reference} cannot be built here, so missing answers come from {other}", problem.name));
+        Ok(built)
+    })
 }
 
 fn check_digest(path: &Path, declared: Option<&str>) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::build::{self, Executable};
 use crate::cache::Key;
 use crate::files::{self, At};
 use crate::host::{Event, Host};
-use crate::model::{Generator, Problem, Program, Test, TestResult, Verdict};
+use crate::model::{Generation, Generator, Problem, Program, Test, TestResult, Verdict};
 use crate::process::interrupt;
 use crate::setter::{self, Validators};
 use crate::task::{Contestant, Stage};
@@ -181,7 +181,8 @@ impl Bench<'_> {
 
     fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
         let Source { generator, size } = self.sources[source];
-        setter::generate(self.host, generator, &[&[seed.to_string()], size].concat(), None, to)
+        let how = Generation { arguments: [&[seed.to_string()], size].concat(), ..Generation::default() };
+        setter::generate(self.host, generator, &how, to)
     }
 
     fn blank_case(&self) -> Result<Case> {

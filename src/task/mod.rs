@@ -232,7 +232,8 @@ impl Trial<'_> {
             limits: self.contestant.limits,
             language: self.contestant.solution.language(),
             is_interactive: self.task.interactor.is_some(),
-            expected_size: Some(expected).filter(|_| self.keep.is_none() && self.task.checkers.is_empty()),
+            expected_size: Some(expected)
+                .filter(|_| self.task.spots_runaway_output && self.keep.is_none() && self.task.checkers.is_empty()),
         };
         blame::solution_fault(processes, &circumstances)
     }

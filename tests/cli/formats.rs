@@ -52,6 +52,15 @@ fn kattis_default_validator_has_its_own_rules() {
 }
 
 #[test]
+fn kattis_calls_slow_endless_output_tle_and_notes_missing_inputs() {
+    needs!("gcc");
+    let space = kattis("", &["secret/1"]).with(&[("p/data/secret/2.ans", "")]);
+    let source = c(r#"static char b[1 << 20]; write(1, b, sizeof b); for (;;);"#);
+    expect(&space.submit("a.c", &source, "-p p --time-limit 0.3"), "TLE", "");
+    space.judge("list p").shows("1 unpaired file left out: data/secret/2.ans");
+}
+
+#[test]
 fn kattis_legacy_groups_share_linked_tests_and_verify() {
     needs!("gcc");
     let space = kattis("type: scoring", &["sample/1", "secret/g1/1", "secret/g2/2!", "secret/g2/3"]).with(&[
@@ -220,6 +229,11 @@ fn polygon_groups_generators_and_tags() {
     space.judge("verify p").exits(0).shows("2 of 2");
     assert_eq!(generated(), first);
     space.judge("list p").shows("Format Polygon").shows("2 s, 256 MB").shows("3 50 1 min 1");
+
+    space.write("p/solutions/main.c", "#include <windows.h>");
+    space.judge("run echo.c -p p").refuses("main.c does not compile");
+    space.write("p/problem.xml", POLYGON.replace("wrong-answer", "accepted"));
+    space.judge("run echo.c -p p").exits(0).warns("missing answers come from echo.c");
 }
 
 #[test]
@@ -227,9 +241,10 @@ fn cms_subtasks_files_and_graders() {
     needs!("gcc");
     let space = Space::new().with(&[
         ("p/task.yaml", "name: twice\ntimeout: 2\nmemlimit: 64"),
-        ("p/gen/GEN", "# sizes\n#ST: 0\n#COPY: text/example.txt\n# ST: 40\n2 # small\n#ST: 60\n#STDEP: 2\n30\n"),
+        ("p/gen/GEN", "# sizes\n#ST: 0\n#COPY: text/example.txt\n# ST: 40\n2 # small\n#ST: 60\n#STDEP: 2\ntext/large.txt\n"),
+("p/text/large.txt", "30"),
         ("p/text/example.txt", "2"),
-        ("p/gen/generatore.c", &c("puts(argv[1]);")),
+        ("p/gen/generatore.c", &c(r#"FILE *f = fopen(argv[1], "r"); puts(f ? fgets(malloc(9), 9, f) : argv[1]);"#)),
         ("p/sol/grader.c", &c_with("#include \"twice.h\"", r#"int n; fscanf(fopen("input.txt", "r"), "%d", &n); fprintf(fopen("output.txt", "w"), "%d", twice(n) * EVAL);"#)),
         ("p/sol/twice.h", "int twice(int);"),
         ("p/sol/soluzione.c", "int twice(int n) { return 2 * n; }"),

@@ -54,6 +54,9 @@ fn names_from_outside_stay_in_problems() {
         space.judge(&format!("list problems/{folder}")).exits(0).shows("2 s, 256 MB");
     }
     let mut task = companion("files");
+    task["timeLimit"] = json!(null);
+    space.write("task.json", task.to_string());
+    space.judge("import task.json").warns("needs a time limit");
     task["output"] = json!({ "type": "file", "fileName": "../../x" });
     space.with(&[("task.json", &task.to_string())]).judge("import task.json").refuses("not a file name");
 }

@@ -2,7 +2,7 @@
 
 mod plan;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
@@ -15,14 +15,10 @@ use crate::config::{self, Config};
 use crate::files::{self, At};
 use crate::model::{
     Comparison, Demand, Dialect, Fold, Generation, Group, Interactor, Problem, Program, Recipe, Scope, Scoring,
-    Solution, Spacing, Test, Validation, Validator, Verdict,
+    Solution, Spacing, Task, Test, Validation, Validator, Verdict,
 };
 use crate::text;
 use crate::units::{Bytes, Limit, Scalar, Time};
-
-/// How CMS compares without a checker.
-pub const WHITE_DIFF: Comparison =
-    Comparison { spacing: Spacing::Breaks, ignores_case: false, keeps_mark: true, tolerance: None };
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -76,6 +72,13 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     solutions(problem)
 }
 
+/// How CMS treats every task.
+pub fn apply_rules(task: &mut Task) {
+    task.comparison = Comparison { spacing: Spacing::Breaks, keeps_mark: true, ..Comparison::default() };
+    (task.cleans_text, task.spots_runaway_output) = (false, false);
+    task.jury_limits.time = shared::JURY_TIME;
+}
+
 fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool) -> Result<()> {
     let (root, name) = (problem.root.clone(), meta.name.as_ref().map_or(problem.name.clone(), |name| name.0.clone()));
     let manager = find_source(config, &root, &["check/manager", "cor/manager"])?;
@@ -87,8 +90,7 @@ fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool)
         &name,
     )?;
     let task = &mut problem.task;
-    (task.comparison, task.cleans_text) = (WHITE_DIFF, false);
-    task.jury_limits.time = std::time::Duration::from_secs(60);
+    apply_rules(task);
     if let Some(manager) = manager {
         let fifos = meta.user_io.as_ref().map_or(problem.needs_grader || uses_streams, |io| io == "fifo_io");
         task.interactor = Some(Interactor {
@@ -129,7 +131,10 @@ fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Re
                         .at(&root)
                 };
                 let generator = shared::generator(problem, Program::jury(generator.clone().map_or_else(usual, Ok)?));
-                input = Some(Generation { generator, arguments: arguments.clone(), file: None });
+                // CMS runs generators in the task's folder, so an argument may name a file there.
+                let named = arguments.iter().map(|argument| (PathBuf::from(argument), root.join(argument)));
+                let reads = named.filter(|(_, path)| path.is_file()).collect();
+                input = Some(Generation { generator, arguments: arguments.clone(), file: None, reads });
             }
             None => {}
         }

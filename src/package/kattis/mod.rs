@@ -156,8 +156,8 @@ fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
         task.interactor = task.checkers.pop().map(|jury| Interactor { jury, processes: 1, fifos: false });
     }
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
-    task.cleans_text = false;
-    let jury_defaults = Limits { time: Duration::from_secs(60), ..task.jury_limits };
+    (task.cleans_text, task.spots_runaway_output) = (false, false);
+    let jury_defaults = Limits { time: shared::JURY_TIME, ..task.jury_limits };
     task.jury_limits = crate::config::overridden(jury_defaults, limits.validation_time, limits.validation_memory, None);
 
     let defaults = Limits { memory: Bytes::from_mib(2048), output: Bytes::from_mib(8), ..problem.limits };

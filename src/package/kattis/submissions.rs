@@ -56,7 +56,7 @@ pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usiz
     }
     let rules = rules
         .into_iter()
-        .map(|(pattern, rule)| Ok((shared::glob(&pattern)?, rule.unwrap_or_default())))
+        .map(|(pattern, rule)| Ok((shared::glob(&pattern.replace(", ", ","))?, rule.unwrap_or_default())))
         .collect::<Result<Vec<_>>>()
         .at(&path)?;
 
@@ -135,7 +135,7 @@ impl Declaration<'_> {
 
     /// Applies a rule to the groups and cases that a pattern covers; to all of them without one.
     fn apply(&mut self, rule: &Rule, pattern: &str) -> Result<()> {
-        let glob = shared::glob(if pattern.is_empty() { "*" } else { pattern })?;
+        let glob = shared::glob(&if pattern.is_empty() { "*".into() } else { pattern.replace(' ', "") })?;
         let tests = self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
         let (scope, program, demands) =
             (Scope { label: pattern.into(), tests }, &mut self.solution.program, &mut self.solution.demands);

@@ -117,8 +117,11 @@ impl Loader<'_> {
         for declared in &self.file.generator {
             for (name, arguments) in &declared.tests {
                 let test = problem.tests.partition_point(|test| files::natural(&test.name, name.get_ref()).is_lt());
-                let input =
-                    Generation { generator: problem.generators.len(), arguments: arguments.0.clone(), file: None };
+                let input = Generation {
+                    generator: problem.generators.len(),
+                    arguments: arguments.0.clone(),
+                    ..Generation::default()
+                };
                 problem.recipes.push(Recipe { test, input: Some(input), ..Recipe::default() });
             }
             let sizes = declared.sizes.iter().map(|size| size.0.clone()).collect();
