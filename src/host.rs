@@ -1,12 +1,13 @@
 //! What all the work of one command shares: settings, the cache, keepers, and a listener for events.
 
+use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use anyhow::Result;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Key};
 use crate::config::Config;
 use crate::process::{self, Protection, Runner, interrupt};
 use crate::units::Bytes;
@@ -29,6 +30,8 @@ pub struct Host {
     pub jobs: Option<usize>,
     /// Held for reading by all measured work and all compiling, and for writing to run alone.
     pub quiet: RwLock<()>,
+    /// For each header worth precompiling, how many builds have gone without it.
+    pub header_misses: Mutex<HashMap<Key, usize>>,
     // Declared before the cache, whose work folder holds the runners' scratch folders.
     idle_runners: Mutex<Vec<Runner>>,
     pub cache: Cache,
@@ -43,7 +46,16 @@ impl Host {
         listener: Box<dyn Fn(Event) + Send + Sync>,
     ) -> Result<Self> {
         let cache = Cache::open(config.cache_size)?;
-        Ok(Self { config, protection, jobs, quiet: RwLock::default(), idle_runners: Mutex::default(), cache, listener })
+        Ok(Self {
+            config,
+            protection,
+            jobs,
+            quiet: RwLock::default(),
+            header_misses: Mutex::default(),
+            idle_runners: Mutex::default(),
+            cache,
+            listener,
+        })
     }
 
     pub fn emit(&self, event: Event) {

@@ -51,16 +51,17 @@ pub fn compile(
     let flags: Vec<OsString> = sources.flags.iter().map(OsString::from).chain(flags.iter().cloned()).collect();
     let command = bench.expand(&bench.language.compile.0, Path::new(""), &flags, limits.memory);
     let mut launch = bench.launch(Role::Compiler, command, folder.path(), limits);
-    let mut runner = host.runner()?;
-    let scratch = runner.scratch(0)?;
-    launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), scratch.clone().into())));
-    launch.writable = vec![scratch.into(), bench.cache.clone().into()];
+    // Inside the build folder, temporary files count towards its bound.
+    let temporary = tempfile::Builder::new().tempdir_in(&folder).at(folder.path())?;
+    launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), temporary.path().into())));
+    launch.writable.push(bench.cache.clone().into());
     launch.readable.extend(extra.map(OsString::from));
 
     let (stdout, mut finished) = {
         let _sharing_the_machine = host.quiet.read();
-        runner.run(launch.into(), None, |output| files::head(output, 32 << 10))?
+        host.runner()?.run(launch.into(), None, |output| files::head(output, 32 << 10))?
     };
+    drop(temporary);
     let outcome = finished.outcomes.remove(0);
     if outcome.exited_with(0) {
         make_executable(folder.path())?;

@@ -1,11 +1,11 @@
 //! A precompiled `<bits/stdc++.h>`, which takes most of the time out of a typical C++ build.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::Arc;
 
 use anyhow::Result;
 use regex::bytes::Regex;
+use serde::{Deserialize, Serialize};
 
 use super::compile::{Compiled, compile};
 use super::executable::{BINARY, Workbench};
@@ -17,8 +17,11 @@ use crate::host::{Event, Host, locked};
 /// Making the header costs about this many builds, so a command with more makes it at once.
 const BUILDS_TO_PAY_OFF: usize = 4;
 
-/// For each header, how many builds of this command have gone without it.
-static MISSES: LazyLock<Mutex<HashMap<Key, usize>>> = LazyLock::new(Mutex::default);
+#[derive(Serialize, Deserialize)]
+enum Note {
+    Wanted,
+    Impossible,
+}
 
 /// The precompiled header for these sources, if it is safe to use and worth having.
 ///
@@ -33,26 +36,24 @@ pub fn find(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Option<
     if let Some(entry) = host.cache.get(&key) {
         return Ok(Some(entry));
     }
-    let mut misses = locked(&MISSES);
+    let mut misses = locked(&host.header_misses);
+    // Another worker may have made it while this one waited.
     if let Some(entry) = host.cache.get(&key) {
         return Ok(Some(entry));
     }
     let misses = misses.entry(key.clone()).or_default();
     *misses += 1;
-    match host.cache.recall::<bool>(&note) {
-        None => host.cache.remember(&note, &true, Vec::new()).map(|()| None),
-        Some(is_possible) if !is_possible || (2..BUILDS_TO_PAY_OFF).contains(misses) => Ok(None),
-        Some(_) => {
-            let made = make(host, bench, sources, header, &key)?;
-            host.cache.remember(&note, &made.is_some(), Vec::new())?;
-            Ok(made)
-        }
+    let is_due = match host.cache.recall(&note) {
+        None => return host.cache.remember(&note, &Note::Wanted, Vec::new()).map(|()| None),
+        // A note that is there at the first miss is an earlier command's.
+        Some(Note::Wanted) => *misses == 1 || *misses >= BUILDS_TO_PAY_OFF,
+        Some(Note::Impossible) => false,
+    };
+    let made = if is_due { make(host, bench, sources, header, &key)? } else { None };
+    if is_due && made.is_none() {
+        host.cache.remember(&note, &Note::Impossible, Vec::new())?;
     }
-}
-
-/// Lets the next build count as a later command's, as each edit under `--watch` should.
-pub fn forget_misses() {
-    locked(&MISSES).clear();
+    Ok(made)
 }
 
 pub fn flags(header: &Entry) -> [OsString; 3] {

@@ -14,7 +14,6 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 pub use executable::Executable;
-pub use header::forget_misses;
 pub use sources::Sources;
 pub use toolchain::Toolchain;
 
@@ -24,30 +23,56 @@ use crate::cache::Key;
 use crate::config::Language;
 use crate::files;
 use crate::host::{Event, Host};
-use crate::model::{Problem, Program};
+use crate::model::{Grader, Problem, Program};
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
 pub type Built = Result<Executable, String>;
 
 /// Builds a submission, with the problem's grader for its language.
-pub fn submission(host: &Host, problem: &Problem, mut sources: Sources) -> Result<Built> {
-    let language = &sources.language;
-    let serving = |name: Option<&String>| problem.graders.iter().find(|grader| grader.language.as_ref() == name);
-    let relative = language.like.as_ref().filter(|_| !language.borrowed_extensions.is_empty());
-    match serving(Some(&language.name)).or_else(|| serving(Some(relative?))).or_else(|| serving(None)) {
-        Some(grader) => sources.add_grader(grader, &problem.kit)?,
-        None => {
-            let served: Vec<&str> = problem.graders.iter().filter_map(|grader| grader.language.as_deref()).collect();
-            ensure!(
-                !problem.needs_grader,
-                "{} has no grader for {}, only for {}",
-                problem.name,
-                language.name,
-                served.join(", ")
-            );
-        }
+pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Built> {
+    let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.root, &sources) };
+    let (language, origin) = (sources.language.name.clone(), sources.files[&sources.entry].origin.clone());
+    let with_grader = |mut sources: Sources| {
+        sources.add_grader(grader, &problem.kit)?;
+        build(host, &problem.root, &sources)
+    };
+    let built = with_grader(sources)?;
+    if built.is_ok() || grader.files.is_empty() {
+        return Ok(built);
     }
-    build(host, &problem.root, &sources)
+    // The errors may be the grader's. The problem's own solutions in that language can tell.
+    let own = problem.solutions.iter().filter_map(|own| Sources::gather(&host.config, &problem.kit, &own.program).ok());
+    let mut errors = None;
+    for witness in own.filter(|own| own.language.name == language && own.files[&own.entry].origin != origin).take(2) {
+        let Err(messages) = with_grader(witness)? else { return Ok(built) };
+        errors = Some(messages);
+    }
+    let Some(errors) = errors else { return Ok(built) };
+    bail!(
+        "{}: not even its own solutions compile with its grader for {language}:\n{}",
+        problem.name,
+        first_errors(&errors)
+    )
+}
+
+fn grader_for<'a>(problem: &'a Problem, language: &Language) -> Result<Option<&'a Grader>> {
+    let serving = |name: Option<&String>| problem.graders.iter().find(|grader| grader.language.as_ref() == name);
+    // PyPy reads Python's files, and so can use Python's grader.
+    let relative = if language.borrowed_extensions.is_empty() { None } else { language.like.as_ref() };
+    let grader = serving(Some(&language.name)).or_else(|| serving(relative)).or_else(|| serving(None));
+    let served: Vec<&str> = problem.graders.iter().filter_map(|grader| grader.language.as_deref()).collect();
+    ensure!(
+        grader.is_some() || !problem.needs_grader,
+        "{} has no grader for {}, only for {}",
+        problem.name,
+        language.name,
+        served.join(", ")
+    );
+    Ok(grader)
+}
+
+fn first_errors(messages: &str) -> String {
+    messages.lines().take(20).collect::<Vec<_>>().join("\n")
 }
 
 /// Builds a solution that must compile: a reference, or one under stress.
@@ -85,7 +110,7 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
             !lacks_testlib,
             "{shown} needs testlib.h: put it beside that file, or name its folder under `include` in judge.toml"
         );
-        bail!("{shown} does not compile:\n{}", messages.lines().take(20).collect::<Vec<_>>().join("\n"))
+        bail!("{shown} does not compile:\n{}", first_errors(&messages))
     })
 }
 

@@ -82,20 +82,27 @@ impl Sources {
     /// Lays the problem's files over the submission's.
     pub fn add_grader(&mut self, grader: &Grader, kit: &Kit) -> Result<()> {
         let folder = self.entry.parent().unwrap_or(Path::new("")).to_owned();
-        if let Some(name) =
-            grader.submission_name.as_ref().map(|name| folder.join(name)).filter(|name| !self.files.contains_key(name))
+        let is_replaced = |name: &PathBuf| grader.files.iter().any(|(own, _)| folder.join(own) == *name);
+        // The entry may be a copy of the grader; or the only file, which just happens to have its name.
+        if is_replaced(&self.entry) {
+            let other = self.units().map(|(name, _)| name.clone()).find(|name| !is_replaced(name));
+            match other {
+                Some(other) => self.entry = other,
+                None => {
+                    self.rename(&self.entry.clone(), folder.join(format!("submitted_{}", files::name(&self.entry))))
+                }
+            }
+        }
+        if let Some(name) = grader.submission_name.as_ref().map(|name| folder.join(name))
+            && !self.files.contains_key(&name)
         {
             self.rename(&self.entry.clone(), name);
         }
         for (name, origin) in &grader.files {
-            let (name, content) = (folder.join(name), with_constants(files::read(origin, caps::SOURCE_SIZE)?, kit));
-            if name == self.entry {
-                // A submission called like the grader's own file must not be lost under it.
-                self.rename(&name, name.with_file_name(format!("submitted_{}", files::name(&name))));
-            }
+            let content = with_constants(files::read(origin, caps::SOURCE_SIZE)?, kit);
             let source =
-                Source { content, origin: origin.clone(), is_unit: self.language.is_source(&name), is_graders: true };
-            self.files.insert(name, source);
+                Source { content, origin: origin.clone(), is_unit: self.language.is_source(name), is_graders: true };
+            self.files.insert(folder.join(name), source);
         }
         if let Some(entry) = &grader.entry {
             self.entry = folder.join(entry);

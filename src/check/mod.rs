@@ -2,6 +2,7 @@
 
 mod compare;
 pub mod dialect;
+pub mod grader;
 mod stream;
 #[cfg(test)]
 mod tests;

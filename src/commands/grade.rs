@@ -5,14 +5,14 @@ use clap::Args;
 use serde_json::json;
 
 use super::Status;
-use super::options::{self, Judging};
+use super::options::Judging;
 use crate::host::Host;
 use crate::judge::{self, Entry};
-use crate::model::{Imports, Problem, Program, Scoring, Verdict};
+use crate::model::{Imports, Problem, Scoring, Verdict};
 use crate::report::json::{ReportView, Results};
 use crate::task::Stage;
 use crate::workspace::{Location, Workspace};
-use crate::{config, files, package, report};
+use crate::{files, report};
 
 #[derive(Args)]
 pub struct Grade {
@@ -37,9 +37,7 @@ impl Grade {
         let host = self.judging.host()?;
         let mut entries = self.entries(&host)?;
         ensure!(!entries.is_empty(), "there are no submissions to grade");
-        for entry in &mut entries {
-            (entry.runs_all, entry.if_unusable) = (self.judging.all, Verdict::Ce);
-        }
+        entries.iter_mut().for_each(|entry| entry.runs_all = self.judging.all);
         let reports =
             judge::judge(&host, &format!("Grading {}", crate::text::count(entries.len(), "submission")), &entries)?;
 
@@ -67,7 +65,7 @@ impl Grade {
         let chosen = self.problem.as_deref().map(|problem| workspace.resolve(problem)).transpose()?;
         let mut stages: Vec<(Location, Stage)> = Vec::new();
         let mut stage_at = |location: &Location| -> Result<Stage> {
-            if let Some((_, stage)) = stages.iter().find(|(known, _)| known == location) {
+            if let Some((_, stage)) = stages.iter().find(|(known, _)| known.is_same(location)) {
                 return Ok(stage.clone());
             }
             let stage = self.judging.stage(host, location)?;
@@ -80,36 +78,41 @@ impl Grade {
             let folder = workspace.solutions().join(stage.as_ref().map_or("", |stage| &stage.problem.name));
             match stage {
                 _ if folder.is_dir() => paths.push(folder),
-                Some(stage) => return Ok(declared_under(&stage, None)),
+                Some(stage) => {
+                    return Ok(stage
+                        .problem
+                        .solutions
+                        .iter()
+                        .map(|own| Entry::new(&stage, own.program.clone()))
+                        .collect());
+                }
                 None => bail!("there is no {} to grade; name the submissions' folder", files::shown(&folder)),
             }
         }
 
         let submissions = workspace.submissions(&paths, chosen.as_ref())?;
-        if let Some(first) =
-            submissions.first().filter(|_| submissions.iter().all(|submission| submission.problem.is_err()))
-        {
+        let is_lost = chosen.is_none() && submissions.iter().all(|submission| submission.problem.is_err());
+        if is_lost && let Some(first) = submissions.first() {
             bail!("cannot tell which problem {} is for; pass -p PROBLEM", files::shown(&first.path));
         }
         let nowhere = Stage::new(host, Problem { scoring: Scoring::sum_of(Vec::new()), ..Problem::default() })?;
         let mut entries = Vec::new();
         for submission in submissions.into_iter().filter(|submission| !self.is_own_output(&submission.path)) {
-            let stage =
-                submission.problem.as_ref().ok().map(&mut stage_at).transpose()?.unwrap_or_else(|| nowhere.clone());
-            let (paths, declared) = (vec![submission.path.clone()], declared_under(&stage, Some(&submission.path)));
-            if !declared.is_empty() {
-                entries.extend(declared);
-            } else if !is_part_of(&stage.problem, &submission.path) {
-                let program = options::declared(&stage.problem, &paths).unwrap_or(Program {
-                    paths,
-                    imports: Imports::Headers,
-                    ..Program::default()
-                });
-                entries.push(Entry {
-                    defect: submission.problem.err(),
-                    student: submission.student,
-                    ..Entry::new(&stage, program)
-                });
+            let stage = submission
+                .problem
+                .as_ref()
+                .ok()
+                .or(chosen.as_ref())
+                .map(&mut stage_at)
+                .transpose()?
+                .unwrap_or_else(|| nowhere.clone());
+            for program in submission.programs(&stage.problem) {
+                let mut entry = Entry { student: submission.student.clone(), ..Entry::new(&stage, program) };
+                // What is wrong with one of the problem's own solutions is the problem's fault.
+                if entry.program.imports != Imports::Package {
+                    (entry.defect, entry.if_unusable) = (submission.defect(&host.config), Verdict::Ce);
+                }
+                entries.push(entry);
             }
         }
         Ok(entries)
@@ -121,26 +124,4 @@ impl Grade {
             output.canonicalize().is_ok_and(|output| path.canonicalize().is_ok_and(|path| path == output))
         })
     }
-}
-
-/// The problem's own solutions: all of them, or those inside a folder such as `submissions/accepted`.
-fn declared_under(stage: &Stage, folder: Option<&PathBuf>) -> Vec<Entry> {
-    let folder = folder.map(|folder| folder.canonicalize().unwrap_or(folder.clone()));
-    let programs = stage.problem.solutions.iter().map(|solution| &solution.program);
-    let inside = programs.filter(|program| {
-        folder.as_ref().is_none_or(|folder| program.path().starts_with(folder) && program.path() != folder)
-    });
-    inside.map(|program| Entry::new(stage, program.clone())).collect()
-}
-
-/// Tests and settings may share a folder with the submissions.
-fn is_part_of(problem: &Problem, path: &std::path::Path) -> bool {
-    let Some(path) =
-        path.canonicalize().ok().filter(|path| path.starts_with(&problem.root) && !problem.tests.is_empty())
-    else {
-        return false;
-    };
-    let mut test_files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
-    [config::FILE, package::NATIVE_FILE, "statement.md"].contains(&&*files::name(&path))
-        || test_files.any(|file| file.starts_with(&path))
 }

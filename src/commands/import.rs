@@ -9,6 +9,7 @@ use super::Status;
 use crate::config::Config;
 use crate::import::server::Server;
 use crate::import::{self, Imported};
+use crate::workspace::scaffold;
 use crate::{files, report, text};
 
 #[derive(Args)]
@@ -55,7 +56,7 @@ impl Listen {
 }
 
 fn add(root: &Path, name: &str, imported: &Imported) -> Result<()> {
-    let folder = import::add_problem(root, name, &imported.files())?;
+    let folder = scaffold::add_problem(root, name, &imported.files())?;
     report::say(&format!(
         "Created {} ({}) with {}",
         files::shown(&folder),

@@ -14,7 +14,7 @@ use crate::process::{self, Protection};
 use crate::report::progress;
 use crate::task::Stage;
 use crate::units::{Bytes, Limit, Time};
-use crate::workspace::{Location, Workspace};
+use crate::workspace::{Location, Workspace, submissions};
 use crate::{package, setter};
 
 #[derive(Args, Default)]
@@ -122,11 +122,8 @@ pub fn locate_all(host: &Host, names: &[PathBuf]) -> Result<Vec<Location>> {
 /// The program in some files. One of the problem's own solutions is built as the problem says.
 pub fn program(problem: &Problem, paths: &[PathBuf]) -> Result<Program> {
     paths.iter().try_for_each(|path| path.metadata().map(drop).at(path))?;
-    Ok(declared(problem, paths).unwrap_or_else(|| Program { paths: paths.to_vec(), ..Program::default() }))
-}
-
-pub fn declared(problem: &Problem, paths: &[PathBuf]) -> Option<Program> {
-    let [path] = paths else { return None };
-    let absolute = crate::files::folder_of(path).canonicalize().ok()?.join(path.file_name()?);
-    problem.solutions.iter().map(|solution| &solution.program).find(|program| *program.path() == absolute).cloned()
+    let own = submissions::own_solutions(problem, &paths[0])
+        .into_iter()
+        .find(|own| paths.len() == 1 && own.path().file_name() == paths[0].file_name());
+    Ok(own.unwrap_or_else(|| Program { paths: paths.to_vec(), ..Program::default() }))
 }

@@ -9,7 +9,7 @@ use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::Status;
 use super::run::Run;
-use crate::build::{self, Sources};
+use crate::build::Sources;
 use crate::files::{self, At};
 use crate::host::locked;
 use crate::process::interrupt;
@@ -80,7 +80,6 @@ fn judge_once(
     last_failure: &mut Option<String>,
     watch: &mut impl FnMut(&PathBuf) -> Result<()>,
 ) -> Result<()> {
-    build::forget_misses();
     let host = run.judging.host()?;
     let mut entry = run.entry(&host)?;
     let problem = entry.stage.problem.clone();

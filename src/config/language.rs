@@ -86,6 +86,11 @@ impl Language {
         Limits { time: limits.time + self.extra_time.0, memory: limits.memory + self.extra_memory, ..limits }
     }
 
+    pub fn check_patterns(&self) -> Result<()> {
+        let mut patterns = self.imports.iter().map(|import| &import.pattern).chain(&self.crash).chain(&self.shebang);
+        patterns.try_for_each(|pattern| pattern.regex().map(drop))
+    }
+
     /// The cause of a crash, if the runtime left one on standard error.
     pub fn crash_in(&self, stderr: &[u8]) -> Result<Option<String>> {
         self.crash.iter().find_map(|pattern| pattern.find(stderr).transpose()).transpose()
@@ -142,7 +147,7 @@ impl From<String> for Pattern {
 impl Pattern {
     pub fn regex(&self) -> Result<&Regex> {
         let compiled = self.1.get_or_init(|| RegexBuilder::new(&self.0).unicode(false).build());
-        compiled.as_ref().map_err(Clone::clone).with_context(|| format!("judge.toml: bad pattern `{}`", self.0))
+        compiled.as_ref().map_err(Clone::clone).with_context(|| format!("bad pattern `{}`", self.0))
     }
 
     /// The first group of the first match, or else the whole of it.

@@ -62,6 +62,7 @@ impl Config {
         let document = if found.is_some() { Document::read(&path)? } else { Document::default() };
         let file: File = document.parse_versioned()?;
 
+        file.languages.values().try_for_each(Language::check_patterns).at(&path)?;
         let mut overrides = if file.languages.is_empty() { Table::new() } else { document.parse()? };
         let overrides = overrides.remove("languages").and_then(|languages| languages.try_into().ok());
         let folders = |paths: &[String]| -> Result<Vec<PathBuf>> {
@@ -101,7 +102,7 @@ impl Config {
     pub fn language(&self, name: &str) -> Result<&Arc<Language>> {
         let name = name.to_lowercase();
         let by_name = self.languages.iter().find(|language| language.name == name);
-        by_name.or_else(|| self.language_of(&Path::new("file").with_extension(&name))).ok_or_else(|| {
+        by_name.or_else(|| self.owner_of(&name)).ok_or_else(|| {
             let names = self.languages.iter().map(|language| language.name.as_str());
             anyhow!("unknown language `{name}`{} (`judge doctor` lists them)", text::suggestion(&name, names))
         })
@@ -110,8 +111,11 @@ impl Config {
     /// The language of a file, by its extension. Case matters only where it tells two apart.
     pub fn language_of(&self, path: &Path) -> Option<&Arc<Language>> {
         let extension = files::extension(path);
-        let owner = |extension: &String| self.languages.iter().find(|language| language.extensions.contains(extension));
-        owner(&extension).or_else(|| owner(&extension.to_lowercase()))
+        self.owner_of(&extension).or_else(|| self.owner_of(&extension.to_lowercase()))
+    }
+
+    fn owner_of(&self, extension: &String) -> Option<&Arc<Language>> {
+        self.languages.iter().find(|language| language.extensions.contains(extension))
     }
 }
 

@@ -1,20 +1,19 @@
-//! Getting problems into a workspace: from a skeleton, a saved page or a browser extension.
+//! Problems from web sites: a saved page, or what a browser extension sends.
 
 mod companion;
 mod page;
 pub mod server;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
-use include_dir::{Dir, DirEntry};
+use anyhow::Result;
 use toml::Value;
 
 pub use companion::parse as parse_companion;
 
 use crate::files::{self, At};
 use crate::units::{Bytes, Time};
+use crate::workspace::scaffold::Files;
 use crate::{package, text};
 
 /// A problem as a web site describes it.
@@ -34,9 +33,6 @@ pub struct Imported {
     /// What the site has for it, and we do not: "a checker".
     pub lacks: Vec<&'static str>,
 }
-
-/// Files, by their path in a folder.
-pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 /// Reads a saved page, or Competitive Companion's JSON.
 pub fn read(path: &Path) -> Result<Imported> {
@@ -97,37 +93,4 @@ impl Imported {
             |text: String| text.replace("\r\n", "\n") + if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
         made.into_iter().map(|(path, text): (String, String)| (path.into(), whole_lines(text).into_bytes())).collect()
     }
-}
-
-/// The files of a folder that is built into the judge.
-pub fn embedded(folder: &Dir<'_>) -> Files {
-    let files =
-        folder.entries().iter().filter(|entry| !entry.path().iter().any(files::is_junk)).flat_map(
-            |entry| match entry {
-                DirEntry::Dir(inner) => embedded(inner),
-                DirEntry::File(file) => vec![(file.path().to_owned(), file.contents().to_vec())],
-            },
-        );
-    files.collect()
-}
-
-/// Adds `problems/NAME`, whole or not at all, and never in the place of another.
-pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> {
-    let is_plain = Path::new(name).file_name().is_some_and(|own| own == name)
-        && !files::is_junk(name.as_ref())
-        && !name.contains(['\\', '\n']);
-    ensure!(is_plain, "`{name}` cannot name a problem: use one plain folder name, such as `two-sum`");
-    let problems = root.join("problems");
-    let folder = problems.join(name);
-    fs::create_dir_all(&problems).at(&problems)?;
-    let draft = tempfile::Builder::new().tempdir_in(&problems).at(&problems)?;
-    content.iter().try_for_each(|(path, bytes)| files::write(&draft.path().join(name).join(path), bytes))?;
-    // Creating the folder claims the name; only an empty one can be renamed over.
-    match fs::create_dir(&folder) {
-        Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-            bail!("{} exists already, and is left as it is", files::shown(&folder))
-        }
-        created => created.and_then(|()| fs::rename(draft.path().join(name), &folder)).at(&folder)?,
-    }
-    Ok(folder)
 }

@@ -140,13 +140,8 @@ fn report(host: &Host, entry: &Entry, tally: tally::Tally<'_>) -> Result<Report>
         graded.ok().filter(|_| refusal.is_none()).unwrap_or_else(|| vec![Default::default(); scoring.groups.len()]);
 
     let (score, culprit) = (grades[scoring.root].score, score::culprit(scoring, &results));
-    // On an open scale a test cannot tell that its credit is partial; only the total can.
-    let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
-    let is_short = is_open && scoring.max_score().is_finite() && score < scoring.max_score() - 1e-5;
-    let earned = culprit
-        .and_then(|test| results[test].as_ref())
-        .map_or(if is_short { Verdict::Pc } else { Verdict::Ac }, |result| result.verdict);
-    let (verdict, message) = refusal.unwrap_or((earned, String::new()));
+    let (verdict, message) =
+        refusal.unwrap_or_else(|| (score::verdict(scoring, &results, culprit, score), String::new()));
     Ok(Report {
         submission: entry.program.paths.iter().map(|path| files::shown(path)).collect::<Vec<_>>().join(" "),
         student: entry.student.clone(),

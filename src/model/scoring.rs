@@ -136,14 +136,15 @@ impl Scoring {
         tests
     }
 
-    /// The groups that one requires, directly or not. It is among them if there is a cycle.
+    /// The groups whose grades go into one's, as members or by `requires`. In a cycle, it is among them.
     pub fn required_by(&self, group: usize) -> Vec<usize> {
         let mut seen = vec![false; self.groups.len()];
-        let mut pending = self.groups[group].requires.clone();
+        let mut pending = vec![group];
         while let Some(next) = pending.pop() {
-            if !std::mem::replace(&mut seen[next], true) {
-                pending.extend(&self.groups[next].requires);
-            }
+            let Group { members, requires, .. } = &self.groups[next];
+            let inner =
+                members.iter().filter_map(|member| if let Member::Group(inner) = member { Some(inner) } else { None });
+            pending.extend(inner.chain(requires).filter(|&&other| !std::mem::replace(&mut seen[other], true)));
         }
         (0..seen.len()).filter(|&other| seen[other]).collect()
     }

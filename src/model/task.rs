@@ -25,6 +25,13 @@ pub struct Task {
     pub jury_limits: Limits,
 }
 
+impl Task {
+    /// Whether a program decides, and not a comparison.
+    pub fn has_jury(&self) -> bool {
+        !self.checkers.is_empty() || self.interactor.is_some()
+    }
+}
+
 impl Default for Task {
     fn default() -> Self {
         Self {

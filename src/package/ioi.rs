@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::shared::{self, find_source, read_json, unsupported};
-use super::{Search, cms, loose, pairing};
+use super::{Search, cms, pairing};
 use crate::config::{self, Config};
 use crate::files::{self, At};
 use crate::model::{Dialect, Fold, Group, Interactor, Problem, Scoring};
@@ -44,7 +44,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         meta.memory_limit.map(|bytes| Limit(Bytes(bytes.min(1 << 40)))),
         None,
     );
-    loose::take_tests(problem, pairing::find(&root, Search::UsualPlaces)?);
+    pairing::find(&root, Search::UsualPlaces)?.give_to(problem);
     problem.tests_folder = None;
 
     let mut groups = Vec::new();
@@ -67,13 +67,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let manager = find_source(config, &root, &["graders/manager"])?;
     let has_stub =
         manager.is_some() && files::children(&root.join("graders"))?.iter().any(|path| files::stem(path) == "stub");
-    shared::add_cms_graders(
-        config,
-        problem,
-        &root.join("graders"),
-        &[if has_stub { "stub" } else { "grader" }],
-        &name,
-    )?;
+    shared::add_cms_graders(config, problem, &root.join("graders"), if has_stub { "stub" } else { "grader" }, &name)?;
     cms::apply_rules(&mut problem.task);
     let Some(manager) = manager else {
         problem

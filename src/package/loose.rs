@@ -6,8 +6,7 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::pairing::{self, Found};
-use super::{Search, shared};
+use super::{Search, pairing};
 use crate::model::{AfterFailure, Fold, Group, Problem, Scoring, Test};
 use crate::{files, text};
 
@@ -16,19 +15,8 @@ static GROUPED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[^0-9]*([0-9]+)(?:[-_.][0-9]+|[a-z]{1,2})$").expect("a valid pattern"));
 
 pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
-    let found = pairing::find(&problem.root, search)?;
-    take_tests(problem, found);
-    for test in &mut problem.tests {
-        let name = test.name.to_lowercase();
-        let mut words = name.split(|c: char| !c.is_alphabetic());
-        // BOI's samples are `task.s1`.
-        test.is_sample = words.any(|word| ["sample", "dummy", "example"].contains(&word.trim_end_matches('s')))
-            || name.contains(".s")
-                && name
-                    .rsplit(".s")
-                    .next()
-                    .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
-    }
+    pairing::find(&problem.root, search)?.give_to(problem);
+    problem.tests.iter_mut().for_each(|test| test.is_sample = is_sample(&test.name));
     problem.scoring = match infer_groups(&problem.tests) {
         None => Scoring::whole(problem.tests.len()),
         Some(groups) => {
@@ -45,11 +33,13 @@ pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
     Ok(())
 }
 
-/// Moves paired tests into a problem, with a note of the files that are left over.
-pub fn take_tests(problem: &mut Problem, found: Found) {
-    problem.notes.extend(shared::unpaired_note(&found.folder, &found.unpaired));
-    problem.tests = found.tests;
-    problem.tests_folder = found.is_own_style.then_some(found.folder);
+fn is_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_word = |word: &str| ["sample", "dummy", "example"].contains(&word.trim_end_matches('s'));
+    // The Baltic Olympiad's are `task.s1` or `task.s-1`.
+    let is_lettered =
+        name.rsplit_once(".s").is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
+    is_lettered || name.split(|c: char| !c.is_alphabetic()).any(is_word)
 }
 
 /// By folder, else by leading number. A test that fits no group is one of its own.

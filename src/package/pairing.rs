@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 
 use super::{Search, shared};
 use crate::files::{self, At};
-use crate::model::Test;
+use crate::model::{Problem, Test};
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
 /// In order of preference, should a test have several.
@@ -22,6 +22,15 @@ pub struct Found {
     /// Whether they are `X.in` beside `X.out`, as the judge itself would write them.
     pub is_own_style: bool,
     pub unpaired: Vec<PathBuf>,
+}
+
+impl Found {
+    /// Moves the tests into a problem, with a note of the files that are left over.
+    pub fn give_to(self, problem: &mut Problem) {
+        problem.notes.extend(shared::unpaired_note(&self.folder, &self.unpaired));
+        problem.tests = self.tests;
+        problem.tests_folder = self.is_own_style.then_some(self.folder);
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -100,12 +100,12 @@ pub fn add_cms_graders(
     config: &Config,
     problem: &mut Problem,
     folder: &Path,
-    stems: &[&str],
+    stem: &str,
     task_name: &str,
 ) -> Result<()> {
     let paths = files::children(folder)?;
     let placed = |path: &PathBuf| (PathBuf::from(files::name(path)), path.clone());
-    let is_grader = |path: &&PathBuf| stems.contains(&&*files::stem(path)) && files::extension(path) != "h";
+    let is_grader = |path: &&PathBuf| files::stem(path) == stem && files::extension(path) != "h";
     problem.needs_grader = paths.iter().any(|path| is_grader(&path));
     for language in &config.languages {
         let is_c = language.headers.iter().any(|header| header == "h");

@@ -15,6 +15,8 @@ use crate::units::Bytes;
 pub struct Sample {
     pub cpu: Duration,
     pub memory: Bytes,
+    /// The disk space behind files that are deleted, but still open for writing.
+    pub deleted: Bytes,
     pub processes: usize,
     /// Running, or waiting for a CPU or the disk.
     pub busy: bool,
@@ -24,6 +26,7 @@ impl Sample {
     fn add(&mut self, other: Self) {
         self.cpu += other.cpu;
         self.memory = self.memory + other.memory;
+        self.deleted = self.deleted + other.deleted;
         self.processes += other.processes;
         self.busy |= other.busy;
     }
@@ -66,6 +69,7 @@ fn read_process(pid: Pid) -> Option<(i32, Sample)> {
     let sample = Sample {
         cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         memory: Bytes(number(&fields, 21) * rustix::param::page_size() as u64),
+        deleted: deleted_files(pid),
         processes: 1,
         busy,
     };
@@ -93,8 +97,7 @@ pub fn children(pid: Pid) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
 }
 
-/// The disk space behind the files that a process has deleted but holds open for writing.
-pub fn deleted_files(pid: Pid) -> Bytes {
+fn deleted_files(pid: Pid) -> Bytes {
     let entries = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
     // The mode of the link tells how the file was opened.
     let writable =
@@ -122,6 +125,7 @@ fn parse_ps_line(line: &str) -> Option<(i32, Sample)> {
     let sample = Sample {
         cpu: Duration::try_from_secs_f64(seconds).ok()?,
         memory: Bytes(kib.parse::<u64>().ok()? << 10),
+        deleted: Bytes(0),
         processes: 1,
         busy: is_busy(state),
     };

@@ -25,7 +25,7 @@ const PORTABLE_TICK: Duration = Duration::from_millis(40);
 const LONGEST_TICK: Duration = Duration::from_millis(250);
 /// One sample can miss a process that is just being woken.
 const TICKS_TO_REST: u32 = 2;
-/// However busy the machine, a program is stopped after this many times its bounds.
+/// However busy the machine or the conversation, a job ends after this many times its bounds.
 const PATIENCE: u32 = 20;
 const MOST_PROCESSES: usize = 128;
 
@@ -47,6 +47,9 @@ struct Supervisor<'a> {
     may_have_children: bool,
     portable: bool,
     last_tick: Instant,
+    /// Time in which the job could have run, and how much of that went on talking or on nothing.
+    active: Duration,
+    talking: Duration,
     idle: Duration,
     idle_after_solutions: Duration,
     idle_ticks: u32,
@@ -63,6 +66,8 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         may_have_children: !keeper.protection.seccomp || job.launches.iter().any(|launch| launch.may_fork),
         portable: keeper.protection.portable,
         last_tick: Instant::now(),
+        active: Duration::ZERO,
+        talking: Duration::ZERO,
         idle: Duration::ZERO,
         idle_after_solutions: Duration::ZERO,
         idle_ticks: 0,
@@ -161,7 +166,7 @@ impl Supervisor<'_> {
             (false, true) => sample::from_ps(&leaders)?,
             (false, false) => sample::from_proc(&leaders, self.may_have_children),
         };
-        let mut busy = self.relay.take_moved() || self.waits_for_judge();
+        let mut busy = false;
         for (&index, sample) in running.iter().zip(&samples) {
             let outcome = &mut self.processes[index].outcome;
             busy |= sample.busy || sample.cpu > outcome.cpu;
@@ -169,6 +174,10 @@ impl Supervisor<'_> {
             outcome.memory = outcome.memory.max(sample.memory);
         }
         self.keep_clocks(busy);
+        let longest = self.processes.iter().map(|process| process.launch.bounds.wall).max().unwrap_or_default();
+        if self.active - self.talking > self.patience(longest) {
+            return Err(io::Error::other("the machine is too busy to run the program"));
+        }
 
         for (&index, sample) in running.iter().zip(&samples) {
             if let Some(stop) = self.passed_bound(index, sample) {
@@ -186,7 +195,10 @@ impl Supervisor<'_> {
     /// Only idle time counts towards the wall bound, so waiting for a CPU or for the jury is free.
     fn keep_clocks(&mut self, busy: bool) {
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(LONGEST_TICK);
-        if busy {
+        let (has_talked, waits_for_judge) = (self.relay.take_moved(), self.waits_for_judge());
+        self.active += if waits_for_judge { Duration::ZERO } else { elapsed };
+        self.talking += if has_talked { elapsed } else { Duration::ZERO };
+        if busy || has_talked || waits_for_judge {
             self.idle_ticks = 0;
             return;
         }
@@ -206,20 +218,21 @@ impl Supervisor<'_> {
         } else {
             (process.outcome.cpu, self.idle_after_solutions)
         };
-        let others_cpu: Duration = self.processes.iter().map(|other| other.outcome.cpu).sum();
-        let patience = (bounds.wall + others_cpu) * PATIENCE;
-        let deleted = if self.portable { Bytes(0) } else { sample::deleted_files(process.pid) };
-        let disk_left = bounds.disk.0.checked_sub(deleted.0);
+        let disk_left = bounds.disk.0.checked_sub(sample.deleted.0);
         [
             (sample.memory > bounds.memory, Stop::Memory),
             (cpu > bounds.cpu, Stop::Cpu),
-            (wall > bounds.wall || process.started.elapsed() > patience, Stop::Wall),
+            (wall > bounds.wall || self.talking > self.patience(bounds.wall), Stop::Wall),
             (self.relay.written_by(index) > bounds.output.0, Stop::Output),
             (sample.processes > MOST_PROCESSES, Stop::Processes),
             (disk_left.is_none_or(|left| scratch::is_over(Path::new(&process.launch.folder), Bytes(left))), Stop::Disk),
         ]
         .into_iter()
         .find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    fn patience(&self, wall: Duration) -> Duration {
+        (wall + self.processes.iter().map(|process| process.outcome.cpu).sum()) * PATIENCE
     }
 
     fn waits_for_judge(&self) -> bool {

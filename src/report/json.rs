@@ -161,7 +161,8 @@ pub struct Number(pub f64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
+        // Sums of decimals would otherwise show their last binary digit.
+        match (self.0 * 1e9).round() / 1e9 {
             whole if whole.fract() == 0.0 && whole.abs() < 1e15 => serializer.serialize_i64(whole as i64),
             other => serializer.serialize_f64(other),
         }

@@ -72,10 +72,7 @@ pub fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
         ("Full marks", points(problem.scoring.max_score())),
         ("Input file", task.input_file.clone().unwrap_or_default()),
         ("Output file", task.output_file.clone().unwrap_or_default()),
-        (
-            "Compared",
-            if task.checkers.is_empty() && task.interactor.is_none() { comparison(compared) } else { String::new() },
-        ),
+        ("Compared", if task.has_jury() { String::new() } else { comparison(compared) }),
         ("Checker", joined(task.checkers.iter().map(jury).collect())),
         ("Interactor", joined(task.interactor.iter().map(|interactor| jury(&interactor.jury)).collect())),
         (

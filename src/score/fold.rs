@@ -7,11 +7,18 @@ use crate::model::{AfterFailure, Fold, Grade, Group, Member, Program, Ruling, Sc
 /// Runs a problem's grading program, with its arguments, on a group's members.
 pub type Grading<'a> = dyn FnMut(&Program, &[String], &[Grade]) -> Result<(Verdict, f64)> + 'a;
 
+/// So near to full marks, a score differs from them only by rounding: three thirds make a whole.
+const SLACK: f64 = 1e-5;
 const WORST_FIRST: [Verdict; 6] = [Verdict::Je, Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
 
 pub fn grade(scoring: &Scoring, results: &[Option<TestResult>], grading: &mut Grading<'_>) -> Result<Vec<Grade>> {
     let mut folder = Folder { scoring, results, grading, grades: vec![None; scoring.groups.len()] };
-    (0..scoring.groups.len()).map(|group| folder.group(group)).collect()
+    let rounded = |(index, group): (usize, &Group)| {
+        let grade = folder.group(index)?;
+        let score = if grade.score == group.points { grade.score } else { (grade.score * 1e6).round() / 1e6 + 0.0 };
+        Ok(Grade { score, ..grade })
+    };
+    scoring.groups.iter().enumerate().map(rounded).collect()
 }
 
 struct Folder<'a, 'g> {
@@ -42,14 +49,9 @@ impl Folder<'_, '_> {
             }
             _ => (rule(group.ruling, &members), fold(group, &members)),
         };
-        // Rounding keeps 0.85 of 100, or three thirds, from showing their last binary digit.
-        let score = (score * 1e6).round() / 1e6 + 0.0;
-        ensure!(
-            score <= group.points + 1e-5,
-            "group `{}` scored {score}, above its maximum of {}",
-            group.name,
-            group.points
-        );
+        let (name, points) = (&group.name, group.points);
+        ensure!(score <= points + SLACK, "group `{name}` scored {score}, above its maximum of {points}");
+        let score = if score >= points - SLACK { points } else { score };
 
         let mut grade = Grade { verdict, score, is_perfect: members.iter().all(|member| member.is_perfect) };
         for &required in &group.requires {

@@ -18,17 +18,31 @@ pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[Gra
         let score = grades[index].score;
         let failed = group.requires.iter().filter(|&&required| !grades[required].is_perfect);
         let blocked_by: Vec<String> = failed.map(|&required| scoring.groups[required].name.clone()).collect();
-        let is_short = blocked_by.is_empty() && group.points.is_finite() && score < group.points;
         let verdict = match verdicts().find(|verdict| verdict.is_failure()) {
             Some(failure) => failure,
             None if verdicts().any(|verdict| verdict == Verdict::Pc) => Verdict::Pc,
             None if tests.is_empty() || verdicts().any(|verdict| verdict == Verdict::Skip) => Verdict::Skip,
-            None if is_short => Verdict::Pc,
+            None if blocked_by.is_empty() && is_short(score, group.points) => Verdict::Pc,
             None => Verdict::Ac,
         };
         SubtaskResult { name: group.name.clone(), points: group.points, score, verdict, tests, blocked_by }
     });
     summaries.collect()
+}
+
+/// A submission's verdict, given the test that [`culprit`] names.
+pub fn verdict(scoring: &Scoring, results: &[Option<TestResult>], culprit: Option<usize>, score: f64) -> Verdict {
+    // On an open scale a test cannot tell that its credit is partial; only the total can.
+    let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
+    match culprit {
+        Some(test) => verdict_of(results, test),
+        None if is_open && is_short(score, scoring.max_score()) => Verdict::Pc,
+        None => Verdict::Ac,
+    }
+}
+
+fn is_short(score: f64, points: f64) -> bool {
+    points.is_finite() && score < points
 }
 
 /// The test that gives a submission its verdict: the first scored one that failed, else the one

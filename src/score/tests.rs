@@ -107,3 +107,15 @@ fn a_failure_skips_its_subtask_but_not_shared_or_unscored_tests() {
     assert_eq!([1, 2, 3, 4].map(|test| relevance.matters(test)), [false, true, true, true]);
     assert_eq!(scoring.groups[scoring.root].members, [Member::Group(0), Member::Group(1)]);
 }
+
+#[test]
+fn points_that_do_not_divide_evenly_still_add_up() {
+    for (count, points) in [(60, 1.666_666_666_7), (3, 33.333_333_3), (7, 0.1)] {
+        let scoring =
+            Scoring::sum_of((0..count).map(|test| Group::subtask("", points, Fold::Sum, &[test; 3])).collect());
+        let results = vec![Some(TestResult::new(Verdict::Ac, "")); count];
+        let grades = grades(&scoring, &results);
+        assert_eq!(grades[scoring.root].score, scoring.max_score());
+        assert!(subtasks(&scoring, &results, &grades).iter().all(|subtask| subtask.verdict == Verdict::Ac));
+    }
+}

@@ -183,6 +183,13 @@ fn derive_time_limit(host: &Host, stage: &Stage, rule: &TimeRule) -> Result<Dura
     };
     let limit =
         rule.resolution.mul_f64((slowest.div_duration_f64(rule.resolution) * rule.factor).ceil().clamp(1.0, 1e5));
-    host.cache.remember(&key, &limit, Vec::new())?;
+    // With a toolchain installed later, a slower solution may yet raise the limit.
+    match reports.iter().find(|report| report.has_judge_error() && !report.language.is_empty()) {
+        Some(report) => host.warn(format!(
+            "{}: {} could not be timed, so the time limit may be too low",
+            problem.name, report.submission
+        )),
+        None => host.cache.remember(&key, &limit, Vec::new())?,
+    }
     Ok(limit)
 }

@@ -10,7 +10,7 @@ type Spot = (usize, usize);
 /// How many lines may stand between a count and what it announces.
 const HEADER_LINES: usize = 3;
 /// Pieces of one size that are tried in one round; finer ones wait until the input is smaller.
-const MOST_PIECES: usize = 64;
+const MOST_PIECES: usize = 256;
 const MOST_EDITS: usize = 50_000;
 /// Up to this many lines, every stretch of them is tried as one record.
 const FEW_LINES: usize = 40;
@@ -33,6 +33,12 @@ enum Cut {
     Characters(Range<usize>, Range<usize>),
     /// The same rows and columns of a square.
     Both(Box<[Cut; 2]>),
+}
+
+impl Edit {
+    fn lines(dropped: Range<usize>, count: Spot, left: usize) -> Self {
+        Self { cut: Some(Cut::Lines(dropped)), changes: vec![(count, left as i64)] }
+    }
 }
 
 impl Text {
@@ -71,44 +77,60 @@ impl Text {
 
     /// Drops lines, and lowers a count above them by the number of records that they make.
     fn drop_records(&self) -> impl Iterator<Item = Edit> {
-        let lines = self.0.len();
-        let counts = self
-            .numbers(0..lines)
-            .filter(move |&((line, _), count)| self.0[line].len() <= 4 && (1..lines as i64).contains(&count));
-        counts.flat_map(move |(spot, count)| {
-            let (count, after) = (count as usize, spot.0 + 1);
-            let one_line_each = self.runs_of_rows(after, count).map(|start| (start, 1));
-            let to_the_end = (after..(after + HEADER_LINES).min(lines))
-                .filter(move |start| (lines - start).is_multiple_of(count) && lines - start > count);
-            let regular = one_line_each
-                .chain(to_the_end.filter(move |_| spot.0 == 0).map(move |start| (start, (lines - start) / count)))
-                .flat_map(move |(start, height)| {
-                    pieces(count).flat_map(move |piece| {
-                        let cut = Cut::Lines(start + piece.start * height..start + piece.end * height);
-                        self.with_count(cut, (spot, count), &piece, start + count * height)
-                    })
-                });
-            // A tree of N vertices has N - 1 lines, and the last vertex may be its last line's.
-            let edges = self.runs_of_rows(after, count - 1).flat_map(move |start| {
-                pieces(count - 1).map(move |piece| Edit {
-                    changes: vec![(spot, (count - piece.len()) as i64)],
-                    cut: Some(Cut::Lines(start + piece.start..start + piece.end)),
-                })
-            });
-            let stretches = (after..lines)
-                .filter(move |_| spot.0 == 0 && lines <= FEW_LINES)
-                .flat_map(move |start| (start + 1..=lines).map(move |end| start..end));
-            let irregular = stretches
-                .map(move |stretch| Edit { cut: Some(Cut::Lines(stretch)), changes: vec![(spot, count as i64 - 1)] });
-            let last_only = (after + 1..lines)
-                .filter(move |_| spot.0 == 0 && count > 1)
-                .take(MOST_PIECES * 4)
-                .flat_map(move |border| {
-                    [(border..lines, 1), (after..border, count as i64 - 1)]
-                        .map(|(stretch, left)| Edit { cut: Some(Cut::Lines(stretch)), changes: vec![(spot, left)] })
-                });
-            regular.chain(edges).chain(last_only).chain(irregular)
+        let could_count =
+            |&((line, _), value): &(Spot, i64)| self.0[line].len() <= 4 && (1..self.0.len() as i64).contains(&value);
+        self.numbers(0..self.0.len()).filter(could_count).flat_map(|(spot, count)| {
+            let count = count as usize;
+            [self.drop_even_records(spot, count), self.drop_edges(spot, count), self.drop_uneven_records(spot, count)]
+                .concat()
         })
+    }
+
+    /// Records of one line each; or, under the first line, of equal height up to the end.
+    fn drop_even_records(&self, spot: Spot, count: usize) -> Vec<Edit> {
+        let (lines, after) = (self.0.len(), spot.0 + 1);
+        let mut layouts: Vec<(usize, usize)> = self.runs_of_rows(after, count).map(|start| (start, 1)).collect();
+        for start in (after..lines).take(HEADER_LINES) {
+            if spot.0 == 0 && lines - start > count && (lines - start).is_multiple_of(count) {
+                layouts.push((start, (lines - start) / count));
+            }
+        }
+        let mut edits = Vec::new();
+        for (start, height) in layouts {
+            for piece in pieces(count) {
+                let cut = Cut::Lines(start + piece.start * height..start + piece.end * height);
+                edits.extend(self.with_count(cut, (spot, count), &piece, start + count * height));
+            }
+        }
+        edits
+    }
+
+    /// A tree of N vertices has N - 1 lines.
+    fn drop_edges(&self, spot: Spot, count: usize) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for start in self.runs_of_rows(spot.0 + 1, count - 1) {
+            for piece in pieces(count - 1) {
+                edits.push(Edit::lines(start + piece.start..start + piece.end, spot, count - piece.len()));
+            }
+        }
+        edits
+    }
+
+    /// Cases of any length under a first line that counts them: keeps the first, or drops one.
+    fn drop_uneven_records(&self, spot: Spot, count: usize) -> Vec<Edit> {
+        let (lines, mut edits) = (self.0.len(), Vec::new());
+        if spot.0 > 0 {
+            return edits;
+        }
+        for border in (2..lines).take(MOST_PIECES) {
+            edits.extend([Edit::lines(border..lines, spot, 1), Edit::lines(1..border, spot, count - 1)]);
+        }
+        if lines <= FEW_LINES {
+            for start in 1..lines {
+                edits.extend((start + 1..=lines).map(|end| Edit::lines(start..end, spot, count - 1)));
+            }
+        }
+        edits
     }
 
     /// Where `count` lines of one shape begin: soon after `after`, or where the shape changes.
@@ -171,7 +193,7 @@ impl Text {
         let lowered = [(spot, count as i64 - dropped)];
         let positions: Vec<(Spot, i64)> = self
             .numbers(below..self.0.len())
-            .take(MOST_PIECES * 4)
+            .take(MOST_PIECES)
             .filter(|&(_, value)| value > piece.start as i64)
             .collect();
         let moved = |fits: &dyn Fn(usize) -> bool| -> Vec<(Spot, i64)> {
@@ -251,7 +273,7 @@ fn pieces(length: usize) -> impl Iterator<Item = Range<usize>> {
     let sizes =
         std::iter::successors(Some(length).filter(|&size| size > 0), |&size| (size > 1).then(|| size.div_ceil(2)));
     sizes.flat_map(move |size| {
-        (0..length).step_by(size).map(move |start| start..(start + size).min(length)).rev().take(MOST_PIECES * 4)
+        (0..length).step_by(size).map(move |start| start..(start + size).min(length)).rev().take(MOST_PIECES)
     })
 }
 

@@ -4,7 +4,6 @@ mod edits;
 mod shrink;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -153,25 +152,24 @@ pub fn stress(host: &Host, stage: &Stage, plan: &Plan) -> Result<Conclusion> {
 impl Bench<'_> {
     fn search(&self, plan: &Plan) -> Result<Conclusion> {
         let _stretch = self.host.begin("Stress testing", Some(plan.runs).filter(|&runs| runs != usize::MAX));
-        let (started, runs) = (Instant::now(), AtomicUsize::new(0));
+        let started = Instant::now();
         let found = self.host.search(self.workers, plan.runs, |index| {
             if started.elapsed() > plan.search_time {
-                return Ok(Some(None));
+                return Ok(Some(Conclusion::Passed { runs: index }));
             }
             let seed = plan.first_seed.wrapping_add(index as u64);
             let mut case = self.blank_case()?;
             let outcome =
                 self.generate(self.source_of(seed), seed, &case.test.input).and_then(|()| self.judge(&mut case));
             interrupt::check()?;
-            runs.fetch_add(1, Ordering::Relaxed);
             self.host.emit(Event::Advanced(1));
             Ok(match outcome {
-                Err(error) => Some(Some(Conclusion::Broken { seed, error, case })),
+                Err(error) => Some(Conclusion::Broken { seed, error, case }),
                 Ok(verdict) if verdict.is_pass() => None,
-                Ok(_) => Some(Some(Conclusion::Failed { seed, generated_size: case.size(), smallest: case })),
+                Ok(_) => Some(Conclusion::Failed { seed, generated_size: case.size(), smallest: case }),
             })
         })?;
-        Ok(found.flatten().unwrap_or(Conclusion::Passed { runs: runs.into_inner() }))
+        Ok(found.unwrap_or(Conclusion::Passed { runs: plan.runs }))
     }
 
     /// The seed alone chooses the source, so that it reproduces its input.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{JURY, SHOWN_BYTES, Trial, measured};
+use super::{JURY, SHOWN_BYTES, Trial, measured, place};
 use crate::check::dialect::Case;
 use crate::check::{Difference, compare};
 use crate::files::{self, At};
@@ -31,12 +31,15 @@ impl Destination<'_> {
 impl Trial<'_> {
     pub(super) fn run_batch(&mut self) -> Result<TestResult> {
         let mut launch = self.solution_launch(0)?;
-        let stdin = match self.task.input_file {
-            Some(_) => None,
+        let stdin = match &self.task.input_file {
+            Some(name) => {
+                place(&mut launch, name.as_ref(), &self.input.path)?;
+                None
+            }
             None => Some(self.input.as_stdin(&mut launch, self.contestant.host.protection)?),
         };
         let named_output = self.task.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
-        let saved = self.keep.map_or_else(|| self.spool.join("output"), Path::to_owned);
+        let saved = self.saved_output();
         let mut destination = if self.keep.is_none() && self.task.checkers.is_empty() {
             Destination::Compared(self.answer.reader()?, self.test.extras().comparison.unwrap_or(self.task.comparison))
         } else {

@@ -68,6 +68,8 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
 
 /// The exit code of a jury program that ended of its own will. An error reads on from its name.
 pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Result<i32> {
+    // A verdict may quote the output, and that may look like anything.
+    let is_verdict = outcome.stderr.starts_with(b"wrong ");
     match (outcome.stop, outcome.ending) {
         (Some(Stop::Cpu), _) => bail!("used more than {} of CPU time", Time(limits.time)),
         (Some(Stop::Wall | Stop::Dismissed), _) => bail!("hung"),
@@ -76,7 +78,7 @@ pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Resu
         (Some(Stop::Processes), _) => bail!("started too many processes"),
         (None, signal @ Ending::Signal(_)) => bail!("crashed: {signal}"),
         // An uncaught exception exits with a code that testlib uses for a wrong answer.
-        (None, Ending::Exit(code @ (1 | 2))) if language.crash_in(&outcome.stderr)?.is_some() => {
+        (None, Ending::Exit(code @ (1 | 2))) if !is_verdict && language.crash_in(&outcome.stderr)?.is_some() => {
             bail!("crashed with exit code {code}")
         }
         (None, Ending::Exit(code)) => Ok(code),
@@ -113,16 +115,13 @@ pub fn after_interaction(
 ) -> Result<TestResult> {
     let Some(fault) = fault else { return decision };
     let left_jury_waiting = processes.iter().any(|process| process.fell_silent && !process.exited_with(0));
+    // The judge stopped the solution mid-conversation. Only CMS holds a jury to surviving that.
+    let was_cut_off = left_jury_waiting && fault.verdict != Verdict::Re && jury.stop.is_none();
     match decision {
         // The jury rejected what was said; whatever the solution did next follows from that.
         Ok(decision) if decision.verdict.is_failure() && !left_jury_waiting => Ok(decision),
         Ok(_) => Ok(fault),
-        // The judge cut the conversation off, and only CMS holds a jury to surviving that.
-        Err(_)
-            if left_jury_waiting && fault.verdict != Verdict::Re && jury.stop.is_none() && dialect != Dialect::Cms =>
-        {
-            Ok(fault)
-        }
+        Err(_) if was_cut_off && dialect != Dialect::Cms => Ok(fault),
         Err(error) => Err(error),
     }
 }

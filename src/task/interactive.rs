@@ -53,14 +53,14 @@ impl Trial<'_> {
         let mut result = blame::after_interaction(dialect, jury, decision, processes, self.fault(processes)?)?;
 
         if result.verdict.is_pass() && !self.task.checkers.is_empty() {
-            let output = self.keep.map_or_else(|| self.spool.join("output"), Path::to_owned);
+            let output = self.saved_output();
             let copy = files::create(&output)?;
-            files::open_written(&protocol_file)
-                .map(|mut written| files::pour(&mut written, &copy))
-                .transpose()
-                .at(&output)?;
+            if let Some(mut written) = files::open_written(&protocol_file) {
+                files::pour(&mut written, &copy).at(&output)?;
+            }
             if self.keep.is_none() {
-                result = self.ask_checkers(&output)?;
+                let checked = self.ask_checkers(&output)?;
+                result = if checked.score <= result.score { checked } else { result };
             }
         }
         Ok(measured(result, processes))

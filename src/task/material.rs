@@ -36,9 +36,8 @@ impl Material {
     /// The comparators pass over a mark and carriage returns themselves, which spares reading twice.
     pub(super) fn open_answer(path: &Path, spare: &Path, task: &Task) -> Result<Self> {
         let mut answer = Self::open(path, spare, false)?;
-        let is_for_jury = !task.checkers.is_empty() || task.interactor.is_some();
         let needs_look =
-            task.cleans_text && (is_for_jury || text::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
+            task.cleans_text && (task.has_jury() || text::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
         if needs_look { Self::open(path, spare, true) } else { Ok(answer) }
     }
 

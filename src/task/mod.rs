@@ -28,6 +28,8 @@ pub const OVERTIME: f64 = 1.2;
 /// From this share of the time limit on, a result may be the machine's doing.
 const NEAR: f64 = 0.9;
 const SHOWN_BYTES: u64 = 1024;
+/// What a Kattis jury leaves to ask for another pass.
+const NEXT_PASS: &str = "nextpass.in";
 
 /// A runner's scratch folders: the judge's own, the jury's, then one for each solution process.
 const SPOOL: usize = 0;
@@ -65,7 +67,8 @@ impl<'a> Contestant<'a> {
 
     /// Writes the solution's output to `test.answer`. Where tests need no answers, judges it.
     pub fn answer(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        self.steadily(runner, test, Some(test.answer.as_path()).filter(|_| !self.stage.problem.needs_no_answers()))
+        let keep = if self.stage.problem.needs_no_answers() { None } else { Some(test.answer.as_path()) };
+        self.steadily(runner, test, keep)
     }
 
     /// Other work can only slow a program down, so of two runs the faster is the truer.
@@ -86,8 +89,7 @@ impl<'a> Contestant<'a> {
     fn once(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
         let problem = &self.stage.problem;
         let spool = runner.scratch(SPOOL)?;
-        let has_jury = !problem.task.checkers.is_empty() || problem.task.interactor.is_some();
-        let feedback = if has_jury { runner.scratch(JURY)? } else { PathBuf::new() };
+        let feedback = if problem.task.has_jury() { runner.scratch(JURY)? } else { PathBuf::new() };
         let input = Material::open(&test.input, &spool.join("input"), problem.task.cleans_text)?;
         let answer = self.open_answer(test, &spool.join("answer"), keep.is_some())?;
         let mut trial = Trial {
@@ -142,37 +144,48 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn all_passes(&mut self) -> Result<TestResult> {
-        let mut worst = TestResult::default();
-        for pass in 1.. {
-            let mut result = match &self.task.interactor {
-                Some(interactor) => self.converse(interactor)?,
-                None => self.run_batch()?,
-            };
+        let mut result = self.one_pass()?;
+        let mut pass = 1;
+        while result.verdict.is_pass() && self.take_next_input(pass)? {
+            pass += 1;
+            let before = std::mem::replace(&mut result, self.one_pass()?);
             // Limits hold for each pass, so the figures are those of the worst.
-            (result.cpu, result.wall, result.memory) =
-                (result.cpu.max(worst.cpu), result.wall.max(worst.wall), result.memory.max(worst.memory));
-            if pass > 1 && result.verdict.is_failure() {
+            result.cpu = result.cpu.max(before.cpu);
+            result.wall = result.wall.max(before.wall);
+            result.memory = result.memory.max(before.memory);
+            if result.verdict.is_failure() {
                 result.message = format!("pass {pass}: {}", result.message);
             }
-            worst = result;
-            let request = self.feedback.join("nextpass.in");
-            let is_asked = |_: &_| worst.verdict.is_pass() && self.feedback.is_absolute();
-            let Some(mut next) = Some(&request).filter(is_asked).and_then(|request| files::open_written(request))
-            else {
-                break;
-            };
-            ensure!(
-                pass < self.task.passes,
-                "the jury asked for pass {}, but `passes` allows {}",
-                pass + 1,
-                self.task.passes
-            );
-            let path = self.spool.join(format!("pass-{pass}"));
-            std::io::copy(&mut next, &mut files::create(&path)?).at(&path)?;
-            std::fs::remove_file(&request).at(&request)?;
-            self.input = Material::open(&path, &path, false)?;
         }
-        Ok(worst)
+        Ok(result)
+    }
+
+    fn one_pass(&mut self) -> Result<TestResult> {
+        match &self.task.interactor {
+            Some(interactor) => self.converse(interactor),
+            None => self.run_batch(),
+        }
+    }
+
+    /// If the jury has left the input for another pass, makes that the input.
+    fn take_next_input(&mut self, passes_done: u32) -> Result<bool> {
+        if !self.task.has_jury() {
+            return Ok(false);
+        }
+        let request = self.feedback.join(NEXT_PASS);
+        let Some(mut next) = files::open_written(&request) else { return Ok(false) };
+        let allowed = self.task.passes;
+        ensure!(passes_done < allowed, "the jury asked for pass {}, but `passes` allows {allowed}", passes_done + 1);
+        let path = self.spool.join(format!("pass-{passes_done}"));
+        files::pour(&mut next, &files::create(&path)?).at(&path)?;
+        std::fs::remove_file(&request).at(&request)?;
+        self.input = Material::open(&path, &path, false)?;
+        Ok(true)
+    }
+
+    /// Where an output goes that is not compared as it comes.
+    fn saved_output(&self) -> PathBuf {
+        self.keep.map_or_else(|| self.spool.join("output"), Path::to_owned)
     }
 
     /// One of the solution's processes, in a fresh folder that holds the test's own files.
@@ -185,11 +198,7 @@ impl Trial<'_> {
         launch.bounds.cpu = limits.time.mul_f64(overtime);
         launch.may_fork |= self.task.allows_processes;
         launch.command.extend(self.test.extras().solution_arguments.iter().map(Into::into));
-        let named_input = self.task.input_file.as_ref().map(|name| (PathBuf::from(name), self.input.path.clone()));
-        for (name, origin) in self.test.extras().files.iter().chain(&named_input) {
-            files::copy(origin, &scratch.join(name))?;
-            launch.bounds.disk.0 += files::size(origin);
-        }
+        self.test.extras().files.iter().try_for_each(|(name, origin)| place(&mut launch, name, origin))?;
         Ok(launch)
     }
 
@@ -218,7 +227,7 @@ impl Trial<'_> {
             )
         });
         let decision = decision.map_err(|error| anyhow!("the {role} {error}{}", blame::last_words(&outcome.stderr)))?;
-        let asks_for_more = self.feedback.join("nextpass.in").exists();
+        let asks_for_more = self.feedback.join(NEXT_PASS).exists();
         ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
         Ok(decision)
     }
@@ -227,16 +236,21 @@ impl Trial<'_> {
     fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
         let stderr: Vec<String> = processes.iter().map(|process| text::lossy(&process.stderr)).collect();
         self.evidence.stderr = stderr.concat();
-        let expected = files::size(&self.answer.path);
+        let may_run_away = self.task.spots_runaway_output && self.keep.is_none() && !self.task.has_jury();
         let circumstances = blame::Circumstances {
             limits: self.contestant.limits,
             language: self.contestant.solution.language(),
             is_interactive: self.task.interactor.is_some(),
-            expected_size: Some(expected)
-                .filter(|_| self.task.spots_runaway_output && self.keep.is_none() && self.task.checkers.is_empty()),
+            expected_size: may_run_away.then(|| files::size(&self.answer.path)),
         };
         blame::solution_fault(processes, &circumstances)
     }
+}
+
+/// Copies a file into a program's working folder, where it does not count as the program's own.
+fn place(launch: &mut Launch, name: &Path, origin: &Path) -> Result<()> {
+    launch.bounds.disk.0 += files::size(origin);
+    files::copy(origin, &Path::new(&launch.folder).join(name))
 }
 
 /// A result with the figures of the solution's processes: CPU summed, memory of the largest.

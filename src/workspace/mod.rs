@@ -1,5 +1,6 @@
 //! Which problem the user means.
 
+pub mod scaffold;
 pub mod submissions;
 
 use std::cell::OnceCell;
@@ -11,10 +12,16 @@ use crate::package::{self, Search};
 use crate::{files, text};
 
 /// Where a problem is.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Location {
     pub path: PathBuf,
     pub search: Search,
+}
+
+impl Location {
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.path == other.path || self.path.canonicalize().ok() == other.path.canonicalize().ok()
+    }
 }
 
 pub struct Workspace<'a> {

@@ -5,68 +5,150 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Location, Workspace, by_tests};
+use crate::config::{self, Config};
 use crate::files::{self, At};
+use crate::model::{Imports, Problem, Program};
+use crate::package;
 
 pub struct Submission {
     pub path: PathBuf,
     /// Or why it has none.
     pub problem: Result<Location, String>,
     pub student: Option<String>,
+    /// The folder that it was handed in to, unless the user named it.
+    home: Option<PathBuf>,
+}
+
+/// What a path turns out to be.
+enum Kind {
+    /// A folder of submissions to one problem.
+    ProblemFolder(Location),
+    /// A folder of one student's submissions, each called after its problem.
+    StudentFolder,
+    Submission(Result<Location, String>),
 }
 
 impl Workspace<'_> {
     /// A lone folder holds submissions. Among several paths, only one called after a problem does.
-    pub fn submissions(&self, paths: &[PathBuf], problem: Option<&Location>) -> Result<Vec<Submission>> {
+    pub fn submissions(&self, paths: &[PathBuf], chosen: Option<&Location>) -> Result<Vec<Submission>> {
         let mut found = Vec::new();
         for path in paths {
             path.symlink_metadata().at(path)?;
             let name = files::name(&files::normalized(&std::path::absolute(path)?));
             let is_within_problem = self.called(&files::name(files::folder_of(path)))?.is_some();
-            if path.is_dir() && !is_within_problem && (paths.len() == 1 || self.called(&name)?.is_some()) {
-                let shared = problem.cloned().map_or_else(|| self.by_folder(path), |problem| Ok(Some(problem)))?;
-                files::children(path)?.iter().try_for_each(|child| self.add(&mut found, child, shared.as_ref()))?;
-            } else {
-                let own = problem
-                    .cloned()
-                    .map_or_else(|| self.by_folder(files::folder_of(path)), |problem| Ok(Some(problem)))?;
-                self.add(&mut found, path, own.as_ref())?;
+            let is_collection =
+                path.is_dir() && !is_within_problem && (paths.len() == 1 || self.called(&name)?.is_some());
+            let problem = match chosen {
+                Some(chosen) => Some(chosen.clone()),
+                None => self.by_folder(if is_collection { path } else { files::folder_of(path) })?,
+            };
+            if !is_collection {
+                found.extend(self.within(path, problem.as_ref(), None)?);
+                continue;
+            }
+            let home = path.canonicalize().at(path)?;
+            for child in files::children(path)? {
+                found.extend(self.within(&child, problem.as_ref(), Some(&home))?);
             }
         }
         Ok(found)
     }
 
-    /// Adds a file or a folder: a submission, a problem's submissions, or a student's.
-    fn add(&self, found: &mut Vec<Submission>, path: &Path, problem: Option<&Location>) -> Result<()> {
-        let submission = |path: &Path, problem: Result<Location, String>, student: Option<String>| Submission {
-            path: path.into(),
-            problem,
-            student,
-        };
-        let named = |path: &Path| self.by_name(path).map_err(|error| error.to_string()).transpose();
+    /// The submissions that a file or a folder is, or holds.
+    fn within(&self, path: &Path, problem: Option<&Location>, home: Option<&Path>) -> Result<Vec<Submission>> {
         // A folder that cannot be read gets its row, and its error, when it is built.
         let inside = files::children(path).unwrap_or_default();
-        let is_students = inside.iter().any(|child| named(child).is_some());
+        let inner_home = home.map(|home| home.join(files::name(path)));
+        let whole = |problem| Submission { path: path.into(), problem, student: None, home: home.map(Into::into) };
+        let part = |child: &PathBuf, problem| Submission {
+            path: child.clone(),
+            problem,
+            student: None,
+            home: inner_home.clone(),
+        };
+        let unnamed = || Err("its name is that of no problem".to_owned());
 
-        if let Some(own) = self.called(&files::name(path))?.filter(|_| path.is_dir()) {
-            let is_wanted =
-                problem.is_none_or(|wanted| wanted.path.canonicalize().ok() == own.path.canonicalize().ok());
-            found.extend(inside.iter().filter(|_| is_wanted).map(|child| submission(child, Ok(own.clone()), None)));
-        } else if let Some(problem) = problem {
-            // From a student's folder with several problems, only this one's file.
-            let is_for_it = |child: &&PathBuf| named(child) == Some(Ok(problem.clone()));
-            let has_others = inside.iter().any(|child| named(child).is_some() && !is_for_it(&child));
-            let own = inside.iter().find(is_for_it).filter(|_| has_others);
-            found.push(submission(own.map_or(path, PathBuf::as_path), Ok(problem.clone()), None));
-        } else if let Some(problem) = named(path).or_else(|| by_tests(path).filter(|_| !is_students).map(Ok)) {
-            found.push(submission(path, problem, None));
-        } else {
-            let unnamed = || Err("its name is that of no problem".to_owned());
-            let student = path.is_dir().then(|| files::name(path));
-            let own = if inside.is_empty() { vec![path.to_owned()] } else { inside };
-            found.extend(
-                own.iter().map(|child| submission(child, named(child).unwrap_or_else(unnamed), student.clone())),
-            );
-        }
-        Ok(())
+        Ok(match (self.kind_of(path, &inside, problem)?, problem) {
+            (Kind::Submission(problem), _) => vec![whole(problem)],
+            (Kind::ProblemFolder(own), Some(chosen)) if !own.is_same(chosen) => Vec::new(),
+            (Kind::ProblemFolder(own), _) => inside.iter().map(|child| part(child, Ok(own.clone()))).collect(),
+            (Kind::StudentFolder, Some(chosen)) => {
+                let own: Vec<_> = inside.iter().filter(|child| self.is_named_after(child, chosen)).collect();
+                let missing = own.is_empty().then(|| whole(Err("holds no file for this problem".into())));
+                own.into_iter().map(|child| part(child, Ok(chosen.clone()))).chain(missing).collect()
+            }
+            (Kind::StudentFolder, None) => {
+                let parts = inside.iter().map(|child| part(child, self.named(child).unwrap_or_else(unnamed)));
+                let submissions = parts.chain(inside.is_empty().then(|| whole(Err("holds no files".into()))));
+                submissions.map(|submission| Submission { student: Some(files::name(path)), ..submission }).collect()
+            }
+        })
     }
+
+    fn kind_of(&self, path: &Path, inside: &[PathBuf], problem: Option<&Location>) -> Result<Kind> {
+        let is_for_another = |child: &PathBuf| {
+            self.named(child).is_some() && !problem.is_some_and(|problem| self.is_named_after(child, problem))
+        };
+        let is_students = inside.iter().any(is_for_another);
+        // Outside solutions/, a student may happen to be called like a problem.
+        if let Some(own) = self.called(&files::name(path))?.filter(|_| path.is_dir())
+            && (files::folder_of(path).ends_with("solutions")
+                || (!is_students && problem.is_none_or(|problem| own.is_same(problem))))
+        {
+            return Ok(Kind::ProblemFolder(own));
+        }
+        if is_students {
+            return Ok(Kind::StudentFolder);
+        }
+        Ok(match problem.cloned().map(Ok).or_else(|| self.named(path)).or_else(|| by_tests(path).map(Ok)) {
+            Some(problem) => Kind::Submission(problem),
+            None if path.is_dir() => Kind::StudentFolder,
+            None => Kind::Submission(Err("its name is that of no problem".into())),
+        })
+    }
+
+    /// The problem that a name holds, if any; an error if it holds several.
+    fn named(&self, path: &Path) -> Option<Result<Location, String>> {
+        self.by_name(path).map_err(|error| error.to_string()).transpose()
+    }
+
+    fn is_named_after(&self, path: &Path, problem: &Location) -> bool {
+        self.named(path).is_some_and(|named| named.is_ok_and(|named| named.is_same(problem)))
+    }
+}
+
+impl Submission {
+    /// What there is to judge at its path: usually one program; the problem's own solutions in a
+    /// folder such as `submissions/accepted`; nothing where tests or settings lie among submissions.
+    pub fn programs(&self, problem: &Problem) -> Vec<Program> {
+        let own = own_solutions(problem, &self.path);
+        if !own.is_empty() || is_part_of(problem, &self.path) {
+            return own;
+        }
+        vec![Program { paths: vec![self.path.clone()], imports: Imports::Headers, ..Program::default() }]
+    }
+
+    /// Why it cannot be judged. A link must not hand in what its author could not.
+    pub fn defect(&self, config: &Config) -> Option<String> {
+        let escapes =
+            self.home.as_ref().is_some_and(|home| config.check_within(std::slice::from_ref(home), &self.path).is_err());
+        self.problem.clone().err().or(escapes.then(|| "it is a link that leads out of its folder".into()))
+    }
+}
+
+/// The problem's own solutions at or below a path. These are built as the problem says.
+pub fn own_solutions(problem: &Problem, path: &Path) -> Vec<Program> {
+    let Some((folder, name)) = files::folder_of(path).canonicalize().ok().zip(path.file_name()) else {
+        return Vec::new();
+    };
+    let programs = problem.solutions.iter().map(|solution| &solution.program);
+    programs.filter(|program| program.path().starts_with(folder.join(name))).cloned().collect()
+}
+
+fn is_part_of(problem: &Problem, path: &Path) -> bool {
+    let Ok(path) = path.canonicalize() else { return false };
+    let is_settings =
+        [config::FILE, package::NATIVE_FILE, "statement.md"].iter().any(|name| path == problem.root.join(name));
+    let mut test_files = problem.tests.iter().flat_map(|test| [&test.input, &test.answer]);
+    is_settings || (path.starts_with(&problem.root) && test_files.any(|file| file.starts_with(&path)))
 }

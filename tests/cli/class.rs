@@ -114,3 +114,24 @@ fn the_page_holds_names_and_output_as_text() {
         std::fs::remove_file(space.path("page.html")).unwrap();
     }
 }
+
+#[test]
+fn a_students_name_or_link_gains_and_loses_nothing() {
+    needs!("gcc");
+    let three = c("puts(\"3\");");
+    let space = school().with(&[
+        ("class/kim_sum/sum.c", &three),
+        ("class/kim_sum/three.c", &three),
+        ("class/three/sum.c", &three),
+        ("model.c", &c(ADD)),
+    ]);
+    space.link("class/sly/sum.c", "../../model.c");
+    space
+        .judge("grade class")
+        .exits(0)
+        .shows("kim_sum 30 100 130\nthree 30 – 30\nsly 0 – 0")
+        .shows("a link that leads out");
+    assert_eq!(column(&space.judge("grade class -p sum --json").json()["results"], "score"), "30 0 30");
+    space.write("judge.toml", "[languages.c]\nimports = [['(', '$1']]");
+    space.judge("grade class").refuses("judge.toml: bad pattern");
+}

@@ -132,6 +132,9 @@ fn kattis_2025_groups_rules_and_constants() {
         ]);
     assert_eq!(scores(&space), "10 0 25 0 = 35/100");
     space.judge("verify p").exits(0).shows("1 of 1");
+    space.write("p/data/secret/a/test_group.yaml", "max_score: 10\nrequire_pass: secret");
+    space.judge("verify p").refuses("depends on itself");
+    space.write("p/data/secret/a/test_group.yaml", "max_score: 10");
     space
         .with(&[("p/submissions/submissions.yaml", "some:\n  secret/c:\n    permitted: [AC]")])
         .judge("verify p")

@@ -73,7 +73,7 @@ fn checkers_give_partial_scores_and_messages() {
     let cases = [
         ("testlib", r#"fputs("points 0.25 so so", stderr); return 7;"#.to_owned(), "PC", 25),
         ("testlib", r#"fputs("partially correct (3) so so", stderr); return 3;"#.into(), "PC", 3),
-        ("testlib", r#"fputs("wrong output format so so", stderr); return 2;"#.into(), "WA", 0),
+        ("testlib", r#"fputs("wrong output format so so: Assertion x failed", stderr); return 2;"#.into(), "WA", 0),
         ("kattis", feedback("score.txt", "40") + &feedback("teammessage.txt", "so so") + "return 42;", "PC", 40),
         (
             "kattis",
@@ -209,6 +209,10 @@ fn a_testlib_interactor_hands_its_notes_to_the_checker() {
     assert_eq!(space.read("tests/1.out"), "7");
     space.judge("run right.c").exits(0);
     expect(&space.submit("a.c", &answering("8", ""), ""), "WA", "");
+    space.write("jury.c", c(r#"puts("21"); fputs("7", fopen(argv[2], "w")); fputs("points 0.25", stderr); return 7;"#));
+    space.judge("run right.c").shows("25/100");
+    space.write("problem.toml", "input_file = 'in'\n".to_owned() + &space.read("problem.toml"));
+    space.judge("run right.c").refuses("no `input_file`");
 }
 
 /// Passes a number from process 0 to process 1, and wants it back.
@@ -277,6 +281,13 @@ fn graders_are_built_with_files_or_a_folder() {
         space.judge(&format!("run {submission}")).exits(0);
     }
     space.judge("run a.rs").refuses("no grader for rust, only for c, python");
+    let space =
+        space.with(&[("copy/grader.c", "int main() {}"), ("copy/sum.c", "int sum(int a, int b) { return a + b; }")]);
+    space.judge("run copy").exits(0);
+
+    space.write("problem.toml", format!("reference = 'mine'\n{settings}"));
+    expect(&space.submit("bad.c", "no program", ""), "CE", "bad.c");
+    space.with(&[("g/grader.c", "no program")]).judge("run copy").refuses("not even its own solutions compile");
 }
 
 #[test]

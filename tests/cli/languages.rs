@@ -99,6 +99,7 @@ fn a_missing_or_broken_toolchain_is_not_the_contestants_fault() {
     finish(space.command("run a.go").env("PATH", "/nowhere")).refuses("install Go");
     finish(space.command("doctor").env("PATH", "/nowhere")).exits(0).shows("go go missing").shows("Confinement");
     space.judge("run a.xyz").refuses("unknown language");
+    space.judge("run a.rs --lang c/c++").refuses("unknown language");
     space.judge("run a.rs --lang rusty").refuses("did you mean `rust`");
     space.write("judge.toml", "[languages.rust]\ncompile = 'rustc --no-such-flag {source}'");
     space.judge("run a.rs").refuses("cannot compile even an empty program");

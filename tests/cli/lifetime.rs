@@ -107,3 +107,16 @@ fn an_interrupted_regen_changes_nothing() {
         assert_eq!(space.snapshot(""), before);
     }
 }
+
+#[test]
+fn a_suspended_judge_costs_the_solution_nothing() {
+    needs!("gcc", "confinement");
+    let source = c(r#"usleep(500000); for (int i = 0; i < 1000000; i++) puts("3");"#);
+    let space = Space::sum().own_cache().with(&[("a.c", &source), ("1.out", &"3\n".repeat(1_000_000))]);
+    let judge = space.start("run a.c");
+    eventually("the solution runs", || space.processes("entries") > 0);
+    judge.signal(Signal::STOP);
+    std::thread::sleep(std::time::Duration::from_secs(5));
+    judge.signal(Signal::CONT);
+    judge.until("AC Accepted");
+}

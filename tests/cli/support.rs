@@ -282,8 +282,12 @@ impl Running {
         }
     }
 
-    pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+    pub fn signal(&self, signal: rustix::process::Signal) {
         rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+        self.signal(signal);
         self.child.wait().unwrap().code()
     }
 }

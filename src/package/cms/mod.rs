@@ -86,7 +86,7 @@ fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool)
         config,
         problem,
         &root.join("sol"),
-        &[if manager.is_some() { "stub" } else { "grader" }],
+        if manager.is_some() { "stub" } else { "grader" },
         &name,
     )?;
     let task = &mut problem.task;

@@ -235,7 +235,7 @@ impl Reader<'_> {
             [global, settings.words("output_validator_flags")?, settings.words("output_validator_args")?].concat();
         let extras = test.extras_mut();
         extras.solution_arguments = settings.words("args")?;
-        if self.problem.task.checkers.is_empty() && self.problem.task.interactor.is_none() {
+        if !self.problem.task.has_jury() {
             extras.comparison = Some(
                 default_validator(&flags)
                     .with_context(|| format!("{}: test {name}", files::shown(&self.problem.root)))?,

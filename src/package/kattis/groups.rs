@@ -105,7 +105,7 @@ impl Legacy<'_> {
             Fold::Mean => best.reduce(|a, b| a + b).map(|sum| sum / group.members.len() as f64),
             _ => best.reduce(|a, b| a + b),
         };
-        (most.unwrap_or(0.0) * 1e6).round() / 1e6
+        most.unwrap_or(0.0)
     }
 }
 

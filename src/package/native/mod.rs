@@ -4,13 +4,15 @@ mod schema;
 mod subtasks;
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use serde::Deserialize;
+use toml::Spanned;
 
 use self::schema::{File, Text};
-use super::{Search, loose, pairing, shared};
+use super::{Search, pairing, shared};
 use crate::config::{self, Config, Document};
 use crate::files::{self, At};
 use crate::model::{
@@ -111,7 +113,7 @@ impl Loader<'_> {
             }
         }
         found.tests.sort_unstable_by(|a, b| files::natural(&a.name, &b.name));
-        loose::take_tests(problem, found);
+        found.give_to(problem);
         problem.tests.iter_mut().for_each(|test| test.is_sample = test.name.starts_with("sample"));
 
         for declared in &self.file.generator {
@@ -171,40 +173,34 @@ impl Loader<'_> {
     /// Refuses the keys that a jury's protocol has no use for.
     fn check_jury(&self, jury: &schema::Jury, is_interactor: bool) -> Result<()> {
         let is_manager = is_interactor && jury.protocol == Dialect::Cms;
-        let misuses = [
-            (
-                jury.passes.as_ref().map(|key| key.span()).filter(|_| jury.protocol != Dialect::Kattis),
-                "`passes` needs protocol = \"kattis\"",
-            ),
-            (
-                jury.passes.as_ref().filter(|key| *key.get_ref() == 0).map(|key| key.span()),
-                "`passes` must be at least 1",
-            ),
-            (
-                jury.processes.as_ref().map(|key| key.span()).filter(|_| !is_manager),
-                "`processes` needs an [interactor] with protocol = \"cms\"",
-            ),
-            (
-                jury.fifos.as_ref().map(|key| key.span()).filter(|_| !is_manager),
-                "`fifos` needs an [interactor] with protocol = \"cms\"",
-            ),
-            (
-                jury.scale
-                    .as_ref()
-                    .filter(|key| !key.get_ref().is_normal() || *key.get_ref() < 0.0)
-                    .map(|key| key.span()),
-                "`scale` must be above 0",
-            ),
-            (
-                Some(jury.source.span())
-                    .filter(|_| is_interactor && jury.protocol != Dialect::Testlib && self.file.checker.is_some()),
-                "only a testlib interactor can be followed by a [checker]",
-            ),
-        ];
-        match misuses.into_iter().find_map(|(span, message)| Some((span?, message))) {
-            Some((span, message)) => Err(self.document.error(&toml::Spanned::new(span, ()), message)),
-            None => Ok(()),
+        let error = |span: Range<usize>, message: &str| Err(self.document.error(&Spanned::new(span, ()), message));
+        if let Some(passes) = &jury.passes
+            && (jury.protocol != Dialect::Kattis || *passes.get_ref() == 0)
+        {
+            return error(passes.span(), "`passes` is a number from 1 up, and needs protocol = \"kattis\"");
         }
+        if let Some(processes) = &jury.processes
+            && !is_manager
+        {
+            return error(processes.span(), "`processes` needs an [interactor] with protocol = \"cms\"");
+        }
+        if let Some(fifos) = &jury.fifos
+            && !is_manager
+        {
+            return error(fifos.span(), "`fifos` needs an [interactor] with protocol = \"cms\"");
+        }
+        if let Some(scale) = &jury.scale
+            && !(f64::MIN_POSITIVE..f64::INFINITY).contains(scale.get_ref())
+        {
+            return error(scale.span(), "`scale` must be above 0");
+        }
+        if is_interactor && jury.protocol != Dialect::Testlib && self.file.checker.is_some() {
+            return error(jury.source.span(), "only a testlib interactor can be followed by a [checker]");
+        }
+        if is_interactor && (self.file.input_file.is_some() || self.file.output_file.is_some()) {
+            return error(jury.source.span(), "with an interactor, a solution has no `input_file` or `output_file`");
+        }
+        Ok(())
     }
 
     fn graders(&self, problem: &mut Problem) -> Result<()> {

@@ -1,0 +1,33 @@
+//! How a Kattis grader is told the results of a group's members, and what its answer means.
+
+use anyhow::{Result, bail};
+
+use crate::model::{Grade, Verdict};
+use crate::text;
+
+/// What grading programs call the verdicts.
+const GRADER_WORDS: [(&str, Verdict); 7] = [
+    ("AC", Verdict::Ac),
+    ("WA", Verdict::Wa),
+    ("TLE", Verdict::Tle),
+    ("RTE", Verdict::Re),
+    ("RTE", Verdict::Mle),
+    ("RTE", Verdict::Ole),
+    ("JE", Verdict::Je),
+];
+
+pub fn question(members: &[Grade]) -> String {
+    let word = |verdict: Verdict| GRADER_WORDS.iter().find(|(_, own)| *own == verdict).map_or("JE", |(word, _)| word);
+    members.iter().map(|member| format!("{} {}\n", word(member.verdict), member.score)).collect()
+}
+
+pub fn understand(stdout: &str) -> Result<(Verdict, f64)> {
+    let understood = match stdout.split_whitespace().collect::<Vec<_>>()[..] {
+        [word, score] => GRADER_WORDS.iter().find(|(known, _)| *known == word).zip(score.parse::<f64>().ok()),
+        _ => None,
+    };
+    match understood {
+        Some((&(_, verdict), score)) if score.is_finite() && verdict != Verdict::Je => Ok((verdict, score)),
+        _ => bail!("the grader answered \"{}\", not a verdict and a score", text::first_line(stdout)),
+    }
+}

@@ -1,0 +1,69 @@
+//! Writing new things into a workspace, never over what is there.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use include_dir::{Dir, DirEntry, include_dir};
+
+use crate::config;
+use crate::files::{self, At};
+
+static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
+static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
+static SKELETON: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skeleton");
+
+/// Files, by their path in a folder.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// Makes the current folder a workspace. Returns whether there was anything to do.
+pub fn init(with_examples: bool) -> Result<bool> {
+    let mut content: Files = vec![(config::FILE.into(), include_bytes!("../../judge.toml").to_vec())];
+    for (folder, examples) in [("problems", &PROBLEMS), ("solutions", &SOLUTIONS)] {
+        fs::create_dir_all(folder).at(folder.as_ref())?;
+        // A problem of the user's that has an example's name must not be mixed with it.
+        let is_free = |path: &Path| path.iter().next().is_some_and(|name| !Path::new("problems").join(name).exists());
+        let placed = embedded(examples).into_iter().filter(|(path, _)| with_examples && is_free(path));
+        content.extend(placed.map(|(path, bytes)| (Path::new(folder).join(path), bytes)));
+    }
+    content.retain(|(path, _)| path.symlink_metadata().is_err());
+    content.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    Ok(!content.is_empty())
+}
+
+pub fn skeleton() -> Files {
+    embedded(&SKELETON)
+}
+
+/// The files of a folder that is built into the judge.
+fn embedded(folder: &Dir<'_>) -> Files {
+    let files =
+        folder.entries().iter().filter(|entry| !entry.path().iter().any(files::is_junk)).flat_map(
+            |entry| match entry {
+                DirEntry::Dir(inner) => embedded(inner),
+                DirEntry::File(file) => vec![(file.path().to_owned(), file.contents().to_vec())],
+            },
+        );
+    files.collect()
+}
+
+/// Adds `problems/NAME`, whole or not at all, and never in the place of another.
+pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> {
+    let is_plain = Path::new(name).file_name().is_some_and(|own| own == name)
+        && !files::is_junk(name.as_ref())
+        && !name.contains(['\\', '\n']);
+    ensure!(is_plain, "`{name}` cannot name a problem: use one plain folder name, such as `two-sum`");
+    let problems = root.join("problems");
+    let folder = problems.join(name);
+    fs::create_dir_all(&problems).at(&problems)?;
+    let draft = tempfile::Builder::new().tempdir_in(&problems).at(&problems)?;
+    content.iter().try_for_each(|(path, bytes)| files::write(&draft.path().join(name).join(path), bytes))?;
+    // Creating the folder claims the name; only an empty one can be renamed over.
+    match fs::create_dir(&folder) {
+        Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
+            bail!("{} exists already, and is left as it is", files::shown(&folder))
+        }
+        created => created.and_then(|()| fs::rename(draft.path().join(name), &folder)).at(&folder)?,
+    }
+    Ok(folder)
+}
