@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
-use regex::Regex;
+use regex::{Regex, RegexSet};
 use serde::Serialize;
 
 use crate::build::{self, Executable, Sources};
@@ -42,6 +42,8 @@ pub struct Explanation {
     pub test: String,
     /// `None` when the checked build finds nothing wrong.
     pub cause: Option<String>,
+    /// Whether the language has a build with more checks than the usual one.
+    pub is_checked: bool,
     /// In the runtime's own words.
     pub detail: String,
     /// The user's own, innermost first.
@@ -71,16 +73,20 @@ pub fn explain(host: &Host, entry: &Entry, report: &Report) -> Result<Option<Exp
     let contestant = Contestant { limits, stack: Some(memory), ..Contestant::new(host, &entry.stage, &checked) };
     let result = contestant.judge(&mut *host.runner()?, test)?;
 
-    let mut explanation =
-        Explanation { test: test.name.clone(), cause: None, detail: String::new(), frames: Vec::new() };
+    let mut explanation = Explanation {
+        test: test.name.clone(),
+        cause: None,
+        is_checked: !checked.language().explain.compile.0.is_empty(),
+        detail: String::new(),
+        frames: Vec::new(),
+    };
     // An interactor may have rejected first, but the solution's trace is there all the same.
     let stderr = result.evidence.map(|evidence| evidence.stderr).unwrap_or_default();
     let words = checked.language().crash_in(stderr.as_bytes())?.or_else(|| sanitizer_message(&stderr));
     if let Some(words) = words.or((result.verdict == Verdict::Re).then_some(result.message)) {
         explanation.detail = text::first_line(&words);
-        let named =
-            |text: &str| CAUSES.iter().find(|(_, signs)| Regex::new(signs).is_ok_and(|signs| signs.is_match(text)));
-        explanation.cause = Some(named(&words).map_or("crash", |(cause, _)| cause).into());
+        let found = RegexSet::new(CAUSES.map(|(_, signs)| signs))?.matches(&words).into_iter().next();
+        explanation.cause = Some(found.map_or("crash", |index| CAUSES[index].0).into());
         explanation.frames = frames(&stderr, &checked)?;
     }
     Ok(Some(explanation))
@@ -112,19 +118,22 @@ fn sanitizer_message(stderr: &str) -> Option<String> {
 
 /// The places in the user's files that a trace names, as `a.cpp:7`, `(A.java:7)` or `"a.py", line 7`.
 fn frames(stderr: &str, checked: &Executable) -> Result<Vec<Frame>> {
+    // Python prints the exceptions that were handled first, and each trace from the outside in.
+    let python_trace = stderr.rsplit_once("most recent call last").map(|(_, last)| last);
+    let stderr = python_trace.unwrap_or(stderr);
     let mut places: Vec<(usize, &PathBuf, usize)> = Vec::new();
     for (name, origin) in &checked.origins {
-        let folder = format!("{}|/work/judge-[^/]+/[^/]+", regex::escape(&checked.folder().to_string_lossy()));
         let (full, short) = (regex::escape(&name.to_string_lossy()), regex::escape(&files::name(name)));
-        let pattern =
-            Regex::new(&format!(r#"(?m)(?:(?:^|\s|{folder})/?(?:\./)?{full}|\({short})(?::|", line )(\d+)"#))?;
+        let pattern = Regex::new(&format!(
+            r#"(?m)(?:(?:^|[\s("]|file://|/work/judge-[^/]+/[^/]+/)(?:\./)?{full}|\({short})(?::|", line )(\d+)"#
+        ))?;
         let found = pattern
             .captures_iter(stderr)
             .filter_map(|found| Some((found.get(0)?.start(), origin, found[1].parse().ok()?)));
         places.extend(found);
     }
     places.sort();
-    if stderr.contains("most recent call last") {
+    if python_trace.is_some() {
         places.reverse();
     }
     let mut frames = Vec::new();

@@ -28,10 +28,14 @@ impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
 /// A path as the user would type it from the current folder.
 pub fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(here).unwrap_or(path).to_string_lossy() {
-        empty if empty.is_empty() => ".".into(),
-        text => text.into_owned(),
-    }
+    let bytes = path.strip_prefix(here).unwrap_or(path).as_os_str().as_encoded_bytes();
+    // Names in another encoding must still be told apart.
+    if bytes.is_empty() { ".".into() } else { spelt_out(bytes) }
+}
+
+/// Text from any bytes, with those that are not UTF-8 written as `\xC7`.
+pub fn spelt_out(bytes: &[u8]) -> String {
+    bytes.utf8_chunks().map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 pub fn name(path: &Path) -> String {
@@ -47,7 +51,7 @@ pub fn extension(path: &Path) -> String {
 }
 
 fn lossy(part: Option<&OsStr>) -> String {
-    part.unwrap_or_default().to_string_lossy().into_owned()
+    spelt_out(part.unwrap_or_default().as_encoded_bytes())
 }
 
 /// The text of `path` below `base`.

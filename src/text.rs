@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::caps;
+pub use crate::files::spelt_out as lossy;
 use crate::files::{self, At};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -68,12 +69,6 @@ pub fn clean(reader: impl Read, mut writer: impl Write) -> io::Result<bool> {
         writer.write_all(text.replace("\r\n", "\n").as_bytes())?;
         pending.drain(..text.len());
     }
-}
-
-/// Text from a program's bytes, with what is not UTF-8 spelt out.
-pub fn lossy(bytes: &[u8]) -> String {
-    let chunks = bytes.utf8_chunks();
-    chunks.map(|chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii())).collect()
 }
 
 /// The first line that says anything, cut to a length fit for a message.

@@ -50,8 +50,11 @@ impl Executable {
         &self.bench.language
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.bench.folder
+    /// What a run wrote to standard error, without the cache's paths or the runtime's own frames.
+    pub fn tidy(&self, stderr: &[u8]) -> String {
+        let text = crate::text::lossy(stderr).replace(&format!("{}/", self.bench.folder.display()), "");
+        let is_noise = |line: &str| self.language().noise.iter().any(|sign| line.contains(sign));
+        text.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
     }
 
     /// What tells this build from any other.

@@ -13,6 +13,8 @@ use crate::files::{self, At};
 use crate::model::{Grader, Imports, Kit, Program};
 use crate::{caps, text};
 
+const MAIN_STEMS: [&str; 2] = ["main", "__main__"];
+
 #[derive(Clone)]
 pub struct Sources {
     pub language: Arc<Language>,
@@ -111,6 +113,18 @@ impl Sources {
         Ok(())
     }
 
+    /// The other files that could have been the one to start from, where only one is.
+    pub fn passed_over(&self) -> Vec<String> {
+        let starts_from_one = [&self.language.compile, &self.language.run]
+            .iter()
+            .any(|command| command.0.iter().any(|word| word == "{source}"));
+        let is_named = MAIN_STEMS.contains(&&*files::stem(&self.entry).to_lowercase());
+        self.units()
+            .filter(|(name, _)| starts_from_one && !is_named && **name != self.entry)
+            .map(|(name, _)| files::name(name))
+            .collect()
+    }
+
     pub fn units(&self) -> impl Iterator<Item = (&PathBuf, &Source)> {
         self.files.iter().filter(|(_, source)| source.is_unit)
     }
@@ -181,7 +195,7 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
     let Some(&(path, language)) = choice else {
         let shown = files::shown(program.path());
         ensure!(!program.path().is_dir(), "{shown}: holds no source file in a known language");
-        bail!("{shown}: unknown language; name one with --lang, or add it to judge.toml");
+        bail!("{shown}: unknown language (judge.toml can add one, and `run --lang` can name one)");
     };
     let start = text::lossy(&files::head(files::open(path)?, 128).at(path)?);
     if let Some(line) = start.lines().next().filter(|line| line.starts_with("#!")) {
@@ -205,7 +219,7 @@ fn choose_entry(
     let is_asked_for = |path: &&PathBuf| {
         program.entry.as_ref().is_some_and(|entry| path.ends_with(entry) || files::stem(path) == *entry)
     };
-    let is_main = |path: &&PathBuf| ["main", "__main__"].contains(&&*files::stem(path).to_lowercase());
+    let is_main = |path: &&PathBuf| MAIN_STEMS.contains(&&*files::stem(path).to_lowercase());
     (listed.iter().filter(|path| own.contains_key(*path)).find(is_asked_for))
         .or_else(|| units().find(is_main))
         .or_else(|| units().find(|path| !imported.contains(path)))
@@ -235,6 +249,11 @@ impl Gatherer<'_> {
         };
         if is_unit || self.language.is_source(path) || self.language.is_header(path) {
             content = files::head(text::decoded(&content[..]), u64::MAX).at(path)?;
+            if let Some(encoding) = self.config.legacy_encoding
+                && str::from_utf8(&content).is_err()
+            {
+                content = encoding.decode(&content).0.into_owned().into_bytes();
+            }
         }
         if is_packaged {
             self.config.check_within(&self.kit.bounds, path)?;

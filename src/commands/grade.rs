@@ -38,8 +38,11 @@ impl Grade {
         let mut entries = self.entries(&host)?;
         ensure!(!entries.is_empty(), "there are no submissions to grade");
         entries.iter_mut().for_each(|entry| entry.runs_all = self.judging.all);
-        let reports =
-            judge::judge(&host, &format!("Grading {}", crate::text::count(entries.len(), "submission")), &entries)?;
+        let reports = judge::judge(
+            &host,
+            &format!("Grading {}, tests", crate::text::count(entries.len(), "submission")),
+            &entries,
+        )?;
 
         if self.judging.json {
             let more = report::grade::scoreboard(&reports).map_or(json!({}), |board| json!({ "scoreboard": board }));

@@ -52,6 +52,8 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// Patterns that find the cause of a crash on standard error.
     pub crash: Vec<Pattern>,
+    /// Text that marks a line on standard error as the runtime's own business.
+    pub noise: Vec<String>,
     /// A program that must compile, to tell a broken toolchain from a broken submission.
     pub sample: Option<String>,
     pub install: Option<String>,

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use encoding_rs::Encoding;
 use serde::Deserialize;
-use toml::{Table, Value};
+use toml::{Spanned, Table, Value};
 
 pub use document::Document;
 pub use language::{Language, Words};
@@ -32,6 +33,8 @@ pub struct Config {
     /// Folders outside a package that its links may lead to.
     pub follow_links: Vec<PathBuf>,
     pub cache_size: Bytes,
+    /// What a source file is read as, if it is not Unicode.
+    pub legacy_encoding: Option<&'static Encoding>,
     /// Those that the user added or changed come first, and so win an extension.
     pub languages: Vec<Arc<Language>>,
 }
@@ -49,6 +52,7 @@ struct File {
     include: Vec<String>,
     follow_links: Vec<String>,
     cache_size: Option<Limit<Bytes>>,
+    legacy_encoding: Option<Spanned<String>>,
     languages: BTreeMap<String, Language>,
 }
 
@@ -71,6 +75,11 @@ impl Config {
             };
             paths.iter().map(resolve).collect()
         };
+        let encoding = |label: &Spanned<String>| {
+            // Windows's name for Korean is missing from the web's list of labels.
+            let known = Encoding::for_label(label.get_ref().to_lowercase().replace("cp949", "euc-kr").as_bytes());
+            known.ok_or_else(|| document.error(label, "unknown encoding; try cp949, shift_jis or windows-1252"))
+        };
         let compile_defaults =
             Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(2048), ..Limits::default() };
         Ok(Self {
@@ -79,6 +88,7 @@ impl Config {
             include: folders(&file.include)?,
             follow_links: folders(&file.follow_links)?,
             cache_size: file.cache_size.map_or(Bytes::from_mib(4096), |size| size.0),
+            legacy_encoding: file.legacy_encoding.as_ref().map(encoding).transpose()?,
             languages: languages(overrides.unwrap_or_default()).at(&path)?,
             root,
         })

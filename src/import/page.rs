@@ -103,7 +103,7 @@ fn markdown(element: ElementRef<'_>, depth: usize) -> String {
     }
     let parts = element.children().map(|child| match (child.value(), ElementRef::wrap(child)) {
         (Node::Text(text), _) if text.trim().is_empty() && text.contains('\n') => String::new(),
-        (Node::Text(text), _) => text.replace(['\n', '\t', '\u{A0}'], " "),
+        (Node::Text(text), _) => text.replace(['\n', '\t', '\u{A0}'], " ").replace('<', "\\<").replace("\\< ", "< "),
         (_, Some(inner)) => markdown(inner, depth + 1),
         _ => String::new(),
     });

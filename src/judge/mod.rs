@@ -119,6 +119,11 @@ fn prepare(host: &Host, entry: &Entry) -> Preparation {
         Ok(sources) => sources,
         Err(error) => return Preparation { language: None, solution: Err((entry.if_unusable, format!("{error:#}"))) },
     };
+    let others = sources.passed_over();
+    if !others.is_empty() && entry.program.entry.is_none() && problem.graders.is_empty() {
+        let (folder, chosen) = (files::shown(entry.program.path()), files::name(&sources.entry));
+        host.warn(format!("{folder}: there is no main file, so {chosen} is judged, and not {}", others.join(" or ")));
+    }
     let language = Some(sources.language.clone());
     let solution = match build::submission(host, problem, sources) {
         Ok(built) => built.map_err(|messages| (Verdict::Ce, messages)),

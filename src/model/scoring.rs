@@ -90,7 +90,7 @@ impl Scoring {
     /// Subtasks whose scores add up.
     pub fn sum_of(mut groups: Vec<Group>) -> Self {
         let root = groups.len();
-        let points = groups.iter().map(|group| group.points).sum();
+        let points = groups.iter().fold(0.0, |total, group| total + group.points);
         groups.push(Group {
             points,
             members: (0..root).map(Member::Group).collect(),

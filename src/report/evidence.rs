@@ -10,13 +10,13 @@ use crate::model::{Mismatch, TestResult, Turn};
 const COLUMNS: usize = 100;
 const LINES: usize = 8;
 
-pub fn failure(subject: &str, result: &TestResult) -> String {
+pub fn failure(subject: &str, result: &TestResult, input_lines: usize) -> String {
     let verdict = paint(style::of(result.verdict), result.verdict.in_words());
     let mut text =
         format!("{verdict} on {}\n{}", paint(STRONG, &safe(subject)), block(&result.message, LINES, Keep::Start));
     let Some(evidence) = &result.evidence else { return text };
     let sections = [
-        ("Input", block(&evidence.input, LINES, Keep::Start)),
+        ("Input", block(&evidence.input, input_lines, Keep::Start)),
         ("Difference (- expected, + got)", evidence.mismatch.as_ref().map(difference).unwrap_or_default()),
         ("Output", block(&evidence.output, LINES, Keep::Start)),
         ("Conversation", block(&conversation(&evidence.conversation), 12, Keep::End)),
@@ -31,9 +31,12 @@ pub fn failure(subject: &str, result: &TestResult) -> String {
 pub fn explanation(explanation: &Explanation) -> String {
     let test = safe(&explanation.test);
     let Some(cause) = &explanation.cause else {
-        return format!(
-            "A checked build found no bad index, overflow or crash on test {test}; `judge stress` can find a smaller input.\n"
-        );
+        let finding = if explanation.is_checked {
+            "A checked build found no bad index, overflow or crash"
+        } else {
+            "There is no crash to trace"
+        };
+        return format!("{finding} on test {test}; `judge stress` can find a smaller input.\n");
     };
     let mut text = format!(
         "{} on test {test}\n{}",

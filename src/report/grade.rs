@@ -119,18 +119,20 @@ fn problem_table(reports: &[&Report]) -> String {
         cells.push(Cell::new(fitted(&summary(report), 48), FAINT));
         table.row(cells);
     }
-    let name = if first.problem.name.is_empty() { "For no problem" } else { &first.problem.name };
+    let name = if first.problem.name.is_empty() { "Unmatched files" } else { &first.problem.name };
     format!("{} {}\n{table}", paint(STRONG, &safe(name)), paint(FAINT, &safe(&first.problem.title)))
         .replacen(" \n", "\n", 1)
 }
 
 /// Why a submission got its verdict, in a line.
 pub fn summary(report: &Report) -> String {
-    let error = report.message.lines().find(|line| line.to_lowercase().contains("error"));
+    let cause = report.message.find("undefined reference").map(|start| &report.message[start..]);
+    let error = cause.or(report.message.lines().find(|line| line.to_lowercase().contains("error")));
     let own = report.message.strip_prefix(&format!("{}: ", report.submission));
     match report.culprit().filter(|(_, result)| result.verdict.is_failure()) {
         _ if !report.message.is_empty() => text::first_line(own.or(error).unwrap_or(&report.message)),
         Some((test, result)) => format!("{}: {}", test.name, text::first_line(&result.message)),
+        None if report.problem.has_only_samples() => "on the samples only".into(),
         None => remark(&report.results.iter().flatten().collect::<Vec<_>>()).unwrap_or_default(),
     }
 }

@@ -21,7 +21,7 @@ pub fn page(reports: &[Report]) -> Result<String> {
     let problems = by_problem(reports).into_iter().map(|group| {
         let problem = &group[0].problem;
         json!({
-            "name": if problem.name.is_empty() { "For no problem".into() } else { safe(&problem.name) },
+            "name": if problem.name.is_empty() { "Unmatched files".into() } else { safe(&problem.name) },
             "title": safe(&problem.title),
             "notes": problem.notes,
             "subtasks": group[0].subtasks.iter().map(|subtask| safe(&subtask.name)).collect::<Vec<_>>(),

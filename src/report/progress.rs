@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::style::safe;
 use crate::host::{Event, locked};
@@ -52,12 +52,21 @@ impl Display {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
         let Some((what, steps)) = self.stretches.last() else { return };
         let template = if steps.is_some() {
-            "{prefix} {bar:24} {pos}/{len}, {eta} left  {wide_msg}"
+            "{prefix} {bar:24} {pos}/{len}{left}  {wide_msg}"
         } else {
             "{spinner} {prefix}  {wide_msg}"
         };
         let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_prefix(safe(what));
-        bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let time_left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
+            if state.pos() > 0 {
+                let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));
+            }
+        };
+        bar.set_style(
+            ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar())
+                .with_key("left", time_left),
+        );
         bar.enable_steady_tick(Duration::from_millis(100));
         self.bar = Some(bar);
     }

@@ -33,7 +33,7 @@ pub fn report(report: &Report, command: &str, explanation: Option<&Explanation>)
         let name = globset::escape(&test.name);
         let flag = if name.starts_with('-') { "--test=" } else { "--test " };
         let rerun = safe(&format!("{command} {flag}{}", shlex::try_quote(&name).unwrap_or_default()));
-        let mut text = evidence::failure(&format!("test {}", test.name), result)
+        let mut text = evidence::failure(&format!("test {}", test.name), result, 8)
             + &format!("{} {rerun}\n", paint(FAINT, "Rerun:"));
         if explanation.is_none() && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.verdict) {
             text += &paint(FAINT, "Add --explain to look for the line at fault.");

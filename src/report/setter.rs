@@ -86,6 +86,6 @@ pub fn counterexample(found: &Counterexample<'_>) -> String {
         || paint(FAINT, "Add --save to make it one of the problem's tests."),
         |name| format!("Saved as test {}", safe(name)),
     );
-    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), found.result);
+    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), found.result, 24);
     format!("{failure}{} {}\n{saved}\n", paint(FAINT, "Input file:"), safe_lines(&files::shown(found.input)))
 }

@@ -12,6 +12,8 @@ const HEADER_LINES: usize = 3;
 /// Pieces of one size that are tried in one round; finer ones wait until the input is smaller.
 const MOST_PIECES: usize = 256;
 const MOST_EDITS: usize = 50_000;
+/// Each guess at dropping vertices reads every edge.
+const LARGEST_GRAPH: usize = 5_000;
 /// Up to this many lines, every stretch of them is tried as one record.
 const FEW_LINES: usize = 40;
 
@@ -31,6 +33,10 @@ enum Cut {
     /// From each of some lines.
     Tokens(Range<usize>, Range<usize>),
     Characters(Range<usize>, Range<usize>),
+    /// Tokens of one line, whose other numbers then become their ranks: a permutation stays one.
+    Ranked(usize, Range<usize>),
+    /// The edges, among some lines, that touch some vertices. The later vertices move down.
+    Vertices(Range<usize>, Range<i64>),
     /// The same rows and columns of a square.
     Both(Box<[Cut; 2]>),
 }
@@ -64,14 +70,36 @@ impl Text {
             Cut::Characters(lines, columns) => {
                 self.0[lines.clone()].iter_mut().for_each(|line| drop(line[0].drain(columns.clone())))
             }
+            Cut::Ranked(line, tokens) => {
+                self.0[*line].drain(tokens.clone());
+                let mut numbers: Vec<(Spot, i64)> = self.numbers(*line..line + 1).collect();
+                numbers.sort_by_key(|&(_, value)| value);
+                let first = numbers.first().map_or(0, |&(_, least)| least.clamp(0, 1));
+                for (((_, token), _), rank) in numbers.into_iter().zip(first..) {
+                    self.0[*line][token] = rank.to_string();
+                }
+            }
+            Cut::Vertices(lines, vertices) => {
+                let later: Vec<(Spot, i64)> =
+                    self.ends(lines.clone()).filter(|(_, vertex)| *vertex >= vertices.end).collect();
+                let touching = self.touching(lines.clone(), vertices);
+                for ((line, token), vertex) in later {
+                    self.0[line][token] = (vertex - (vertices.end - vertices.start)).to_string();
+                }
+                let kept = std::mem::take(&mut self.0)
+                    .into_iter()
+                    .enumerate()
+                    .filter(|(line, _)| touching.binary_search(line).is_err());
+                self.0 = kept.map(|(_, tokens)| tokens).collect();
+            }
             Cut::Both(cuts) => cuts.iter().for_each(|cut| self.cut(cut)),
         }
     }
 
     /// Every edit worth trying, the boldest first.
     pub fn edits(&self) -> Vec<Edit> {
-        let edits =
-            (self.drop_records().chain(self.drop_columns())).chain(self.drop_uncounted()).chain(self.lower_numbers());
+        let structural = self.drop_vertices().into_iter().chain(self.drop_records()).chain(self.drop_columns());
+        let edits = structural.chain(self.drop_uncounted()).chain(self.lower_numbers());
         edits.take(MOST_EDITS).collect()
     }
 
@@ -81,8 +109,7 @@ impl Text {
             |&((line, _), value): &(Spot, i64)| self.0[line].len() <= 4 && (1..self.0.len() as i64).contains(&value);
         self.numbers(0..self.0.len()).filter(could_count).flat_map(|(spot, count)| {
             let count = count as usize;
-            [self.drop_even_records(spot, count), self.drop_edges(spot, count), self.drop_uneven_records(spot, count)]
-                .concat()
+            [self.drop_even_records(spot, count), self.drop_uneven_records(spot, count)].concat()
         })
     }
 
@@ -105,15 +132,44 @@ impl Text {
         edits
     }
 
-    /// A tree of N vertices has N - 1 lines.
-    fn drop_edges(&self, spot: Spot, count: usize) -> Vec<Edit> {
+    /// For a first line of `N` or `N M`, then M edges, or a tree's N - 1.
+    fn drop_vertices(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
-        for start in self.runs_of_rows(spot.0 + 1, count - 1) {
-            for piece in pieces(count - 1) {
-                edits.push(Edit::lines(start + piece.start..start + piece.end, spot, count - piece.len()));
+        let mut header = self.numbers(0..self.0.len().min(1)).map(|(spot, value)| (spot, value.max(0) as usize));
+        let Some((spot, vertices)) = header.next().filter(|&(_, vertices)| (1..=LARGEST_GRAPH).contains(&vertices))
+        else {
+            return edits;
+        };
+        for (count, edges) in header.take(1).map(|(spot, edges)| (Some(spot), edges)).chain([(None, vertices - 1)]) {
+            for lines in self
+                .runs_of_rows(1, edges.min(self.0.len()))
+                .filter(|&start| self.0[start].len() >= 2)
+                .map(|start| start..start + edges)
+            {
+                let first = self.ends(lines.clone()).map(|(_, vertex)| vertex).min().unwrap_or(1).clamp(0, 1);
+                for piece in pieces(vertices).filter(|piece| piece.len() < vertices) {
+                    let dropped = first + piece.start as i64..first + piece.end as i64;
+                    let left = edges - self.touching(lines.clone(), &dropped).len();
+                    let changes = [(spot, (vertices - piece.len()) as i64)]
+                        .into_iter()
+                        .chain(count.map(|count| (count, left as i64)));
+                    edits.push(Edit { cut: Some(Cut::Vertices(lines.clone(), dropped)), changes: changes.collect() });
+                }
             }
         }
         edits
+    }
+
+    /// The first two numbers of each line; a third would be a weight.
+    fn ends(&self, lines: Range<usize>) -> impl Iterator<Item = (Spot, i64)> {
+        self.numbers(lines).filter(|((_, token), _)| *token < 2)
+    }
+
+    fn touching(&self, lines: Range<usize>, vertices: &Range<i64>) -> Vec<usize> {
+        let mut touching: Vec<usize> =
+            self.ends(lines).filter(|(_, vertex)| vertices.contains(vertex)).map(|((line, _), _)| line).collect();
+        touching.dedup();
+        touching
     }
 
     /// Cases of any length under a first line that counts them: keeps the first, or drops one.
@@ -161,6 +217,13 @@ impl Text {
                     counts.iter().flat_map(|spot| square.iter().chain([&cut]).map(move |cut| (spot, cut)))
                 {
                     edits.extend(self.with_count(cut.clone(), (spot, width), &piece, block.end));
+                }
+                if block.len() == 1 && !is_grid {
+                    let changes = |&spot: &Spot| vec![(spot, (width - piece.len()) as i64)];
+                    edits.extend(counts.iter().map(|spot| Edit {
+                        cut: Some(Cut::Ranked(block.start, piece.clone())),
+                        changes: changes(spot),
+                    }));
                 }
                 edits.into_iter().rev()
             })
@@ -297,18 +360,21 @@ mod tests {
         assert!(offers("2 3\n.#.\n#..\n2 3\n", "1 3\n#..\n1 3\n"));
         assert!(offers("2 3\n.#.\n#..\n2 3\n", "2 2\n#.\n..\n2 2\n"));
         assert!(offers("2\n1\n9\n2\n7 8\n", "1\n2\n7 8\n"));
+        assert!(offers("4\n4 1 3 2\n", "3\n3 2 1\n"));
+        assert!(offers("4\n1 2\n1 3\n3 4\n", "3\n1 2\n2 3\n"));
+        assert!(offers("4 3\n1 2 9\n2 3 9\n3 4 9\n", "3 1\n2 3 9\n"));
         assert!(offers("2\n70 70\n", "2\n1 1\n"));
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig { cases: 2000, rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
         #[test]
-        fn no_edit_of_any_text_panics_or_grows_it(input in "([0-4]|-9223372036854775808|[#.가]{1,3}|[ \n]| |\n){0,24}") {
+        fn no_edit_of_any_text_panics_or_adds_tokens(input in "([0-4]|-9223372036854775808|[#.가]{1,3}|[ \n]| |\n){0,24}") {
             let text = Text::new(&input);
-            let length = text.apply(&Edit::default()).len();
+            let tokens = input.split_whitespace().count();
             for edit in text.edits() {
-                prop_assert!(text.apply(&edit).len() <= length);
+                prop_assert!(text.apply(&edit).split_whitespace().count() <= tokens);
             }
         }
     }

@@ -38,6 +38,9 @@ pub fn shrink(bench: &Bench<'_>, failing: Case, seed: u64, time: Duration) -> Ca
     if !bench.validators.is_empty() {
         let _ = shrinker.edit();
     }
+    if !time.is_zero() && started.elapsed() >= time {
+        bench.host.warn("shrinking ran out of time; --shrink-time gives it more");
+    }
     shrinker.best
 }
 

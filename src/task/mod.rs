@@ -234,8 +234,7 @@ impl Trial<'_> {
 
     /// The solution's own fault, if it has one. Its standard error becomes evidence.
     fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
-        let stderr: Vec<String> = processes.iter().map(|process| text::lossy(&process.stderr)).collect();
-        self.evidence.stderr = stderr.concat();
+        self.evidence.stderr = processes.iter().map(|process| self.contestant.solution.tidy(&process.stderr)).collect();
         let may_run_away = self.task.spots_runaway_output && self.keep.is_none() && !self.task.has_jury();
         let circumstances = blame::Circumstances {
             limits: self.contestant.limits,

@@ -120,7 +120,11 @@ impl<'a> Workspace<'a> {
         let whole = present.iter().filter(|(_, name)| {
             !present.iter().any(|(_, other)| other.len() > name.len() && other.contains(name.as_str()))
         });
-        one_of(&files::shown(submission), whole.map(|(path, _)| *path).collect())
+        let whole: Vec<_> = whole.collect();
+        match whole.first() {
+            Some((_, name)) if whole.iter().all(|(_, other)| other == name) => self.called(name),
+            _ => one_of(&files::shown(submission), whole.iter().map(|(path, _)| *path).collect()),
+        }
     }
 
     fn called(&self, name: &str) -> Result<Option<Location>> {

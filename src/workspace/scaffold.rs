@@ -61,7 +61,7 @@ pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> 
     // Creating the folder claims the name; only an empty one can be renamed over.
     match fs::create_dir(&folder) {
         Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-            bail!("{} exists already, and is left as it is", files::shown(&folder))
+            bail!("{} exists already, and is left as it is; choose another name", files::shown(&folder))
         }
         created => created.and_then(|()| fs::rename(draft.path().join(name), &folder)).at(&folder)?,
     }

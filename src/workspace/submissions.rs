@@ -66,7 +66,7 @@ impl Workspace<'_> {
             student: None,
             home: inner_home.clone(),
         };
-        let unnamed = || Err("its name is that of no problem".to_owned());
+        let unnamed = || Err("its name does not say which problem it is for".to_owned());
 
         Ok(match (self.kind_of(path, &inside, problem)?, problem) {
             (Kind::Submission(problem), _) => vec![whole(problem)],
@@ -103,7 +103,7 @@ impl Workspace<'_> {
         Ok(match problem.cloned().map(Ok).or_else(|| self.named(path)).or_else(|| by_tests(path).map(Ok)) {
             Some(problem) => Kind::Submission(problem),
             None if path.is_dir() => Kind::StudentFolder,
-            None => Kind::Submission(Err("its name is that of no problem".into())),
+            None => Kind::Submission(Err("its name does not say which problem it is for".into())),
         })
     }
 

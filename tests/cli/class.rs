@@ -91,6 +91,14 @@ fn students_folders_make_a_scoreboard() {
 }
 
 #[test]
+fn a_folder_of_rival_programs_says_which_one_counts() {
+    let right = "fn main() { print!(\"3\") }";
+    let space = school().with(&[("lee/final.rs", right), ("lee/old.rs", "")]);
+    space.judge("run lee -p three").exits(0).warns("final.rs is judged, and not old.rs");
+    assert_eq!(space.with(&[("lee/main.rs", right)]).judge("run lee -p three").exits(0).stderr, "");
+}
+
+#[test]
 fn with_no_path_it_grades_all_solutions() {
     needs!("gcc");
     let space = school().with(&[("solutions/sum/a.c", &c(ADD)), ("solutions/three/sum.c", &c("puts(\"3\");"))]);

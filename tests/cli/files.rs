@@ -33,6 +33,9 @@ fn sources_and_settings_may_come_from_windows() {
     space.write("problem.toml", utf16("title = '합'\r\ntime_limit = 2\r\n"));
     space.write("judge.toml", "\u{FEFF}format = 1\r\n");
     space.judge("run '풀이 1.c'").exits(0).shows("2 s");
+    space.write("old.rs", b"fn main() { print!(\"{}\", \"\xC7\xD5\".len()) }");
+    space.write("judge.toml", "legacy_encoding = 'CP949'");
+    space.judge("run old.rs").exits(0);
     space.write("problem.toml", b"format = 1\ntitle = '\xC7\xD5'");
     space.judge("list .").refuses("problem.toml:2: this is not UTF-8");
 }

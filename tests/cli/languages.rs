@@ -91,6 +91,8 @@ fn javascript() {
         "const f = n => n ? f(n - 1) : 0; const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ');
                  console.log(+a + +b + f(500000));";
     check_language("", "js", right, ("null.x", "TypeError"));
+    let shown = Space::sum().with(&[("a.js", "null.x")]).judge("run a.js --time-limit 20").shows("(a.js:1:").stdout;
+    assert!(!shown.contains("node:internal"), "{shown}");
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn cuts_traces_to_the_users_frames() {
         "index out of bounds",
     );
     explains("a.js", "\nBuffer.alloc(1).readInt32BE(9); // HERE", "RE", "index out of bounds");
-    Space::sum().with(&[("a.py", "print(4)")]).judge("run a.py --explain").exits(1).shows("found no bad index");
+    Space::sum().with(&[("a.py", "print(4)")]).judge("run a.py --explain").exits(1).shows("no crash to trace");
 }
 
 #[test]
