@@ -30,11 +30,11 @@ pub type Built = Result<Executable, String>;
 
 /// Builds a submission, with the problem's grader for its language.
 pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Built> {
-    let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.root, &sources) };
+    let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.private, &sources) };
     let (language, origin) = (sources.language.name.clone(), sources.files[&sources.entry].origin.clone());
     let with_grader = |mut sources: Sources| {
         sources.add_grader(grader, &problem.kit)?;
-        build(host, &problem.root, &sources)
+        build(host, &problem.private, &sources)
     };
     let built = with_grader(sources)?;
     if built.is_ok() || grader.files.is_empty() {
@@ -84,7 +84,7 @@ pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Exe
 /// Builds a checker, generator or other program of the jury's.
 pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
     let sources = Sources::gather(&host.config, &problem.kit, program)?;
-    required(program, build(host, &problem.root, &sources)?)
+    required(program, build(host, &problem.private, &sources)?)
 }
 
 /// Builds the language's own sample program, if it has one.
@@ -92,7 +92,7 @@ pub fn sample(host: &Host, language: &Arc<Language>) -> Result<Option<Executable
     let Some(text) = &language.sample else { return Ok(None) };
     let extension = language.extensions.iter().chain(&language.borrowed_extensions).next().map_or("", String::as_str);
     let sources = Sources::single(language.clone(), &format!("Main.{extension}"), text);
-    match build_unchecked(host, &host.config.root, &sources)? {
+    match build_unchecked(host, &[], &sources)? {
         Ok(executable) => Ok(Some(executable)),
         Err(messages) => {
             bail!("the toolchain for {} cannot compile even an empty program:\n{}", language.name, messages.trim_end())
@@ -115,20 +115,20 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
 }
 
 /// A compile error counts only if the toolchain can compile something.
-fn build(host: &Host, problem_root: &Path, sources: &Sources) -> Result<Built> {
-    let built = build_unchecked(host, problem_root, sources)?;
+fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
+    let built = build_unchecked(host, private, sources)?;
     if built.is_err() {
         sample(host, &sources.language)?;
     }
     Ok(built)
 }
 
-fn build_unchecked(host: &Host, problem_root: &Path, sources: &Sources) -> Result<Built> {
+fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let language = &sources.language;
     let toolchain = Arc::new(Toolchain::find(host, language)?);
     let mut bench = Workbench {
         language: language.clone(),
-        readable: toolchain.reach.without(&private_folders(host, problem_root, sources)),
+        readable: toolchain.reach.without(&private_folders(host, private, sources)),
         toolchain,
         folder: PathBuf::new(),
         entry: sources.entry.clone(),
@@ -194,12 +194,13 @@ fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result
 }
 
 /// Folders that stay unreadable even when they lie inside a toolchain's.
-fn private_folders(host: &Host, problem_root: &Path, sources: &Sources) -> Vec<PathBuf> {
+fn private_folders(host: &Host, private: &[PathBuf], sources: &Sources) -> Vec<PathBuf> {
     let beside_sources = sources.units().filter_map(|(_, source)| source.origin.parent()).map(Path::to_owned);
-    let fixed = [problem_root.to_owned(), host.config.root.clone(), host.cache.root.clone()];
+    let fixed = [host.config.root.clone(), host.cache.root.clone()];
     fixed
         .into_iter()
         .chain(std::env::home_dir())
+        .chain(private.to_vec())
         .chain(beside_sources)
         .filter_map(|folder| folder.canonicalize().ok())
         .collect()

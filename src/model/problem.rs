@@ -13,6 +13,8 @@ pub struct Problem {
     /// The format it came from. Only ever shown.
     pub format: &'static str,
     pub root: PathBuf,
+    /// What no program may read, wherever it lies: the folder or archive, and its workspace.
+    pub private: Vec<PathBuf>,
     pub limits: Limits,
     /// Replaces the time limit, for packages that store none.
     pub time_rule: Option<TimeRule>,

@@ -129,9 +129,10 @@ fn define((name, value): (&String, &Value)) -> String {
 }
 
 fn demands(declared: &Declared, tests: usize) -> Vec<Demand> {
-    // Upstream has no limit on memory, so running out of it is a crash there.
-    let with_kin =
-        |verdict: Verdict| if verdict == Verdict::Re { vec![Verdict::Re, Verdict::Mle] } else { vec![verdict] };
+    // Upstream checks with no limit on memory, so a solution that passes ours crashes or times out there.
+    let with_kin = |verdict: Verdict| {
+        if [Verdict::Re, Verdict::Tle].contains(&verdict) { vec![verdict, Verdict::Mle] } else { vec![verdict] }
+    };
     let allowed = [
         (true, Verdict::Ac),
         (declared.allow_wa, Verdict::Wa),

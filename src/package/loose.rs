@@ -17,6 +17,11 @@ static GROUPED: LazyLock<Regex> =
 pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
     pairing::find(&problem.root, search)?.give_to(problem);
     problem.tests.iter_mut().for_each(|test| test.is_sample = is_sample(&test.name));
+    if let Some(checker) =
+        files::children(&problem.root)?.iter().find(|path| ["check", "checker"].contains(&&*files::stem(path)))
+    {
+        problem.notes.push(format!("{} is not used; a [checker] in problem.toml would name it", files::name(checker)));
+    }
     problem.scoring = match infer_groups(&problem.tests) {
         None => Scoring::whole(problem.tests.len()),
         Some(groups) => {
@@ -52,7 +57,7 @@ fn infer_groups(tests: &[Test]) -> Option<Vec<Group>> {
         Some(GROUPED.captures(file)?[1].to_owned())
     };
     [by_folder as fn(&str) -> Option<String>, by_number].into_iter().find_map(|group_of| {
-        if 2 * scored().filter(|(_, test)| group_of(&test.name).is_some()).count() <= scored().count() {
+        if 2 * scored().filter(|(_, test)| group_of(&test.name).is_some()).count() < scored().count() {
             return None;
         }
         let mut members: BTreeMap<String, Vec<usize>> = BTreeMap::new();

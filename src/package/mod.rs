@@ -12,15 +12,16 @@ mod polygon;
 mod shared;
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use walkdir::WalkDir;
 
 pub use native::{FILE as NATIVE_FILE, names_of};
 
 use crate::cache::Cache;
 use crate::caps;
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::files::{self, At};
 use crate::model::{Kit, Problem};
 
@@ -50,6 +51,22 @@ pub fn is_package(folder: &Path) -> bool {
     format_of(folder).is_some()
 }
 
+/// The packages in a folder that is not itself a problem, such as a contest's.
+pub fn nested(folder: &Path) -> Vec<PathBuf> {
+    const DEEPEST: usize = 3;
+    if is_package(folder) || pairing::TEST_FOLDERS.iter().any(|name| folder.join(name).is_dir()) {
+        return Vec::new();
+    }
+    let mut found: Vec<PathBuf> = Vec::new();
+    let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST).sort_by_file_name().into_iter();
+    for inner in walk.filter_entry(|entry| entry.file_type().is_dir() && !files::is_junk(entry.file_name())).flatten() {
+        if !found.iter().any(|outer| inner.path().starts_with(outer)) && is_package(inner.path()) {
+            found.push(inner.into_path());
+        }
+    }
+    found
+}
+
 pub fn is_archive(path: &Path) -> bool {
     path.is_file() && ["zip", "kpp"].contains(&&*files::extension(path).to_lowercase())
 }
@@ -63,11 +80,22 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
     let real = path.canonicalize().at(path)?;
     let is_packed = !real.is_dir();
     ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", files::shown(path));
-    let root = if is_packed { archive::unpack(cache, &real)? } else { real };
-    let given = files::normalized(&std::path::absolute(path).at(path)?);
+    let mut root = if is_packed { archive::unpack(cache, &real)? } else { real.clone() };
+    let mut given = files::normalized(&std::path::absolute(path).at(path)?);
+    match &(if search == Search::Everywhere { nested(&root) } else { Vec::new() })[..] {
+        [] => {}
+        [only] if is_packed => root.clone_from(only),
+        [only] => (root, given) = (only.clone(), only.clone()),
+        several => {
+            let names: Vec<String> = several.iter().take(8).map(|inner| files::below(&root, inner)).collect();
+            bail!("{}: holds {} packages; name one of them ({})", files::shown(path), several.len(), names.join(", "));
+        }
+    }
+    let workspace = real.ancestors().find(|folder| folder.join(config::FILE).exists()).map(Path::to_owned);
     let mut problem = Problem {
         name: if is_packed { files::stem(&given) } else { files::name(&given) },
         kit: Kit { bounds: vec![root.clone()], ..Kit::default() },
+        private: workspace.into_iter().chain([real]).collect(),
         limits: config.limits,
         format: "loose tests",
         root,

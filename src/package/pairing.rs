@@ -12,7 +12,7 @@ use crate::model::{Problem, Test};
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
 /// In order of preference, should a test have several.
 const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou"];
-const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
 #[derive(Default)]
 pub struct Found {
@@ -85,12 +85,13 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
             _ => {}
         }
     }
-    // One style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
+    // The commonest style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
     let is_paired =
         |(name, _): &(String, PathBuf)| answers.contains_key(name) || answers.contains_key(&without_role_folders(name));
-    let chosen = inputs
-        .iter()
-        .find(|(style, inputs)| **style == Style::Extension || inputs.iter().any(is_paired))
+    let paired = |inputs: &[(String, PathBuf)]| inputs.iter().filter(|input| is_paired(input)).count();
+    let usable = inputs.iter().rev().filter(|(style, inputs)| **style == Style::Extension || paired(inputs) > 0);
+    let chosen = usable
+        .max_by_key(|(_, inputs)| inputs.iter().filter(|input| !input.0.is_empty() && is_paired(input)).count())
         .map(|(style, _)| *style);
     let own = chosen.and_then(|style| inputs.remove(&style)).unwrap_or_default();
     shared::check_counts(own.len(), 0).at(folder)?;
@@ -107,9 +108,9 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
         bail!("{} and {} are both the test `{}`", files::shown(&a.input), files::shown(&b.input), a.name);
     }
     let strays = inputs
-        .remove(&Style::Word)
-        .unwrap_or_default()
         .into_iter()
+        .filter(|(style, _)| *style != Style::Bare)
+        .flat_map(|(_, inputs)| inputs)
         .filter(|(name, _)| !name.is_empty())
         .map(|(_, path)| path);
     let leftovers = answers

@@ -68,6 +68,9 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
 
     let tests = all(testset, "tests/test");
     shared::check_counts(tests.len(), 0)?;
+    if let Ok(count) = text_of(testset, "test-count") {
+        ensure!(count.parse() == Ok(tests.len()), "<test-count> is {count}, but {} tests are listed", tests.len());
+    }
     for (&node, number) in tests.iter().zip(1..) {
         let [input, answer] = ["input-path-pattern", "answer-path-pattern"]
             .map(|key| text_of(testset, key).and_then(|pattern| numbered(pattern, number)));
@@ -159,7 +162,9 @@ fn scoring(tests: &mut [Test], nodes: &[Node<'_, '_>], declared: &[Node<'_, '_>]
         let node = declared.iter().find(|group| group.attribute("name") == Some(name));
         let members: Vec<usize> = (0..nodes.len()).filter(|&test| group_of(test) == name).collect();
         let total: f64 = members.iter().map(|&test| worths[test]).sum();
-        let mut group = if node.is_some_and(|node| node.attribute("points-policy") == Some("complete-group")) {
+        let policy = node.and_then(|node| node.attribute("points-policy")).unwrap_or("each-test");
+        ensure!(["each-test", "complete-group"].contains(&policy), "the points policy `{policy}` is not supported");
+        let mut group = if policy == "complete-group" {
             Group::subtask(name, node.map(points_of).transpose()?.flatten().unwrap_or(total), Fold::Min, &members)
         } else {
             Group {

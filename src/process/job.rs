@@ -49,7 +49,7 @@ pub struct Bounds {
     /// Shared by all the solutions of a job.
     pub cpu: Duration,
     /// For a solution, its CPU time plus the time in which nothing in the job wanted a CPU.
-    /// For others, only such idle time, from when the solutions have ended.
+    /// For others, only such idle time in which they sleep, or no solution is left to wait for.
     pub wall: Duration,
     pub memory: Bytes,
     pub stack: Bytes,

@@ -20,6 +20,8 @@ pub struct Sample {
     pub processes: usize,
     /// Running, or waiting for a CPU or the disk.
     pub busy: bool,
+    /// Waiting for time to pass, and not for another program.
+    pub asleep: bool,
 }
 
 impl Sample {
@@ -29,6 +31,7 @@ impl Sample {
         self.deleted = self.deleted + other.deleted;
         self.processes += other.processes;
         self.busy |= other.busy;
+        self.asleep |= other.asleep;
     }
 }
 
@@ -72,6 +75,7 @@ fn read_process(pid: Pid) -> Option<(i32, Sample)> {
         deleted: deleted_files(pid),
         processes: 1,
         busy,
+        asleep: !busy && fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(|call| call.contains("nanosleep")),
     };
     Some((fields[2].parse().ok()?, sample))
 }
@@ -125,9 +129,9 @@ fn parse_ps_line(line: &str) -> Option<(i32, Sample)> {
     let sample = Sample {
         cpu: Duration::try_from_secs_f64(seconds).ok()?,
         memory: Bytes(kib.parse::<u64>().ok()? << 10),
-        deleted: Bytes(0),
         processes: 1,
         busy: is_busy(state),
+        ..Sample::default()
     };
     Some((group.parse().ok()?, sample))
 }

@@ -68,7 +68,10 @@ pub fn for_keeper() -> Program {
     // Files' attributes, which Landlock does not cover, and truncation, which it did not at first.
     filter.refuse(EPERM, old::CHMOD);
     filter.refuse(EPERM, old::REFUSED);
-    filter.refuse(EPERM, &[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate]);
+    filter.refuse(EPERM, &[SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate]);
+    // Copying a file ends by setting the mode of the copy, and should not fail for that.
+    filter.refuse_if(EPERM, &[SYS_fchmod], 0, !0, Is::OneOf(&[0]));
+    filter.refuse(PRETEND, &[SYS_fchmod]);
     filter.refuse(EPERM, &[SYS_inotify_init1, SYS_fanotify_init, SYS_name_to_handle_at]);
     filter.refuse(EOPNOTSUPP, &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr]);
     filter.refuse(EOPNOTSUPP, &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_listxattr, SYS_llistxattr]);
@@ -116,7 +119,7 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Program {
     if launch.role == Role::Compiler {
         // Linkers and build scripts mark their results executable; the judge does that for them.
         filter.refuse(PRETEND, old::CHMOD);
-        filter.refuse(PRETEND, &[SYS_fchmod, SYS_fchmodat]);
+        filter.refuse(PRETEND, &[SYS_fchmodat]);
     }
     filter.allow_the_rest()
 }

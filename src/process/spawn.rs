@@ -82,7 +82,11 @@ impl Spawner {
             program: arguments[0],
             arguments: arguments.as_ptr(),
             environment: environment.as_ptr(),
-            stack: limit(Resource::Stack, bounds.stack.0),
+            // Programs commonly ask for more stack, and the memory limit bounds it anyway.
+            stack: libc::rlimit {
+                rlim_max: limit(Resource::Stack, libc::RLIM_INFINITY).rlim_max,
+                ..limit(Resource::Stack, bounds.stack.0)
+            },
             file_size: limit(Resource::Fsize, bounds.disk.0),
             // Counts whole seconds, so it only matters if the keeper is killed.
             cpu: limit(Resource::Cpu, bounds.cpu.as_secs() + 2),

@@ -51,7 +51,7 @@ struct Supervisor<'a> {
     active: Duration,
     talking: Duration,
     idle: Duration,
-    idle_after_solutions: Duration,
+    jury_idle: Duration,
     idle_ticks: u32,
 }
 
@@ -69,7 +69,7 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         active: Duration::ZERO,
         talking: Duration::ZERO,
         idle: Duration::ZERO,
-        idle_after_solutions: Duration::ZERO,
+        jury_idle: Duration::ZERO,
         idle_ticks: 0,
     };
     for (launch, stdio) in job.launches.iter().zip(stdio) {
@@ -166,14 +166,15 @@ impl Supervisor<'_> {
             (false, true) => sample::from_ps(&leaders)?,
             (false, false) => sample::from_proc(&leaders, self.may_have_children),
         };
-        let mut busy = false;
+        let (mut busy, mut jury_sleeps) = (false, false);
         for (&index, sample) in running.iter().zip(&samples) {
+            jury_sleeps |= sample.asleep && !self.processes[index].is_solution();
             let outcome = &mut self.processes[index].outcome;
             busy |= sample.busy || sample.cpu > outcome.cpu;
             outcome.cpu = outcome.cpu.max(sample.cpu);
             outcome.memory = outcome.memory.max(sample.memory);
         }
-        self.keep_clocks(busy);
+        self.keep_clocks(busy, jury_sleeps);
         let longest = self.processes.iter().map(|process| process.launch.bounds.wall).max().unwrap_or_default();
         if self.active - self.talking > self.patience(longest) {
             return Err(io::Error::other("the machine is too busy to run the program"));
@@ -193,19 +194,17 @@ impl Supervisor<'_> {
     }
 
     /// Only idle time counts towards the wall bound, so waiting for a CPU or for the jury is free.
-    fn keep_clocks(&mut self, busy: bool) {
+    fn keep_clocks(&mut self, busy: bool, jury_sleeps: bool) {
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(LONGEST_TICK);
         let (has_talked, waits_for_judge) = (self.relay.take_moved(), self.waits_for_judge());
         self.active += if waits_for_judge { Duration::ZERO } else { elapsed };
         self.talking += if has_talked { elapsed } else { Duration::ZERO };
-        if busy || has_talked || waits_for_judge {
-            self.idle_ticks = 0;
-            return;
-        }
-        self.idle_ticks += 1;
-        self.idle += elapsed;
-        if self.solutions().all(|solution| solution.has_ended) {
-            self.idle_after_solutions += elapsed;
+        let is_idle = !(busy || has_talked || waits_for_judge);
+        self.idle_ticks = if is_idle && !jury_sleeps { self.idle_ticks + 1 } else { 0 };
+        if is_idle && (jury_sleeps || self.solutions().all(|solution| solution.has_ended)) {
+            self.jury_idle += elapsed;
+        } else if is_idle {
+            self.idle += elapsed;
         }
     }
 
@@ -216,7 +215,7 @@ impl Supervisor<'_> {
             let cpu: Duration = self.solutions().map(|solution| solution.outcome.cpu).sum();
             (cpu, cpu + self.idle)
         } else {
-            (process.outcome.cpu, self.idle_after_solutions)
+            (process.outcome.cpu, self.jury_idle)
         };
         let disk_left = bounds.disk.0.checked_sub(sample.deleted.0);
         [

@@ -49,7 +49,7 @@ impl Folder<'_, '_> {
             }
             _ => (rule(group.ruling, &members), fold(group, &members)),
         };
-        let (name, points) = (&group.name, group.points);
+        let (name, points) = (if group.name.is_empty() { "total" } else { &group.name }, group.points);
         ensure!(score <= points + SLACK, "group `{name}` scored {score}, above its maximum of {points}");
         let score = if score >= points - SLACK { points } else { score };
 

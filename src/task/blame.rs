@@ -78,9 +78,10 @@ pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Resu
         (Some(Stop::Processes), _) => bail!("started too many processes"),
         (None, signal @ Ending::Signal(_)) => bail!("crashed: {signal}"),
         // An uncaught exception exits with a code that testlib uses for a wrong answer.
-        (None, Ending::Exit(code @ (1 | 2))) if !is_verdict && language.crash_in(&outcome.stderr)?.is_some() => {
-            bail!("crashed with exit code {code}")
-        }
+        (None, Ending::Exit(code @ (1 | 2))) if !is_verdict => match language.crash_in(&outcome.stderr)? {
+            Some(cause) => bail!("crashed ({})", text::first_line(&cause)),
+            None => Ok(code),
+        },
         (None, Ending::Exit(code)) => Ok(code),
     }
 }

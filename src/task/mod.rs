@@ -117,10 +117,12 @@ impl<'a> Contestant<'a> {
         let problem = &self.stage.problem;
         if is_being_made || test.answer.symlink_metadata().is_err() {
             let shown = files::shown(&test.answer);
-            ensure!(
-                is_being_made || problem.needs_no_answers(),
-                "no expected output: write {shown}, or make it with `judge regen`"
-            );
+            let mend = if problem.tests_folder.is_some() {
+                format!("write {shown}, or make it with `judge regen`")
+            } else {
+                "the package lacks it".into()
+            };
+            ensure!(is_being_made || problem.needs_no_answers(), "no expected output: {mend}");
             return Material::empty();
         }
         Material::open_answer(&test.answer, spare, &problem.task)
@@ -154,7 +156,7 @@ impl Trial<'_> {
             result.wall = result.wall.max(before.wall);
             result.memory = result.memory.max(before.memory);
             if result.verdict.is_failure() {
-                result.message = format!("pass {pass}: {}", result.message);
+                result.message = format!("pass {pass}: {}", result.message).trim_end_matches([':', ' ']).into();
             }
         }
         Ok(result)
@@ -226,7 +228,9 @@ impl Trial<'_> {
                 self.test.extras().scale,
             )
         });
-        let decision = decision.map_err(|error| anyhow!("the {role} {error}{}", blame::last_words(&outcome.stderr)))?;
+        let decision = decision.map_err(|error| {
+            anyhow!("the {role} {error}{}", blame::last_words(program.tidy(&outcome.stderr).as_bytes()))
+        })?;
         let asks_for_more = self.feedback.join(NEXT_PASS).exists();
         ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
         Ok(decision)

@@ -42,7 +42,17 @@ impl<'a> Workspace<'a> {
     /// The problems that are named, else all of the workspace's, else the one in the current folder.
     pub fn chosen(&self, names: &[PathBuf]) -> Result<Vec<Location>> {
         if !names.is_empty() {
-            return names.iter().map(|name| self.resolve(name)).collect();
+            let mut chosen = Vec::new();
+            for name in names {
+                let location = self.resolve(name)?;
+                let nested = package::nested(&location.path);
+                chosen.extend(if nested.is_empty() {
+                    vec![location]
+                } else {
+                    nested.iter().map(|path| named(path)).collect()
+                });
+            }
+            return Ok(chosen);
         }
         let all: Vec<Location> = self.known().iter().map(|(path, _)| named(path)).collect();
         Ok(if all.is_empty() { Vec::from_iter(tests_in(Path::new("."))) } else { all })

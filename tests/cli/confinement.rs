@@ -51,6 +51,29 @@ fn a_workspace_inside_a_readable_folder_is_still_hidden() {
 }
 
 #[test]
+fn so_are_an_archive_and_a_workspace_that_the_user_is_not_in() {
+    needs!("gcc", "confinement");
+    let space = Space::new().with(&[
+        ("../course/judge.toml", ""),
+        ("../course/notes", ""),
+        ("../course/p/1.in", ""),
+        ("../course/p/1.out", "3"),
+    ]);
+    space.write("judge.toml", format!("[languages.c]\nread = [{:?}]", space.outside("")));
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(space.outside("p.zip")).unwrap());
+    for name in ["1.in", "1.out"] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, b"3").unwrap();
+    }
+    zip.finish().unwrap();
+    for (problem, secret) in [("course/p", "course/notes"), ("p.zip", "p.zip")] {
+        let source = c(&format!("puts(open({:?}, O_RDONLY) >= 0 ? \"through\" : \"3\");", space.outside(secret)));
+        expect(&space.submit("a.c", &source, &format!("-p ../{problem}")), "AC", "");
+        expect(&space.submit("a.c", &source, &format!("-p ../{problem} --sandbox off")), "WA", "through");
+    }
+}
+
+#[test]
 fn it_cannot_change_anything_outside() {
     needs!("gcc", "confinement");
     let space = Space::sum();

@@ -321,7 +321,7 @@ fn loose_archives_say_what_was_inferred() {
     assert_eq!((column(&report["subtasks"], "verdict").as_str(), &report["score"]), ("AC WA AC", &0.into()));
 
     let space = Space::new();
-    add_tests(&space, &["1a", "1b", "2a", "3"], ["p/task.in.*", "p/task.out.*"]);
+    add_tests(&space, &["1", "2a", "2b", "3"], ["p/task.in.*", "p/task.out.*"]);
     add_tests(&space, &["1"], ["p/task.dummy.in.*", "p/task.dummy.out.*"]);
     assert_eq!(column(&space.judge("list p --json").json()["problems"][0]["subtasks"], "name"), "1 2 3");
 }
@@ -369,6 +369,45 @@ fn an_archive_is_judged_as_it_is() {
     space.judge("run echo.c -p p.zip").exits(0);
     space.write("p.zip", "not one");
     space.judge("list p.zip").refuses("p.zip");
+}
+
+#[test]
+fn packages_are_found_inside_folders_and_archives() {
+    let package = [("problem.yaml", "limits: {time_limit: 7}"), ("data/secret/1.in", ""), ("data/secret/1.ans", "")];
+    let [a, b] =
+        ["contest/a", "contest/b"].map(|folder| package.map(|(name, content)| (format!("{folder}/{name}"), content)));
+    let entries: Vec<(&str, &str)> = a.iter().chain(&b).map(|(name, content)| (name.as_str(), *content)).collect();
+    zipped(&[&entries[..3], &[("contest/README", "")]].concat()).judge("list p.zip").shows("Format Kattis");
+    let space = Space::new().with(&entries).with(&[("a.rs", "")]);
+    assert_eq!(column(&space.judge("verify contest --json").exits(0).json()["problems"], "problem"), "a b");
+    space.judge("run a.rs -p contest").refuses("holds 2 packages; name one of them (a, b)");
+}
+
+#[test]
+fn slips_in_a_package_are_not_passed_over_in_silence() {
+    let space = kattis("validaton: custom\nlimits: {memroy: 9}", &["secret/1"]).with(&[
+        ("p/data/testdata.yaml", "accept_scor: 7"),
+        ("p/data/secret/test_group.yaml", ""),
+        ("p/output_validators/v.c", ""),
+    ]);
+    let ran = space
+        .judge("list p")
+        .shows("did you mean `validation`")
+        .shows("did you mean `memory`")
+        .shows("did you mean `accept_score`");
+    ran.shows("test_group.yaml is ignored").shows("output validator is not used");
+    for (right, wrong, message) in [
+        ("each-test", "each_test", "`each_test` is not supported"),
+        ("<tests>", "<test-count>5</test-count><tests>", "<test-count> is 5"),
+    ] {
+        Space::new()
+            .with(&[("problem.xml", &POLYGON.replacen(right, wrong, 1)), ("tests/01", ""), ("tests/02", "")])
+            .judge("list .")
+            .refuses(message);
+    }
+    let space = Space::new().with(&[("sample.in", ""), ("sample.out", ""), ("checker.py", "")]);
+    add_tests(&space, &["1", "2"], ["input/*.txt", "output/*.txt"]);
+    space.judge("list .").shows("Tests 2").shows("left out: sample.in").shows("checker.py is not used");
 }
 
 #[test]

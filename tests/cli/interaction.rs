@@ -195,6 +195,7 @@ fn a_broken_interactor_is_a_judge_error_and_a_slow_one_costs_nothing() {
     }
     let slow = interactive(0, "").with(&[("jury.c", &c(&format!("{} puts(\"21\");", burn(2.5))))]);
     expect(&slow.submit("a.c", &solution, ""), "AC", "");
+    expect(&slow.with(&[("jury.c", &c("sleep(3); puts(\"21\");"))]).submit("a.c", &solution, ""), "AC", "");
 }
 
 #[test]

@@ -234,3 +234,21 @@ fn the_precompiled_header_comes_second_and_changes_nothing_that_compiles() {
         "",
     );
 }
+
+#[test]
+fn everyday_idioms_work_confined() {
+    needs!("python3", "javac");
+    let space = Space::sum();
+    let programs = [
+        ("a.rs", r#"fn main() { std::fs::write("a", "").unwrap(); std::fs::copy("a", "b").unwrap(); print!("3") }"#),
+        (
+            "a.py",
+            "import resource as r, tempfile\nr.setrlimit(r.RLIMIT_STACK, (r.getrlimit(r.RLIMIT_STACK)[1],) * 2)\ntempfile.mkstemp()\nprint(3, file=open('/dev/stdout', 'w'))",
+        ),
+        (
+            "a.java",
+            r#"class A { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", ""); System.out.println(3); } }"#,
+        ),
+    ];
+    programs.iter().for_each(|(name, source)| expect(&space.submit(name, source, "--time-limit 20"), "AC", ""));
+}

@@ -68,6 +68,10 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let plan = Plan::read(&root)?;
     tests(config, problem, &meta, &plan)?;
     problem.scoring = scoring(&meta, &plan, &problem.tests).at(path)?;
+    let total = problem.scoring.max_score();
+    if !plan.subtasks.is_empty() && meta.score_type.is_none() && total != 100.0 {
+        problem.notes.push(format!("its subtasks add up to {total} points, where CMS demands 100"));
+    }
     validators(config, problem, &plan)?;
     solutions(problem)
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Meta, entries};
+use super::{Meta, entries, keys};
 use crate::config::Words;
 use crate::files::{self, At};
 use crate::model::{Comparison, Member, Problem, Spacing, Test};
@@ -51,8 +51,8 @@ pub struct Data {
     pub tests: Vec<Test>,
     /// Whether the groups are described in `testdata.yaml`, as drafts of the new format also did.
     pub is_legacy: bool,
-    /// Answers that have no input.
-    orphans: Vec<PathBuf>,
+    /// Signs that `data/` is not all that the jury meant it to be.
+    pub notes: Vec<String>,
 }
 
 impl Settings {
@@ -106,6 +106,8 @@ struct Reader<'a> {
     tests: Vec<Test>,
     has_testdata_yaml: bool,
     folders: usize,
+    notes: Vec<String>,
+    /// Answers that have no input.
     orphans: Vec<PathBuf>,
 }
 
@@ -118,25 +120,22 @@ impl Data {
             tests: Vec::new(),
             has_testdata_yaml: false,
             folders: 0,
+            notes: Vec::new(),
             orphans: Vec::new(),
         };
         let root = reader.folder(&problem.root.join("data"), &Rc::default(), &mut Vec::new())?;
+        reader.notes.extend(shared::unpaired_note(&problem.root, &reader.orphans));
+        if problem.root.join("generators").is_dir() && !reader.cases.iter().any(|case| case.name.starts_with("secret/"))
+        {
+            reader.notes.push("data/secret is empty, and running generators/ is not supported".into());
+        }
         Ok(Self {
             root,
             cases: reader.cases,
             tests: reader.tests,
             is_legacy: meta.is_legacy() || reader.has_testdata_yaml,
-            orphans: reader.orphans,
+            notes: reader.notes,
         })
-    }
-
-    /// Signs that `data/` is not all that the jury meant it to be.
-    pub fn notes(&self, root: &Path) -> impl Iterator<Item = String> {
-        let is_ungenerated =
-            root.join("generators").is_dir() && !self.cases.iter().any(|case| case.name.starts_with("secret/"));
-        let ungenerated =
-            is_ungenerated.then(|| "data/secret is empty, and running generators/ is not supported".into());
-        shared::unpaired_note(root, &self.orphans).into_iter().chain(ungenerated)
     }
 
     /// Gives the problem its tests, in natural order and once each, and points its groups at them.
@@ -195,12 +194,17 @@ impl Reader<'_> {
         self.folders += 1;
         shared::check_counts(self.cases.len(), self.folders).at(&self.problem.root)?;
 
-        let is_old = self.meta.is_legacy() || path.join("testdata.yaml").exists();
+        let is_draft = self.meta.problem_format_version.0.starts_with("2023");
+        let is_old = self.meta.is_legacy() || (is_draft && path.join("testdata.yaml").exists());
         self.has_testdata_yaml |= is_old;
-        let own = Settings::read(
-            path.join(if is_old { "testdata.yaml" } else { "test_group.yaml" }),
-            &self.problem.kit.constants,
-        )?;
+        let [used, other] =
+            if is_old { ["testdata.yaml", "test_group.yaml"] } else { ["test_group.yaml", "testdata.yaml"] }
+                .map(|name| path.join(name));
+        if other.exists() {
+            self.notes.push(format!("{} is ignored: it is not of this problem_format_version", files::shown(&other)));
+        }
+        let own = Settings::read(used, &self.problem.kit.constants)?;
+        self.notes.extend(keys::unknown(&own.path, own.keys.keys(), keys::GROUP));
         let (inherited, is_root) = (own.over(base), above.is_empty());
         let mut children = Vec::new();
         above.push(real);

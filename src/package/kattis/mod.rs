@@ -2,6 +2,7 @@
 
 mod data;
 mod groups;
+mod keys;
 mod submissions;
 
 use std::collections::BTreeMap;
@@ -34,6 +35,8 @@ struct Meta {
     limits: Option<StatedLimits>,
     constants: BTreeMap<String, Value>,
     languages: Option<Words>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -48,6 +51,8 @@ struct StatedLimits {
     validation_time: Option<Limit<Time>>,
     validation_memory: Option<Limit<Bytes>>,
     validation_passes: Option<u32>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, Value>,
 }
 
 impl Meta {
@@ -77,11 +82,14 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
     }
 
+    problem.notes.extend(keys::unknown(&path, meta.rest.keys(), keys::PROBLEM));
+    problem.notes.extend(keys::unknown(&path, meta.limits().rest.keys(), keys::LIMITS));
+
     task(&meta, problem)?;
     let mut data = Data::read(&meta, problem)?;
     problem.scoring = groups::scoring(&meta, &problem.root, &mut data)?;
     data.settle(problem);
-    problem.notes.extend(data.notes(&problem.root));
+    problem.notes.append(&mut data.notes);
     input_validators(config, problem, &data)?;
     included_files(config, problem)?;
     let timed = submissions::load(&meta, problem, &data)?;
@@ -142,6 +150,13 @@ fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
     let mut programs = if is_custom { entries(&root.join("output_validators"))? } else { Vec::new() };
     if is_custom && !entries(&root.join("output_validator"))?.is_empty() {
         programs = vec![root.join("output_validator")];
+    }
+    if programs.is_empty()
+        && ["output_validator", "output_validators"]
+            .iter()
+            .any(|name| entries(&root.join(name)).is_ok_and(|found| !found.is_empty()))
+    {
+        problem.notes.push("its output validator is not used, as problem.yaml asks for none".into());
     }
     let needs_one = ["custom", "interactive", "multi-pass"].iter().any(|word| meta.says(word));
     ensure!(

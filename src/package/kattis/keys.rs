@@ -1,0 +1,27 @@
+//! The keys that some version of the format has. Any other is likely a slip that changes the judging.
+
+use std::path::Path;
+
+use crate::{files, text};
+
+pub const PROBLEM: &str = "problem_format_version type name uuid version credits author source source_url license \
+    rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags \
+    grading scoring libraries";
+
+pub const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory output \
+    code compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
+
+pub const GROUP: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags accept_score \
+    reject_score range scoring max_score score_aggregation static_validation_score require_pass args \
+    input_validator_args static_validator_args output_validator_args input_visualizer_args output_visualizer_args \
+    full_feedback hint description";
+
+/// A note for each key of a file that is not among the known.
+pub fn unknown<'a>(path: &Path, keys: impl Iterator<Item = &'a String>, known: &str) -> Vec<String> {
+    let strange = keys.filter(|key| !known.split(' ').any(|name| name == *key));
+    strange
+        .map(|key| {
+            format!("{}: the key `{key}` is ignored{}", files::shown(path), text::suggestion(key, known.split(' ')))
+        })
+        .collect()
+}
