@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
+use std::os::unix::fs::MetadataExt;
 
 use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules};
 use rustix::process::{getpid, set_child_subreaper};
@@ -50,9 +51,12 @@ struct PathBeneath {
     parent: RawFd,
 }
 
+/// A rule is about a file, not its name, and a cache entry may be remade under the same name.
+type Files = Vec<(OsString, Option<u64>)>;
+
 struct Policy {
-    readable: Vec<OsString>,
-    writable: Vec<OsString>,
+    readable: Files,
+    writable: Files,
     ruleset: OwnedFd,
     uses: u32,
 }
@@ -91,13 +95,14 @@ impl Confiner {
     }
 
     fn ruleset(&mut self, launch: &Launch) -> io::Result<RawFd> {
-        let writable: Vec<OsString> = launch.writable.iter().chain([&launch.folder]).cloned().collect();
-        let known =
-            self.policies.iter().position(|policy| policy.writable == writable && policy.readable == launch.readable);
+        let identified = |path: &OsString| (path.clone(), std::fs::metadata(path).ok().map(|file| file.ino()));
+        let readable: Files = launch.readable.iter().map(identified).collect();
+        let writable: Files = launch.writable.iter().chain([&launch.folder]).map(identified).collect();
+        let known = self.policies.iter().position(|policy| policy.writable == writable && policy.readable == readable);
         let known = known.and_then(|index| self.policies.remove(index));
         let mut policy = match known.filter(|policy| policy.uses < USES_OF_A_POLICY) {
             Some(policy) => policy,
-            None => Policy::new(launch.readable.clone(), writable).map_err(io::Error::other)?,
+            None => Policy::new(readable, writable).map_err(io::Error::other)?,
         };
         policy.uses += 1;
         let ruleset = policy.ruleset.as_raw_fd();
@@ -108,14 +113,15 @@ impl Confiner {
 }
 
 impl Policy {
-    fn new(readable: Vec<OsString>, writable: Vec<OsString>) -> anyhow::Result<Self> {
+    fn new(readable: Files, writable: Files) -> anyhow::Result<Self> {
+        let paths = |files: &Files| files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>();
         let everything = AccessFs::from_all(WRITTEN_FOR);
         let ruleset = Ruleset::default()
             .handle_access(everything)?
             .scope(Scope::from_all(WRITTEN_FOR))?
             .create()?
-            .add_rules(path_beneath_rules(&readable, AccessFs::from_read(WRITTEN_FOR)))?
-            .add_rules(path_beneath_rules(&writable, everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?
+            .add_rules(path_beneath_rules(paths(&readable), AccessFs::from_read(WRITTEN_FOR)))?
+            .add_rules(path_beneath_rules(paths(&writable), everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?
             .add_rules(path_beneath_rules(["/dev/null"], everything))?;
         let ruleset = Option::from(ruleset).ok_or(anyhow::anyhow!("Landlock has become unavailable"))?;
         Ok(Self { readable, writable, ruleset, uses: 0 })

@@ -120,3 +120,15 @@ fn a_suspended_judge_costs_the_solution_nothing() {
     judge.signal(Signal::CONT);
     judge.until("AC Accepted");
 }
+
+#[test]
+fn a_build_that_is_remade_under_the_same_name_still_runs() {
+    needs!("gcc");
+    let space = Space::sum().own_cache().with(&[("class/1/a.c", &c(ADD)), ("class/3/a.c", &c(ADD))]);
+    // The one in between only buys time to remove the build that the other two share.
+    space.write("class/2/a.c", c(&format!("execl(\"/bin/sleep\", getenv(\"HOME\"), \"3\", NULL);{ADD}")));
+    let judge = space.start("grade class -p . -j 1 --time-limit 9");
+    eventually("the second submission runs", || space.processes("work") > 0);
+    space.shell("rm -r ../cache/entries/build-*").exits(0);
+    assert!(judge.until("class/3").contains("100/100"));
+}

@@ -163,7 +163,7 @@ fn waiting_for_a_cpu_is_not_the_contestants_time() {
     let space = Space::sum().with(&[("a.c", &c(&(burn(0.7) + ADD))), ("busy.c", &c("alarm(30); for (;;);"))]);
     space.judge("run a.c").exits(0);
     let script =
-        "gcc busy.c -o busy; core=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4 5; do taskset -c $core ./busy & done
+        "gcc busy.c -o busy; core=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4 5; do setsid taskset -c $core ./busy & done
          taskset -c $core judge run a.c --json; kill $(jobs -p)";
     let report = space.shell(script).json();
     expect(&report, "AC", "");
