@@ -32,19 +32,21 @@ fn main() {
         run(bench.command("gcc").args(["-O2", "-w", &format!("{name}.c"), "-o", name]), 0);
     }
     println!("| Work | Baseline | judge | Ratio | Target | Also |\n|---|---|---|---|---|---|");
-    bench.tiny_tests();
     bench.edit_to_verdict();
     bench.large_outputs();
+    bench.tiny_tests();
 }
 
 impl Bench {
     fn tiny_tests(&self) {
-        for (tests, jobs, rounds) in [(500, 1, 15), (500, 2, 15), (5_000, 1, 5), (50_000, 1, 3), (3, 1, 101)] {
+        for (tests, jobs, rounds) in [(3, 1, 101), (500, 1, 15), (500, 2, 15), (5_000, 1, 3), (50_000, 1, 1)] {
             let name =
                 if tests == 3 { "3 tests, the whole command".into() } else { format!("{tests} tiny tests, -j {jobs}") };
             if !name.contains(&self.filter) {
                 continue;
             }
+            // Fills the cache with the build.
+            run(&mut self.judge("sum.c", &self.sums(3)), 0);
             let problem = self.sums(tests);
             let mut judge = self.judge("sum.c", &problem);
             if tests > 3 {
@@ -208,13 +210,13 @@ fn run(command: &mut Command, code: i32) -> Duration {
     started.elapsed()
 }
 
-/// The medians of two kinds of work, done by turns so that noise falls on both, after a warm-up.
+/// The medians of two kinds of work, done by turns so that noise falls on both.
 fn side_by_side(
     rounds: usize,
     mut baseline: impl FnMut() -> Duration,
     mut ours: impl FnMut() -> Duration,
 ) -> (Duration, Duration) {
-    let (baselines, own) = (0..=rounds).map(|_| (baseline(), ours())).skip(1).unzip();
+    let (baselines, own) = (0..rounds).map(|_| (baseline(), ours())).unzip();
     (median(baselines), median(own))
 }
 

@@ -55,6 +55,7 @@ struct PathBeneath {
 type Files = Vec<(OsString, Option<u64>)>;
 
 struct Policy {
+    toolchain: Vec<OsString>,
     readable: Files,
     writable: Files,
     ruleset: OwnedFd,
@@ -98,11 +99,13 @@ impl Confiner {
         let identified = |path: &OsString| (path.clone(), std::fs::metadata(path).ok().map(|file| file.ino()));
         let readable: Files = launch.readable.iter().map(identified).collect();
         let writable: Files = launch.writable.iter().chain([&launch.folder]).map(identified).collect();
-        let known = self.policies.iter().position(|policy| policy.writable == writable && policy.readable == readable);
+        let known = self.policies.iter().position(|policy| {
+            policy.writable == writable && policy.readable == readable && policy.toolchain == launch.toolchain
+        });
         let known = known.and_then(|index| self.policies.remove(index));
         let mut policy = match known.filter(|policy| policy.uses < USES_OF_A_POLICY) {
             Some(policy) => policy,
-            None => Policy::new(readable, writable).map_err(io::Error::other)?,
+            None => Policy::new(launch.toolchain.clone(), readable, writable).map_err(io::Error::other)?,
         };
         policy.uses += 1;
         let ruleset = policy.ruleset.as_raw_fd();
@@ -113,18 +116,21 @@ impl Confiner {
 }
 
 impl Policy {
-    fn new(readable: Files, writable: Files) -> anyhow::Result<Self> {
+    fn new(toolchain: Vec<OsString>, readable: Files, writable: Files) -> anyhow::Result<Self> {
         let paths = |files: &Files| files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>();
         let everything = AccessFs::from_all(WRITTEN_FOR);
         let ruleset = Ruleset::default()
             .handle_access(everything)?
             .scope(Scope::from_all(WRITTEN_FOR))?
             .create()?
-            .add_rules(path_beneath_rules(paths(&readable), AccessFs::from_read(WRITTEN_FOR)))?
+            .add_rules(path_beneath_rules(
+                [toolchain.clone(), paths(&readable)].concat(),
+                AccessFs::from_read(WRITTEN_FOR),
+            ))?
             .add_rules(path_beneath_rules(paths(&writable), everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)))?
             .add_rules(path_beneath_rules(["/dev/null"], everything))?;
         let ruleset = Option::from(ruleset).ok_or(anyhow::anyhow!("Landlock has become unavailable"))?;
-        Ok(Self { readable, writable, ruleset, uses: 0 })
+        Ok(Self { toolchain, readable, writable, ruleset, uses: 0 })
     }
 }
 

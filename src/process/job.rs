@@ -29,6 +29,8 @@ pub struct Launch {
     pub env: Vec<(String, OsString)>,
     /// The working folder, which the program may write in.
     pub folder: OsString,
+    /// Readable too, and the same from run to run.
+    pub toolchain: Vec<OsString>,
     pub readable: Vec<OsString>,
     pub writable: Vec<OsString>,
     pub role: Role,

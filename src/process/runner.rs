@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::job::{Finished, Job, Reply, Request, Stop};
 use super::machine::{self, Protection};
@@ -20,6 +21,8 @@ use super::scratch::{self, Scratch};
 use super::{interrupt, keeper, wire};
 use crate::files::{self, At};
 use crate::units::Bytes;
+
+const HEAD_START: Timespec = Timespec { tv_sec: 0, tv_nsec: 4_000_000 };
 
 pub struct Runner {
     keeper: Child,
@@ -97,6 +100,8 @@ impl Runner {
         let converse = || {
             wire::send(socket, &Request::Run(job), &[input.as_fd(), writer.as_fd()])?;
             drop(writer);
+            // A quick program's output fits in the pipe, and waking once for all of it is cheaper.
+            let _ = poll(&mut [PollFd::new(socket, PollFlags::IN)], Some(&HEAD_START));
             let consumed = consume(&mut output);
             io::copy(&mut output, &mut io::sink())?;
             if output.is_over() {
