@@ -13,7 +13,7 @@ from pathlib import Path
 
 BUSY_PROCESSES_A_CORE = 4
 ADD = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
-# Each body, and the verdict that it must get under 0.2 s and 64 MB.
+# Each body, and the verdict that it must get under 0.2 s and 16 MB.
 SUBMISSIONS: dict[str, tuple[str, str]] = {
     "right": (ADD, "AC"),
     "slow": ("while (clock() < 0.14 * CLOCKS_PER_SEC); " + ADD, "AC"),
@@ -40,7 +40,7 @@ def program(body: str) -> str:
 def make_workspace(root: Path) -> dict[str, str]:
     """Returns the verdict that each submission must get."""
     files = {
-        "judge.toml": "time_limit = 0.2\nmemory_limit = 64\noutput_limit = 4\n",
+        "judge.toml": "time_limit = 0.2\nmemory_limit = 16\noutput_limit = 4\n",
         "problems/sum/1.in": "1 2\n",
         "problems/sum/1.out": "3\n",
         "problems/sum/2.in": "2 2\n",

@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::Judging;
@@ -37,10 +36,7 @@ impl Doctor {
 
         let workers = host.workers(config.limits.memory);
         if self.json {
-            let (sandbox, cache) = (report::json::sandbox(host.protection), host.cache.root.to_string_lossy());
-            report::json::print(
-                &json!({ "schema": report::json::SCHEMA, "languages": checkups, "sandbox": sandbox, "workers": workers, "cache": cache }),
-            )?;
+            report::json::doctor(&checkups, host.protection, workers, &host.cache.root)?;
         } else {
             let facts = [
                 ("Limits", if host.protection.portable { "portable: timers and ps" } else { "through /proc" }.into()),

@@ -2,14 +2,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::Judging;
 use crate::host::Host;
 use crate::judge::{self, Entry};
 use crate::model::{Imports, Problem, Scoring, Verdict};
-use crate::report::json::{ReportView, Results};
 use crate::task::Stage;
 use crate::workspace::{Location, Workspace};
 use crate::{files, report};
@@ -45,11 +43,7 @@ impl Grade {
         )?;
 
         if self.judging.json {
-            let more = report::grade::scoreboard(&reports).map_or(json!({}), |board| json!({ "scoreboard": board }));
-            report::json::print(&Results::new(
-                reports.iter().map(|report| ReportView::new(report, host.protection)).collect(),
-                more,
-            ))?;
+            report::json::grade(&reports, host.protection)?;
         } else {
             report::print(&report::grade::tables(&reports))?;
         }

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::Judging;
@@ -29,9 +28,7 @@ impl List {
             .map(|location| judging.problem(&host, location).inspect_err(|error| report::error(&format!("{error:#}"))));
         let problems: Vec<_> = loaded.flatten().collect();
         if self.json {
-            report::json::print(
-                &json!({ "schema": report::json::SCHEMA, "problems": problems.iter().map(report::json::problem).collect::<Vec<_>>() }),
-            )?;
+            report::json::list(&problems)?;
         } else if !self.problems.is_empty() {
             report::print(&problems.iter().map(report::listing::problem).collect::<Vec<_>>().join("\n"))?;
         } else if locations.is_empty() {

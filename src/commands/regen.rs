@@ -2,12 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::{self, Judging};
-use crate::setter::regen::{self, Regenerated};
-use crate::{files, report};
+use crate::report;
+use crate::setter::regen;
 
 #[derive(Args)]
 pub struct Regen {
@@ -52,9 +51,7 @@ impl Regen {
             regen::commit(&all)?;
         }
         if self.judging.json {
-            report::json::print(
-                &json!({ "schema": report::json::SCHEMA, "written": !self.check, "problems": all.iter().map(view).collect::<Vec<_>>() }),
-            )?;
+            report::json::regen(&all, !self.check)?;
         } else {
             all.iter()
                 .try_for_each(|regenerated| report::print(&report::setter::regenerated(regenerated, !self.check)))?;
@@ -63,16 +60,4 @@ impl Regen {
             all.iter().any(|regenerated| !regenerated.changes.is_empty() || !regenerated.disputed.is_empty());
         Ok(Status::of(false, self.check && is_stale))
     }
-}
-
-fn view(regenerated: &Regenerated) -> serde_json::Value {
-    let paths = |is_new: bool| {
-        regenerated
-            .changes
-            .iter()
-            .filter(|change| change.is_new == is_new)
-            .map(|change| files::shown(&change.path))
-            .collect::<Vec<_>>()
-    };
-    json!({ "problem": regenerated.problem, "created": paths(true), "changed": paths(false), "unchanged": regenerated.unchanged, "disputed": regenerated.disputed })
 }

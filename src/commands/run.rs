@@ -9,7 +9,6 @@ use super::options::{self, Judging};
 use crate::host::Host;
 use crate::judge::{self, Entry};
 use crate::model::{Problem, Report, Verdict};
-use crate::report::json::ReportView;
 use crate::{explain, files, report, text};
 
 #[derive(Args)]
@@ -73,9 +72,7 @@ impl Run {
             None
         });
         if self.judging.json {
-            let mut view = ReportView::new(&report, host.protection);
-            view.explanation = explanation.as_ref();
-            report::json::print(&view)?;
+            report::json::run(&report, explanation.as_ref(), host.protection)?;
         } else if report.verdict != Verdict::Je || report.message.is_empty() {
             report::print(&report::run::report(&report, &self.command(), explanation.as_ref()))?;
         }

@@ -2,20 +2,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::{self, Judging};
-use crate::host::Host;
 use crate::model::{Generator, Problem};
 use crate::package::Search;
-use crate::report::json::SCHEMA;
-use crate::report::setter::Counterexample;
 use crate::stress::{self, Conclusion, Plan};
 use crate::task::Stage;
-use crate::units::{Bytes, Time};
+use crate::units::Time;
 use crate::workspace::Location;
-use crate::{files, report, text};
+use crate::{files, report};
 
 const USUAL_RUNS: usize = 1000;
 const USUAL_TIME: std::time::Duration = std::time::Duration::from_secs(60);
@@ -72,22 +68,30 @@ impl Stress {
             Stage::new(&host, problem)?
         };
 
-        match stress::stress(&host, &stage, &self.plan(&stage.problem)?)? {
-            Conclusion::Passed { runs } => {
-                let document = json!({ "schema": SCHEMA, "found": false, "verdict": "AC", "seed": null, "input_file": null, "runs": runs });
-                self.show(&document, &format!("No failure in {}, from seed {}.\n", text::count(runs, "run"), self.seed))
-                    .map(|()| Status::Fine)
-            }
+        let problem = &stage.problem;
+        let conclusion = stress::stress(&host, &stage, &self.plan(problem)?)?;
+        let (status, input, saved_as) = match &conclusion {
+            Conclusion::Passed { .. } => (Status::Fine, None, None),
             Conclusion::Broken { seed, error, case } => {
                 let input = case.keep(&host)?;
-                self.show(&json!({ "schema": SCHEMA, "found": false, "verdict": "JE", "seed": seed, "input_file": input.to_string_lossy(), "message": format!("{error:#}") }), "")?;
                 report::error(&format!("seed {seed}: {error:#}\nInput file: {}", files::shown(&input)));
-                Ok(Status::Broken)
+                (Status::Broken, Some(input), None)
             }
-            Conclusion::Failed { seed, generated_size, smallest } => {
-                self.show_failure(&host, &stage.problem, seed, generated_size, &smallest)
-            }
+            Conclusion::Failed { smallest, .. } => (
+                Status::Mismatch,
+                Some(smallest.keep(&host)?),
+                self.save.then(|| smallest.add_to(problem)).transpose()?,
+            ),
+        };
+        if saved_as.is_some() && problem.scoring.subtasks().any(|(_, group)| group.name != "all") {
+            host.warn("the new test scores nothing until a subtask lists it");
         }
+        if self.judging.json {
+            report::json::stress(&conclusion, input.as_deref(), saved_as.as_deref())?;
+        } else {
+            report::print(&report::setter::stress(&conclusion, input.as_deref(), saved_as.as_deref()))?;
+        }
+        Ok(status)
     }
 
     fn plan(&self, problem: &Problem) -> Result<Plan> {
@@ -126,31 +130,5 @@ impl Stress {
                 .unwrap_or(std::time::Duration::MAX),
             shrink_time: self.shrink_time.0,
         })
-    }
-
-    fn show_failure(
-        &self,
-        host: &Host,
-        problem: &Problem,
-        seed: u64,
-        generated_size: u64,
-        case: &stress::Case,
-    ) -> Result<Status> {
-        let input = case.keep(host)?;
-        let saved_as = self.save.then(|| case.add_to(problem)).transpose()?;
-        if saved_as.is_some() && problem.scoring.subtasks().any(|(_, group)| group.name != "all") {
-            host.warn("the new test scores nothing until a subtask lists it");
-        }
-        let (result, generated_size, size) = (&case.result, Bytes(generated_size), Bytes(case.size()));
-        let document = json!({
-            "schema": SCHEMA, "found": true, "verdict": result.verdict, "seed": seed, "input_file": input.to_string_lossy(),
-            "message": result.message, "saved_as": saved_as,
-        });
-        let found = Counterexample { seed, result, generated_size, size, input: &input, saved_as: saved_as.as_deref() };
-        self.show(&document, &report::setter::counterexample(&found)).map(|()| Status::Mismatch)
-    }
-
-    fn show(&self, document: &serde_json::Value, text: &str) -> Result<()> {
-        if self.judging.json { report::json::print(document) } else { report::print(text) }
     }
 }

@@ -2,12 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use serde_json::json;
 
 use super::Status;
 use super::options::{self, Judging};
 use crate::process::interrupt;
-use crate::report::json::{ReportView, Results};
 use crate::setter::verify::{Verification, verify};
 use crate::{files, report};
 
@@ -48,13 +46,7 @@ impl Verify {
         }
 
         if self.judging.json {
-            let results = all.iter().flat_map(|verification| &verification.solutions).map(|(report, unmet)| {
-                let mut view = ReportView::new(report, host.protection);
-                view.unmet = Some(unmet);
-                view
-            });
-            let problems = all.iter().map(|own| json!({ "problem": own.problem, "validated": own.validated, "invalid": own.invalid, "errors": own.errors }));
-            report::json::print(&Results::new(results.collect(), json!({ "problems": problems.collect::<Vec<_>>() })))?;
+            report::json::verify(&all, host.protection)?;
         }
         Ok(Status::of(all.iter().any(Verification::has_errors), all.iter().any(Verification::has_mismatch)))
     }

@@ -1,41 +1,101 @@
 //! The JSON documents. Programs are written against these keys: add to them, and never take away.
 
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+use super::listing::Checkup;
 use crate::explain::Explanation;
+use crate::files;
 use crate::model::{Evidence, Problem, Report, Verdict};
 use crate::process::Protection;
+use crate::setter::regen::Regenerated;
+use crate::setter::verify::Verification;
+use crate::stress::{Case, Conclusion};
 
-pub const SCHEMA: u32 = 1;
+const SCHEMA: u32 = 1;
 
-pub fn print(document: &impl Serialize) -> Result<()> {
+fn print(document: &impl Serialize) -> Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer(&mut stdout, document).map_err(io::Error::from);
     super::unless_closed(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
 
 #[derive(Serialize)]
-pub struct Results<'a> {
+struct Results<'a> {
     schema: u32,
     results: Vec<ReportView<'a>>,
+    /// An object whose keys are added to the document's.
     #[serde(flatten)]
     more: Value,
 }
 
-impl<'a> Results<'a> {
-    /// `more` is an object whose keys are added to the document's.
-    pub fn new(results: Vec<ReportView<'a>>, more: Value) -> Self {
-        Self { schema: SCHEMA, results, more }
-    }
+pub fn run(report: &Report, explanation: Option<&Explanation>, protection: Protection) -> Result<()> {
+    print(&ReportView { explanation, ..ReportView::new(report, protection) })
+}
+
+pub fn grade(reports: &[Report], protection: Protection) -> Result<()> {
+    let more = super::grade::scoreboard(reports).map_or(json!({}), |board| json!({ "scoreboard": board }));
+    print(&Results {
+        schema: SCHEMA,
+        results: reports.iter().map(|report| ReportView::new(report, protection)).collect(),
+        more,
+    })
+}
+
+pub fn verify(all: &[Verification], protection: Protection) -> Result<()> {
+    let solutions = all.iter().flat_map(|verification| &verification.solutions);
+    let results =
+        solutions.map(|(report, unmet)| ReportView { unmet: Some(unmet), ..ReportView::new(report, protection) });
+    let problems = all.iter().map(|Verification { problem, validated, invalid, errors, .. }| {
+        json!({ "problem": problem, "validated": validated, "invalid": invalid, "errors": errors })
+    });
+    print(&Results {
+        schema: SCHEMA,
+        results: results.collect(),
+        more: json!({ "problems": Value::from_iter(problems) }),
+    })
+}
+
+pub fn regen(all: &[Regenerated], is_written: bool) -> Result<()> {
+    let problems = all.iter().map(|Regenerated { problem, changes, unchanged, disputed, .. }| {
+        let [created, changed] = [true, false].map(|is_new| {
+            Value::from_iter(changes.iter().filter(|change| change.is_new == is_new).map(|change| files::shown(&change.path)))
+        });
+        json!({ "problem": problem, "created": created, "changed": changed, "unchanged": unchanged, "disputed": disputed })
+    });
+    print(&json!({ "schema": SCHEMA, "written": is_written, "problems": Value::from_iter(problems) }))
+}
+
+pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&str>) -> Result<()> {
+    let mut document = match conclusion {
+        Conclusion::Passed { runs } => json!({ "found": false, "verdict": Verdict::Ac, "seed": null, "runs": runs }),
+        Conclusion::Broken { seed, error, .. } => {
+            json!({ "found": false, "verdict": Verdict::Je, "seed": seed, "message": format!("{error:#}") })
+        }
+        Conclusion::Failed { seed, smallest: Case { result, .. }, .. } => {
+            json!({ "found": true, "verdict": result.verdict, "seed": seed, "message": result.message, "saved_as": saved_as })
+        }
+    };
+    (document["schema"], document["input_file"]) = (SCHEMA.into(), input.map(Path::to_string_lossy).into());
+    print(&document)
+}
+
+pub fn list(problems: &[Problem]) -> Result<()> {
+    print(&json!({ "schema": SCHEMA, "problems": Value::from_iter(problems.iter().map(problem)) }))
+}
+
+pub fn doctor(languages: &[Checkup], protection: Protection, workers: usize, cache: &Path) -> Result<()> {
+    let (sandbox, cache) = (sandbox(protection), cache.to_string_lossy());
+    print(&json!({ "schema": SCHEMA, "languages": languages, "sandbox": sandbox, "workers": workers, "cache": cache }))
 }
 
 #[derive(Serialize)]
-pub struct ReportView<'a> {
+struct ReportView<'a> {
     schema: u32,
     problem: &'a str,
     submission: &'a str,
@@ -55,9 +115,9 @@ pub struct ReportView<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     student: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explanation: Option<&'a Explanation>,
+    explanation: Option<&'a Explanation>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub unmet: Option<&'a [String]>,
+    unmet: Option<&'a [String]>,
 }
 
 #[derive(Serialize)]
@@ -86,7 +146,7 @@ struct TestView<'a> {
 }
 
 impl<'a> ReportView<'a> {
-    pub fn new(report: &'a Report, protection: Protection) -> Self {
+    fn new(report: &'a Report, protection: Protection) -> Self {
         let subtasks = report.subtasks.iter().map(|subtask| SubtaskView {
             name: &subtask.name,
             points: Number(subtask.points),
@@ -133,12 +193,12 @@ fn tests<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Err
     }))
 }
 
-pub fn sandbox(protection: Protection) -> Value {
+fn sandbox(protection: Protection) -> Value {
     let Protection { landlock, seccomp, portable } = protection;
     json!({ "confined": protection.gap().is_none(), "landlock": landlock, "seccomp": seccomp, "portable": portable })
 }
 
-pub fn problem(problem: &Problem) -> Value {
+fn problem(problem: &Problem) -> Value {
     let scoring = &problem.scoring;
     let names = |tests: Vec<usize>| tests.into_iter().map(|test| problem.tests[test].name.as_str()).collect::<Vec<_>>();
     let subtasks = scoring.subtasks().map(|(index, group)| json!({ "name": group.name, "points": Number(group.points), "tests": names(scoring.tests_of(index)) }));
@@ -157,7 +217,7 @@ pub fn problem(problem: &Problem) -> Value {
 }
 
 /// Whole numbers are written without a fraction, and an unbounded one as `null`.
-pub struct Number(pub f64);
+struct Number(f64);
 
 impl Serialize for Number {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::evidence::{self, Keep, block};
 use super::grade::summary;
 use super::out_of;
-use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe, safe_lines};
+use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
 use super::table::{Cell, Table};
-use crate::model::TestResult;
 use crate::setter::regen::Regenerated;
 use crate::setter::verify::Verification;
+use crate::stress::Conclusion;
 use crate::units::Bytes;
 use crate::{files, text};
 
@@ -69,23 +69,22 @@ pub fn verification(verification: &Verification) -> String {
         + &if solutions.is_empty() { String::new() } else { table.to_string() }
 }
 
-pub struct Counterexample<'a> {
-    pub seed: u64,
-    pub result: &'a TestResult,
-    pub generated_size: Bytes,
-    pub size: Bytes,
-    pub input: &'a Path,
-    pub saved_as: Option<&'a str>,
-}
-
-pub fn counterexample(found: &Counterexample<'_>) -> String {
-    let Counterexample { seed, generated_size, size, .. } = *found;
-    let shrunk =
-        if size < generated_size { format!(", shrunk from {generated_size} to {size}") } else { String::new() };
-    let saved = found.saved_as.map_or_else(
-        || paint(FAINT, "Add --save to make it one of the problem's tests."),
-        |name| format!("Saved as test {}", safe(name)),
-    );
-    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), found.result, 24);
-    format!("{failure}{} {}\n{saved}\n", paint(FAINT, "Input file:"), safe_lines(&files::shown(found.input)))
+pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&str>) -> String {
+    let (seed, generated, case) = match conclusion {
+        Conclusion::Passed { runs } => return format!("No failure in {}.\n", text::count(*runs, "run")),
+        Conclusion::Broken { .. } => return String::new(),
+        Conclusion::Failed { seed, generated_size, smallest } => (seed, Bytes(*generated_size), smallest),
+    };
+    let size = Bytes(case.size());
+    let shrunk = if size < generated { format!(", shrunk from {generated} to {size}") } else { String::new() };
+    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), &case.result, 24);
+    let saved = match saved_as {
+        Some(name) => format!("Saved as test {}", safe(name)),
+        None => paint(FAINT, "Add --save to make it one of the problem's tests."),
+    };
+    format!(
+        "{failure}{} {}\n{saved}\n",
+        paint(FAINT, "Input file:"),
+        safe(&input.map(files::shown).unwrap_or_default())
+    )
 }
