@@ -178,8 +178,12 @@ fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result
     let header = header::find(host, &bench, sources)?;
     let unsupported =
         Key::new("unsupported", &(bench.toolchain.identity(), &language.compile.0, &language.optional_flags.0));
-    let optional = language.optional_flags.0.iter().filter(|_| host.cache.recall::<()>(&unsupported).is_none());
-    let flags: Vec<OsString> = optional.map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
+    let mut optional = &language.optional_flags.0[..];
+    if !optional.is_empty() && host.cache.recall::<()>(&unsupported).is_some() {
+        optional = &[];
+    }
+    let flags: Vec<OsString> =
+        optional.iter().map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
 
     host.emit(Event::Status(format!("compiling {}", files::name(&sources.entry))));
     let compiled = compile(host, &bench, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;

@@ -9,7 +9,7 @@ mod stage;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 pub use material::Material;
 pub use stage::Stage;
@@ -115,15 +115,13 @@ impl<'a> Contestant<'a> {
 
     fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<Material> {
         let problem = &self.stage.problem;
-        if is_being_made || test.answer.symlink_metadata().is_err() {
-            let shown = files::shown(&test.answer);
-            let mend = if problem.tests_folder.is_some() {
-                format!("write {shown}, or make it with `judge regen`")
-            } else {
-                "the package lacks it".into()
-            };
-            ensure!(is_being_made || problem.needs_no_answers(), "no expected output: {mend}");
+        let is_missing = || test.answer.symlink_metadata().is_err();
+        if is_being_made || (problem.needs_no_answers() && is_missing()) {
             return Material::empty();
+        }
+        if is_missing() {
+            ensure!(problem.tests_folder.is_some(), "no expected output: the package lacks it");
+            bail!("no expected output: write {}, or make it with `judge regen`", files::shown(&test.answer));
         }
         Material::open_answer(&test.answer, spare, &problem.task)
     }
