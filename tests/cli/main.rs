@@ -11,6 +11,7 @@ mod languages;
 mod lifetime;
 mod problems;
 mod setting;
+mod snapshots;
 mod stress;
 mod support;
 mod verdicts;
