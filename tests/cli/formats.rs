@@ -172,12 +172,15 @@ fn kattis_interaction_in_several_passes() {
 #[test]
 fn kattis_time_limits_are_stored_or_derived() {
     needs!("gcc");
-    let space = kattis("limits: { time_multiplier: 10 }", &["secret/1"])
-        .with(&[("p/submissions/accepted/slow.c", &c(&(burn(0.22) + "puts(\"secret/1\");")))]);
+    let space = kattis("limits: { time_multiplier: 10, time_resolution: 10 }", &["secret/1"])
+        .with(&[("p/submissions/accepted/slow.c", &c(&(burn(1.001) + "puts(\"secret/1\");")))]);
     let limit = || space.judge("run echo.c -p p --json").json()["time_limit_ms"].clone();
     assert_eq!(limit(), 5000);
     std::fs::remove_file(space.path("p/.timelimit")).unwrap();
-    assert_eq!(limit(), 3000);
+    assert_eq!(limit(), 20_000);
+    // By default it is rounded up to whole seconds.
+    space.write("p/problem.yaml", "limits: { time_multiplier: 1 }");
+    assert_eq!(limit(), 2000);
     space.write("p/domjudge-problem.ini", "; timelimit=9\ntimelimit = '2.5'");
     assert_eq!(limit(), 2500);
 }

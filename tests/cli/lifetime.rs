@@ -19,12 +19,12 @@ fn parent(rest: &str) -> Space {
 #[test]
 fn no_child_outlives_a_normal_end_or_a_time_out() {
     needs!("gcc", "confinement");
-    for (rest, verdict) in [(ADD, "AC"), ("for (;;);", "TLE")] {
+    for (rest, limit, verdict) in [(ADD, 60.0, "AC"), ("for (;;);", 0.3, "TLE")] {
         let space = parent(rest);
         for sandbox in ["auto", "off"] {
-            let report = space.judge(&format!("run a.c --json --time-limit 0.3 --sandbox {sandbox}")).json();
+            let report = space.judge(&format!("run a.c --json --time-limit {limit} --sandbox {sandbox}")).json();
             expect(&report, verdict, "");
-            assert_eq!((space.processes("entries"), work_folders(&space)), (0, 0));
+            assert_eq!((space.processes("entries").len(), work_folders(&space)), (0, 0));
         }
     }
 }
@@ -37,9 +37,9 @@ fn no_process_outlives_an_interrupted_or_killed_judge() {
         [(Signal::INT, Some(130), "auto"), (Signal::KILL, None, "auto"), (Signal::KILL, None, "off")]
     {
         let mut judge = space.start(&format!("run a.c --time-limit 60 --sandbox {sandbox}"));
-        eventually("the solution and its child run", || space.processes("entries") == 2);
+        eventually("the solution and its child run", || space.processes("entries").len() == 2);
         assert_eq!(judge.stop(signal), code);
-        eventually("they are gone", || space.processes("entries") == 0);
+        eventually("they are gone", || space.processes("entries").is_empty());
     }
     assert_eq!(work_folders(&space), 1);
     space.judge("list").exits(0);
@@ -96,26 +96,29 @@ fn an_interrupted_regen_changes_nothing() {
     let space = Space::sum().own_cache().with(&[
         ("2.in", "slow"),
         ("2.out", "old"),
-        ("a.c", &c(r#"if (getchar() == 's') sleep(80); puts("new");"#)),
+        ("a.c", &c(&format!(r#"if (getchar() == 's') {HANG} puts("new");"#))),
     ]);
     let before = space.snapshot("");
     for signal in [Signal::INT, Signal::KILL] {
         let mut judge = space.start("regen --with a.c --time-limit 60 -j 1");
-        eventually("the reference runs", || space.processes("entries") > 0);
+        space.hanging();
         judge.stop(signal);
-        eventually("it is gone", || space.processes("entries") == 0);
+        eventually("it is gone", || space.processes("work").is_empty());
         assert_eq!(space.snapshot(""), before);
     }
 }
 
 #[test]
 fn a_suspended_judge_costs_the_solution_nothing() {
-    needs!("gcc", "confinement");
-    let source = c(r#"usleep(500000); for (int i = 0; i < 1000000; i++) puts("3");"#);
-    let space = Space::sum().own_cache().with(&[("a.c", &source), ("1.out", &"3\n".repeat(1_000_000))]);
-    let judge = space.start("run a.c");
-    eventually("the solution runs", || space.processes("entries") > 0);
-    judge.signal(Signal::STOP);
+    needs!("gcc");
+    // Unconfined, it can suspend its own judge, the keeper's parent, just before it fills the pipe.
+    let source = c(r#"char path[99]; int judge; sprintf(path, "/proc/%d/stat", getppid());
+                      if (fscanf(fopen(path, "r"), "%*d %*s %*c %d", &judge) != 1 || kill(judge, SIGSTOP)) return 1;
+                      for (int i = 0; i < 1000000; i++) puts("3");"#);
+    let space = Space::sum().with(&[("a.c", &source), ("1.out", &"3\n".repeat(1_000_000))]);
+    let judge = space.start("run a.c --sandbox off");
+    eventually("the judge is suspended", || judge.is_suspended());
+    // Past the wall limit of 3 s. Any longer would do as well.
     std::thread::sleep(std::time::Duration::from_secs(5));
     judge.signal(Signal::CONT);
     judge.until("AC Accepted");
@@ -125,10 +128,11 @@ fn a_suspended_judge_costs_the_solution_nothing() {
 fn a_build_that_is_remade_under_the_same_name_still_runs() {
     needs!("gcc");
     let space = Space::sum().own_cache().with(&[("class/1/a.c", &c(ADD)), ("class/3/a.c", &c(ADD))]);
-    // The one in between only buys time to remove the build that the other two share.
-    space.write("class/2/a.c", c(&format!("execl(\"/bin/sleep\", getenv(\"HOME\"), \"3\", NULL);{ADD}")));
-    let judge = space.start("grade class -p . -j 1 --time-limit 9");
-    eventually("the second submission runs", || space.processes("work") > 0);
+    // The one in between holds the judge up while the build that the other two share is removed.
+    space.write("class/2/a.c", c(HANG));
+    let judge = space.start("grade class -p . -j 1 --time-limit 60");
+    let second = space.hanging();
     space.shell("rm -r ../cache/entries/build-*").exits(0);
+    rustix::process::kill_process(second, Signal::KILL).unwrap();
     assert!(judge.until("class/3").contains("100/100"));
 }

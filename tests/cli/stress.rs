@@ -27,7 +27,7 @@ fn found_input(ran: Ran) -> String {
 fn shrinks_200_numbers_to_the_two_that_matter() {
     needs!("gcc");
     let space = distinct("validator = 'valid.c'");
-    assert_eq!(found_input(space.judge("stress a.c --json --save --shrink-time 100").exits(1)), "2\n1 1\n");
+    assert_eq!(found_input(space.judge("stress a.c --json --save --shrink-time 60min").exits(1)), "2\n1 1\n");
     assert_eq!([space.read("tests/stress-1.in"), space.read("tests/stress-1.out")], ["2\n1 1\n", "1\n"]);
     space.judge("run a.c").exits(1);
     space.judge("stress right.c --runs 30").exits(0).shows("No failure in 30 runs");
@@ -66,35 +66,34 @@ fn a_failing_reference_or_generator_is_named_and_its_input_kept() {
 #[test]
 fn ctrl_c_keeps_the_best_so_far() {
     needs!("gcc", "confinement");
-    // Hangs on the first input of fewer than 200 numbers that fails, which only shrinking makes.
+    // Wrong on every input, and hangs on one of fewer than 100 numbers. Shrinking halves 200 first.
     let space = distinct("validator = 'valid.c'\ntime_limit = 60").own_cache();
-    space.write(
-        "a.c",
-        c(&format!("{READ} if (n < 200) execl(\"/bin/sleep\", getenv(\"HOME\"), \"80\", NULL); printf(\"%d\\n\", n);")),
-    );
-    let mut judge = space.start("stress a.c --shrink-time 100");
-    eventually("shrinking has begun", || space.processes("work") > 0);
+    space.write("a.c", c(&format!("{READ} if (n < 100) {HANG} puts(\"0\");")));
+    let mut judge = space.start("stress a.c -j 1 --shrink-time 60min");
+    space.hanging();
     assert_eq!(judge.stop(Signal::INT), Some(130));
-    let line = judge.until("Input file: ");
-    assert!(space.read(line.trim_start_matches("Input file: ")).starts_with("200\n"));
+    let kept = space.read(judge.until("Input file: ").trim_start_matches("Input file: "));
+    assert!(kept.starts_with("100\n") && kept.split_whitespace().count() == 101, "{kept}");
 }
 
 #[test]
 fn the_bundled_problems_need_no_flags() {
     let space = Space::examples();
     let board =
-        found_input(space.judge("stress problems/queen/wrong/jumps_obstacles.rs --json --shrink-time 100").exits(1));
+        found_input(space.judge("stress problems/queen/wrong/jumps_obstacles.rs --json --shrink-time 60min").exits(1));
     assert!(board.matches(['.', '#']).count() <= 6, "{board}");
     assert!(
-        found_input(space.judge("stress problems/pipe/wrong/right_angle.rs --json --shrink-time 100").exits(1))
+        found_input(space.judge("stress problems/pipe/wrong/right_angle.rs --json --shrink-time 60min").exits(1))
             .lines()
             .count()
             <= 5
     );
     assert_eq!(
-        found_input(space.judge("stress solutions/navigation2/faulty_far_codes.rs --json --shrink-time 3").exits(1))
-            .lines()
-            .count(),
+        found_input(
+            space.judge("stress solutions/navigation2/faulty_far_codes.rs --json --shrink-time 60min").exits(1)
+        )
+        .lines()
+        .count(),
         10
     );
 }
@@ -162,7 +161,7 @@ fn cuts_traces_to_the_users_frames() {
 #[test]
 fn watch_judges_each_save_with_the_last_failure_first() {
     needs!("gcc");
-    let space = Space::sum().with(&[("2.in", "2 2"), ("2.out", "4"), ("a.c", &c("puts(\"3\");"))]);
+    let space = Space::sum().own_cache().with(&[("2.in", "2 2"), ("2.out", "4"), ("a.c", &c("puts(\"3\");"))]);
     let save = |source: &str| {
         space.write(".a.c.new", source);
         std::fs::rename(space.path(".a.c.new"), space.path("a.c")).unwrap();
@@ -171,11 +170,13 @@ fn watch_judges_each_save_with_the_last_failure_first() {
     judge.until("Wrong answer on test 2");
     save(&c("puts(\"5\");"));
     assert!(judge.until("Wrong answer on test").ends_with('2'));
+    judge.until("0/100");
 
-    save(&c("sleep(85);"));
-    std::thread::sleep(std::time::Duration::from_secs(2));
+    save(&c(HANG));
+    space.hanging();
     save(&c_with("#include \"add.h\"", "BODY"));
-    judge.until("Compile error");
+    // Had the save not cancelled that run, its wrong answer would come first.
+    assert!(judge.until("/100").contains("Compile error"));
     space.write("add.h", "#define BODY puts(\"5\");");
     save(&c_with("#include \"add.h\"", "BODY"));
     judge.until("Wrong answer on test 2");

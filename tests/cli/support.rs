@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal};
 use serde_json::Value;
 
 /// The variable lets a copy of these tests run as a user who cannot reach the checkout.
@@ -58,7 +59,10 @@ pub fn c_with(definitions: &str, body: &str) -> String {
 
 pub const ADD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#;
 
-/// C statements that use so much CPU time.
+/// A C statement that waits, under a name by which [`Space::hanging`] finds it.
+pub const HANG: &str = r#"execl("/bin/sleep", getenv("HOME"), "85", NULL);"#;
+
+/// C statements that use at least so much CPU time, however busy the machine is.
 pub fn burn(seconds: f64) -> String {
     format!("while (clock() < {seconds} * CLOCKS_PER_SEC) for (volatile int i = 0; i < 100000; i++);")
 }
@@ -144,13 +148,22 @@ impl Space {
             .collect()
     }
 
-    /// How many processes have a name that starts with a path in this space's own cache.
-    pub fn processes(&self, within: &str) -> usize {
-        let commands = fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(|process| fs::read(process.path().join("cmdline")).ok());
-        commands.filter(|command| command.starts_with(self.cache.join(within).as_os_str().as_encoded_bytes())).count()
+    /// The processes whose name starts with a path in this space's own cache.
+    pub fn processes(&self, within: &str) -> Vec<Pid> {
+        let prefix = self.cache.join(within);
+        let is_ours = |process: &fs::DirEntry| {
+            fs::read(process.path().join("cmdline"))
+                .is_ok_and(|command| command.starts_with(prefix.as_os_str().as_encoded_bytes()))
+        };
+        let ours = fs::read_dir("/proc").unwrap().flatten().filter(is_ours);
+        ours.filter_map(|process| Pid::from_raw(process.file_name().to_str()?.parse().ok()?)).collect()
+    }
+
+    /// Waits until a program has reached its [`HANG`].
+    #[track_caller]
+    pub fn hanging(&self) -> Pid {
+        eventually("a program hangs", || !self.processes("work").is_empty());
+        self.processes("work")[0]
     }
 
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
@@ -282,11 +295,15 @@ impl Running {
         }
     }
 
-    pub fn signal(&self, signal: rustix::process::Signal) {
-        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+    pub fn is_suspended(&self) -> bool {
+        fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap().contains("(stopped)")
     }
 
-    pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+    pub fn signal(&self, signal: Signal) {
+        rustix::process::kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn stop(&mut self, signal: Signal) -> Option<i32> {
         self.signal(signal);
         self.child.wait().unwrap().code()
     }

@@ -3,7 +3,7 @@
 use crate::support::*;
 
 fn verdict_of(name: &str, source: &str) -> serde_json::Value {
-    Space::sum().submit(name, source, "--memory-limit 256MB --time-limit 5s")
+    Space::sum().submit(name, source, "--memory-limit 256MB --time-limit 60")
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn the_stack_may_grow_to_the_memory_limit() {
     let deep = "int down(int n) { volatile char a[1000]; a[n % 1000] = 1; return n ? down(n - 1) + a[n % 1000] : 0; }";
     let space = Space::sum().with(&[("a.c", &c_with(deep, &format!("if (!down(200000)) return 1; {ADD}")))]);
     let report =
-        space.shell("ulimit -Ss 8192; judge run a.c --json --memory-limit 256MB --time-limit 10").exits(0).json();
+        space.shell("ulimit -Ss 8192; judge run a.c --json --memory-limit 256MB --time-limit 60").exits(0).json();
     assert!(report["tests"][0]["memory_kib"].as_u64().unwrap() > 190 << 10);
 }
 
@@ -96,7 +96,7 @@ fn unread_input_and_a_flood_of_errors_do_no_harm() {
     let space = Space::sum().with(&[("1.in", &"1 ".repeat(5 << 20))]);
     let source =
         c(r#"static char b[1 << 20]; for (int i = 0; i < 50; i++) fwrite(b, 1, sizeof b, stderr); puts("3");"#);
-    expect(&space.submit("a.c", &source, "--time-limit 10"), "AC", "");
+    expect(&space.submit("a.c", &source, "--time-limit 60"), "AC", "");
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn memory_is_what_gnu_time_reports_even_after_a_huge_output() {
     let space =
         Space::new().with(&[("a.c", &source), ("1.in", "3000000 0"), ("1.out", &"123456789\n".repeat(3_000_000))]);
     let space = space.with(&[("2.in", "0 0"), ("2.out", ""), ("3.in", "0 50000000"), ("3.out", "")]);
-    let report = space.judge("run a.c --json -j 1 --time-limit 10").exits(0).json();
+    let report = space.judge("run a.c --json -j 1 --time-limit 60").exits(0).json();
     space.shell("gcc -O2 -w a.c -o plain").exits(0);
     for test in [2, 3] {
         let theirs: i64 = space.shell(&format!("env time -f %M ./plain < {test}.in")).stderr.trim().parse().unwrap();
@@ -132,26 +132,23 @@ fn memory_is_what_gnu_time_reports_even_after_a_huge_output() {
 fn cpu_time_is_the_programs_own_and_counts_its_threads() {
     needs!("gcc");
     let spin = format!("#include <pthread.h>\nvoid *spin(void *unused) {{ {} return 0; }}", burn(1.0));
-    let source = c_with(
-        &spin,
-        &format!(
-            "pthread_t t; if (pthread_create(&t, 0, spin, 0)) return 1; spin(0); pthread_join(t, 0); usleep(300000); {ADD}"
-        ),
-    );
-    let report = verdict_of("a.c", &source);
-    expect(&report, "AC", "");
-    let [cpu, wall] = ["cpu_ms", "wall_ms"].map(|key| report["tests"][0][key].as_f64().unwrap());
-    assert!((950.0..1050.0).contains(&cpu) && wall > 300.0, "{report}");
+    let main = r#"pthread_t t; if (pthread_create(&t, 0, spin, 0)) return 1; spin(0); pthread_join(t, 0);
+                  usleep(300000); fprintf(stderr, "%ld", clock() * 1000 / CLOCKS_PER_SEC);"#;
+    let test = &verdict_of("a.c", &c_with(&spin, main))["tests"][0];
+    let own: f64 = test["evidence"]["stderr"].as_str().unwrap().parse().unwrap();
+    let [cpu, wall] = ["cpu_ms", "wall_ms"].map(|key| test[key].as_f64().unwrap());
+    assert!(own >= 1000.0 && (own..own * 1.05).contains(&cpu) && wall > 300.0, "{test}");
 }
 
 #[test]
 fn a_result_near_the_limit_is_marked() {
     needs!("gcc");
     let space = Space::sum();
+    // A burn can only overshoot, so each stops at the very start of its range.
     for (seconds, verdict, is_near) in
-        [(0.2, "AC", false), (1.85, "AC", true), (2.1, "TLE", true), (60.0, "TLE", false)]
+        [(0.0, "AC", false), (3.6, "AC", true), (4.001, "TLE", true), (60.0, "TLE", false)]
     {
-        let report = space.submit("a.c", &c(&(burn(seconds) + ADD)), "--time-limit 2");
+        let report = space.submit("a.c", &c(&(burn(seconds) + ADD)), "--time-limit 4");
         expect(&report, verdict, "");
         assert_eq!(report["tests"][0]["near_limit"], is_near, "{report}");
     }
@@ -160,14 +157,15 @@ fn a_result_near_the_limit_is_marked() {
 #[test]
 fn waiting_for_a_cpu_is_not_the_contestants_time() {
     needs!("gcc", "taskset");
-    let space = Space::sum().with(&[("a.c", &c(&(burn(0.7) + ADD))), ("busy.c", &c("alarm(30); for (;;);"))]);
-    space.judge("run a.c").exits(0);
+    // Always ready to run, and giving way to five busy processes, until well past the wall limit of 3 s.
+    let yielding = format!("for (time_t end = time(0) + 5; time(0) < end;) sched_yield(); {ADD}");
+    let space = Space::sum().with(&[("a.c", &c_with("#include <sched.h>", &yielding)), ("busy.c", &c("for (;;);"))]);
     let script =
         "gcc busy.c -o busy; core=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4 5; do setsid taskset -c $core ./busy & done
          taskset -c $core judge run a.c --json; kill $(jobs -p)";
     let report = space.shell(script).json();
     expect(&report, "AC", "");
-    assert!(report["tests"][0]["wall_ms"].as_f64().unwrap() > 1500.0, "the load had no effect: {report}");
+    assert!(report["tests"][0]["wall_ms"].as_f64().unwrap() > 3000.0, "{report}");
 }
 
 #[test]
@@ -185,8 +183,9 @@ fn the_portable_path_enforces_every_limit() {
     ];
     for (body, verdict) in cases {
         space.write("a.c", c(body));
-        let ran = finish(space.command("run a.c --json --memory-limit 64 --time-limit 0.5").env("JUDGE_PORTABLE", "1"))
-            .warns("not fully confined");
+        let limit = if verdict == "TLE" { 0.5 } else { 60.0 };
+        let mut command = space.command(&format!("run a.c --json --memory-limit 64 --time-limit {limit}"));
+        let ran = finish(command.env("JUDGE_PORTABLE", "1")).warns("not fully confined");
         expect(&ran.json(), verdict, "");
         assert_eq!(ran.json()["sandbox"]["portable"], true);
     }
