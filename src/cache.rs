@@ -4,7 +4,9 @@
 //! A shared lock on a folder says that it is in use; the kernel drops it however a judge ends.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{
+    File, {self},
+};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
@@ -18,8 +20,9 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::files::{self, At};
+use crate::paths::At;
 use crate::units::Bytes;
+use crate::{files, paths};
 
 /// Entries up to this size are checked by their content, larger ones by their files' times.
 const HASHED_UP_TO: u64 = 16 << 20;
@@ -95,7 +98,7 @@ impl Cache {
         }
         let root = root.canonicalize()?;
         for stale in fs::read_dir(root.join("work"))?.flatten().map(|entry| entry.path()) {
-            if files::name(&stale).starts_with(WORK_PREFIX)
+            if paths::name(&stale).starts_with(WORK_PREFIX)
                 && let Some(_lock) = claim(&stale)
             {
                 files::remove_tree(&stale);

@@ -7,13 +7,15 @@ use anyhow::Result;
 use regex::{Regex, RegexSet};
 use serde::Serialize;
 
-use crate::build::{self, Executable, Sources};
+use crate::build::{
+    Executable, Sources, {self},
+};
 use crate::host::Host;
 use crate::judge::Entry;
 use crate::model::{Limits, Report, Test, Verdict};
 use crate::task::Contestant;
 use crate::units::Bytes;
-use crate::{files, text};
+use crate::{files, paths, text};
 
 const FRAMES_SHOWN: usize = 5;
 /// Checks make a program this much slower, at worst.
@@ -123,7 +125,7 @@ fn frames(stderr: &str, checked: &Executable) -> Result<Vec<Frame>> {
     let stderr = python_trace.unwrap_or(stderr);
     let mut places: Vec<(usize, &PathBuf, usize)> = Vec::new();
     for (name, origin) in &checked.origins {
-        let (full, short) = (regex::escape(&name.to_string_lossy()), regex::escape(&files::name(name)));
+        let (full, short) = (regex::escape(&text::from_os(name)), regex::escape(&paths::name(name)));
         let pattern = Regex::new(&format!(
             r#"(?m)(?:(?:^|[\s("]|file://|/work/judge-[^/]+/[^/]+/)(?:\./)?{full}|\({short})(?::|", line )(\d+)"#
         ))?;
@@ -138,9 +140,9 @@ fn frames(stderr: &str, checked: &Executable) -> Result<Vec<Frame>> {
     }
     let mut frames = Vec::new();
     for (_, origin, line) in places {
-        let content = text::lossy(&files::read(origin, crate::caps::SOURCE_SIZE)?);
+        let content = text::from_bytes(&files::read(origin, crate::caps::SOURCE_SIZE)?);
         let source = content.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim().into();
-        let frame = Frame { file: files::shown(origin), line, source };
+        let frame = Frame { file: paths::shown(origin), line, source };
         if !frames.contains(&frame) {
             frames.push(frame);
         }

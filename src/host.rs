@@ -9,7 +9,9 @@ use anyhow::Result;
 
 use crate::cache::{Cache, Key};
 use crate::config::Config;
-use crate::process::{self, Protection, Runner, interrupt};
+use crate::process::{
+    Protection, Runner, interrupt, {self},
+};
 use crate::units::Bytes;
 
 /// What the user may want to see while work goes on.

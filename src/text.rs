@@ -1,74 +1,27 @@
-//! Text as people save it, turned into UTF-8 with LF.
+//! Making text for people to read.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::path::Path;
+use std::cmp::Ordering;
+use std::ffi::OsStr;
 
-use anyhow::{Result, anyhow};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::caps;
-pub use crate::files::spelt_out as lossy;
-use crate::files::{self, At};
-
-pub const BOM: &[u8] = b"\xEF\xBB\xBF";
-
-pub fn is_utf16(start: &[u8]) -> bool {
-    start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF")
-}
-
-/// Drops a byte order mark, and decodes the UTF-16 that one announces. All else passes untouched.
-pub fn decoded(reader: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader)
-}
-
-/// Reads a configuration file.
-pub fn read(path: &Path) -> Result<String> {
-    let bytes = files::read(path, caps::CONFIG_SIZE)?;
-    let bytes = files::head(decoded(&bytes[..]), u64::MAX).at(path)?;
-    let text = String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-        anyhow!("{}:{line}: this is not UTF-8; save the file as UTF-8", files::shown(path))
-    })?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-/// Whether a file has a byte order mark or a carriage return. Leaves it rewound.
-pub fn may_need_cleaning(file: &mut File) -> io::Result<bool> {
-    let mut reader = BufReader::with_capacity(64 << 10, &mut *file);
-    let start = reader.fill_buf()?;
-    let mut found = start.starts_with(BOM) || is_utf16(start);
-    while !found {
-        let chunk = reader.fill_buf()?;
-        if chunk.is_empty() {
-            break;
-        }
-        found = memchr::memchr(b'\r', chunk).is_some();
-        let length = chunk.len();
-        reader.consume(length);
+/// The one place where bytes become text. Those that are not UTF-8 are written as `\xC7`, so that
+/// names and outputs in another encoding can still be told apart.
+pub fn from_bytes(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
     }
-    file.rewind()?;
-    Ok(found)
+    text
 }
 
-/// Copies text as UTF-8 with LF. Gives up and returns false when the data turns out to be binary.
-pub fn clean(reader: impl Read, mut writer: impl Write) -> io::Result<bool> {
-    let mut reader = decoded(reader);
-    let mut pending = Vec::new();
-    loop {
-        let finished = reader.by_ref().take(64 << 10).read_to_end(&mut pending)? == 0;
-        // A character or a CRLF that the chunk cuts in two waits for the next one.
-        let Some(chunk) = pending.utf8_chunks().next() else { return Ok(true) };
-        let text = chunk.valid();
-        let is_binary = |c: char| (c.is_ascii_control() && !matches!(c, '\t'..='\r')) || c == '\u{FFFD}';
-        if pending.len() - text.len() > if finished { 0 } else { 3 } || text.contains(is_binary) {
-            return Ok(false);
-        }
-        let text = text.strip_suffix('\r').filter(|_| !finished).unwrap_or(text);
-        writer.write_all(text.replace("\r\n", "\n").as_bytes())?;
-        pending.drain(..text.len());
-    }
+/// [`from_bytes`], for a path or a part of one.
+pub fn from_os(name: impl AsRef<OsStr>) -> String {
+    from_bytes(name.as_ref().as_encoded_bytes())
+}
+
+/// Natural order: 2 before 10.
+pub fn natural_order(a: &str, b: &str) -> Ordering {
+    natord::compare(a, b).then_with(|| a.cmp(b))
 }
 
 /// The first line that says anything, cut to a length fit for a message.
@@ -91,33 +44,5 @@ pub fn suggestion<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>
     match scored.reduce(|best, next| if next.0 > best.0 { next } else { best }) {
         Some((likeness, name)) if likeness > 0.7 => format!("; did you mean `{name}`?"),
         _ => String::new(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cleaned(bytes: &[u8]) -> Option<Vec<u8>> {
-        let mut result = Vec::new();
-        clean(bytes, &mut result).unwrap().then_some(result)
-    }
-
-    #[test]
-    fn cleans_across_chunk_borders() {
-        for padding in 0..5 {
-            let text = " ".repeat(padding) + &"가\r\n".repeat(40_000);
-            let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let expected = Some(text.replace('\r', "").into_bytes());
-            assert_eq!(cleaned(text.as_bytes()), expected);
-            assert_eq!(cleaned(&utf16), expected);
-        }
-    }
-
-    #[test]
-    fn leaves_binary_data_alone() {
-        for bytes in [&b"a\r\n\0"[..], b"\x80\r\n", b"\xFF\xFE\x01\x00\r\n", b"\xFF\xFEa", b"\r\n\xEA"] {
-            assert_eq!(cleaned(bytes), None, "{bytes:?}");
-        }
     }
 }

@@ -11,12 +11,14 @@ use walkdir::WalkDir;
 
 use super::executable::Workbench;
 use super::sources::Sources;
-use crate::files::{self, At};
 use crate::host::Host;
 use crate::model::Limits;
-use crate::process::{self, Role, Stop};
-use crate::text;
+use crate::paths::At;
+use crate::process::{
+    Role, Stop, {self},
+};
 use crate::units::{Bytes, Time};
+use crate::{files, paths, text};
 
 const MOST_WRITTEN: Bytes = Bytes::from_mib(1024);
 
@@ -70,14 +72,14 @@ pub fn compile(
     }
 
     let messages =
-        text::lossy(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", folder.path().display()), "");
+        text::from_bytes(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", folder.path().display()), "");
     // A compiler that ran out of room has cleaned up after itself, so some room is back by now.
     let blames_the_disk = ["No space left", "quota exceeded", "File size limit", "File too large", "SIGXFSZ"]
         .iter()
         .any(|sign| messages.contains(sign));
     let is_short = (blames_the_disk || outcome.stop == Some(Stop::Disk))
         && process::is_short_of_space(folder.path(), MOST_WRITTEN.0);
-    ensure!(!is_short, "{}: no room on the disk to compile", files::shown(&host.cache.root));
+    ensure!(!is_short, "{}: no room on the disk to compile", paths::shown(&host.cache.root));
     let passed = match outcome.stop {
         None if messages.trim().is_empty() => {
             return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.ending)));
@@ -105,10 +107,10 @@ fn make_executable(folder: &Path) -> Result<()> {
 
 /// The system headers and libraries that the Makefile fragments in a build folder name.
 fn listed_inputs(folder: &Path) -> Vec<PathBuf> {
-    let lists = files::children(folder).unwrap_or_default().into_iter().filter(|path| files::extension(path) == "d");
+    let lists = files::children(folder).unwrap_or_default().into_iter().filter(|path| paths::extension(path) == "d");
     let texts: Vec<String> = lists
         .filter_map(|list| files::head(files::open_written(&list)?, 1 << 20).ok())
-        .map(|list| text::lossy(&list))
+        .map(|list| text::from_bytes(&list))
         .collect();
     let texts = texts.join("\n").replace("\\ ", "\0");
     let paths = texts.split_whitespace().map(|word| PathBuf::from(word.trim_end_matches(':').replace('\0', " ")));

@@ -10,6 +10,7 @@ use crate::cache::{Entry, Key};
 use crate::config::Language;
 use crate::model::Limits;
 use crate::process::{Bounds, Launch, Role};
+use crate::text;
 use crate::units::Bytes;
 
 /// What `{exe}` stands for. The extension keeps it apart from any source.
@@ -52,7 +53,7 @@ impl Executable {
 
     /// What a run wrote to standard error, without the cache's paths or the runtime's own frames.
     pub fn tidy(&self, stderr: &[u8]) -> String {
-        let text = crate::text::lossy(stderr).replace(&format!("{}/", self.bench.folder.display()), "");
+        let text = text::from_bytes(stderr).replace(&format!("{}/", text::from_os(&self.bench.folder)), "");
         let is_noise = |line: &str| self.language().noise.iter().any(|sign| line.contains(sign));
         text.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
     }
@@ -75,7 +76,7 @@ impl Workbench {
     /// Fills in a command. Files are named from `base`, which is empty to keep a compiler's messages short.
     pub fn expand(&self, words: &[String], base: &Path, flags: &[OsString], memory: Bytes) -> Vec<OsString> {
         let file = |name: &Path| -> OsString {
-            let looks_like_an_option = base.as_os_str().is_empty() && name.to_string_lossy().starts_with(['-', '@']);
+            let looks_like_an_option = base.as_os_str().is_empty() && text::from_os(name).starts_with(['-', '@']);
             if looks_like_an_option { Path::new(".") } else { base }.join(name).into()
         };
         let stack =

@@ -11,8 +11,8 @@ use super::compile::{Compiled, compile};
 use super::executable::{BINARY, Workbench};
 use super::sources::Sources;
 use crate::cache::{Entry, Key};
-use crate::files::At;
 use crate::host::{Event, Host, locked};
+use crate::paths::At;
 
 /// Making the header costs about this many builds, so a command with more makes it at once.
 const BUILDS_TO_PAY_OFF: usize = 4;

@@ -7,7 +7,7 @@ use regex::bytes::Regex;
 use walkdir::WalkDir;
 
 use crate::config::Language;
-use crate::{files, text};
+use crate::{paths, text};
 
 /// Comments and literals, to be passed over, then braces and public types.
 static TOKENS: LazyLock<Regex> = LazyLock::new(|| {
@@ -26,7 +26,7 @@ pub fn public_class(source: &[u8]) -> Option<String> {
     let mut depth = 0;
     TOKENS.captures_iter(source).find_map(|token| {
         depth += i32::from(&token[0] == b"{") - i32::from(&token[0] == b"}");
-        token.get(1).filter(|_| depth == 0).map(|name| text::lossy(name.as_bytes()))
+        token.get(1).filter(|_| depth == 0).map(|name| text::from_bytes(name.as_bytes()))
     })
 }
 
@@ -36,12 +36,12 @@ pub fn main_class(folder: &Path, entry: &Path) -> Option<String> {
     let has_main = |class: &Vec<u8>| memchr::memmem::find(class, b"\x01\x00\x04main").is_some();
     let paths = WalkDir::new(folder).sort_by_file_name().into_iter().flatten().map(walkdir::DirEntry::into_path);
     let classes = paths
-        .filter(|path| files::extension(path) == "class" && std::fs::read(path).is_ok_and(|class| has_main(&class)));
+        .filter(|path| paths::extension(path) == "class" && std::fs::read(path).is_ok_and(|class| has_main(&class)));
     let rank = |class: &std::path::PathBuf| {
-        let name = files::stem(class);
-        (name != files::stem(entry), name != "Main", name.contains('$'))
+        let name = paths::stem(class);
+        (name != paths::stem(entry), name != "Main", name.contains('$'))
     };
-    classes.min_by_key(rank).map(|class| files::below(folder, &class.with_extension("")).replace('/', "."))
+    classes.min_by_key(rank).map(|class| paths::below(folder, &class.with_extension("")).replace('/', "."))
 }
 
 #[cfg(test)]

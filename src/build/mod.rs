@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-
 pub use executable::Executable;
 pub use sources::Sources;
 pub use toolchain::Toolchain;
@@ -21,9 +20,9 @@ use self::compile::{Compiled, compile};
 use self::executable::Workbench;
 use crate::cache::Key;
 use crate::config::Language;
-use crate::files;
 use crate::host::{Event, Host};
 use crate::model::{Grader, Problem, Program};
+use crate::paths;
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
 pub type Built = Result<Executable, String>;
@@ -101,7 +100,7 @@ pub fn sample(host: &Host, language: &Arc<Language>) -> Result<Option<Executable
 }
 
 fn required(program: &Program, built: Built) -> Result<Executable> {
-    let shown = files::shown(program.path());
+    let shown = paths::shown(program.path());
     built.or_else(|messages| {
         let lacks_testlib = messages
             .lines()
@@ -185,7 +184,7 @@ fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result
     let flags: Vec<OsString> =
         optional.iter().map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
 
-    host.emit(Event::Status(format!("compiling {}", files::name(&sources.entry))));
+    host.emit(Event::Status(format!("compiling {}", paths::name(&sources.entry))));
     let compiled = compile(host, &bench, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
     if flags.is_empty() || !matches!(compiled, Compiled::Rejected(_)) {
         return Ok(compiled);

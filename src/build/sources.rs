@@ -9,9 +9,9 @@ use walkdir::WalkDir;
 
 use super::jvm;
 use crate::config::{Config, Language};
-use crate::files::{self, At};
 use crate::model::{Grader, Imports, Kit, Program};
-use crate::{caps, text};
+use crate::paths::At;
+use crate::{caps, encoding, files, paths, text};
 
 const MAIN_STEMS: [&str; 2] = ["main", "__main__"];
 
@@ -91,7 +91,7 @@ impl Sources {
             match other {
                 Some(other) => self.entry = other,
                 None => {
-                    self.rename(&self.entry.clone(), folder.join(format!("submitted_{}", files::name(&self.entry))))
+                    self.rename(&self.entry.clone(), folder.join(format!("submitted_{}", paths::name(&self.entry))))
                 }
             }
         }
@@ -118,10 +118,10 @@ impl Sources {
         let starts_from_one = [&self.language.compile, &self.language.run]
             .iter()
             .any(|command| command.0.iter().any(|word| word == "{source}"));
-        let is_named = MAIN_STEMS.contains(&&*files::stem(&self.entry).to_lowercase());
+        let is_named = MAIN_STEMS.contains(&&*paths::stem(&self.entry).to_lowercase());
         self.units()
             .filter(|(name, _)| starts_from_one && !is_named && **name != self.entry)
-            .map(|(name, _)| files::name(name))
+            .map(|(name, _)| paths::name(name))
             .collect()
     }
 
@@ -138,7 +138,7 @@ impl Sources {
             if let Some(class) = jvm::public_class(&source.content).filter(|_| jvm::runs_a_class(&language)) {
                 new.set_file_name(class);
             }
-            if let Some(usual) = extensions.first().filter(|_| !extensions.contains(&files::extension(&new))) {
+            if let Some(usual) = extensions.first().filter(|_| !extensions.contains(&paths::extension(&new))) {
                 new.set_extension(usual);
             }
             if !self.files.contains_key(&new) {
@@ -161,14 +161,14 @@ impl Sources {
 fn list(program: &Program) -> Result<Vec<PathBuf>> {
     let mut listed = Vec::new();
     for given in &program.paths {
-        let path = files::normalized(&std::path::absolute(given).at(given)?);
+        let path = paths::normalized(&std::path::absolute(given).at(given)?);
         if !path.metadata().at(given)?.is_dir() {
             listed.push(path);
             continue;
         }
         let (real, is_packaged) = (path.canonicalize().at(given)?, program.imports == Imports::Package);
         let is_wanted = |entry: &walkdir::DirEntry| {
-            !files::is_junk(entry.file_name()) && !entry.path().join("CACHEDIR.TAG").exists()
+            !paths::is_junk(entry.file_name()) && !entry.path().join("CACHEDIR.TAG").exists()
         };
         let walk = WalkDir::new(&path).min_depth(1).max_depth(caps::NESTING).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_wanted) {
@@ -177,7 +177,7 @@ fn list(program: &Program) -> Result<Vec<PathBuf>> {
             if file.is_file() && (is_packaged || file.canonicalize().is_ok_and(|target| target.starts_with(&real))) {
                 listed.push(file);
             }
-            ensure!(listed.len() <= caps::FILES, "{}: holds more than {} files", files::shown(given), caps::FILES);
+            ensure!(listed.len() <= caps::FILES, "{}: holds more than {} files", paths::shown(given), caps::FILES);
         }
     }
     Ok(listed)
@@ -193,11 +193,11 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
     // A script beside a real source is more likely there to build it.
     let choice = known.iter().rev().max_by_key(|(_, language)| (!language.allow_processes, votes(language)));
     let Some(&(path, language)) = choice else {
-        let shown = files::shown(program.path());
+        let shown = paths::shown(program.path());
         ensure!(!program.path().is_dir(), "{shown}: holds no source file in a known language");
         bail!("{shown}: unknown language (judge.toml can add one, and `run --lang` can name one)");
     };
-    let start = text::lossy(&files::head(files::open(path)?, 128).at(path)?);
+    let start = text::from_bytes(&files::head(files::open(path)?, 128).at(path)?);
     if let Some(line) = start.lines().next().filter(|line| line.starts_with("#!")) {
         for other in config.languages.iter().filter(|other| other.is_source(path)) {
             if other.shebang.as_ref().map(|shebang| shebang.find(line.as_bytes())).transpose()?.flatten().is_some() {
@@ -217,15 +217,15 @@ fn choose_entry(
 ) -> Result<PathBuf> {
     let units = || listed.iter().filter(|path| own.get(*path).is_some_and(|source| source.is_unit));
     let is_asked_for = |path: &&PathBuf| {
-        program.entry.as_ref().is_some_and(|entry| path.ends_with(entry) || files::stem(path) == *entry)
+        program.entry.as_ref().is_some_and(|entry| path.ends_with(entry) || paths::stem(path) == *entry)
     };
-    let is_main = |path: &&PathBuf| MAIN_STEMS.contains(&&*files::stem(path).to_lowercase());
+    let is_main = |path: &&PathBuf| MAIN_STEMS.contains(&&*paths::stem(path).to_lowercase());
     (listed.iter().filter(|path| own.contains_key(*path)).find(is_asked_for))
         .or_else(|| units().find(is_main))
         .or_else(|| units().find(|path| !imported.contains(path)))
         .or_else(|| units().next())
         .cloned()
-        .with_context(|| format!("{}: holds no source file", files::shown(program.path())))
+        .with_context(|| format!("{}: holds no source file", paths::shown(program.path())))
 }
 
 struct Gatherer<'a> {
@@ -248,7 +248,7 @@ impl Gatherer<'_> {
             None => files::read(path, caps::SOURCE_SIZE)?,
         };
         if is_unit || self.language.is_source(path) || self.language.is_header(path) {
-            content = files::head(text::decoded(&content[..]), u64::MAX).at(path)?;
+            content = files::head(encoding::decoded(&content[..]), u64::MAX).at(path)?;
             if let Some(encoding) = self.config.legacy_encoding
                 && str::from_utf8(&content).is_err()
             {
@@ -260,7 +260,7 @@ impl Gatherer<'_> {
             content = with_constants(content, self.kit);
         }
         self.size += content.len() as u64;
-        let shown = || files::shown(self.program.path());
+        let shown = || paths::shown(self.program.path());
         ensure!(self.size <= caps::SOURCE_SIZE.0, "{}: larger than the limit of {}", shown(), caps::SOURCE_SIZE);
         ensure!(
             self.own.len() + self.library.len() < caps::SOURCE_FILES,
@@ -279,7 +279,7 @@ impl Gatherer<'_> {
         let mut imported = Vec::new();
         while let Some((place, importer)) = pending.pop() {
             for name in self.imports_of(&importer)? {
-                let beside = files::normalized(&files::folder_of(&place).join(&name));
+                let beside = paths::normalized(&paths::folder_of(&place).join(&name));
                 if place.is_absolute()
                     && beside != place
                     && (self.own.contains_key(&beside) || self.may_import(&beside))
@@ -304,17 +304,17 @@ impl Gatherer<'_> {
 
     /// The relative paths that a source may mean. One that ends in a slash means a folder's files.
     fn imports_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
-        let (folder, mut names) = (files::folder_of(&source.origin), Vec::new());
+        let (folder, mut names) = (paths::folder_of(&source.origin), Vec::new());
         for import in &self.language.imports {
             for groups in import.pattern.regex()?.captures_iter(&source.content) {
                 for template in &import.paths {
                     let mut name = Vec::new();
-                    groups.expand(template.replace("{stem}", &files::stem(&source.origin)).as_bytes(), &mut name);
-                    match text::lossy(&name) {
+                    groups.expand(template.replace("{stem}", &paths::stem(&source.origin)).as_bytes(), &mut name);
+                    match text::from_bytes(&name) {
                         absolute if absolute.starts_with('/') => {}
                         module if module.ends_with('/') && folder.join(&module).is_dir() => {
                             let inside = files::descendants(&folder.join(module)).unwrap_or_default();
-                            names.extend(inside.iter().map(|path| PathBuf::from(files::below(folder, path))));
+                            names.extend(inside.iter().map(|path| PathBuf::from(paths::below(folder, path))));
                         }
                         file => names.push(file.into()),
                     }
@@ -333,7 +333,7 @@ impl Gatherer<'_> {
             .program
             .paths
             .iter()
-            .filter_map(|given| (if given.is_dir() { given } else { files::folder_of(given) }).canonicalize().ok());
+            .filter_map(|given| (if given.is_dir() { given } else { paths::folder_of(given) }).canonicalize().ok());
         let is_allowed = match self.program.imports {
             Imports::Headers => is_header && homes.any(|home| real.parent() == Some(&home)),
             Imports::Folder => homes.any(|home| real.starts_with(home)),
@@ -348,8 +348,8 @@ impl Gatherer<'_> {
         // Without an extension, as `<atcoder/all>`; never a test or a note that lies there too.
         let is_code = name.extension().is_none() || self.language.is_header(&name) || self.language.is_source(&name);
         let mut paths = packaged.chain(&self.config.include).map(|folder| folder.join(&name));
-        let path = paths.find(|path| is_code && files::stays_inside(&name) && path.is_file())?;
-        Some((files::normalized(&name), path))
+        let path = paths.find(|path| is_code && paths::stays_inside(&name) && path.is_file())?;
+        Some((paths::normalized(&name), path))
     }
 
     fn unwritten(&self, path: &Path) -> Option<&String> {

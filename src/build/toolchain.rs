@@ -14,7 +14,9 @@ use serde::{Deserialize, Serialize};
 use wait_timeout::ChildExt;
 
 use crate::cache::{Key, Stamp};
-use crate::config::{self, Language};
+use crate::config::{
+    Language, {self},
+};
 use crate::host::Host;
 use crate::process::{Reach, interrupt};
 use crate::text;
@@ -160,15 +162,15 @@ fn ask(host: &Host, command: &[OsString], with_errors: bool) -> Result<(bool, St
     let errors = if with_errors { output.try_clone()?.into() } else { Stdio::null() };
     let child =
         Command::new(program).args(arguments).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors).spawn();
-    let mut child = child.with_context(|| format!("cannot start {}", program.display()))?;
+    let mut child = child.with_context(|| format!("cannot start {}", text::from_os(program)))?;
     let Some(status) = child.wait_timeout(PROBE_LIMIT)? else {
         child.kill()?;
         child.wait()?;
-        bail!("{} did not answer within {} s", program.display(), PROBE_LIMIT.as_secs());
+        bail!("{} did not answer within {} s", text::from_os(program), PROBE_LIMIT.as_secs());
     };
     interrupt::check()?;
     let mut bytes = Vec::new();
     output.rewind()?;
     output.read_to_end(&mut bytes)?;
-    Ok((status.success(), text::lossy(&bytes)))
+    Ok((status.success(), text::from_bytes(&bytes)))
 }

@@ -1,10 +1,12 @@
 //! Compares two texts as streams of gaps and tokens, leaping over the stretches that are equal.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use super::stream::{SIGHT, Stream};
 use crate::model::{Comparison, Mismatch, Spacing, Tolerance};
-use crate::text;
+use crate::{encoding, text};
 
 /// A longer token is compared piece by piece, and never as a number.
 const PIECE: usize = SIGHT / 4;
@@ -121,8 +123,8 @@ fn token(ahead: &[u8]) -> &[u8] {
 }
 
 fn skip_mark(stream: &mut Stream<impl Read>) -> io::Result<()> {
-    if stream.ahead()?.starts_with(text::BOM) {
-        stream.advance(text::BOM.len());
+    if stream.ahead()?.starts_with(encoding::BOM) {
+        stream.advance(encoding::BOM.len());
     }
     Ok(())
 }
@@ -185,14 +187,14 @@ fn are_close(expected: &[u8], got: &[u8], tolerance: Tolerance) -> bool {
 fn quoted(token: &[u8], from: usize) -> String {
     let start =
         (0..=from.min(token.len())).rev().find(|&at| token.get(at).is_none_or(|byte| byte & 0xC0 != 0x80)).unwrap_or(0);
-    let text = text::lossy(&token[start..]);
+    let text = text::from_bytes(&token[start..]);
     let shown: String = text.chars().take(40).collect();
     format!("\"{}{shown}{}\"", if start > 0 { "…" } else { "" }, if shown.len() < text.len() { "…" } else { "" })
 }
 
 /// Names the first differing characters when they might look alike.
 fn code_points(expected: &[u8], got: &[u8]) -> String {
-    let (expected, got) = (String::from_utf8_lossy(expected), String::from_utf8_lossy(got));
+    let (Ok(expected), Ok(got)) = (str::from_utf8(expected), str::from_utf8(got)) else { return String::new() };
     match expected.chars().zip(got.chars()).find(|(a, b)| a != b) {
         Some((a, b)) if !a.is_ascii() || !b.is_ascii() => format!(" (U+{:04X}, not U+{:04X})", b as u32, a as u32),
         _ => String::new(),

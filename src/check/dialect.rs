@@ -5,9 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::files;
 use crate::model::{Dialect, Scale, TestResult, Verdict};
-use crate::text;
+use crate::{files, text};
 
 /// The files of one test. An interactor of testlib's writes `output` itself.
 pub struct Case<'a> {
@@ -106,8 +105,9 @@ fn testlib(answer: &Answer<'_>) -> Result<Meaning> {
 }
 
 fn kattis(answer: &Answer<'_>) -> Result<Meaning> {
-    let read =
-        |name: &str| Some(text::lossy(&files::head(files::open_written(&answer.feedback.join(name))?, 8 << 10).ok()?));
+    let read = |name: &str| {
+        Some(text::from_bytes(&files::head(files::open_written(&answer.feedback.join(name))?, 8 << 10).ok()?))
+    };
     ensure!([42, 43].contains(&answer.code), "exited with code {}, not 42 or 43", answer.code);
     let award = match (read("score.txt"), read("score_multiplier.txt")) {
         (None, None) => None,

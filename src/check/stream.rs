@@ -1,6 +1,8 @@
 //! A window that slides over a text of any size, and can say what is around it.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 
 use crate::model::Excerpt;
 use crate::text;
@@ -112,7 +114,7 @@ fn clip(line: &[u8], around: usize) -> String {
     let start = if around > CONTEXT_BYTES { boundary(around - CONTEXT_BYTES) } else { 0 };
     let end = boundary(start + 2 * CONTEXT_BYTES);
     let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-    format!("{}{}{}", mark(start > 0), text::lossy(&line[start..end]), mark(end < line.len()))
+    format!("{}{}{}", mark(start > 0), text::from_bytes(&line[start..end]), mark(end < line.len()))
 }
 
 /// Closes up the carriage returns in place, and returns the new length.

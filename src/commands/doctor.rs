@@ -5,13 +5,17 @@ use clap::Args;
 
 use super::Status;
 use super::options::Judging;
-use crate::build::{self, Toolchain};
+use crate::build::{
+    Toolchain, {self},
+};
 use crate::config::Language;
 use crate::host::Host;
-use crate::process::{self, Role, interrupt};
+use crate::process::{
+    Role, interrupt, {self},
+};
 use crate::report::listing::Checkup;
 use crate::task::blame;
-use crate::{files, report, text};
+use crate::{paths, report, text};
 
 #[derive(Args)]
 pub struct Doctor {
@@ -54,8 +58,8 @@ impl Doctor {
                         process::available_memory()
                     ),
                 ),
-                ("Cache", format!("{} (up to {})", host.cache.root.display(), config.cache_size)),
-                ("Workspace", config.root.display().to_string()),
+                ("Cache", format!("{} (up to {})", text::from_os(&host.cache.root), config.cache_size)),
+                ("Workspace", text::from_os(&config.root)),
             ];
             report::print(&report::listing::doctor(&checkups, host.protection, &facts))?;
         }
@@ -68,7 +72,7 @@ fn check(host: &Host, language: &Arc<Language>) -> Result<Checkup> {
     let found = toolchain.is_ok();
     let tried = toolchain.and_then(|toolchain| {
         run_sample(host, language)?;
-        let path = language.tools().first().map(|&tool| files::shown(toolchain.tools[tool].as_ref()));
+        let path = language.tools().first().map(|&tool| paths::shown(toolchain.tools[tool].as_ref()));
         Ok(format!("{}  {}", path.unwrap_or_default(), text::first_line(&toolchain.version)))
     });
     interrupt::check()?;

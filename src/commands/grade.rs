@@ -6,11 +6,13 @@ use clap::Args;
 use super::Status;
 use super::options::Judging;
 use crate::host::Host;
-use crate::judge::{self, Entry};
+use crate::judge::{
+    Entry, {self},
+};
 use crate::model::{Imports, Problem, Scoring, Verdict};
 use crate::task::Stage;
 use crate::workspace::{Location, Workspace};
-use crate::{files, report};
+use crate::{files, paths, report, text};
 
 #[derive(Args)]
 pub struct Grade {
@@ -36,11 +38,8 @@ impl Grade {
         let mut entries = self.entries(&host)?;
         ensure!(!entries.is_empty(), "there are no submissions to grade");
         entries.iter_mut().for_each(|entry| entry.runs_all = self.judging.all);
-        let reports = judge::judge(
-            &host,
-            &format!("Grading {}, tests", crate::text::count(entries.len(), "submission")),
-            &entries,
-        )?;
+        let reports =
+            judge::judge(&host, &format!("Grading {}, tests", text::count(entries.len(), "submission")), &entries)?;
 
         if self.judging.json {
             report::json::grade(&reports, host.protection)?;
@@ -83,14 +82,14 @@ impl Grade {
                         .map(|own| Entry::new(&stage, own.program.clone()))
                         .collect());
                 }
-                None => bail!("there is no {} to grade; name the submissions' folder", files::shown(&folder)),
+                None => bail!("there is no {} to grade; name the submissions' folder", paths::shown(&folder)),
             }
         }
 
         let submissions = workspace.submissions(&paths, chosen.as_ref())?;
         let is_lost = chosen.is_none() && submissions.iter().all(|submission| submission.problem.is_err());
         if is_lost && let Some(first) = submissions.first() {
-            bail!("cannot tell which problem {} is for; pass -p PROBLEM", files::shown(&first.path));
+            bail!("cannot tell which problem {} is for; pass -p PROBLEM", paths::shown(&first.path));
         }
         let nowhere = Stage::new(host, Problem { scoring: Scoring::sum_of(Vec::new()), ..Problem::default() })?;
         let mut entries = Vec::new();

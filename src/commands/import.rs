@@ -8,9 +8,11 @@ use clap::Args;
 use super::Status;
 use crate::config::Config;
 use crate::import::server::Server;
-use crate::import::{self, Imported};
+use crate::import::{
+    Imported, {self},
+};
 use crate::workspace::scaffold;
-use crate::{files, report, text};
+use crate::{paths, report, text};
 
 #[derive(Args)]
 pub struct Import {
@@ -59,7 +61,7 @@ fn add(root: &Path, name: &str, imported: &Imported) -> Result<()> {
     let folder = scaffold::add_problem(root, name, &imported.files())?;
     report::say(&format!(
         "Created {} ({}) with {}",
-        files::shown(&folder),
+        paths::shown(&folder),
         imported.title,
         text::count(imported.samples.len(), "sample")
     ))?;

@@ -6,7 +6,7 @@ use clap::Args;
 use super::Status;
 use crate::config::Config;
 use crate::workspace::scaffold;
-use crate::{files, report};
+use crate::{paths, report};
 
 #[derive(Args)]
 pub struct Init {
@@ -34,7 +34,7 @@ pub struct New {
 impl New {
     pub fn execute(&self) -> Result<Status> {
         let folder = scaffold::add_problem(&Config::find()?.root, &self.name, &scaffold::skeleton())?;
-        let (folder, name) = (files::shown(&folder), shlex::try_quote(&self.name)?);
+        let (folder, name) = (paths::shown(&folder), shlex::try_quote(&self.name)?);
         report::say(&format!(
             "Created {folder}, which adds two numbers. Make it yours, then: judge regen {name} && judge verify {name}"
         ))

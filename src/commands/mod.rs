@@ -15,7 +15,7 @@ mod watch;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::report;
+use crate::{report, text};
 
 /// A local online judge: compiles a solution, runs it under limits, and scores it by subtask
 #[derive(Parser)]
@@ -117,7 +117,7 @@ impl Cli {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
-                report::print(&String::from_utf8_lossy(&script)).map(|()| Status::Fine)
+                report::print(&text::from_bytes(&script)).map(|()| Status::Fine)
             }
         }
     }

@@ -6,11 +6,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::config::{self, Config};
-use crate::files::At;
+use crate::config::{
+    Config, {self},
+};
 use crate::host::Host;
 use crate::model::{Problem, Program};
-use crate::process::{self, Protection};
+use crate::paths::At;
+use crate::process::{
+    Protection, {self},
+};
 use crate::report::progress;
 use crate::task::Stage;
 use crate::units::{Bytes, Limit, Time};

@@ -4,7 +4,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Status;
-use super::options::{self, Judging};
+use super::options::{
+    Judging, {self},
+};
 use crate::report;
 use crate::setter::regen;
 

@@ -5,11 +5,15 @@ use clap::Args;
 use globset::Glob;
 
 use super::Status;
-use super::options::{self, Judging};
+use super::options::{
+    Judging, {self},
+};
 use crate::host::Host;
-use crate::judge::{self, Entry};
+use crate::judge::{
+    Entry, {self},
+};
 use crate::model::{Problem, Report, Verdict};
-use crate::{explain, files, report, text};
+use crate::{explain, files, paths, report, text};
 
 #[derive(Args)]
 pub struct Run {
@@ -52,7 +56,7 @@ impl Run {
     }
 
     pub fn entry(&self, host: &Host) -> Result<Entry> {
-        self.paths.iter().try_for_each(|path| files::At::at(path.metadata().map(drop), path))?;
+        self.paths.iter().try_for_each(|path| paths::At::at(path.metadata().map(drop), path))?;
         let stage = self.judging.stage(host, &options::locate(host, self.problem.as_deref(), &self.paths[0])?)?;
         let mut program = options::program(&stage.problem, &self.paths)?;
         program.language = self.lang.clone().or(program.language);
@@ -128,11 +132,8 @@ impl Run {
     fn command(&self) -> String {
         let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
         let typed = |path: &PathBuf| {
-            quoted(
-                &Some(path.to_string_lossy())
-                    .filter(|path| !path.starts_with('-'))
-                    .unwrap_or(format!("./{}", path.display()).into()),
-            )
+            let path = text::from_os(path);
+            quoted(&if path.starts_with('-') { format!("./{path}") } else { path })
         };
         let flags = self
             .problem

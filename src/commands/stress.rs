@@ -4,14 +4,18 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use super::Status;
-use super::options::{self, Judging};
+use super::options::{
+    Judging, {self},
+};
 use crate::model::{Generator, Problem};
 use crate::package::Search;
-use crate::stress::{self, Conclusion, Plan};
+use crate::stress::{
+    Conclusion, Plan, {self},
+};
 use crate::task::Stage;
 use crate::units::Time;
 use crate::workspace::Location;
-use crate::{files, report};
+use crate::{paths, report};
 
 const USUAL_RUNS: usize = 1000;
 const USUAL_TIME: std::time::Duration = std::time::Duration::from_secs(60);
@@ -57,7 +61,7 @@ impl Stress {
         let host = self.judging.host()?;
         // With a generator and a reference in hand, no problem is needed.
         let is_self_contained = self.problem.is_none() && self.generator.is_some() && self.against.is_some();
-        let beside = || Location { path: files::folder_of(&self.paths[0]).into(), search: Search::UsualPlaces };
+        let beside = || Location { path: paths::folder_of(&self.paths[0]).into(), search: Search::UsualPlaces };
         let location = options::locate(&host, self.problem.as_deref(), &self.paths[0])
             .or_else(|error| is_self_contained.then(beside).ok_or(error))?;
         let problem = self.judging.problem(&host, &location)?;
@@ -74,7 +78,7 @@ impl Stress {
             Conclusion::Passed { .. } => (Status::Fine, None, None),
             Conclusion::Broken { seed, error, case } => {
                 let input = case.keep(&host)?;
-                report::error(&format!("seed {seed}: {error:#}\nInput file: {}", files::shown(&input)));
+                report::error(&format!("seed {seed}: {error:#}\nInput file: {}", paths::shown(&input)));
                 (Status::Broken, Some(input), None)
             }
             Conclusion::Failed { smallest, .. } => (

@@ -4,10 +4,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::{self, Judging};
+use super::options::{
+    Judging, {self},
+};
 use crate::process::interrupt;
 use crate::setter::verify::{Verification, verify};
-use crate::{files, report};
+use crate::{paths, report};
 
 #[derive(Args)]
 pub struct Verify {
@@ -35,7 +37,7 @@ impl Verify {
             }
             // One broken problem should not hide the state of the others.
             let broken = |error: anyhow::Error| Verification {
-                problem: files::name(&location.path),
+                problem: paths::name(&location.path),
                 errors: vec![format!("{error:#}")],
                 ..Verification::default()
             };

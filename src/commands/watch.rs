@@ -10,10 +10,10 @@ use notify::{EventKind, RecursiveMode, Watcher};
 use super::Status;
 use super::run::Run;
 use crate::build::Sources;
-use crate::files::{self, At};
 use crate::host::locked;
+use crate::paths::At;
 use crate::process::interrupt;
-use crate::report;
+use crate::{paths, report};
 
 /// An editor's save is several events; this much quiet ends one. Also how often Ctrl-C is looked for.
 const SETTLING: Duration = Duration::from_millis(60);
@@ -26,7 +26,7 @@ pub fn execute(run: &Run) -> Result<Status> {
         let is_watched = |path: &PathBuf| {
             locked(&relevant)
                 .iter()
-                .any(|own| path.strip_prefix(own).is_ok_and(|rest| !rest.iter().any(files::is_junk)))
+                .any(|own| path.strip_prefix(own).is_ok_and(|rest| !rest.iter().any(paths::is_junk)))
         };
         if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_watched)) {
             interrupt::request();
@@ -41,7 +41,7 @@ pub fn execute(run: &Run) -> Result<Status> {
             let (folder, mode) = if path.is_dir() {
                 (&*path, RecursiveMode::Recursive)
             } else {
-                (files::folder_of(&path), RecursiveMode::NonRecursive)
+                (paths::folder_of(&path), RecursiveMode::NonRecursive)
             };
             watcher.watch(folder, mode).at(folder)?;
             locked(&watched).push(path);

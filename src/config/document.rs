@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
-use crate::{files, text};
+use crate::{encoding, paths, text};
 
 /// The newest version of `judge.toml` and `problem.toml`.
 const FORMAT: u32 = 1;
@@ -20,7 +20,7 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.into(), text: text::read(path)? })
+        Ok(Self { path: path.into(), text: encoding::read(path)? })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -63,6 +63,6 @@ impl Document {
 
     fn error_at(&self, offset: usize, message: &str) -> Error {
         let line = self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
-        anyhow!("{}:{line}: {message}", files::shown(&self.path))
+        anyhow!("{}:{line}: {message}", paths::shown(&self.path))
     }
 }

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Deserializer, de};
 
-use crate::files;
 use crate::model::Limits;
 use crate::units::{Bytes, Scalar, Time};
+use crate::{paths, text};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -112,7 +112,7 @@ impl Language {
 }
 
 fn has_extension(path: &Path, extensions: &[String]) -> bool {
-    let extension = files::extension(path);
+    let extension = paths::extension(path);
     extensions.contains(&extension) || extensions.contains(&extension.to_lowercase())
 }
 
@@ -155,7 +155,7 @@ impl Pattern {
     /// The first group of the first match, or else the whole of it.
     pub fn find(&self, text: &[u8]) -> Result<Option<String>> {
         let found = self.regex()?.captures(text).and_then(|groups| groups.get(1).or(groups.get(0)));
-        Ok(found.map(|found| crate::text::lossy(found.as_bytes())))
+        Ok(found.map(|found| text::from_bytes(found.as_bytes())))
     }
 }
 

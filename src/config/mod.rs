@@ -9,17 +9,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+pub use document::Document;
 use encoding_rs::Encoding;
+pub use language::{Language, Words};
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-pub use document::Document;
-pub use language::{Language, Words};
-
-use crate::files::{self, At};
 use crate::model::Limits;
-use crate::text;
+use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
+use crate::{paths, text};
 
 pub const FILE: &str = "judge.toml";
 
@@ -99,11 +98,11 @@ impl Config {
         let real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
         let is_within =
             bounds.iter().chain(&self.follow_links).chain(&self.include).any(|bound| real.starts_with(bound));
-        let folder = if real.is_dir() { &real } else { files::folder_of(&real) };
+        let folder = if real.is_dir() { &real } else { paths::folder_of(&real) };
         ensure!(
             is_within,
             "{}: leads out of the package; if you trust that, put follow_links = [{folder:?}] in judge.toml",
-            files::shown(path)
+            paths::shown(path)
         );
         Ok(())
     }
@@ -120,7 +119,7 @@ impl Config {
 
     /// The language of a file, by its extension. Case matters only where it tells two apart.
     pub fn language_of(&self, path: &Path) -> Option<&Arc<Language>> {
-        let extension = files::extension(path);
+        let extension = paths::extension(path);
         self.owner_of(&extension).or_else(|| self.owner_of(&extension.to_lowercase()))
     }
 

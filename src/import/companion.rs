@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use super::Imported;
-use crate::files;
+use crate::paths;
 use crate::units::Limit;
 
 #[derive(Deserialize)]
@@ -73,6 +73,6 @@ fn file_name(stream: Option<Stream>) -> Result<Option<String>> {
     let Some(name) = stream.filter(|stream| stream.kind == "file").and_then(|stream| stream.file_name) else {
         return Ok(None);
     };
-    ensure!(files::stays_inside(name.as_ref()), "`{name}` is not a file name within a solution's folder");
+    ensure!(paths::stays_inside(name.as_ref()), "`{name}` is not a file name within a solution's folder");
     Ok(Some(name))
 }

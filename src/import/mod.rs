@@ -7,14 +7,13 @@ pub mod server;
 use std::path::Path;
 
 use anyhow::Result;
+pub use companion::parse as parse_companion;
 use toml::Value;
 
-pub use companion::parse as parse_companion;
-
-use crate::files::{self, At};
+use crate::paths::At;
 use crate::units::{Bytes, Time};
 use crate::workspace::scaffold::Files;
-use crate::{package, text};
+use crate::{encoding, package, paths};
 
 /// A problem as a web site describes it.
 #[derive(Default)]
@@ -36,11 +35,11 @@ pub struct Imported {
 
 /// Reads a saved page, or Competitive Companion's JSON.
 pub fn read(path: &Path) -> Result<Imported> {
-    let text = text::read(path)?;
+    let text = encoding::read(path)?;
     if text.trim_start().starts_with(['{', '[']) {
         companion::parse(text.as_bytes())
     } else {
-        page::parse(&text, &files::stem(path))
+        page::parse(&text, &paths::stem(path))
     }
     .at(path)
 }

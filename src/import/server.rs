@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::caps;
 use crate::process::interrupt;
+use crate::{caps, text};
 
 const LONGEST_HEAD: usize = 16 << 10;
 const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(10);
@@ -123,7 +123,7 @@ fn admit(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal> {
             .headers
             .iter()
             .find(|header| header.name.eq_ignore_ascii_case(name))
-            .map(|header| String::from_utf8_lossy(header.value).to_lowercase())
+            .map(|header| text::from_bytes(header.value).to_lowercase())
     };
     // A browser names the page behind a post, and no page can hide that or pose as an extension.
     let is_from_page =

@@ -8,12 +8,14 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use anyhow::{Result, anyhow};
 
 use self::schedule::{Schedule, Work};
-use crate::build::{self, Executable, Sources};
+use crate::build::{
+    Executable, Sources, {self},
+};
 use crate::host::{Event, Host, in_parallel, locked};
 use crate::model::{Program, Report, TestResult, Verdict};
 use crate::process::interrupt;
 use crate::task::{Contestant, OVERTIME, Stage};
-use crate::{files, score};
+use crate::{paths, score};
 
 /// One submission to one problem, and how thoroughly to judge it.
 #[derive(Clone)]
@@ -121,7 +123,7 @@ fn prepare(host: &Host, entry: &Entry) -> Preparation {
     };
     let others = sources.passed_over();
     if !others.is_empty() && entry.program.entry.is_none() && problem.graders.is_empty() {
-        let (folder, chosen) = (files::shown(entry.program.path()), files::name(&sources.entry));
+        let (folder, chosen) = (paths::shown(entry.program.path()), paths::name(&sources.entry));
         host.warn(format!("{folder}: there is no main file, so {chosen} is judged, and not {}", others.join(" or ")));
     }
     let language = Some(sources.language.clone());
@@ -129,7 +131,7 @@ fn prepare(host: &Host, entry: &Entry) -> Preparation {
         Ok(built) => built.map_err(|messages| (Verdict::Ce, messages)),
         Err(error) => Err((Verdict::Je, format!("{error:#}"))),
     };
-    host.emit(Event::Status(files::name(entry.program.path())));
+    host.emit(Event::Status(paths::name(entry.program.path())));
     Preparation { language, solution }
 }
 
@@ -148,7 +150,7 @@ fn report(host: &Host, entry: &Entry, tally: tally::Tally<'_>) -> Result<Report>
     let (verdict, message) =
         refusal.unwrap_or_else(|| (score::verdict(scoring, &results, culprit, score), String::new()));
     Ok(Report {
-        submission: entry.program.paths.iter().map(|path| files::shown(path)).collect::<Vec<_>>().join(" "),
+        submission: entry.program.paths.iter().map(|path| paths::shown(path)).collect::<Vec<_>>().join(" "),
         student: entry.student.clone(),
         language: tally.language.as_ref().map(|language| language.name.clone()).unwrap_or_default(),
         limits: tally.language.map_or(problem.limits, |language| language.extend(problem.limits)),

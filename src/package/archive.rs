@@ -1,6 +1,8 @@
 //! Unpacks a zip archive into the cache, once.
 
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,10 +10,10 @@ use zip::ZipArchive;
 
 use super::is_package;
 use crate::cache::{Cache, Key, Stamp};
-use crate::caps;
-use crate::files::{self, At};
+use crate::paths::At;
 use crate::process::interrupt;
 use crate::units::Bytes;
+use crate::{caps, files, paths, text};
 
 /// Tests pack well, but an archive that grows more than this many times is a bomb.
 const MOST_GROWTH: u64 = 200;
@@ -61,15 +63,19 @@ fn extract(archive: &Path, into: &Path) -> Result<()> {
         if file.is_dir() || name.as_os_str().as_encoded_bytes().ends_with(b"/") {
             continue;
         }
-        ensure!(files::stays_inside(&name), "`{}` would be written outside the archive's folder", name.display());
-        let (name, size) = (files::normalized(&name), file.size());
+        ensure!(paths::stays_inside(&name), "`{}` would be written outside the archive's folder", text::from_os(&name));
+        let (name, size) = (paths::normalized(&name), file.size());
         ensure!(name.components().count() <= caps::NESTING, "folders are nested more than {} deep", caps::NESTING);
         if file.is_symlink() {
-            links.push((name, PathBuf::from(crate::text::lossy(&files::head(file, 4096)?))));
+            links.push((name, PathBuf::from(text::from_bytes(&files::head(file, 4096)?))));
         } else {
             let written = files::create(&into.join(&name))?;
-            files::pour(&mut file.by_ref().take(size + 1), &written).with_context(|| name.display().to_string())?;
-            ensure!(written.metadata()?.len() == size, "`{}` is not of the size that it declares", name.display());
+            files::copy_stream(&mut file.by_ref().take(size + 1), &written).with_context(|| text::from_os(&name))?;
+            ensure!(
+                written.metadata()?.len() == size,
+                "`{}` is not of the size that it declares",
+                text::from_os(&name)
+            );
         }
     }
     // Links come last and never inside one another, so nothing is written through one.
@@ -77,12 +83,12 @@ fn extract(archive: &Path, into: &Path) -> Result<()> {
         let through_link = name.ancestors().any(|part| into.join(part).is_symlink());
         let destination = name.parent().unwrap_or(&name).join(&target);
         ensure!(
-            !through_link && files::stays_inside(&destination),
+            !through_link && paths::stays_inside(&destination),
             "the link `{}` leads out of the archive",
-            name.display()
+            text::from_os(&name)
         );
-        std::fs::create_dir_all(files::folder_of(&into.join(&name)))?;
-        std::os::unix::fs::symlink(target, into.join(&name)).with_context(|| name.display().to_string())?;
+        std::fs::create_dir_all(paths::folder_of(&into.join(&name)))?;
+        std::os::unix::fs::symlink(target, into.join(&name)).with_context(|| text::from_os(&name))?;
     }
     Ok(())
 }

@@ -4,12 +4,17 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shared::{self, find_source, read_json, unsupported};
+use super::shared::{
+    find_source, read_json, unsupported, {self},
+};
 use super::{Search, cms, pairing};
-use crate::config::{self, Config};
-use crate::files::{self, At};
+use crate::config::{
+    Config, {self},
+};
 use crate::model::{Dialect, Fold, Group, Interactor, Problem, Scoring};
+use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
+use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -48,25 +53,25 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     problem.tests_folder = None;
 
     let mut groups = Vec::new();
-    for path in files::children(&root.join("subtasks"))?.into_iter().filter(|path| files::extension(path) == "json") {
+    for path in files::children(&root.join("subtasks"))?.into_iter().filter(|path| paths::extension(path) == "json") {
         let subtask: Subtask = read_json(&path)?;
         let find = |name: &String| {
             problem
                 .tests
-                .binary_search_by(|test| files::natural(&test.name, name))
+                .binary_search_by(|test| text::natural_order(&test.name, name))
                 .ok()
                 .with_context(|| format!("there is no test `{name}`"))
         };
         let members = subtask.testcases.iter().map(find).collect::<Result<Vec<_>>>().at(&path)?;
-        members.iter().for_each(|&test| problem.tests[test].is_sample |= files::stem(&path).contains("sample"));
-        groups.push(Group::subtask(files::stem(&path), subtask.score, Fold::Min, &members));
+        members.iter().for_each(|&test| problem.tests[test].is_sample |= paths::stem(&path).contains("sample"));
+        groups.push(Group::subtask(paths::stem(&path), subtask.score, Fold::Min, &members));
     }
     problem.scoring = Scoring::sum_of(groups);
 
     let name = meta.code.unwrap_or(problem.name.clone());
     let manager = find_source(config, &root, &["graders/manager"])?;
     let has_stub =
-        manager.is_some() && files::children(&root.join("graders"))?.iter().any(|path| files::stem(path) == "stub");
+        manager.is_some() && files::children(&root.join("graders"))?.iter().any(|path| paths::stem(path) == "stub");
     shared::add_cms_graders(config, problem, &root.join("graders"), if has_stub { "stub" } else { "grader" }, &name)?;
     cms::apply_rules(&mut problem.task);
     let Some(manager) = manager else {

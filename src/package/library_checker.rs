@@ -8,13 +8,16 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::shared;
-use crate::config::{self, Config, Document};
-use crate::files::{self, At};
+use crate::config::{
+    Config, Document, {self},
+};
 use crate::model::{
     Demand, Dialect, Generation, Jury, Problem, Program, Recipe, Scope, Scoring, Solution, Test, Validation, Validator,
     Verdict,
 };
+use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
+use crate::{paths, text};
 
 #[derive(Deserialize)]
 struct Info {
@@ -72,15 +75,15 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
     let total = info.tests.iter().fold(0usize, |total, series| total.saturating_add(series.number));
     shared::check_counts(total, 0).at(&root)?;
     let cases = info.tests.iter().flat_map(|series| {
-        (0..series.number).map(move |seed| (format!("{}_{seed:02}", files::stem(&series.name)), series, seed))
+        (0..series.number).map(move |seed| (format!("{}_{seed:02}", paths::stem(&series.name)), series, seed))
     });
     let mut cases: Vec<(String, &Series, usize)> = cases.collect();
-    cases.sort_by(|a, b| files::natural(&a.0, &b.0));
+    cases.sort_by(|a, b| text::natural_order(&a.0, &b.0));
     let hashes: BTreeMap<String, String> = shared::read_json(&root.join("hash.json"))?;
     for (name, series, seed) in cases {
-        let is_copied = files::extension(&series.name) == "in";
+        let is_copied = paths::extension(&series.name) == "in";
         let input = (!is_copied).then(|| Generation {
-            generator: shared::generator(problem, program(&format!("gen/{}", series.name.display()))),
+            generator: shared::generator(problem, program(&format!("gen/{}", text::from_os(&series.name)))),
             arguments: vec![seed.to_string()],
             ..Generation::default()
         });

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::{Search, pairing};
 use crate::model::{AfterFailure, Fold, Group, Problem, Scoring, Test};
-use crate::{files, text};
+use crate::{files, paths, text};
 
 /// A number and then a separator and an index, as `02-05` and `task.g2-1`, or letters, as `task.2c`.
 static GROUPED: LazyLock<Regex> =
@@ -18,9 +18,9 @@ pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
     pairing::find(&problem.root, search)?.give_to(problem);
     problem.tests.iter_mut().for_each(|test| test.is_sample = is_sample(&test.name));
     if let Some(checker) =
-        files::children(&problem.root)?.iter().find(|path| ["check", "checker"].contains(&&*files::stem(path)))
+        files::children(&problem.root)?.iter().find(|path| ["check", "checker"].contains(&&*paths::stem(path)))
     {
-        problem.notes.push(format!("{} is not used; a [checker] in problem.toml would name it", files::name(checker)));
+        problem.notes.push(format!("{} is not used; a [checker] in problem.toml would name it", paths::name(checker)));
     }
     problem.scoring = match infer_groups(&problem.tests) {
         None => Scoring::whole(problem.tests.len()),
@@ -67,7 +67,7 @@ fn infer_groups(tests: &[Test]) -> Option<Vec<Group>> {
         }
         let mut groups: Vec<Group> =
             members.into_iter().map(|(name, tests)| Group::subtask(name, 0.0, Fold::Min, &tests)).collect();
-        groups.sort_by(|a, b| files::natural(&a.name, &b.name));
+        groups.sort_by(|a, b| text::natural_order(&a.name, &b.name));
         (2..=crate::caps::SUBTASKS).contains(&groups.len()).then_some(groups)
     })
 }

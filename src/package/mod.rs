@@ -15,15 +15,16 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+pub use native::{FILE as NATIVE_FILE, names_of};
 use walkdir::WalkDir;
 
-pub use native::{FILE as NATIVE_FILE, names_of};
-
 use crate::cache::Cache;
-use crate::caps;
-use crate::config::{self, Config};
-use crate::files::{self, At};
+use crate::config::{
+    Config, {self},
+};
 use crate::model::{Kit, Problem};
+use crate::paths::At;
+use crate::{caps, files, paths, text};
 
 /// Fills in a problem that has its name, its root and the default limits.
 type Loader = fn(&Config, &mut Problem) -> Result<()>;
@@ -59,7 +60,7 @@ pub fn nested(folder: &Path) -> Vec<PathBuf> {
     }
     let mut found: Vec<PathBuf> = Vec::new();
     let walk = WalkDir::new(folder).min_depth(1).max_depth(DEEPEST).sort_by_file_name().into_iter();
-    for inner in walk.filter_entry(|entry| entry.file_type().is_dir() && !files::is_junk(entry.file_name())).flatten() {
+    for inner in walk.filter_entry(|entry| entry.file_type().is_dir() && !paths::is_junk(entry.file_name())).flatten() {
         if !found.iter().any(|outer| inner.path().starts_with(outer)) && is_package(inner.path()) {
             found.push(inner.into_path());
         }
@@ -68,7 +69,7 @@ pub fn nested(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file() && ["zip", "kpp"].contains(&&*files::extension(path).to_lowercase())
+    path.is_file() && ["zip", "kpp"].contains(&&*paths::extension(path).to_lowercase())
 }
 
 pub fn has_tests(folder: &Path) -> bool {
@@ -79,21 +80,21 @@ pub fn has_tests(folder: &Path) -> bool {
 pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Result<Problem> {
     let real = path.canonicalize().at(path)?;
     let is_packed = !real.is_dir();
-    ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", files::shown(path));
+    ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", paths::shown(path));
     let mut root = if is_packed { archive::unpack(cache, &real)? } else { real.clone() };
-    let mut given = files::normalized(&std::path::absolute(path).at(path)?);
+    let mut given = paths::normalized(&std::path::absolute(path).at(path)?);
     match &(if search == Search::Everywhere { nested(&root) } else { Vec::new() })[..] {
         [] => {}
         [only] if is_packed => root.clone_from(only),
         [only] => (root, given) = (only.clone(), only.clone()),
         several => {
-            let names: Vec<String> = several.iter().take(8).map(|inner| files::below(&root, inner)).collect();
-            bail!("{}: holds {} packages; name one of them ({})", files::shown(path), several.len(), names.join(", "));
+            let names: Vec<String> = several.iter().take(8).map(|inner| paths::below(&root, inner)).collect();
+            bail!("{}: holds {} packages; name one of them ({})", paths::shown(path), several.len(), names.join(", "));
         }
     }
     let workspace = real.ancestors().find(|folder| folder.join(config::FILE).exists()).map(Path::to_owned);
     let mut problem = Problem {
-        name: if is_packed { files::stem(&given) } else { files::name(&given) },
+        name: if is_packed { paths::stem(&given) } else { paths::name(&given) },
         kit: Kit { bounds: vec![root.clone()], ..Kit::default() },
         private: workspace.into_iter().chain([real]).collect(),
         limits: config.limits,
@@ -121,7 +122,7 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
 fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
     let exists = |marker: &&str| match marker.split_once("/*.") {
         Some((within, extension)) => files::children(&folder.join(within))
-            .is_ok_and(|paths| paths.iter().any(|path| files::extension(path) == extension)),
+            .is_ok_and(|paths| paths.iter().any(|path| paths::extension(path) == extension)),
         None => folder.join(marker).symlink_metadata().is_ok(),
     };
     FORMATS.into_iter().find(|(_, markers, _)| markers.iter().any(exists)).map(|(name, _, load)| (name, load))
@@ -129,7 +130,7 @@ fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
 
 /// What must hold of every problem, whatever its format.
 fn check(config: &Config, problem: &Problem) -> Result<()> {
-    let root = files::shown(&problem.root);
+    let root = paths::shown(&problem.root);
     shared::check_counts(problem.tests.len(), problem.scoring.groups.len().saturating_sub(1)).at(&problem.root)?;
     if let Some(group) = problem.scoring.cycle() {
         bail!("{root}: subtask `{}` depends on itself", problem.scoring.groups[group].name);
@@ -154,9 +155,9 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         .flatten()
         .map(Path::new)
         .chain(placed.clone().map(|(name, _)| name.as_path()))
-        .find(|name| !files::stays_inside(name))
+        .find(|name| !paths::stays_inside(name))
     {
-        bail!("{root}: `{}` is not a file name within a solution's folder", name.display());
+        bail!("{root}: `{}` is not a file name within a solution's folder", text::from_os(name));
     }
 
     // Whatever reaches a submission must be a plain file of the package's own.
@@ -168,11 +169,11 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         // Only a link, or the first file of a folder, can lead anywhere new.
         if kind.is_some_and(|kind| kind.is_symlink()) {
             config.check_within(&problem.kit.bounds, path)?;
-        } else if safe_folders.insert(files::folder_of(path)) {
-            config.check_within(&problem.kit.bounds, files::folder_of(path))?;
+        } else if safe_folders.insert(paths::folder_of(path)) {
+            config.check_within(&problem.kit.bounds, paths::folder_of(path))?;
         }
         let is_plain = kind.is_none_or(|kind| kind.is_file()) || path.is_file() || !path.exists();
-        ensure!(is_plain, "{}: not a regular file", files::shown(path));
+        ensure!(is_plain, "{}: not a regular file", paths::shown(path));
     }
     Ok(())
 }

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Search, shared};
-use crate::files::{self, At};
 use crate::model::{Problem, Test};
+use crate::paths::At;
+use crate::{files, paths, text};
 
 const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
 /// In order of preference, should a test have several.
@@ -61,7 +62,7 @@ pub fn find(root: &Path, search: Search) -> Result<Found> {
     for path in if search == Search::Everywhere { files::descendants(root)? } else { files::children(root)? } {
         if !path.is_dir() {
             paths.push(path);
-        } else if role_of(&files::name(&path)).is_some() || files::name(&path) == "sample" {
+        } else if role_of(&paths::name(&path)).is_some() || paths::name(&path) == "sample" {
             paths.extend(files::descendants(&path)?);
         }
     }
@@ -77,7 +78,7 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
     let mut inputs: BTreeMap<Style, Vec<(String, PathBuf)>> = BTreeMap::new();
     let mut answers: HashMap<String, (usize, PathBuf)> = HashMap::new();
     for path in paths {
-        match classify(&files::below(folder, &path)) {
+        match classify(&paths::below(folder, &path)) {
             Some((style, Role::Input, name)) => inputs.entry(style).or_default().push((name, path)),
             Some((_, Role::Answer(rank), name)) if answers.get(&name).is_none_or(|(best, _)| rank < *best) => {
                 drop(answers.insert(name, (rank, path)))
@@ -101,11 +102,11 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
     for (name, input) in own {
         let name = if answers.contains_key(&without_role_folders(&name)) { without_role_folders(&name) } else { name };
         let answer = answers.remove(&name).map_or_else(|| input.with_extension("out"), |(_, answer)| answer);
-        found.tests.push(Test::new(if name.is_empty() { files::stem(&input) } else { name }, input, answer));
+        found.tests.push(Test::new(if name.is_empty() { paths::stem(&input) } else { name }, input, answer));
     }
-    found.tests.sort_unstable_by(|a, b| files::natural(&a.name, &b.name));
+    found.tests.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
     if let Some([a, b]) = found.tests.windows(2).find(|pair| pair[0].name == pair[1].name) {
-        bail!("{} and {} are both the test `{}`", files::shown(&a.input), files::shown(&b.input), a.name);
+        bail!("{} and {} are both the test `{}`", paths::shown(&a.input), paths::shown(&b.input), a.name);
     }
     let strays = inputs
         .into_iter()
@@ -211,7 +212,7 @@ mod tests {
             let tests: Vec<_> = found
                 .tests
                 .iter()
-                .map(|test| (files::below(Path::new("/t"), &test.answer), test.name.as_str()))
+                .map(|test| (paths::below(Path::new("/t"), &test.answer), test.name.as_str()))
                 .collect();
             assert_eq!((tests, found.unpaired), (vec![(answer.to_owned(), name)], Vec::new()), "{input}");
         }

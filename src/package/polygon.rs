@@ -5,23 +5,25 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
 
-use super::shared::{self, unsupported};
+use super::shared::{
+    unsupported, {self},
+};
 use crate::config::Config;
-use crate::files::At;
 use crate::model::{
     Demand, Dialect, Fold, Generation, Grader, Group, Interactor, Jury, Member, Problem, Program, Recipe, Scale,
     Scoring, Solution, Test, Validation, Validator, Verdict,
 };
+use crate::paths::At;
 use crate::units::Bytes;
-use crate::{caps, files, text};
+use crate::{caps, encoding, paths, text};
 
 pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.xml");
-    let text = text::read(&path)?;
+    let text = encoding::read(&path)?;
     ensure!(
         nesting(&text) <= caps::NESTING,
         "{}: elements are nested more than {} deep",
-        files::shown(&path),
+        paths::shown(&path),
         caps::NESTING
     );
     let document = roxmltree::Document::parse(&text).at(&path)?;
@@ -82,7 +84,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
             ensure!(
                 input.is_some() || test.input.exists(),
                 "test {number} was written by hand, and {} is missing",
-                files::shown(&test.input)
+                paths::shown(&test.input)
             );
             problem.recipes.push(Recipe { test: number - 1, input, ..Recipe::default() });
         }
@@ -112,7 +114,7 @@ fn generation(problem: &mut Problem, xml: Node<'_, '_>, command: &str, file: Opt
     let words = shlex::split(command).unwrap_or_else(|| command.split_whitespace().map(String::from).collect());
     let (name, arguments) = words.split_first().context("a test has an empty `cmd`")?;
     let is_it = |source: &Node<'_, '_>| {
-        source.attribute("path").is_some_and(|path| files::stem(Path::new(path)) == name.trim_end_matches(".exe"))
+        source.attribute("path").is_some_and(|path| paths::stem(Path::new(path)) == name.trim_end_matches(".exe"))
     };
     let source = all(xml, "files/executables/executable/source")
         .into_iter()
@@ -136,8 +138,8 @@ fn graders(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<
                 problem.graders.push(Grader { language: name.clone(), ..Grader::default() });
             }
             for grader in problem.graders.iter_mut().filter(|grader| grader.language == name) {
-                grader.files.push((files::name(&path).into(), path.clone()));
-                grader.entry = grader.entry.take().or(language.is_source(&path).then(|| files::name(&path).into()));
+                grader.files.push((paths::name(&path).into(), path.clone()));
+                grader.entry = grader.entry.take().or(language.is_source(&path).then(|| paths::name(&path).into()));
                 grader.submission_name = (language.name == "python").then(|| "solution.py".into());
             }
         }
@@ -153,7 +155,7 @@ fn scoring(tests: &mut [Test], nodes: &[Node<'_, '_>], declared: &[Node<'_, '_>]
     let worths = nodes.iter().map(|node| Ok(points_of(node)?.unwrap_or(0.0))).collect::<Result<Vec<f64>>>()?;
     let group_of = |test: usize| nodes[test].attribute("group").unwrap_or("tests");
     let mut names: Vec<&str> = (0..nodes.len()).map(group_of).collect();
-    names.sort_by(|a, b| files::natural(a, b));
+    names.sort_by(|a, b| text::natural_order(a, b));
     names.dedup();
     shared::check_counts(0, names.len())?;
 
@@ -211,7 +213,7 @@ fn solution(problem: &mut Problem, source: Node<'_, '_>) -> Result<()> {
         "time-limit-exceeded-or-memory-limit-exceeded" => vec![Tle, Mle],
         "rejected" => [&Verdict::FAULTS[..], &[Pc]].concat(),
         _ => {
-            problem.unchecked.push(format!("{} is tagged `{tag}`, and is not run", files::name(program.path())));
+            problem.unchecked.push(format!("{} is tagged `{tag}`, and is not run", paths::name(program.path())));
             return Ok(());
         }
     };

@@ -8,17 +8,17 @@ use globset::{GlobBuilder, GlobMatcher};
 use serde::de::DeserializeOwned;
 
 use crate::config::Config;
-use crate::files::{self, At};
 use crate::model::{Dialect, Generator, Grader, Jury, Problem, Program};
+use crate::paths::At;
 use crate::units::{Limit, Time};
-use crate::{caps, text};
+use crate::{caps, encoding, files, paths, text};
 
 /// What other systems allow their jury programs.
 pub const JURY_TIME: Duration = Duration::from_secs(60);
 
 /// The error for a feature that the judge lacks. Ignoring one would mean scoring wrongly.
 pub fn unsupported(path: &Path, feature: &str) -> Error {
-    anyhow!("{}: {feature} is not supported", files::shown(path))
+    anyhow!("{}: {feature} is not supported", paths::shown(path))
 }
 
 pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {
@@ -28,7 +28,7 @@ pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {
 }
 
 pub fn unpaired_note(folder: &Path, unpaired: &[PathBuf]) -> Option<String> {
-    let names: Vec<String> = unpaired.iter().take(5).map(|path| files::below(folder, path)).collect();
+    let names: Vec<String> = unpaired.iter().take(5).map(|path| paths::below(folder, path)).collect();
     let more = if unpaired.len() > names.len() { ", …" } else { "" };
     (!names.is_empty())
         .then(|| format!("{} left out: {}{more}", text::count(unpaired.len(), "unpaired file"), names.join(", ")))
@@ -39,7 +39,7 @@ pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     if path.symlink_metadata().is_err() {
         return Ok(T::default());
     }
-    parse_yaml(&text::read(path)?).at(path)
+    parse_yaml(&encoding::read(path)?).at(path)
 }
 
 pub fn parse_yaml<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
@@ -50,7 +50,7 @@ pub fn parse_yaml<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    serde_json::from_str(&text::read(path)?).at(path)
+    serde_json::from_str(&encoding::read(path)?).at(path)
 }
 
 pub fn seconds(text: &str) -> Result<Duration> {
@@ -70,14 +70,14 @@ pub fn covers(glob: &GlobMatcher, name: &str) -> bool {
 /// The first source file, in a known language, that has one of these paths without its extension.
 pub fn find_source(config: &Config, root: &Path, stems: &[&str]) -> Result<Option<PathBuf>> {
     for stem in stems.iter().map(|stem| root.join(stem)) {
-        let mut namesakes = files::children(files::folder_of(&stem))?;
-        namesakes.retain(|path| files::stem(path) == files::name(&stem) && path.is_file());
+        let mut namesakes = files::children(paths::folder_of(&stem))?;
+        namesakes.retain(|path| paths::stem(path) == paths::name(&stem) && path.is_file());
         // Where there is a choice, C++ is the one that the setters kept up.
-        namesakes.sort_by_key(|path| files::extension(path) != "cpp");
+        namesakes.sort_by_key(|path| paths::extension(path) != "cpp");
         match namesakes.iter().find(|path| config.language_of(path).is_some()) {
             Some(source) => return Ok(Some(source.clone())),
             None if namesakes.is_empty() => {}
-            None => bail!("{}: only source code in a known language can be run, not this", files::shown(&namesakes[0])),
+            None => bail!("{}: only source code in a known language can be run, not this", paths::shown(&namesakes[0])),
         }
     }
     Ok(None)
@@ -104,8 +104,8 @@ pub fn add_cms_graders(
     task_name: &str,
 ) -> Result<()> {
     let paths = files::children(folder)?;
-    let placed = |path: &PathBuf| (PathBuf::from(files::name(path)), path.clone());
-    let is_grader = |path: &&PathBuf| files::stem(path) == stem && files::extension(path) != "h";
+    let placed = |path: &PathBuf| (PathBuf::from(paths::name(path)), path.clone());
+    let is_grader = |path: &&PathBuf| paths::stem(path) == stem && paths::extension(path) != "h";
     problem.needs_grader = paths.iter().any(|path| is_grader(&path));
     for language in &config.languages {
         let is_c = language.headers.iter().any(|header| header == "h");
@@ -113,13 +113,13 @@ pub fn add_cms_graders(
             .iter()
             .filter(is_grader)
             .find(|path| config.language_of(path).is_some_and(|own| own.name == language.name));
-        let headers = paths.iter().filter(|path| is_c && main.is_some() && files::extension(path) == "h");
+        let headers = paths.iter().filter(|path| is_c && main.is_some() && paths::extension(path) == "h");
         if main.is_some() || (is_c && !problem.needs_grader) {
             problem.graders.push(Grader {
                 language: Some(language.name.clone()),
                 files: main.into_iter().chain(headers).map(placed).collect(),
                 entry: main.map(|main| placed(main).0),
-                submission_name: main.filter(|_| !is_c).map(|main| format!("{task_name}.{}", files::extension(main))),
+                submission_name: main.filter(|_| !is_c).map(|main| format!("{task_name}.{}", paths::extension(main))),
                 flags: if is_c { vec!["-DEVAL".into()] } else { Vec::new() },
             });
         }

@@ -1,6 +1,8 @@
 //! Ctrl-C, and the same stop on request. Every keeper watches one pipe, so one byte stops them all.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{
+    PipeReader, PipeWriter, Read, Write, {self},
+};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 

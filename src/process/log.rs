@@ -1,7 +1,9 @@
 //! The start and the end of a program's standard error, however much it writes.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{
+    PipeReader, PipeWriter, Read, {self},
+};
 
 const KEPT_AT_EACH_END: usize = 16 << 10;
 

@@ -1,7 +1,11 @@
 //! What this machine offers: confinement, cores, memory and disk.
 
-use std::fs::{self, File};
-use std::io::{self, Seek};
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Seek, {self},
+};
 use std::os::fd::AsFd;
 use std::path::Path;
 

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::text;
+
 /// Beside toolchains and libraries, what loaders and runtimes look at when they start.
 const SYSTEM: [&str; 21] = [
     "/bin",
@@ -68,7 +70,7 @@ impl Reach {
     fn add_prefix(&mut self, prefix: &Path) {
         let is_personal = prefix.ends_with(".local");
         for entry in fs::read_dir(prefix).into_iter().flatten().flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
+            let name = text::from_os(entry.file_name());
             // Conda's and cross compilers keep a system root in a folder named after their target.
             if (INSTALLED.contains(&&*name) || name.ends_with("-linux-gnu")) && !(is_personal && name == "share") {
                 self.add(&entry.path());

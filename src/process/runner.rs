@@ -1,7 +1,9 @@
 //! The judge's handle on one keeper.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{
+    PipeReader, Read, {self},
+};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -16,10 +18,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::job::{Finished, Job, Reply, Request, Stop};
-use super::machine::{self, Protection};
-use super::scratch::{self, Scratch};
+use super::machine::{
+    Protection, {self},
+};
+use super::scratch::{
+    Scratch, {self},
+};
 use super::{interrupt, keeper, wire};
-use crate::files::{self, At};
+use crate::paths;
+use crate::paths::At;
 use crate::units::Bytes;
 
 const HEAD_START: Timespec = Timespec { tv_sec: 0, tv_nsec: 4_000_000 };
@@ -124,7 +131,7 @@ impl Runner {
                 ensure!(
                     !machine::is_short_of_space(&folder, 1 << 20),
                     "{}: the disk is full",
-                    files::shown(&self.parent)
+                    paths::shown(&self.parent)
                 );
                 if scratch::is_over(&folder, bound) {
                     outcome.stop.get_or_insert(Stop::Disk);

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
+use crate::text;
 use crate::units::Bytes;
 
 /// One program, with everything that it has started.
@@ -115,7 +116,7 @@ pub fn from_ps(leaders: &[Pid]) -> std::io::Result<Vec<Sample>> {
     let listing = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "state=", "-o", "rss=", "-o", "time="]).output();
     let listing = listing.map_err(|error| std::io::Error::other(format!("cannot run ps: {error}")))?;
     let mut samples = vec![Sample::default(); leaders.len()];
-    for (group, sample) in String::from_utf8_lossy(&listing.stdout).lines().filter_map(parse_ps_line) {
+    for (group, sample) in text::from_bytes(&listing.stdout).lines().filter_map(parse_ps_line) {
         if let Some(owner) = leaders.iter().position(|leader| leader.as_raw_pid() == group) {
             samples[owner].add(sample);
         }

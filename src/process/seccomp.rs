@@ -41,7 +41,9 @@ mod old {
 #[cfg(not(target_arch = "x86_64"))]
 mod old {
     pub const CHMOD: &[libc::c_long] = &[];
-    pub use {CHMOD as FORK, CHMOD as OPEN, CHMOD as REFUSED};
+    pub use CHMOD as FORK;
+    pub use CHMOD as OPEN;
+    pub use CHMOD as REFUSED;
 }
 
 pub fn is_available() -> bool {

@@ -5,7 +5,9 @@
 //! the child runs one function, which has pages of its own and calls nothing but the C library.
 
 use std::ffi::{CString, OsStr, c_char};
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{
+    PipeReader, PipeWriter, Read, {self},
+};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 

@@ -1,7 +1,9 @@
 //! Watches one job from its start until none of its processes is left.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -9,13 +11,18 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::child::{self, Reaped};
+use super::child::{
+    Reaped, {self},
+};
 use super::job::{Ending, Finished, Job, Launch, Outcome, Request, Role, Stop};
 use super::keeper::Keeper;
 use super::log::Log;
 use super::relay::{Relay, Stdio};
-use super::sample::{self, Sample};
+use super::sample::{
+    Sample, {self},
+};
 use super::{scratch, wire};
+use crate::text;
 use crate::units::Bytes;
 
 const TICK: Duration = Duration::from_millis(10);
@@ -139,7 +146,7 @@ impl Supervisor<'_> {
                 {
                     return Err(io::Error::other(format!(
                         "cannot start {}: {error}",
-                        process.launch.command[0].display()
+                        text::from_os(&process.launch.command[0])
                     )));
                 }
             }

@@ -1,6 +1,8 @@
 //! Length-prefixed messages over a Unix socket, with descriptors attached.
 
-use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::io::{
+    IoSlice, IoSliceMut, Read, Write, {self},
+};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;

@@ -5,7 +5,7 @@ use csv::{Terminator, WriterBuilder};
 
 use super::grade::{by_problem, summary};
 use crate::model::Report;
-use crate::text;
+use crate::{encoding, paths};
 
 pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     let problems = by_problem(reports);
@@ -18,13 +18,13 @@ pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     };
 
     // Without the mark, Excel reads the file in the system's own code page.
-    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(text::BOM.to_vec());
+    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(encoding::BOM.to_vec());
     let leading = ["submission", "student", "problem", "language", "verdict"].map(String::from);
     writer.write_record(
         leading.into_iter().chain(columns.iter().map(heading)).chain(["total", "max", "message"].map(String::from)),
     )?;
     for report in reports {
-        let student = report.student.clone().unwrap_or_else(|| crate::files::stem(report.submission.as_ref()));
+        let student = report.student.clone().unwrap_or_else(|| paths::stem(report.submission.as_ref()));
         let leading =
             [&report.submission, &student, &report.problem.name, &report.language, &report.verdict.to_string()]
                 .map(|text| as_text(text));

@@ -3,7 +3,9 @@
 use anstyle::AnsiColor;
 
 use super::diff;
-use super::style::{self, FAINT, STRONG, fitted, paint, safe, safe_lines};
+use super::style::{
+    FAINT, STRONG, fitted, paint, safe, safe_lines, {self},
+};
 use crate::explain::Explanation;
 use crate::model::{Mismatch, TestResult, Turn};
 

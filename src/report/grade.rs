@@ -5,11 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::run::{figures, remark};
-use super::style::{self, FAINT, STRONG, fitted, paint, safe};
+use super::style::{
+    FAINT, STRONG, fitted, paint, safe, {self},
+};
 use super::table::{Cell, Table};
 use super::{out_of, points};
 use crate::model::{Report, Verdict};
-use crate::{files, text};
+use crate::text;
 
 #[derive(Serialize)]
 pub struct Scoreboard {
@@ -44,9 +46,9 @@ pub fn by_problem(reports: &[Report]) -> Vec<Vec<&Report>> {
 pub fn scoreboard(reports: &[Report]) -> Option<Scoreboard> {
     let mut problems = by_problem(reports);
     problems.retain(|group| !group[0].problem.name.is_empty());
-    problems.sort_by(|a, b| files::natural(&a[0].problem.name, &b[0].problem.name));
+    problems.sort_by(|a, b| text::natural_order(&a[0].problem.name, &b[0].problem.name));
     let mut students: Vec<&String> = reports.iter().filter_map(|report| report.student.as_ref()).collect();
-    students.sort_by(|a, b| files::natural(a, b));
+    students.sort_by(|a, b| text::natural_order(a, b));
     students.dedup();
     let standing = |student: &String| {
         let best = problems.iter().map(|group| {

@@ -1,6 +1,8 @@
 //! The JSON documents. Programs are written against these keys: add to them, and never take away.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{
+    BufWriter, Write, {self},
+};
 use std::path::Path;
 use std::time::Duration;
 
@@ -10,12 +12,12 @@ use serde_json::{Value, json};
 
 use super::listing::Checkup;
 use crate::explain::Explanation;
-use crate::files;
 use crate::model::{Evidence, Problem, Report, Verdict};
 use crate::process::Protection;
 use crate::setter::regen::Regenerated;
 use crate::setter::verify::Verification;
 use crate::stress::{Case, Conclusion};
+use crate::{paths, text};
 
 const SCHEMA: u32 = 1;
 
@@ -64,7 +66,7 @@ pub fn verify(all: &[Verification], protection: Protection) -> Result<()> {
 pub fn regen(all: &[Regenerated], is_written: bool) -> Result<()> {
     let problems = all.iter().map(|Regenerated { problem, changes, unchanged, disputed, .. }| {
         let [created, changed] = [true, false].map(|is_new| {
-            Value::from_iter(changes.iter().filter(|change| change.is_new == is_new).map(|change| files::shown(&change.path)))
+            Value::from_iter(changes.iter().filter(|change| change.is_new == is_new).map(|change| paths::shown(&change.path)))
         });
         json!({ "problem": problem, "created": created, "changed": changed, "unchanged": unchanged, "disputed": disputed })
     });
@@ -81,7 +83,7 @@ pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&s
             json!({ "found": true, "verdict": result.verdict, "seed": seed, "message": result.message, "saved_as": saved_as })
         }
     };
-    (document["schema"], document["input_file"]) = (SCHEMA.into(), input.map(Path::to_string_lossy).into());
+    (document["schema"], document["input_file"]) = (SCHEMA.into(), input.map(text::from_os).into());
     print(&document)
 }
 
@@ -90,7 +92,7 @@ pub fn list(problems: &[Problem]) -> Result<()> {
 }
 
 pub fn doctor(languages: &[Checkup], protection: Protection, workers: usize, cache: &Path) -> Result<()> {
-    let (sandbox, cache) = (sandbox(protection), cache.to_string_lossy());
+    let (sandbox, cache) = (sandbox(protection), text::from_os(cache));
     print(&json!({ "schema": SCHEMA, "languages": languages, "sandbox": sandbox, "workers": workers, "cache": cache }))
 }
 

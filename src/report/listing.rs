@@ -8,7 +8,7 @@ use super::table::{Cell, Table};
 use crate::model::{Comparison, Fold, Jury, Problem, Spacing};
 use crate::process::Protection;
 use crate::units::Time;
-use crate::{files, text};
+use crate::{paths, text};
 
 pub fn problems(problems: &[Problem]) -> String {
     let mut table = Table::new(["Problem", "Aliases", "Title", ">Time", ">Memory", ">Tests", "Subtasks"]);
@@ -50,7 +50,7 @@ pub fn problem(problem: &Problem) -> String {
 /// The facts about a problem, each with its label.
 pub fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
     let task = &problem.task;
-    let name = |program: &crate::model::Program| files::below(&problem.root, program.path());
+    let name = |program: &crate::model::Program| paths::below(&problem.root, program.path());
     let jury = |jury: &Jury| format!("{} ({})", name(&jury.program), format!("{:?}", jury.dialect).to_lowercase());
     let joined = |parts: Vec<String>| parts.join(", ");
     let generated = problem.recipes.iter().filter(|recipe| recipe.input.is_some()).count();
@@ -88,7 +88,7 @@ pub fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
         ("Passes", if task.passes > 1 { format!("up to {}", task.passes) } else { String::new() }),
         ("Graders", joined(graders.map(|grader| grader.language.clone().unwrap_or("any language".into())).collect())),
         ("Validators", joined(problem.validators.iter().map(|validator| name(&validator.program)).collect())),
-        ("Reference", joined(problem.reference.iter().map(|program| files::name(program.path())).collect())),
+        ("Reference", joined(problem.reference.iter().map(|program| paths::name(program.path())).collect())),
         (
             "Solutions",
             if problem.solutions.is_empty() {
@@ -125,7 +125,7 @@ fn fold(fold: &Fold) -> String {
     match fold {
         Fold::AllOrNothing => "all or nothing".into(),
         Fold::Threshold(most) => format!("threshold {most}"),
-        Fold::Program(program, _) => files::name(program.path()),
+        Fold::Program(program, _) => paths::name(program.path()),
         Fold::Min | Fold::Sum | Fold::Max | Fold::Mean | Fold::Product => format!("{fold:?}").to_lowercase(),
     }
 }

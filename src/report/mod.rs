@@ -13,7 +13,9 @@ pub mod setter;
 mod style;
 mod table;
 
-use std::io::{self, Write};
+use std::io::{
+    Write, {self},
+};
 
 use anyhow::{Context, Result};
 

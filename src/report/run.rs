@@ -2,8 +2,12 @@
 
 use std::time::Duration;
 
-use super::evidence::{self, Keep, block};
-use super::style::{self, FAINT, NEAR, STRONG, fitted, paint, safe};
+use super::evidence::{
+    Keep, block, {self},
+};
+use super::style::{
+    FAINT, NEAR, STRONG, fitted, paint, safe, {self},
+};
 use super::table::{Cell, Table};
 use super::{out_of, points};
 use crate::explain::Explanation;
@@ -121,7 +125,7 @@ pub(super) fn figures<'a>(results: impl Iterator<Item = &'a TestResult> + Clone)
 pub(super) fn remark(results: &[&TestResult]) -> Option<String> {
     let least = results.iter().filter(|_| results.iter().all(|result| result.verdict.is_pass()));
     let least =
-        least.min_by(|a, b| a.score.total_cmp(&b.score).then_with(|| crate::files::natural(&b.message, &a.message)))?;
+        least.min_by(|a, b| a.score.total_cmp(&b.score).then_with(|| text::natural_order(&b.message, &a.message)))?;
     Some(text::first_line(&least.message)).filter(|message| !message.is_empty())
 }
 

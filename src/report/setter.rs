@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::evidence::{self, Keep, block};
+use super::evidence::{
+    Keep, block, {self},
+};
 use super::grade::summary;
 use super::out_of;
 use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
@@ -11,7 +13,7 @@ use crate::setter::regen::Regenerated;
 use crate::setter::verify::Verification;
 use crate::stress::Conclusion;
 use crate::units::Bytes;
-use crate::{files, text};
+use crate::{paths, text};
 
 const MOST_LISTED: usize = 20;
 
@@ -20,7 +22,7 @@ pub fn regenerated(regenerated: &Regenerated, is_written: bool) -> String {
     let [new, old] = if is_written { ["created", "changed"] } else { ["missing", "differs"] };
     let lines = changes
         .iter()
-        .map(|change| format!("{} {}", if change.is_new { new } else { old }, files::shown(&change.path)));
+        .map(|change| format!("{} {}", if change.is_new { new } else { old }, paths::shown(&change.path)));
     let outcome = match (changes.len(), is_written) {
         (0, _) => format!("{} up to date", text::count(*unchanged, "file")),
         (count, true) => format!("{} written, {unchanged} unchanged", text::count(count, "file")),
@@ -85,6 +87,6 @@ pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&s
     format!(
         "{failure}{} {}\n{saved}\n",
         paint(FAINT, "Input file:"),
-        safe(&input.map(files::shown).unwrap_or_default())
+        safe(&input.map(paths::shown).unwrap_or_default())
     )
 }

@@ -3,7 +3,9 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{self, FAINT, PLAIN, paint, safe};
+use super::style::{
+    FAINT, PLAIN, paint, safe, {self},
+};
 use crate::model::Verdict;
 
 #[derive(Clone)]

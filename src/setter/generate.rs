@@ -6,14 +6,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::build::{self, Executable};
-use crate::caps;
-use crate::files::{self, At};
+use crate::build::{
+    Executable, {self},
+};
 use crate::host::Host;
 use crate::model::{Generation, Limits, Problem, Recipe, Test};
+use crate::paths::At;
 use crate::process::Role;
 use crate::task::{Contestant, blame};
 use crate::units::Bytes;
+use crate::{caps, files, paths, text};
 
 pub const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(4096), output: caps::GENERATED_SIZE };
@@ -29,16 +31,24 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
     let saved = files::create(to)?;
     let ((), finished) = {
         let _sharing_the_machine = host.quiet.read();
-        runner.run(launch.into(), None, |output| if file.is_some() { Ok(()) } else { files::pour(output, &saved) })?
+        runner.run(
+            launch.into(),
+            None,
+            |output| if file.is_some() { Ok(()) } else { files::copy_stream(output, &saved) },
+        )?
     };
     let success = blame::jury_success(&finished.outcomes[0], generator.language(), GENERATOR_LIMITS);
     success.map_err(|error| anyhow!("the generator, given `{}`, {error}", arguments.join(" ")))?;
     let Some(name) = file else { return Ok(()) };
     // A test's number may come with zeros in front.
     let is_it =
-        |path: &PathBuf| files::name(path).trim_start_matches('0') == name.to_string_lossy().trim_start_matches('0');
+        |path: &PathBuf| paths::name(path).trim_start_matches('0') == text::from_os(name).trim_start_matches('0');
     let written = files::children(&scratch)?.into_iter().find(is_it).and_then(|path| files::open_written(&path));
-    files::pour(&mut written.with_context(|| format!("the generator did not write {}", name.display()))?, &saved).at(to)
+    files::copy_stream(
+        &mut written.with_context(|| format!("the generator did not write {}", text::from_os(name)))?,
+        &saved,
+    )
+    .at(to)
 }
 
 /// Builds the generators that the recipes use, by their number.

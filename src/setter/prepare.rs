@@ -9,19 +9,24 @@ use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 
 use super::generate::{GENERATOR_LIMITS, build_generators, make_answer, make_input};
-use crate::build::{self, Executable};
+use crate::build::{
+    Executable, {self},
+};
 use crate::cache::{Key, Stamp};
-use crate::files::{self, At};
 use crate::host::Host;
-use crate::judge::{self, Entry};
+use crate::judge::{
+    Entry, {self},
+};
 use crate::model::{Demand, Limits, Problem, Program, Recipe, Test, TimeRule, Verdict};
+use crate::paths::At;
 use crate::task::{Contestant, Stage};
+use crate::{files, paths, text};
 
 /// For solutions that are only run to find the time limit.
 const UNLIMITED: Duration = Duration::from_secs(60);
 
 pub fn prepare(host: &Host, problem: Problem) -> Result<Stage> {
-    ensure!(!problem.tests.is_empty(), "{}: there are no tests in {}", problem.name, files::shown(&problem.root));
+    ensure!(!problem.tests.is_empty(), "{}: there are no tests in {}", problem.name, paths::shown(&problem.root));
     let mut stage = Stage::new(host, problem)?;
     if stage.problem.tests_folder.is_some() {
         let problem = &stage.problem;
@@ -119,7 +124,7 @@ fn build_reference(host: &Host, problem: &Problem, reference: &Program) -> Resul
         let (other, built) = others
             .find_map(|other| Some((other, build::solution(host, problem, &other.program).ok()?)))
             .ok_or(error)?;
-        let [reference, other] = [reference, &other.program].map(|program| files::name(program.path()));
+        let [reference, other] = [reference, &other.program].map(|program| paths::name(program.path()));
         host.warn(format!("{}: {reference} cannot be built here, so missing answers come from {other}", problem.name));
         Ok(built)
     })
@@ -135,7 +140,7 @@ fn check_digest(path: &Path, declared: Option<&str>) -> Result<()> {
     ensure!(
         digest.eq_ignore_ascii_case(declared),
         "its .{} file came out with another hash than the package declares",
-        files::extension(path)
+        paths::extension(path)
     );
     Ok(())
 }
@@ -174,7 +179,7 @@ fn derive_time_limit(host: &Host, stage: &Stage, rule: &TimeRule) -> Result<Dura
         let why: String = why
             .filter(|message| !message.is_empty())
             .take(1)
-            .map(|message| format!(" ({})", crate::text::first_line(message)))
+            .map(|message| format!(" ({})", text::first_line(message)))
             .collect();
         bail!(
             "{}: it stores no time limit, and no solution of its own runs here to derive one from{why}; pass --time-limit",

@@ -7,13 +7,13 @@ use tempfile::TempDir;
 
 use super::generate::{build_generators, make_answer, make_input};
 use super::validate::Validators;
-use crate::build;
 use crate::check::compare;
-use crate::files::{self, At};
 use crate::host::Host;
 use crate::model::{Comparison, Problem, Program, Recipe, Spacing, Test};
+use crate::paths::At;
 use crate::process::interrupt;
 use crate::task::{Contestant, Stage};
+use crate::{build, files};
 
 /// Everything made and checked, with nothing of the problem's touched yet.
 pub struct Regenerated {

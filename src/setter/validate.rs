@@ -4,12 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::build::{self, Executable};
+use crate::build::{
+    Executable, {self},
+};
 use crate::host::Host;
 use crate::model::{Problem, Test, Validation, Validator};
 use crate::process::{Ending, Role, Stop};
 use crate::task::{Material, blame};
-use crate::{files, text};
+use crate::{files, paths, text};
 
 pub struct Validators<'a> {
     host: &'a Host,
@@ -98,12 +100,12 @@ impl<'a> Validators<'a> {
         if matches!(outcome.stop, Some(Stop::Cpu | Stop::Wall | Stop::Memory))
             && let Err(error) = blame::jury_exit(outcome, built.language(), task.jury_limits)
         {
-            bail!("{}: the validator {error}", files::shown(validator.program.path()));
+            bail!("{}: the validator {error}", paths::shown(validator.program.path()));
         }
         if outcome.ending == Ending::Exit(validator.success) {
             return Ok(None);
         }
-        let said = text::lossy(&[&outcome.stderr[..], &stdout].concat());
+        let said = text::from_bytes(&[&outcome.stderr[..], &stdout].concat());
         let why = built.language().crash_in(&outcome.stderr)?.unwrap_or(said);
         Ok(Some(
             Some(text::first_line(&why)).filter(|line| !line.is_empty()).unwrap_or_else(|| outcome.ending.to_string()),

@@ -4,7 +4,9 @@ use anyhow::Result;
 
 use super::validate::Validators;
 use crate::host::Host;
-use crate::judge::{self, Entry};
+use crate::judge::{
+    Entry, {self},
+};
 use crate::model::{Report, Verdict};
 use crate::score::demands;
 use crate::task::Stage;

@@ -9,13 +9,18 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
-use crate::build::{self, Executable};
+use crate::build::{
+    Executable, {self},
+};
 use crate::cache::Key;
-use crate::files::{self, At};
+use crate::files;
 use crate::host::{Event, Host};
 use crate::model::{Generation, Generator, Problem, Program, Test, TestResult, Verdict};
+use crate::paths::At;
 use crate::process::interrupt;
-use crate::setter::{self, Validators};
+use crate::setter::{
+    Validators, {self},
+};
 use crate::task::{Contestant, Stage};
 
 pub struct Plan {

@@ -1,7 +1,9 @@
 //! Input in, output out; then a comparison, or the checkers.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{
+    Read, {self},
+};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -9,9 +11,9 @@ use anyhow::{Context, Result};
 use super::{JURY, SHOWN_BYTES, Trial, measured, place};
 use crate::check::dialect::Case;
 use crate::check::{Difference, compare};
-use crate::files::{self, At};
 use crate::model::{Comparison, Dialect, TestResult, Verdict};
-use crate::text;
+use crate::paths::At;
+use crate::{files, paths, text};
 
 /// Where an output goes as it is written.
 enum Destination<'a> {
@@ -23,7 +25,7 @@ impl Destination<'_> {
     fn take(&mut self, output: &mut dyn Read) -> io::Result<Option<Difference>> {
         match self {
             Self::Compared(answer, rules) => compare(answer, output, *rules),
-            Self::Saved(file) => files::pour(output, file).map(|()| None),
+            Self::Saved(file) => files::copy_stream(output, file).map(|()| None),
         }
     }
 }
@@ -57,7 +59,7 @@ impl Trial<'_> {
                 Some(mut file) => difference = destination.take(&mut file).at(path)?,
                 None => {
                     missing =
-                        Some(TestResult::new(Verdict::Wa, format!("did not write the file {}", files::name(path))))
+                        Some(TestResult::new(Verdict::Wa, format!("did not write the file {}", paths::name(path))))
                 }
             }
         }
@@ -95,8 +97,9 @@ impl Trial<'_> {
                 least = decision;
             }
             if least.verdict != Verdict::Ac {
-                self.evidence.output =
-                    text::lossy(&files::head(files::open(output)?, SHOWN_BYTES).context("cannot read the output")?);
+                self.evidence.output = text::from_bytes(
+                    &files::head(files::open(output)?, SHOWN_BYTES).context("cannot read the output")?,
+                );
             }
         }
         Ok(least)

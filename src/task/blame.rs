@@ -56,7 +56,7 @@ pub fn solution_fault(processes: &[Outcome], circumstances: &Circumstances<'_>) 
 }
 
 fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
-    let stderr = text::lossy(&process.stderr);
+    let stderr = text::from_bytes(&process.stderr);
     if let Some(line) = stderr.lines().find(|line| language.out_of_memory.iter().any(|sign| line.contains(sign))) {
         return Ok((Verdict::Mle, format!("ran out of memory: {}", text::first_line(line))));
     }
@@ -97,7 +97,7 @@ pub fn jury_success(outcome: &Outcome, language: &Language, limits: Limits) -> R
 
 /// The end of a program's standard error, to go after a sentence.
 pub fn last_words(stderr: &[u8]) -> String {
-    let stderr = text::lossy(stderr);
+    let stderr = text::from_bytes(stderr);
     let lines: Vec<String> = stderr.lines().filter(|line| !line.trim().is_empty()).map(text::first_line).collect();
     match &lines[lines.len().saturating_sub(4)..] {
         [] => String::new(),

@@ -7,10 +7,10 @@ use anyhow::Result;
 
 use super::{SHOWN_BYTES, Trial, blame, measured};
 use crate::check::dialect::Case;
-use crate::files::{self, At};
 use crate::model::{Dialect, Interactor, TestResult, Turn};
+use crate::paths::At;
 use crate::process::{Channel, End, Job, Launch, Speech};
-use crate::text;
+use crate::{files, text};
 
 /// What a testlib interactor writes for the checker.
 const PROTOCOL_FILE: &str = "interactor.out";
@@ -56,7 +56,7 @@ impl Trial<'_> {
             let output = self.saved_output();
             let copy = files::create(&output)?;
             if let Some(mut written) = files::open_written(&protocol_file) {
-                files::pour(&mut written, &copy).at(&output)?;
+                files::copy_stream(&mut written, &copy).at(&output)?;
             }
             if self.keep.is_none() {
                 let checked = self.ask_checkers(&output)?;
@@ -82,5 +82,5 @@ fn turn(speech: &Speech, interactor: &Interactor) -> Turn {
         (_, 1) => "solution".into(),
         _ => format!("solution {}", launch - 1),
     };
-    Turn { from: name(speech.from), to: name(speech.to), text: text::lossy(&speech.bytes) }
+    Turn { from: name(speech.from), to: name(speech.to), text: text::from_bytes(&speech.bytes) }
 }

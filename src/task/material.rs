@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::SHOWN_BYTES;
-use crate::files::{self, At};
 use crate::model::Task;
-use crate::process::{self, Launch, Protection};
-use crate::text;
+use crate::paths::At;
+use crate::process::{
+    Launch, Protection, {self},
+};
+use crate::{encoding, files, text};
 
 /// A larger input is read from where it lies.
 const LARGEST_COPIED: u64 = 32 << 20;
@@ -24,9 +26,9 @@ impl Material {
     /// Opens a file. If it is text that needs cleaning, a clean copy at `spare` stands in for it.
     pub fn open(path: &Path, spare: &Path, cleans_text: bool) -> Result<Self> {
         let mut file = files::open(path)?;
-        if cleans_text && text::may_need_cleaning(&mut file).at(path)? {
+        if cleans_text && encoding::may_need_cleaning(&mut file).at(path)? {
             let mut copy = BufWriter::new(files::create(spare)?);
-            if text::clean(&file, &mut copy).and_then(|is_text| copy.flush().map(|()| is_text)).at(spare)? {
+            if encoding::clean(&file, &mut copy).and_then(|is_text| copy.flush().map(|()| is_text)).at(spare)? {
                 return Self::open(spare, spare, false);
             }
         }
@@ -37,7 +39,7 @@ impl Material {
     pub(super) fn open_answer(path: &Path, spare: &Path, task: &Task) -> Result<Self> {
         let mut answer = Self::open(path, spare, false)?;
         let needs_look =
-            task.cleans_text && (task.has_jury() || text::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
+            task.cleans_text && (task.has_jury() || encoding::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
         if needs_look { Self::open(path, spare, true) } else { Ok(answer) }
     }
 
@@ -62,6 +64,6 @@ impl Material {
     }
 
     pub(super) fn start(&mut self) -> Result<String> {
-        Ok(text::lossy(&files::head(self.reader()?, SHOWN_BYTES)?))
+        Ok(text::from_bytes(&files::head(self.reader()?, SHOWN_BYTES)?))
     }
 }

@@ -10,18 +10,17 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use anyhow::{Result, anyhow, bail, ensure};
-
 pub use material::Material;
 pub use stage::Stage;
 
 use crate::build::Executable;
 use crate::check::dialect::Answer;
-use crate::files::{self, At};
 use crate::host::Host;
 use crate::model::{Dialect, Evidence, Limits, Task, Test, TestResult, Verdict};
+use crate::paths::At;
 use crate::process::{Launch, Outcome, Role, Runner};
-use crate::text;
 use crate::units::Bytes;
+use crate::{files, paths, text};
 
 /// How far past its time limit a solution runs, to tell a near miss from an endless loop.
 pub const OVERTIME: f64 = 1.2;
@@ -121,7 +120,7 @@ impl<'a> Contestant<'a> {
         }
         if is_missing() {
             ensure!(problem.tests_folder.is_some(), "no expected output: the package lacks it");
-            bail!("no expected output: write {}, or make it with `judge regen`", files::shown(&test.answer));
+            bail!("no expected output: write {}, or make it with `judge regen`", paths::shown(&test.answer));
         }
         Material::open_answer(&test.answer, spare, &problem.task)
     }
@@ -177,7 +176,7 @@ impl Trial<'_> {
         let allowed = self.task.passes;
         ensure!(passes_done < allowed, "the jury asked for pass {}, but `passes` allows {allowed}", passes_done + 1);
         let path = self.spool.join(format!("pass-{passes_done}"));
-        files::pour(&mut next, &files::create(&path)?).at(&path)?;
+        files::copy_stream(&mut next, &files::create(&path)?).at(&path)?;
         std::fs::remove_file(&request).at(&request)?;
         self.input = Material::open(&path, &path, false)?;
         Ok(true)
@@ -218,7 +217,7 @@ impl Trial<'_> {
         outcome: &Outcome,
         stdout: &[u8],
     ) -> Result<TestResult> {
-        let (stdout, stderr) = (text::lossy(stdout), text::lossy(&outcome.stderr));
+        let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
         let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
         let decision = code.and_then(|code| {
             dialect.understand(

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::blame;
-use crate::build::{self, Executable};
+use crate::build::{
+    Executable, {self},
+};
 use crate::check::grader;
 use crate::host::Host;
 use crate::model::{Grade, Problem, Program, Verdict};
@@ -55,6 +57,6 @@ impl Stage {
         blame::jury_success(&finished.outcomes[0], built.language(), limits)
             .map_err(|error| anyhow!("the grader {error}"))?;
 
-        grader::understand(&text::lossy(&stdout))
+        grader::understand(&text::from_bytes(&stdout))
     }
 }

@@ -8,8 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use crate::package::{self, Search};
-use crate::{files, text};
+use crate::package::{
+    Search, {self},
+};
+use crate::{files, paths, text};
 
 /// Where a problem is.
 #[derive(Clone)]
@@ -60,7 +62,7 @@ impl<'a> Workspace<'a> {
 
     /// A name, an alias or a path.
     pub fn resolve(&self, given: &Path) -> Result<Location> {
-        let name = given.to_string_lossy();
+        let name = text::from_os(given);
         let found = if name.contains('/') { None } else { self.called(&name)? };
         match found {
             Some(location) => Ok(location),
@@ -78,26 +80,26 @@ impl<'a> Workspace<'a> {
     /// The problem of a submission: by its folders, by its name, or by the tests around it.
     pub fn infer(&self, submission: &Path) -> Result<Location> {
         let inferred = self
-            .by_folder(files::folder_of(submission))?
+            .by_folder(paths::folder_of(submission))?
             .map_or_else(|| self.by_name(submission), |found| Ok(Some(found)))?;
         if let Some(location) = inferred.or_else(|| by_tests(submission)) {
             return Ok(location);
         }
-        let names: Vec<String> = self.known().iter().map(|(path, _)| files::name(path)).collect();
+        let names: Vec<String> = self.known().iter().map(|(path, _)| paths::name(path)).collect();
         let hint = if names.is_empty() {
             "put 1.in and 1.out beside it, or pass -p PATH".into()
         } else {
             format!("pass -p with one of {}", names.join(", "))
         };
-        bail!("cannot tell which problem {} is for; {hint}", files::shown(submission))
+        bail!("cannot tell which problem {} is for; {hint}", paths::shown(submission))
     }
 
     /// The problem that a folder, or one above it in the workspace, is called after or is.
     fn by_folder(&self, folder: &Path) -> Result<Option<Location>> {
-        let folder = files::normalized(&std::path::absolute(folder)?);
+        let folder = paths::normalized(&std::path::absolute(folder)?);
         for (height, ancestor) in folder.ancestors().enumerate() {
             let is_near = height == 0 || (ancestor.starts_with(self.root) && ancestor != self.root);
-            if let Some(location) = self.called(&files::name(ancestor))?.filter(|_| is_near && ancestor != self.root) {
+            if let Some(location) = self.called(&paths::name(ancestor))?.filter(|_| is_near && ancestor != self.root) {
                 return Ok(Some(location));
             }
             if package::is_package(ancestor) && (is_near || height <= 2) {
@@ -109,7 +111,7 @@ impl<'a> Workspace<'a> {
 
     /// The problem whose name stands as a word in the file's, as in `queen_v2.py` or `p27469.cpp`.
     fn by_name(&self, submission: &Path) -> Result<Option<Location>> {
-        let stem = files::stem(submission).to_lowercase();
+        let stem = paths::stem(submission).to_lowercase();
         let kind = |c: Option<char>| c.filter(|c| c.is_alphanumeric()).map(char::is_numeric);
         let is_word = |name: &&String| {
             let is_apart =
@@ -133,7 +135,7 @@ impl<'a> Workspace<'a> {
         let whole: Vec<_> = whole.collect();
         match whole.first() {
             Some((_, name)) if whole.iter().all(|(_, other)| other == name) => self.called(name),
-            _ => one_of(&files::shown(submission), whole.iter().map(|(path, _)| *path).collect()),
+            _ => one_of(&paths::shown(submission), whole.iter().map(|(path, _)| *path).collect()),
         }
     }
 
@@ -176,7 +178,7 @@ fn tests_in(folder: &Path) -> Option<Location> {
 
 /// Tests in a submission that is a folder, beside it, or in the current folder.
 fn by_tests(submission: &Path) -> Option<Location> {
-    [submission, files::folder_of(submission), Path::new(".")]
+    [submission, paths::folder_of(submission), Path::new(".")]
         .into_iter()
         .filter(|folder| folder.is_dir())
         .find_map(tests_in)
@@ -185,7 +187,7 @@ fn by_tests(submission: &Path) -> Option<Location> {
 fn one_of(subject: &str, mut paths: Vec<&PathBuf>) -> Result<Option<Location>> {
     paths.dedup();
     if paths.len() > 1 {
-        let names: Vec<String> = paths.iter().map(|path| files::name(path)).collect();
+        let names: Vec<String> = paths.iter().map(|path| paths::name(path)).collect();
         bail!("{subject} could be for {}; choose one with -p", names.join(" or "));
     }
     Ok(paths.first().map(|path| named(path)))

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 
-use crate::config;
-use crate::files::{self, At};
+use crate::paths::At;
+use crate::{config, files, paths};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
@@ -38,7 +38,7 @@ pub fn skeleton() -> Files {
 /// The files of a folder that is built into the judge.
 fn embedded(folder: &Dir<'_>) -> Files {
     let files =
-        folder.entries().iter().filter(|entry| !entry.path().iter().any(files::is_junk)).flat_map(
+        folder.entries().iter().filter(|entry| !entry.path().iter().any(paths::is_junk)).flat_map(
             |entry| match entry {
                 DirEntry::Dir(inner) => embedded(inner),
                 DirEntry::File(file) => vec![(file.path().to_owned(), file.contents().to_vec())],
@@ -50,7 +50,7 @@ fn embedded(folder: &Dir<'_>) -> Files {
 /// Adds `problems/NAME`, whole or not at all, and never in the place of another.
 pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> {
     let is_plain = Path::new(name).file_name().is_some_and(|own| own == name)
-        && !files::is_junk(name.as_ref())
+        && !paths::is_junk(name.as_ref())
         && !name.contains(['\\', '\n']);
     ensure!(is_plain, "`{name}` cannot name a problem: use one plain folder name, such as `two-sum`");
     let problems = root.join("problems");
@@ -61,7 +61,7 @@ pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> 
     // Creating the folder claims the name; only an empty one can be renamed over.
     match fs::create_dir(&folder) {
         Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-            bail!("{} exists already, and is left as it is; choose another name", files::shown(&folder))
+            bail!("{} exists already, and is left as it is; choose another name", paths::shown(&folder))
         }
         created => created.and_then(|()| fs::rename(draft.path().join(name), &folder)).at(&folder)?,
     }

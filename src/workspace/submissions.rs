@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Location, Workspace, by_tests};
-use crate::config::{self, Config};
-use crate::files::{self, At};
+use crate::config::{
+    Config, {self},
+};
 use crate::model::{Imports, Problem, Program};
-use crate::package;
+use crate::paths::At;
+use crate::{files, package, paths};
 
 pub struct Submission {
     pub path: PathBuf,
@@ -34,13 +36,13 @@ impl Workspace<'_> {
         let mut found = Vec::new();
         for path in paths {
             path.symlink_metadata().at(path)?;
-            let name = files::name(&files::normalized(&std::path::absolute(path)?));
-            let is_within_problem = self.called(&files::name(files::folder_of(path)))?.is_some();
+            let name = paths::name(&paths::normalized(&std::path::absolute(path)?));
+            let is_within_problem = self.called(&paths::name(paths::folder_of(path)))?.is_some();
             let is_collection =
                 path.is_dir() && !is_within_problem && (paths.len() == 1 || self.called(&name)?.is_some());
             let problem = match chosen {
                 Some(chosen) => Some(chosen.clone()),
-                None => self.by_folder(if is_collection { path } else { files::folder_of(path) })?,
+                None => self.by_folder(if is_collection { path } else { paths::folder_of(path) })?,
             };
             if !is_collection {
                 found.extend(self.within(path, problem.as_ref(), None)?);
@@ -58,7 +60,7 @@ impl Workspace<'_> {
     fn within(&self, path: &Path, problem: Option<&Location>, home: Option<&Path>) -> Result<Vec<Submission>> {
         // A folder that cannot be read gets its row, and its error, when it is built.
         let inside = files::children(path).unwrap_or_default();
-        let inner_home = home.map(|home| home.join(files::name(path)));
+        let inner_home = home.map(|home| home.join(paths::name(path)));
         let whole = |problem| Submission { path: path.into(), problem, student: None, home: home.map(Into::into) };
         let part = |child: &PathBuf, problem| Submission {
             path: child.clone(),
@@ -80,7 +82,7 @@ impl Workspace<'_> {
             (Kind::StudentFolder, None) => {
                 let parts = inside.iter().map(|child| part(child, self.named(child).unwrap_or_else(unnamed)));
                 let submissions = parts.chain(inside.is_empty().then(|| whole(Err("holds no files".into()))));
-                submissions.map(|submission| Submission { student: Some(files::name(path)), ..submission }).collect()
+                submissions.map(|submission| Submission { student: Some(paths::name(path)), ..submission }).collect()
             }
         })
     }
@@ -91,8 +93,8 @@ impl Workspace<'_> {
         };
         let is_students = inside.iter().any(is_for_another);
         // Outside solutions/, a student may happen to be called like a problem.
-        if let Some(own) = self.called(&files::name(path))?.filter(|_| path.is_dir())
-            && (files::folder_of(path).ends_with("solutions")
+        if let Some(own) = self.called(&paths::name(path))?.filter(|_| path.is_dir())
+            && (paths::folder_of(path).ends_with("solutions")
                 || (!is_students && problem.is_none_or(|problem| own.is_same(problem))))
         {
             return Ok(Kind::ProblemFolder(own));
@@ -138,7 +140,7 @@ impl Submission {
 
 /// The problem's own solutions at or below a path. These are built as the problem says.
 pub fn own_solutions(problem: &Problem, path: &Path) -> Vec<Program> {
-    let Some((folder, name)) = files::folder_of(path).canonicalize().ok().zip(path.file_name()) else {
+    let Some((folder, name)) = paths::folder_of(path).canonicalize().ok().zip(path.file_name()) else {
         return Vec::new();
     };
     let programs = problem.solutions.iter().map(|solution| &solution.program);

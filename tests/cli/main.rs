@@ -1,4 +1,5 @@
 //! Tests of the real binary, with real compilers.
+#![allow(clippy::disallowed_methods, reason = "the tests cannot import the judge's own functions")]
 
 mod class;
 mod confinement;

@@ -10,15 +10,19 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::plan::{Origin, Plan};
-use super::shared::{self, find_source, unsupported};
-use crate::config::{self, Config};
-use crate::files::{self, At};
+use super::shared::{
+    find_source, unsupported, {self},
+};
+use crate::config::{
+    Config, {self},
+};
 use crate::model::{
     Comparison, Demand, Dialect, Fold, Generation, Group, Interactor, Problem, Program, Recipe, Scope, Scoring,
     Solution, Spacing, Task, Test, Validation, Validator, Verdict,
 };
-use crate::text;
+use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
+use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -53,7 +57,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let candidates = [
         root.join("task.yaml.orig"),
         root.join("task.yaml"),
-        root.with_file_name(format!("{}.yaml", files::name(&root))),
+        root.with_file_name(format!("{}.yaml", paths::name(&root))),
     ];
     let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
     let meta: Meta = shared::read_yaml(path)?;
@@ -127,7 +131,7 @@ fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Re
         let mut test = Test::new(format!("{index:03}"), stored(index), root.join(format!("output/output{index}.txt")));
         let mut input = None;
         match plan.tests.get(index).filter(|_| !test.input.exists()) {
-            Some(Origin::Copied(path)) => test.input = files::normalized(path),
+            Some(Origin::Copied(path)) => test.input = paths::normalized(path),
             Some(Origin::Generated(generator, arguments)) => {
                 let usual = || {
                     find_source(config, &root, &["gen/generator", "gen/generatore"])?
@@ -281,7 +285,7 @@ fn solutions(problem: &mut Problem) -> Result<()> {
 }
 
 fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Demand>> {
-    let source = text::lossy(&files::head(files::open(path)?, 64 << 10)?);
+    let source = text::from_bytes(&files::head(files::open(path)?, 64 << 10)?);
     let mut demands = Vec::new();
     for (check, patterns) in source.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
         let globs = patterns

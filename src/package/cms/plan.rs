@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use crate::{files, text};
+use crate::{encoding, files, paths, text};
 
 #[derive(Default)]
 pub struct Plan {
@@ -43,10 +43,12 @@ impl Plan {
             return Ok(plan);
         };
         // Old files have comments in Latin-1.
-        let text =
-            text::lossy(&files::head(text::decoded(&files::read(&path, crate::caps::CONFIG_SIZE)?[..]), u64::MAX)?);
-        for (line, number) in text.lines().zip(1..) {
-            plan.read_line(root, line.trim()).with_context(|| format!("{}:{number}", files::shown(&path)))?;
+        let content = text::from_bytes(&files::head(
+            encoding::decoded(&files::read(&path, crate::caps::CONFIG_SIZE)?[..]),
+            u64::MAX,
+        )?);
+        for (line, number) in content.lines().zip(1..) {
+            plan.read_line(root, line.trim()).with_context(|| format!("{}:{number}", paths::shown(&path)))?;
         }
         Ok(plan)
     }

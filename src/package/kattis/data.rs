@@ -11,10 +11,10 @@ use serde_json::{Map, Value};
 
 use super::{Meta, entries, keys};
 use crate::config::Words;
-use crate::files::{self, At};
 use crate::model::{Comparison, Member, Problem, Spacing, Test};
 use crate::package::shared;
-use crate::{caps, text};
+use crate::paths::At;
+use crate::{caps, encoding, files, paths, text};
 
 /// The keys of a group's or a case's YAML file.
 #[derive(Clone, Default)]
@@ -76,14 +76,14 @@ impl Settings {
     pub fn validator_arguments(&self, validator: &Path) -> Vec<String> {
         let value = self.keys.get("input_validator_args").or(self.keys.get("input_validator_flags"));
         let value = value.and_then(|value| match value {
-            Value::Object(by_name) => by_name.get(&files::name(validator)).or(by_name.get(&files::stem(validator))),
+            Value::Object(by_name) => by_name.get(&paths::name(validator)).or(by_name.get(&paths::stem(validator))),
             _ => Some(value),
         });
         value.and_then(|value| Words::deserialize(value).ok()).unwrap_or_default().0
     }
 
     fn read(path: PathBuf, constants: &[(String, String)]) -> Result<Self> {
-        let text = if path.exists() { text::read(&path)? } else { return Ok(Self { keys: Map::new(), path }) };
+        let text = if path.exists() { encoding::read(&path)? } else { return Ok(Self { keys: Map::new(), path }) };
         let text = constants.iter().fold(text, |text, (name, value)| text.replace(name, value));
         Ok(Self { keys: shared::parse_yaml(&text).at(&path)?, path })
     }
@@ -141,7 +141,7 @@ impl Data {
     /// Gives the problem its tests, in natural order and once each, and points its groups at them.
     pub fn settle(&mut self, problem: &mut Problem) {
         let mut tests: Vec<(usize, Test)> = std::mem::take(&mut self.tests).into_iter().enumerate().collect();
-        tests.sort_by(|(_, a), (_, b)| files::natural(&a.name, &b.name));
+        tests.sort_by(|(_, a), (_, b)| text::natural_order(&a.name, &b.name));
         let mut by_files: HashMap<[PathBuf; 2], Vec<usize>> = HashMap::new();
         for (case, test) in tests {
             let twins = by_files
@@ -184,11 +184,11 @@ impl Reader<'_> {
     /// `above` holds the real paths of the folders that lead here.
     fn folder(&mut self, path: &Path, base: &Rc<Settings>, above: &mut Vec<PathBuf>) -> Result<Folder> {
         let real = path.canonicalize().unwrap_or_default();
-        ensure!(!above.contains(&real), "{}: this link makes a loop", files::shown(path));
+        ensure!(!above.contains(&real), "{}: this link makes a loop", paths::shown(path));
         ensure!(
             above.len() < caps::NESTING,
             "{}: folders are nested more than {} deep",
-            files::shown(path),
+            paths::shown(path),
             caps::NESTING
         );
         self.folders += 1;
@@ -201,7 +201,7 @@ impl Reader<'_> {
             if is_old { ["testdata.yaml", "test_group.yaml"] } else { ["test_group.yaml", "testdata.yaml"] }
                 .map(|name| path.join(name));
         if other.exists() {
-            self.notes.push(format!("{} is ignored: it is not of this problem_format_version", files::shown(&other)));
+            self.notes.push(format!("{} is ignored: it is not of this problem_format_version", paths::shown(&other)));
         }
         let own = Settings::read(used, &self.problem.kit.constants)?;
         self.notes.extend(keys::unknown(&own.path, own.keys.keys(), keys::GROUP));
@@ -209,10 +209,10 @@ impl Reader<'_> {
         let mut children = Vec::new();
         above.push(real);
         for entry in entries(path)? {
-            if is_root && !["sample", "secret"].contains(&&*files::name(&entry)) {
+            if is_root && !["sample", "secret"].contains(&&*paths::name(&entry)) {
                 continue;
             }
-            match files::extension(&entry).as_str() {
+            match paths::extension(&entry).as_str() {
                 "files" => {}
                 _ if entry.is_dir() => children.push(Child::Folder(self.folder(&entry, &inherited, above)?)),
                 "in" => children.push(Child::Case(self.case(&entry, &inherited)?)),
@@ -221,11 +221,11 @@ impl Reader<'_> {
             }
         }
         above.pop();
-        Ok(Folder { name: files::below(&self.problem.root.join("data"), path), own, inherited, children })
+        Ok(Folder { name: paths::below(&self.problem.root.join("data"), path), own, inherited, children })
     }
 
     fn case(&mut self, input: &Path, inherited: &Rc<Settings>) -> Result<usize> {
-        let name = files::below(&self.problem.root.join("data"), &input.with_extension(""));
+        let name = paths::below(&self.problem.root.join("data"), &input.with_extension(""));
         let settings = if self.meta.is_legacy() {
             inherited.clone()
         } else {
@@ -242,7 +242,7 @@ impl Reader<'_> {
         if !self.problem.task.has_jury() {
             extras.comparison = Some(
                 default_validator(&flags)
-                    .with_context(|| format!("{}: test {name}", files::shown(&self.problem.root)))?,
+                    .with_context(|| format!("{}: test {name}", paths::shown(&self.problem.root)))?,
             );
         } else {
             extras.checker_arguments = flags;
@@ -251,7 +251,7 @@ impl Reader<'_> {
         if folder.is_dir() {
             extras.files = files::descendants(&folder)?
                 .into_iter()
-                .map(|path| (files::below(&folder, &path).into(), path))
+                .map(|path| (paths::below(&folder, &path).into(), path))
                 .collect();
         }
         self.cases.push(Case { name, settings, test: 0 });

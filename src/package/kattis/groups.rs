@@ -6,9 +6,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::data::{Child, Data, Folder, Settings};
 use super::{Meta, entries, jury_program};
-use crate::files::{self, At};
 use crate::model::{AfterFailure, Fold, Group, Member, Scale, Scoring, Test};
 use crate::package::shared::unsupported;
+use crate::paths;
+use crate::paths::At;
 use crate::units::Scalar;
 
 pub fn scoring(meta: &Meta, root: &Path, data: &mut Data) -> Result<Scoring> {
@@ -140,7 +141,7 @@ fn modern(data: &Folder, tests: &mut [Test]) -> Result<Scoring> {
     ensure!(
         subtasks.is_empty() || grouped == secret.cases().len(),
         "{}: holds groups or tests, not both",
-        files::shown(files::folder_of(&secret.own.path))
+        paths::shown(paths::folder_of(&secret.own.path))
     );
     let mut groups = subtasks
         .iter()
@@ -178,7 +179,7 @@ fn modern_group(folder: &Folder, usual_points: f64, usual_fold: &str, tests: &mu
     let points = number(settings, "max_score")?.unwrap_or(usual_points);
     let fold = match settings.words("score_aggregation")?.first().map_or(usual_fold, String::as_str) {
         "pass-fail" if points.is_infinite() => {
-            bail!("{}: a pass-fail group needs a `max_score`", files::shown(&settings.path))
+            bail!("{}: a pass-fail group needs a `max_score`", paths::shown(&settings.path))
         }
         "pass-fail" => Fold::AllOrNothing,
         "sum" => Fold::Sum,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{files, text};
+use crate::{paths, text};
 
 pub const PROBLEM: &str = "problem_format_version type name uuid version credits author source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags \
@@ -21,7 +21,7 @@ pub fn unknown<'a>(path: &Path, keys: impl Iterator<Item = &'a String>, known: &
     let strange = keys.filter(|key| !known.split(' ').any(|name| name == *key));
     strange
         .map(|key| {
-            format!("{}: the key `{key}` is ignored{}", files::shown(path), text::suggestion(key, known.split(' ')))
+            format!("{}: the key `{key}` is ignored{}", paths::shown(path), text::suggestion(key, known.split(' ')))
         })
         .collect()
 }

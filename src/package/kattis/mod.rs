@@ -14,12 +14,14 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::data::Data;
-use super::shared::{self, unsupported};
+use super::shared::{
+    unsupported, {self},
+};
 use crate::config::{Config, Words};
-use crate::files::{self, At};
 use crate::model::{Dialect, Grader, Interactor, Jury, Limits, Problem, Program, Validation, Validator};
-use crate::text;
+use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
+use crate::{encoding, files, paths};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -103,7 +105,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
             } else {
                 limits.time_multipliers.get("ac_to_time_limit").copied().unwrap_or(2.0)
             };
-            ensure!(factor > 0.0, "{}: a time multiplier must be above 0", files::shown(&path));
+            ensure!(factor > 0.0, "{}: a time multiplier must be above 0", paths::shown(&path));
             let resolution = limits.time_resolution.map_or(Duration::from_secs(1), |resolution| resolution.0.0);
             problem.time_rule = Some(crate::model::TimeRule { runs: timed, factor, resolution });
         }
@@ -162,12 +164,12 @@ fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
     ensure!(
         !needs_one || !programs.is_empty(),
         "{}: problem.yaml calls for an output validator, but there is none",
-        files::shown(root)
+        paths::shown(root)
     );
     task.checkers =
         programs.into_iter().map(|path| Jury { program: jury_program(path), dialect: Dialect::Kattis }).collect();
     if meta.says("interactive") {
-        ensure!(task.checkers.len() == 1, "{}: an interactive problem has one output validator", files::shown(root));
+        ensure!(task.checkers.len() == 1, "{}: an interactive problem has one output validator", paths::shown(root));
         task.interactor = task.checkers.pop().map(|jury| Interactor { jury, processes: 1, fifos: false });
     }
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
@@ -186,9 +188,9 @@ fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
 fn stored_time_limit(root: &Path) -> Result<Option<Duration>> {
     let (plain, ini) = (root.join(".timelimit"), root.join("domjudge-problem.ini"));
     if plain.exists() {
-        return shared::seconds(&text::read(&plain)?).map(Some).at(&plain);
+        return shared::seconds(&encoding::read(&plain)?).map(Some).at(&plain);
     }
-    let text = if ini.exists() { text::read(&ini)? } else { String::new() };
+    let text = if ini.exists() { encoding::read(&ini)? } else { String::new() };
     let mut settings = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
     let value =
         settings.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value.trim().trim_matches(['"', '\'']));
@@ -203,7 +205,7 @@ fn input_validators(config: &Config, problem: &mut Problem, data: &Data) -> Resu
         if !path.is_dir() && config.language_of(&path).is_none() {
             let is_header = config.languages.iter().any(|language| language.is_header(&path));
             problem.unchecked.extend((!is_header).then(|| {
-                format!("the input validator {} is in no known language, and is not run", files::name(&path))
+                format!("the input validator {} is in no known language, and is not run", paths::name(&path))
             }));
             continue;
         }
@@ -229,7 +231,7 @@ fn input_validators(config: &Config, problem: &mut Problem, data: &Data) -> Resu
 
 fn included_files(config: &Config, problem: &mut Problem) -> Result<()> {
     for folder in entries(&problem.root.join("include"))? {
-        let language = match files::name(&folder).as_str() {
+        let language = match paths::name(&folder).as_str() {
             "default" => None,
             code => match config.language(language_name(code)) {
                 Ok(language) => Some(language.name.clone()),
@@ -237,9 +239,9 @@ fn included_files(config: &Config, problem: &mut Problem) -> Result<()> {
             },
         };
         let placed: Vec<(PathBuf, PathBuf)> =
-            files::descendants(&folder)?.into_iter().map(|path| (files::below(&folder, &path).into(), path)).collect();
+            files::descendants(&folder)?.into_iter().map(|path| (paths::below(&folder, &path).into(), path)).collect();
         let is_main = |name: &&PathBuf| {
-            ["main", "__main__"].contains(&&*files::stem(name).to_lowercase()) && config.language_of(name).is_some()
+            ["main", "__main__"].contains(&&*paths::stem(name).to_lowercase()) && config.language_of(name).is_some()
         };
         let entry = placed.iter().map(|(name, _)| name).find(is_main).cloned();
         problem.graders.push(Grader { language, files: placed, entry, ..Grader::default() });
@@ -260,7 +262,7 @@ fn jury_program(path: PathBuf) -> Program {
 /// The entries of a folder that the format does not ignore, in its order.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::children(folder)?;
-    paths.retain(|path| !files::name(path).starts_with('-'));
-    paths.sort_by_cached_key(|path| if path.is_dir() { files::name(path) } else { files::stem(path) });
+    paths.retain(|path| !paths::name(path).starts_with('-'));
+    paths.sort_by_cached_key(|path| if path.is_dir() { paths::name(path) } else { paths::stem(path) });
     Ok(paths)
 }

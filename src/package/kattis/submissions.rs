@@ -9,10 +9,12 @@ use serde_json::Value;
 
 use super::data::Data;
 use super::{Meta, entries, language_name};
-use crate::files::{self, At};
 use crate::model::{Demand, Problem, Program, Scope, Solution, Verdict};
-use crate::package::shared::{self, covers};
-use crate::text;
+use crate::package::shared::{
+    covers, {self},
+};
+use crate::paths::At;
+use crate::{files, paths, text};
 
 /// Each standard folder, with the verdicts that it permits and those of which it requires one.
 const CATEGORIES: [(&str, &str, &str); 6] = [
@@ -62,8 +64,8 @@ pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usiz
 
     let mut timed = Vec::new();
     for category in entries(&folder)?.into_iter().filter(|category| category.is_dir()) {
-        for source in entries(&category)?.into_iter().filter(|source| files::extension(source) != "disabled") {
-            let name = files::below(&folder, &source);
+        for source in entries(&category)?.into_iter().filter(|source| paths::extension(source) != "disabled") {
+            let name = paths::below(&folder, &source);
             let mut declaration = Declaration {
                 problem,
                 data,
@@ -75,7 +77,7 @@ pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usiz
             if let Some(verdicts) = expected_results(declaration.solution.program.path()) {
                 declaration.solution.demands.push(Demand::Verdict(verdicts));
             } else if meta.is_legacy() || name.starts_with("partially_accepted/") {
-                declaration.apply_legacy(meta, &files::name(&category))?;
+                declaration.apply_legacy(meta, &paths::name(&category))?;
             } else {
                 matching.iter().try_for_each(|rule| declaration.apply(rule, "")).at(&path)?;
             }
@@ -198,7 +200,7 @@ fn verdicts<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<Verdict>> {
 fn expected_results(source: &Path) -> Option<Vec<Verdict>> {
     let paths = if source.is_dir() { files::children(source).ok()? } else { vec![source.into()] };
     paths.iter().find_map(|path| {
-        let start = text::lossy(&files::head(files::open(path).ok()?, 16 << 10).ok()?);
+        let start = text::from_bytes(&files::head(files::open(path).ok()?, 16 << 10).ok()?);
         let listed = start.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase();
         verdicts(
             listed.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_').filter(|word| !word.is_empty()),

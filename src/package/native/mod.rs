@@ -13,14 +13,16 @@ use toml::Spanned;
 
 use self::schema::{File, Text};
 use super::{Search, pairing, shared};
-use crate::config::{self, Config, Document};
-use crate::files::{self, At};
+use crate::config::{
+    Config, Document, {self},
+};
 use crate::model::{
     Comparison, Demand, Dialect, Generation, Generator, Grader, Interactor, Member, Problem, Program, Recipe, Scale,
     Solution, Spacing, Test, Tolerance, Validation, Validator,
 };
-use crate::text;
+use crate::paths::At;
 use crate::units::Scalar;
+use crate::{files, paths, text};
 
 pub const FILE: &str = "problem.toml";
 
@@ -32,7 +34,7 @@ pub fn names_of(folder: &Path) -> Vec<String> {
     }
     let aliases =
         Document::read(&folder.join(FILE)).and_then(|document| document.parse::<Named>()).map(|named| named.aliases);
-    let name = if folder.is_dir() { files::name(folder) } else { files::stem(folder) };
+    let name = if folder.is_dir() { paths::name(folder) } else { paths::stem(folder) };
     [name].into_iter().chain(aliases.unwrap_or_default().into_iter().map(|alias| alias.0)).collect()
 }
 
@@ -72,13 +74,13 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
 
 impl Loader<'_> {
     fn path(&self, name: &Text) -> Result<PathBuf> {
-        let mut paths = self.homes.iter().map(|home| files::normalized(&home.join(name.get_ref())));
+        let mut paths = self.homes.iter().map(|home| paths::normalized(&home.join(name.get_ref())));
         paths.find(|path| path.exists()).ok_or_else(|| {
             let present = self.homes.iter().flat_map(|home| files::children(home).unwrap_or_default());
-            let present: Vec<String> = present.map(|path| files::name(&path)).collect();
+            let present: Vec<String> = present.map(|path| paths::name(&path)).collect();
             let (hint, [own, solutions]) = (
                 text::suggestion(name.get_ref(), present.iter().map(String::as_str)),
-                self.homes.each_ref().map(|home| files::shown(home)),
+                self.homes.each_ref().map(|home| paths::shown(home)),
             );
             self.document.error(name, &format!("there is no `{}` in {own} or {solutions}{hint}", name.get_ref()))
         })
@@ -96,9 +98,9 @@ impl Loader<'_> {
         let mut planned = HashSet::new();
         for name in self.file.generator.iter().flat_map(|generator| generator.tests.keys()) {
             let path = Path::new(name.get_ref());
-            if files::normalized(path).as_os_str() != path.as_os_str()
-                || !files::stays_inside(path)
-                || path.iter().any(files::is_junk)
+            if paths::normalized(path).as_os_str() != path.as_os_str()
+                || !paths::stays_inside(path)
+                || path.iter().any(paths::is_junk)
             {
                 return Err(self.document.error(name, "a test's name is its plain path under tests/, such as `1/01`"));
             }
@@ -112,13 +114,14 @@ impl Loader<'_> {
                 found.tests.push(Test::new(name.get_ref(), input, answer));
             }
         }
-        found.tests.sort_unstable_by(|a, b| files::natural(&a.name, &b.name));
+        found.tests.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
         found.give_to(problem);
         problem.tests.iter_mut().for_each(|test| test.is_sample = test.name.starts_with("sample"));
 
         for declared in &self.file.generator {
             for (name, arguments) in &declared.tests {
-                let test = problem.tests.partition_point(|test| files::natural(&test.name, name.get_ref()).is_lt());
+                let test =
+                    problem.tests.partition_point(|test| text::natural_order(&test.name, name.get_ref()).is_lt());
                 let input = Generation {
                     generator: problem.generators.len(),
                     arguments: arguments.0.clone(),
@@ -210,7 +213,7 @@ impl Loader<'_> {
                 .language(language.get_ref())
                 .map_err(|error| self.document.error(language, &error.to_string()))?;
             let placed =
-                grader.files.iter().map(|file| self.path(file).map(|path| (PathBuf::from(files::name(&path)), path)));
+                grader.files.iter().map(|file| self.path(file).map(|path| (PathBuf::from(paths::name(&path)), path)));
             let placed = placed.collect::<Result<Vec<_>>>()?;
             problem.graders.push(Grader {
                 language: Some(language.name.clone()),
