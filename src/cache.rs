@@ -8,7 +8,6 @@ use std::fs::{
     File, {self},
 };
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -21,8 +20,9 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 
 use crate::paths::At;
+use crate::platform::fs::{Stamp, create_private_folder, is_still_at, permission_bits, remove_tree};
 use crate::units::Bytes;
-use crate::{files, paths};
+use crate::{files, paths, platform};
 
 /// Entries up to this size are checked by their content, larger ones by their files' times.
 const HASHED_UP_TO: u64 = 16 << 20;
@@ -69,39 +69,24 @@ struct Manifest {
     inputs: Vec<(OsString, Stamp)>,
 }
 
-/// What changes when a file does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamp([i64; 5]);
-
-impl Stamp {
-    pub fn of(path: &Path) -> Self {
-        let stamp = |file: fs::Metadata| {
-            Self([file.len() as i64, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()])
-        };
-        path.metadata().map(stamp).unwrap_or_default()
-    }
-}
-
 impl Cache {
     pub fn open(bound: Bytes) -> Result<Self> {
-        let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        let user_cache = variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(in_home)));
-        let root = variable("JUDGE_CACHE_DIR").or(user_cache.map(|folder| folder.join("judge")));
+        let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let root = chosen.or_else(|| Some(platform::user_cache_folder()?.join("judge")));
         let root = root.context("there is no home folder for the cache; set JUDGE_CACHE_DIR")?;
         Self::open_at(&root, bound).at(&root).context("cannot use the cache (JUDGE_CACHE_DIR moves it)")
     }
 
     fn open_at(root: &Path, bound: Bytes) -> io::Result<Self> {
         for part in ["entries", "work"] {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(root.join(part))?;
+            create_private_folder(&root.join(part))?;
         }
         let root = root.canonicalize()?;
         for stale in fs::read_dir(root.join("work"))?.flatten().map(|entry| entry.path()) {
             if paths::name(&stale).starts_with(WORK_PREFIX)
                 && let Some(_lock) = claim(&stale)
             {
-                files::remove_tree(&stale);
+                remove_tree(&stale);
             }
         }
         loop {
@@ -195,7 +180,7 @@ impl Cache {
         let Some(_lock) = claim(folder) else { return false };
         let trash = self.temporary().map(TempDir::keep);
         let moved = trash.ok().filter(|trash| fs::rename(folder, trash).is_ok());
-        files::remove_tree(moved.as_deref().unwrap_or(folder));
+        remove_tree(moved.as_deref().unwrap_or(folder));
         true
     }
 
@@ -228,11 +213,11 @@ impl Drop for Cache {
         if *self.has_grown.get_mut() {
             self.trim();
         }
-        files::remove_tree(&self.work);
+        remove_tree(&self.work);
     }
 }
 
-/// Locks a folder against removal.
+/// Locks a folder against removal. It may have been replaced between opening it and getting the lock.
 fn share(folder: &Path) -> io::Result<File> {
     let lock = File::open(folder)?;
     lock.lock_shared()?;
@@ -242,11 +227,6 @@ fn share(folder: &Path) -> io::Result<File> {
 /// Locks a folder for removal, if nobody is using it.
 fn claim(folder: &Path) -> Option<File> {
     File::open(folder).ok().filter(|lock| lock.try_lock().is_ok() && is_still_at(lock, folder))
-}
-
-/// A folder can be replaced between opening it and getting its lock.
-fn is_still_at(lock: &File, folder: &Path) -> bool {
-    matches!((lock.metadata(), folder.symlink_metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
 }
 
 fn read_manifest(folder: &Path) -> Option<Manifest> {
@@ -264,7 +244,7 @@ fn fingerprint(folder: &Path, size: u64) -> io::Result<[u8; 32]> {
         let entry = entry?;
         if entry.file_type().is_file() {
             let file = entry.metadata()?;
-            hasher.update(format!("{:?} {} {}", entry.file_name(), file.len(), file.mode()).as_bytes());
+            hasher.update(format!("{:?} {} {}", entry.file_name(), file.len(), permission_bits(&file)).as_bytes());
             if size <= HASHED_UP_TO {
                 hasher.update_reader(File::open(entry.path())?)?;
             } else {

@@ -6,7 +6,6 @@ use std::fs::{
 use std::io::{
     Read, Write, {self},
 };
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
@@ -15,7 +14,7 @@ use walkdir::WalkDir;
 
 use crate::paths::At;
 use crate::units::Bytes;
-use crate::{caps, paths, text};
+use crate::{caps, paths, platform, text};
 
 /// The entries of a folder in natural order; none if there is no such folder.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -66,17 +65,12 @@ fn sort(paths: &mut [PathBuf]) {
 
 /// Opens a regular file. A FIFO or a device is an error, not a wait.
 pub fn open(path: &Path) -> Result<File> {
-    open_regular(path, 0).at(path)
+    platform::fs::open_regular(path).at(path)
 }
 
 /// Opens a file that an untrusted program was to write. A link in its place counts as no file.
 pub fn open_written(path: &Path) -> Option<File> {
-    open_regular(path, libc::O_NOFOLLOW).ok()
-}
-
-fn open_regular(path: &Path, flags: i32) -> io::Result<File> {
-    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK | flags).open(path)?;
-    if file.metadata()?.is_file() { Ok(file) } else { Err(io::Error::other("not a regular file")) }
+    platform::fs::open_without_following(path).ok()
 }
 
 /// Up to `most` bytes from the start.
@@ -125,7 +119,7 @@ pub fn copy_stream(reader: &mut dyn Read, file: &File) -> io::Result<()> {
 pub fn draft(path: &Path, mut content: impl Read) -> Result<NamedTempFile> {
     let folder = paths::folder_of(path);
     fs::create_dir_all(folder).at(folder)?;
-    let permissions = path.metadata().map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let permissions = path.metadata().map_or(platform::fs::usual_permissions(), |old| old.permissions());
     let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder).at(path)?;
     io::copy(&mut content, &mut draft).at(path)?;
     draft.as_file().sync_all().at(path)?;
@@ -139,27 +133,4 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
         return fs::write(path, content).at(path);
     }
     draft(path, content)?.persist(path).map(drop).map_err(|failed| failed.error).at(path)
-}
-
-/// Removes a tree, whatever permissions and depth a program gave it.
-pub fn remove_tree(root: &Path) {
-    if fs::remove_dir_all(root).is_ok() {
-        return;
-    }
-    let unlock = |path: &Path| drop(fs::set_permissions(path, fs::Permissions::from_mode(0o700)));
-    unlock(root);
-    // Moving every folder to the top keeps paths short and needs no open descriptor a level.
-    let (mut pending, mut moved) = (vec![root.to_owned()], 0);
-    while let Some(folder) = pending.pop() {
-        let entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-        for entry in entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-            unlock(&entry.path());
-            moved += 1;
-            let top = root.join(format!(".removed-{}-{moved}", std::process::id()));
-            if fs::rename(entry.path(), &top).is_ok() {
-                pending.push(top);
-            }
-        }
-    }
-    let _ = fs::remove_dir_all(root);
 }

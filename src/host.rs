@@ -9,8 +9,9 @@ use anyhow::Result;
 
 use crate::cache::{Cache, Key};
 use crate::config::Config;
-use crate::process::{
-    Protection, Runner, interrupt, {self},
+use crate::model::Sandbox;
+use crate::platform::{
+    Runner, interrupt, {self},
 };
 use crate::units::Bytes;
 
@@ -27,7 +28,7 @@ pub enum Event {
 
 pub struct Host {
     pub config: Config,
-    pub protection: Protection,
+    pub sandbox: Sandbox,
     /// What the user asked for with `-j`.
     pub jobs: Option<usize>,
     /// Held for reading by all measured work and all compiling, and for writing to run alone.
@@ -43,14 +44,14 @@ pub struct Host {
 impl Host {
     pub fn new(
         config: Config,
-        protection: Protection,
+        sandbox: Sandbox,
         jobs: Option<usize>,
         listener: Box<dyn Fn(Event) + Send + Sync>,
     ) -> Result<Self> {
         let cache = Cache::open(config.cache_size)?;
         Ok(Self {
             config,
-            protection,
+            sandbox,
             jobs,
             quiet: RwLock::default(),
             header_misses: Mutex::default(),
@@ -83,14 +84,14 @@ impl Host {
     /// How many workers to use when each may need this much memory.
     pub fn workers(&self, memory: Bytes) -> usize {
         self.jobs.unwrap_or_else(|| {
-            let fitting = process::available_memory().0 / memory.0.max(1);
-            process::cores().min(fitting as usize).max(1)
+            let fitting = platform::available_memory().0 / memory.0.max(1);
+            platform::cores().min(fitting as usize).max(1)
         })
     }
 
     pub fn runner(&self) -> Result<Lent<'_>> {
         let idle = locked(&self.idle_runners).pop();
-        let runner = idle.map_or_else(|| Runner::new(self.protection, &self.cache.work), Ok)?;
+        let runner = idle.map_or_else(|| Runner::new(self.sandbox, &self.cache.work), Ok)?;
         Ok(Lent { host: self, runner: Some(runner) })
     }
 
@@ -145,7 +146,7 @@ impl Host {
 impl Drop for Host {
     fn drop(&mut self) {
         // Told all at once, the keepers leave side by side.
-        locked(&self.idle_runners).iter().for_each(|runner| runner.abort_handle().now());
+        locked(&self.idle_runners).iter().for_each(|runner| runner.abort_handle().abort());
     }
 }
 

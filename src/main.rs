@@ -15,7 +15,7 @@ mod judge;
 mod model;
 mod package;
 mod paths;
-mod process;
+mod platform;
 mod report;
 mod score;
 mod setter;
@@ -30,7 +30,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{Cli, Status};
-use crate::process::{interrupt, keeper};
+use crate::platform::{interrupt, keeper};
 
 fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == keeper::ARGUMENT) {

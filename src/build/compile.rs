@@ -1,8 +1,6 @@
 //! One confined run of a compiler.
 
 use std::ffi::OsString;
-use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -14,8 +12,8 @@ use super::sources::Sources;
 use crate::host::Host;
 use crate::model::Limits;
 use crate::paths::At;
-use crate::process::{
-    Role, Stop, {self},
+use crate::platform::{
+    Role, StopReason, {self},
 };
 use crate::units::{Bytes, Time};
 use crate::{files, paths, text};
@@ -72,24 +70,24 @@ pub fn compile(
     }
 
     let messages =
-        text::from_bytes(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", folder.path().display()), "");
+        text::from_bytes(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", text::from_os(folder.path())), "");
     // A compiler that ran out of room has cleaned up after itself, so some room is back by now.
     let blames_the_disk = ["No space left", "quota exceeded", "File size limit", "File too large", "SIGXFSZ"]
         .iter()
         .any(|sign| messages.contains(sign));
-    let is_short = (blames_the_disk || outcome.stop == Some(Stop::Disk))
-        && process::is_short_of_space(folder.path(), MOST_WRITTEN.0);
+    let is_short = (blames_the_disk || outcome.stop == Some(StopReason::Disk))
+        && platform::is_short_of_space(folder.path(), MOST_WRITTEN.0);
     ensure!(!is_short, "{}: no room on the disk to compile", paths::shown(&host.cache.root));
     let passed = match outcome.stop {
         None if messages.trim().is_empty() => {
-            return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.ending)));
+            return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.status)));
         }
         None => return Ok(Compiled::Rejected(messages)),
-        Some(Stop::Cpu) => format!("it took more than {}", Time(limits.time)),
-        Some(Stop::Wall | Stop::Dismissed) => "it waited for something that never came".into(),
-        Some(Stop::Memory) => format!("it used more than {} of memory", limits.memory),
-        Some(Stop::Output | Stop::Disk) => format!("it wrote more than {MOST_WRITTEN}"),
-        Some(Stop::Processes) => "it started too many processes".into(),
+        Some(StopReason::Cpu) => format!("it took more than {}", Time(limits.time)),
+        Some(StopReason::Wall | StopReason::NotNeeded) => "it waited for something that never came".into(),
+        Some(StopReason::Memory) => format!("it used more than {} of memory", limits.memory),
+        Some(StopReason::Output | StopReason::Disk) => format!("it wrote more than {MOST_WRITTEN}"),
+        Some(StopReason::Processes) => "it started too many processes".into(),
     };
     Ok(Compiled::Stopped(format!("the compiler was stopped: {passed}\n{messages}")))
 }
@@ -99,7 +97,7 @@ fn make_executable(folder: &Path) -> Result<()> {
     for entry in WalkDir::new(folder) {
         let entry = entry.at(folder)?;
         if entry.file_type().is_file() {
-            fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o755)).at(entry.path())?;
+            platform::fs::make_executable(entry.path()).at(entry.path())?;
         }
     }
     Ok(())

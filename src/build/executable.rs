@@ -9,7 +9,7 @@ use super::toolchain::Toolchain;
 use crate::cache::{Entry, Key};
 use crate::config::Language;
 use crate::model::Limits;
-use crate::process::{Bounds, Launch, Role};
+use crate::platform::{Launch, ResourceLimits, Role};
 use crate::text;
 use crate::units::Bytes;
 
@@ -80,7 +80,7 @@ impl Workbench {
             if looks_like_an_option { Path::new(".") } else { base }.join(name).into()
         };
         let stack =
-            [memory, LARGEST_TOLD_STACK].into_iter().chain(crate::process::stack_ceiling()).min().unwrap_or(memory);
+            [memory, LARGEST_TOLD_STACK].into_iter().chain(crate::platform::stack_ceiling()).min().unwrap_or(memory);
         let value = |name: &str| match name {
             "source" => Some(file(&self.entry)),
             "exe" => Some(file(Path::new(BINARY))),
@@ -123,7 +123,7 @@ impl Workbench {
             writable: Vec::new(),
             role,
             may_fork: role != Role::Solution || self.language.allow_processes,
-            bounds: Bounds { cpu: time, wall, memory, stack, output, disk: output.max(LEAST_SCRATCH) },
+            limits: ResourceLimits { cpu: time, wall, memory, stack, output, disk: output.max(LEAST_SCRATCH) },
         }
     }
 }

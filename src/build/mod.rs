@@ -127,7 +127,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     let toolchain = Arc::new(Toolchain::find(host, language)?);
     let mut bench = Workbench {
         language: language.clone(),
-        readable: toolchain.reach.without(&private_folders(host, private, sources)),
+        readable: toolchain.readable.without(&private_folders(host, private, sources)),
         toolchain,
         folder: PathBuf::new(),
         entry: sources.entry.clone(),
@@ -142,7 +142,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
         .collect();
     let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &sources.flags);
     // What an unconfined compiler made may hold files that a confined one could not read.
-    let is_confined = host.protection.landlock > 0;
+    let is_confined = host.sandbox.landlock > 0;
     let key =
         Key::new("build", &(bench.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined));
 

@@ -3,25 +3,23 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
-use std::io::{Read, Seek};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
-use wait_timeout::ChildExt;
 
-use crate::cache::{Key, Stamp};
+use crate::cache::Key;
 use crate::config::{
     Language, {self},
 };
 use crate::host::Host;
-use crate::process::{Reach, interrupt};
+use crate::platform::fs::{Stamp, is_executable};
+use crate::platform::trusted::{
+    CommandOutput, {self},
+};
+use crate::platform::{Allowlist, interrupt};
 use crate::text;
 
-const PROBE_LIMIT: Duration = Duration::from_secs(60);
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
 
 /// What version managers look at to choose a toolchain: variables, and files at or above the
@@ -48,7 +46,7 @@ pub struct Toolchain {
     /// Changes when any of the tools does, even if its version reads the same.
     stamps: Vec<Stamp>,
     pub env: Vec<(String, OsString)>,
-    pub reach: Reach,
+    pub readable: Allowlist,
 }
 
 impl Toolchain {
@@ -76,52 +74,60 @@ impl Toolchain {
 
     /// Also returns the files whose change makes the answer stale.
     fn probe(host: &Host, language: &Language, mut tools: BTreeMap<String, PathBuf>) -> Result<(Self, Vec<PathBuf>)> {
-        let mut toolchain = Self { reach: Reach::system(), ..Self::default() };
+        let mut toolchain = Self { readable: Allowlist::system(), ..Self::default() };
         let mut inputs: Vec<PathBuf> =
             language.read.iter().map(|path| config::resolve(&host.config.root, path)).collect();
-        inputs.iter().for_each(|path| toolchain.reach.add(path));
 
         if let Some(&first) = language.tools().first() {
-            let fill =
-                |word: &String| if word == "{tool}" { tools[first].clone().into() } else { OsString::from(word) };
-            let locate: Vec<OsString> = language.locate.0.iter().map(fill).collect();
-            let (is_located, lines) = ask(host, &locate, false)?;
-            ensure!(is_located, "`{first}` does not work: {}", text::first_line(&ask(host, &locate, true)?.1));
-            for line in lines.lines() {
+            for line in locate(host, language, first, &tools[first])?.lines() {
                 let path = Path::new(line);
                 match line.split_once('=') {
                     Some((name, value)) if !path.is_absolute() => toolchain.env.push((name.into(), value.into())),
-                    _ if is_program(path) => drop(tools.insert(first.into(), path.into())),
+                    _ if is_executable(path) => drop(tools.insert(first.into(), path.into())),
                     _ => {
-                        toolchain.reach.add(path);
                         inputs.push(path.into());
-                        for (name, tool) in
-                            tools.iter_mut().filter(|(name, _)| is_program(&path.join("bin").join(name)))
-                        {
-                            *tool = path.join("bin").join(name);
+                        let installed = |name: &String| path.join("bin").join(name);
+                        for (name, tool) in tools.iter_mut().filter(|(name, _)| is_executable(&installed(name))) {
+                            *tool = installed(name);
                         }
                     }
                 }
             }
-            let arguments = language.version.as_ref().map_or(vec!["--version".into()], |words| words.0.clone());
-            if !arguments.is_empty() {
-                let command: Vec<OsString> =
-                    [tools[first].clone().into()].into_iter().chain(arguments.iter().map(Into::into)).collect();
-                let (is_known, version) = ask(host, &command, true)?;
-                toolchain.version = if is_known { version } else { String::new() };
-            }
+            toolchain.version = version(host, language, &tools[first])?;
         }
+        inputs.iter().for_each(|path| toolchain.readable.add(path));
 
         let folders = tools.values().filter_map(|tool| tool.parent()).chain(SYSTEM_PATH.map(Path::new));
         toolchain.env.extend([("PATH".into(), env::join_paths(folders)?), ("LANG".into(), "C.UTF-8".into())]);
         for (name, tool) in tools {
-            toolchain.reach.add_program(&tool);
+            toolchain.readable.add_program(&tool);
             toolchain.stamps.push(Stamp::of(&tool));
             inputs.push(tool.clone());
             toolchain.tools.insert(name, tool.into());
         }
         Ok((toolchain, inputs))
     }
+}
+
+/// What the language's `locate` command prints: programs, folders and `NAME=value`, one to a line.
+fn locate(host: &Host, language: &Language, name: &str, tool: &Path) -> Result<String> {
+    let fill = |word: &String| if word == "{tool}" { tool.into() } else { OsString::from(word) };
+    let command: Vec<OsString> = language.locate.0.iter().map(fill).collect();
+    let Some((program, arguments)) = command.split_first() else { return Ok(String::new()) };
+    let CommandOutput { is_success, stdout, stderr } = ask(host, program, arguments)?;
+    ensure!(is_success, "`{name}` does not work: {}", text::first_line(&(stderr + &stdout)));
+    Ok(stdout)
+}
+
+/// What the tool says of its version; nothing if it cannot say.
+fn version(host: &Host, language: &Language, tool: &Path) -> Result<String> {
+    let arguments: Vec<OsString> = match &language.version {
+        Some(words) if words.0.is_empty() => return Ok(String::new()),
+        Some(words) => words.0.iter().map(Into::into).collect(),
+        None => vec!["--version".into()],
+    };
+    let CommandOutput { is_success, stdout, stderr } = ask(host, &tool.into(), &arguments)?;
+    Ok(if is_success { stdout + &stderr } else { String::new() })
 }
 
 fn missing(language: &Language) -> String {
@@ -142,35 +148,17 @@ fn key(host: &Host, language: &Language, tools: &BTreeMap<String, PathBuf>) -> K
 
 fn which(root: &Path, name: &str) -> Option<PathBuf> {
     if name.contains('/') {
-        return Some(config::resolve(root, name)).filter(|path| is_program(path));
+        return Some(config::resolve(root, name)).filter(|path| is_executable(path));
     }
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path)
         .filter(|folder| folder.is_absolute())
         .map(|folder| folder.join(name))
-        .find(|path| is_program(path))
+        .find(|path| is_executable(path))
 }
 
-fn is_program(path: &Path) -> bool {
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-}
-
-/// Runs a toolchain's own command as the user would. Returns whether it succeeded, and its output.
-fn ask(host: &Host, command: &[OsString], with_errors: bool) -> Result<(bool, String)> {
-    let Some((program, arguments)) = command.split_first() else { return Ok((true, String::new())) };
-    let mut output = tempfile::tempfile_in(&host.cache.work)?;
-    let errors = if with_errors { output.try_clone()?.into() } else { Stdio::null() };
-    let child =
-        Command::new(program).args(arguments).stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors).spawn();
-    let mut child = child.with_context(|| format!("cannot start {}", text::from_os(program)))?;
-    let Some(status) = child.wait_timeout(PROBE_LIMIT)? else {
-        child.kill()?;
-        child.wait()?;
-        bail!("{} did not answer within {} s", text::from_os(program), PROBE_LIMIT.as_secs());
-    };
+fn ask(host: &Host, program: &OsString, arguments: &[OsString]) -> Result<CommandOutput> {
+    let output = trusted::run(program, arguments, &host.cache.work)?;
     interrupt::check()?;
-    let mut bytes = Vec::new();
-    output.rewind()?;
-    output.read_to_end(&mut bytes)?;
-    Ok((status.success(), text::from_bytes(&bytes)))
+    Ok(output)
 }

@@ -10,7 +10,7 @@ use crate::build::{
 };
 use crate::config::Language;
 use crate::host::Host;
-use crate::process::{
+use crate::platform::{
     Role, interrupt, {self},
 };
 use crate::report::listing::Checkup;
@@ -40,13 +40,13 @@ impl Doctor {
 
         let workers = host.workers(config.limits.memory);
         if self.json {
-            report::json::doctor(&checkups, host.protection, workers, &host.cache.root)?;
+            report::json::doctor(&checkups, host.sandbox, workers, &host.cache.root)?;
         } else {
             let facts = [
-                ("Limits", if host.protection.portable { "portable: timers and ps" } else { "through /proc" }.into()),
+                ("Limits", format!("through {}", platform::MEASURED_THROUGH)),
                 (
                     "Stack",
-                    process::stack_ceiling().map_or("up to the memory limit".into(), |most| {
+                    platform::stack_ceiling().map_or("up to the memory limit".into(), |most| {
                         format!("at most {most}, by your shell's hard limit")
                     }),
                 ),
@@ -54,14 +54,14 @@ impl Doctor {
                     "Workers",
                     format!(
                         "{workers} ({}, {} of memory free)",
-                        text::count(process::cores(), "core"),
-                        process::available_memory()
+                        text::count(platform::cores(), "core"),
+                        platform::available_memory()
                     ),
                 ),
                 ("Cache", format!("{} (up to {})", text::from_os(&host.cache.root), config.cache_size)),
                 ("Workspace", text::from_os(&config.root)),
             ];
-            report::print(&report::listing::doctor(&checkups, host.protection, &facts))?;
+            report::print(&report::listing::doctor(&checkups, host.sandbox, &facts))?;
         }
         Ok(Status::Fine)
     }

@@ -42,7 +42,7 @@ impl Grade {
             judge::judge(&host, &format!("Grading {}, tests", text::count(entries.len(), "submission")), &entries)?;
 
         if self.judging.json {
-            report::json::grade(&reports, host.protection)?;
+            report::json::grade(&reports, host.sandbox)?;
         } else {
             report::print(&report::grade::tables(&reports))?;
         }

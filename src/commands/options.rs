@@ -12,9 +12,7 @@ use crate::config::{
 use crate::host::Host;
 use crate::model::{Problem, Program};
 use crate::paths::At;
-use crate::process::{
-    Protection, {self},
-};
+use crate::platform::{self};
 use crate::report::progress;
 use crate::task::Stage;
 use crate::units::{Bytes, Limit, Time};
@@ -41,11 +39,11 @@ pub struct Judging {
     memory_limit: Option<Limit<Bytes>>,
     /// Whether programs must be confined
     #[arg(long, value_name = "MODE", default_value = "auto")]
-    sandbox: Sandbox,
+    sandbox: SandboxMode,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Sandbox {
+enum SandboxMode {
     /// As far as the system allows, with a warning if that is not fully
     #[default]
     Auto,
@@ -58,11 +56,11 @@ enum Sandbox {
 impl Judging {
     pub fn host(&self) -> Result<Host> {
         let host = self.quiet_host()?;
-        match (host.protection.gap(), self.sandbox) {
-            (Some(gap), Sandbox::Required) => {
+        match (host.sandbox.gap(), self.sandbox) {
+            (Some(gap), SandboxMode::Required) => {
                 bail!("--sandbox required, but this system cannot confine programs: {gap}")
             }
-            (Some(gap), Sandbox::Auto) => {
+            (Some(gap), SandboxMode::Auto) => {
                 host.warn(format!("programs are not fully confined: {gap} (--sandbox off hides this)"))
             }
             _ => {}
@@ -72,8 +70,8 @@ impl Judging {
 
     /// For commands that run nobody's code.
     pub fn quiet_host(&self) -> Result<Host> {
-        let protection = if self.sandbox == Sandbox::Off { Protection::off() } else { Protection::best() };
-        Host::new(Config::find()?, protection, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
+        let sandbox = if self.sandbox == SandboxMode::Off { platform::no_sandbox() } else { platform::best_sandbox() };
+        Host::new(Config::find()?, sandbox, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
     }
 
     /// Loads a problem, with the limits that the flags give.
@@ -89,7 +87,7 @@ impl Judging {
     pub fn stage(&self, host: &Host, location: &Location) -> Result<Stage> {
         let problem = self.problem(host, location)?;
         problem.notes.iter().for_each(|note| host.warn(format!("{}: {note}", problem.name)));
-        if let Some(ceiling) = process::stack_ceiling().filter(|&ceiling| ceiling < problem.limits.memory) {
+        if let Some(ceiling) = platform::stack_ceiling().filter(|&ceiling| ceiling < problem.limits.memory) {
             host.warn(format!(
                 "your shell's hard limit (ulimit -Hs) keeps the stack to {ceiling}, so deep recursion may crash"
             ));
@@ -103,7 +101,10 @@ impl Judging {
         let time = self.time_limit.map(|Limit(time)| format!("--time-limit={}s", time.0.as_secs_f64()));
         let memory =
             self.memory_limit.map(|Limit(memory)| format!("--memory-limit={}MB", memory.0 as f64 / f64::from(1 << 20)));
-        time.into_iter().chain(memory).chain((self.sandbox == Sandbox::Off).then(|| "--sandbox=off".into())).collect()
+        time.into_iter()
+            .chain(memory)
+            .chain((self.sandbox == SandboxMode::Off).then(|| "--sandbox=off".into()))
+            .collect()
     }
 }
 

@@ -76,7 +76,7 @@ impl Run {
             None
         });
         if self.judging.json {
-            report::json::run(&report, explanation.as_ref(), host.protection)?;
+            report::json::run(&report, explanation.as_ref(), host.sandbox)?;
         } else if report.verdict != Verdict::Je || report.message.is_empty() {
             report::print(&report::run::report(&report, &self.command(), explanation.as_ref()))?;
         }

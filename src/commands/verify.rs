@@ -7,7 +7,7 @@ use super::Status;
 use super::options::{
     Judging, {self},
 };
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::setter::verify::{Verification, verify};
 use crate::{paths, report};
 
@@ -48,7 +48,7 @@ impl Verify {
         }
 
         if self.judging.json {
-            report::json::verify(&all, host.protection)?;
+            report::json::verify(&all, host.sandbox)?;
         }
         Ok(Status::of(all.iter().any(Verification::has_errors), all.iter().any(Verification::has_mismatch)))
     }

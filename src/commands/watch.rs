@@ -12,7 +12,7 @@ use super::run::Run;
 use crate::build::Sources;
 use crate::host::locked;
 use crate::paths::At;
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::{paths, report};
 
 /// An editor's save is several events; this much quiet ends one. Also how often Ctrl-C is looked for.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::{caps, text};
 
 const LONGEST_HEAD: usize = 16 << 10;

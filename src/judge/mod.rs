@@ -13,7 +13,7 @@ use crate::build::{
 };
 use crate::host::{Event, Host, in_parallel, locked};
 use crate::model::{Program, Report, TestResult, Verdict};
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::task::{Contestant, OVERTIME, Stage};
 use crate::{paths, score};
 

@@ -6,7 +6,7 @@ use super::tally::Tally;
 use super::{Entry, Preparation};
 use crate::build::Executable;
 use crate::model::TestResult;
-use crate::process::Abort;
+use crate::platform::AbortHandle;
 
 pub enum Work {
     Build(usize),
@@ -32,7 +32,7 @@ struct Running {
     index: usize,
     solution: Arc<Executable>,
     /// By their position in the entry's order.
-    in_flight: Vec<(usize, Option<Abort>)>,
+    in_flight: Vec<(usize, Option<AbortHandle>)>,
 }
 
 impl<'a> Schedule<'a> {
@@ -41,7 +41,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// A second test of one entry may be made moot by the first, so it is the last choice.
-    pub fn next(&mut self, abort: Option<Abort>) -> Work {
+    pub fn next(&mut self, abort: Option<AbortHandle>) -> Work {
         let can_build = self.unbuilt < self.tallies.len();
         self.running.sort_by_key(|running| running.in_flight.len());
         for running in self.running.iter_mut().filter(|running| running.in_flight.is_empty() || !can_build) {
@@ -78,7 +78,7 @@ impl<'a> Schedule<'a> {
         for running in self.running.iter_mut().filter(|running| running.index == index) {
             running.in_flight.retain(|(other, _)| *other != position);
             let moot = running.in_flight.iter().filter(|(other, _)| !tally.wants(*other));
-            moot.filter_map(|(_, abort)| abort.as_ref()).for_each(Abort::now);
+            moot.filter_map(|(_, abort)| abort.as_ref()).for_each(AbortHandle::abort);
         }
         self.running.retain(|running| !running.in_flight.is_empty() || !self.tallies[running.index].is_complete());
         settled

@@ -3,6 +3,7 @@
 mod problem;
 mod program;
 mod result;
+mod sandbox;
 mod scoring;
 mod setting;
 mod task;
@@ -10,6 +11,7 @@ mod task;
 pub use problem::*;
 pub use program::*;
 pub use result::*;
+pub use sandbox::*;
 pub use scoring::*;
 pub use setting::*;
 pub use task::*;

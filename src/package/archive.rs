@@ -9,11 +9,12 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::is_package;
-use crate::cache::{Cache, Key, Stamp};
+use crate::cache::{Cache, Key};
 use crate::paths::At;
-use crate::process::interrupt;
+use crate::platform::fs::Stamp;
+use crate::platform::interrupt;
 use crate::units::Bytes;
-use crate::{caps, files, paths, text};
+use crate::{caps, files, paths, platform, text};
 
 /// Tests pack well, but an archive that grows more than this many times is a bomb.
 const MOST_GROWTH: u64 = 200;
@@ -88,7 +89,7 @@ fn extract(archive: &Path, into: &Path) -> Result<()> {
             text::from_os(&name)
         );
         std::fs::create_dir_all(paths::folder_of(&into.join(&name)))?;
-        std::os::unix::fs::symlink(target, into.join(&name)).with_context(|| text::from_os(&name))?;
+        platform::fs::symlink(target, into.join(&name)).with_context(|| text::from_os(&name))?;
     }
     Ok(())
 }

@@ -12,8 +12,7 @@ use serde_json::{Value, json};
 
 use super::listing::Checkup;
 use crate::explain::Explanation;
-use crate::model::{Evidence, Problem, Report, Verdict};
-use crate::process::Protection;
+use crate::model::{Evidence, Problem, Report, Sandbox, Verdict};
 use crate::setter::regen::Regenerated;
 use crate::setter::verify::Verification;
 use crate::stress::{Case, Conclusion};
@@ -36,23 +35,23 @@ struct Results<'a> {
     more: Value,
 }
 
-pub fn run(report: &Report, explanation: Option<&Explanation>, protection: Protection) -> Result<()> {
-    print(&ReportView { explanation, ..ReportView::new(report, protection) })
+pub fn run(report: &Report, explanation: Option<&Explanation>, sandbox: Sandbox) -> Result<()> {
+    print(&ReportView { explanation, ..ReportView::new(report, sandbox) })
 }
 
-pub fn grade(reports: &[Report], protection: Protection) -> Result<()> {
+pub fn grade(reports: &[Report], sandbox: Sandbox) -> Result<()> {
     let more = super::grade::scoreboard(reports).map_or(json!({}), |board| json!({ "scoreboard": board }));
     print(&Results {
         schema: SCHEMA,
-        results: reports.iter().map(|report| ReportView::new(report, protection)).collect(),
+        results: reports.iter().map(|report| ReportView::new(report, sandbox)).collect(),
         more,
     })
 }
 
-pub fn verify(all: &[Verification], protection: Protection) -> Result<()> {
+pub fn verify(all: &[Verification], sandbox: Sandbox) -> Result<()> {
     let solutions = all.iter().flat_map(|verification| &verification.solutions);
     let results =
-        solutions.map(|(report, unmet)| ReportView { unmet: Some(unmet), ..ReportView::new(report, protection) });
+        solutions.map(|(report, unmet)| ReportView { unmet: Some(unmet), ..ReportView::new(report, sandbox) });
     let problems = all.iter().map(|Verification { problem, validated, invalid, errors, .. }| {
         json!({ "problem": problem, "validated": validated, "invalid": invalid, "errors": errors })
     });
@@ -91,8 +90,8 @@ pub fn list(problems: &[Problem]) -> Result<()> {
     print(&json!({ "schema": SCHEMA, "problems": Value::from_iter(problems.iter().map(problem)) }))
 }
 
-pub fn doctor(languages: &[Checkup], protection: Protection, workers: usize, cache: &Path) -> Result<()> {
-    let (sandbox, cache) = (sandbox(protection), text::from_os(cache));
+pub fn doctor(languages: &[Checkup], sandbox: Sandbox, workers: usize, cache: &Path) -> Result<()> {
+    let (sandbox, cache) = (sandbox_json(sandbox), text::from_os(cache));
     print(&json!({ "schema": SCHEMA, "languages": languages, "sandbox": sandbox, "workers": workers, "cache": cache }))
 }
 
@@ -148,7 +147,7 @@ struct TestView<'a> {
 }
 
 impl<'a> ReportView<'a> {
-    fn new(report: &'a Report, protection: Protection) -> Self {
+    fn new(report: &'a Report, sandbox: Sandbox) -> Self {
         let subtasks = report.subtasks.iter().map(|subtask| SubtaskView {
             name: &subtask.name,
             points: Number(subtask.points),
@@ -171,7 +170,7 @@ impl<'a> ReportView<'a> {
             memory_limit_kib: report.limits.memory.kib(),
             partial: report.is_partial(),
             notes: &report.problem.notes,
-            sandbox: sandbox(protection),
+            sandbox: sandbox_json(sandbox),
             student: report.student.as_deref(),
             explanation: None,
             unmet: None,
@@ -195,9 +194,9 @@ fn tests<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Err
     }))
 }
 
-fn sandbox(protection: Protection) -> Value {
-    let Protection { landlock, seccomp, portable } = protection;
-    json!({ "confined": protection.gap().is_none(), "landlock": landlock, "seccomp": seccomp, "portable": portable })
+fn sandbox_json(sandbox: Sandbox) -> Value {
+    let Sandbox { landlock, seccomp, portable } = sandbox;
+    json!({ "confined": sandbox.gap().is_none(), "landlock": landlock, "seccomp": seccomp, "portable": portable })
 }
 
 fn problem(problem: &Problem) -> Value {

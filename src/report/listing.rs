@@ -5,8 +5,7 @@ use serde::Serialize;
 use super::points;
 use super::style::{BAD, FAINT, GOOD, NEAR, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
-use crate::model::{Comparison, Fold, Jury, Problem, Spacing};
-use crate::process::Protection;
+use crate::model::{Comparison, Fold, Jury, Problem, Sandbox, Spacing};
 use crate::units::Time;
 use crate::{paths, text};
 
@@ -142,7 +141,7 @@ pub struct Checkup {
     pub detail: String,
 }
 
-pub fn doctor(checkups: &[Checkup], protection: Protection, facts: &[(&str, String)]) -> String {
+pub fn doctor(checkups: &[Checkup], sandbox: Sandbox, facts: &[(&str, String)]) -> String {
     let mut languages = Table::new(["Language", "Extensions", "", ""]);
     for checkup in checkups {
         let state = match (checkup.found, checkup.works) {
@@ -158,11 +157,11 @@ pub fn doctor(checkups: &[Checkup], protection: Protection, facts: &[(&str, Stri
         ]);
     }
     let guards = [
-        (protection.landlock > 0).then(|| format!("Landlock {}", protection.landlock)),
-        protection.seccomp.then(|| "seccomp".into()),
+        (sandbox.landlock > 0).then(|| format!("Landlock {}", sandbox.landlock)),
+        sandbox.seccomp.then(|| "seccomp".into()),
     ];
     let guards = guards.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    let confinement = match protection.gap() {
+    let confinement = match sandbox.gap() {
         None => Cell::new(format!("full: {guards}"), GOOD),
         Some(gap) if guards.is_empty() => Cell::new(format!("none: {gap}"), BAD),
         Some(gap) => Cell::new(format!("only {guards}: {gap}"), BAD),

@@ -12,7 +12,7 @@ use crate::build::{
 use crate::host::Host;
 use crate::model::{Generation, Limits, Problem, Recipe, Test};
 use crate::paths::At;
-use crate::process::Role;
+use crate::platform::Role;
 use crate::task::{Contestant, blame};
 use crate::units::Bytes;
 use crate::{caps, files, paths, text};

@@ -12,13 +12,14 @@ use super::generate::{GENERATOR_LIMITS, build_generators, make_answer, make_inpu
 use crate::build::{
     Executable, {self},
 };
-use crate::cache::{Key, Stamp};
+use crate::cache::Key;
 use crate::host::Host;
 use crate::judge::{
     Entry, {self},
 };
 use crate::model::{Demand, Limits, Problem, Program, Recipe, Test, TimeRule, Verdict};
 use crate::paths::At;
+use crate::platform::fs::Stamp;
 use crate::task::{Contestant, Stage};
 use crate::{files, paths, text};
 

@@ -11,7 +11,7 @@ use crate::check::compare;
 use crate::host::Host;
 use crate::model::{Comparison, Problem, Program, Recipe, Spacing, Test};
 use crate::paths::At;
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::task::{Contestant, Stage};
 use crate::{build, files};
 

@@ -9,7 +9,7 @@ use crate::build::{
 };
 use crate::host::Host;
 use crate::model::{Problem, Test, Validation, Validator};
-use crate::process::{Ending, Role, Stop};
+use crate::platform::{ExitStatus, Role, StopReason};
 use crate::task::{Material, blame};
 use crate::{files, paths, text};
 
@@ -91,24 +91,24 @@ impl<'a> Validators<'a> {
             launch.readable.push(input.path.clone().into());
         }
         launch.command.extend(arguments.iter().map(Into::into));
-        let stdin = input.as_stdin(&mut launch, self.host.protection)?;
+        let stdin = input.as_stdin(&mut launch)?;
         let _sharing_the_machine = self.host.quiet.read();
         let (stdout, finished) = runner.run(launch.into(), Some(stdin), |output| files::head(output, 1024))?;
 
         let outcome = &finished.outcomes[0];
         // Validators commonly object with a failed assertion, so a crash is an objection too.
-        if matches!(outcome.stop, Some(Stop::Cpu | Stop::Wall | Stop::Memory))
+        if matches!(outcome.stop, Some(StopReason::Cpu | StopReason::Wall | StopReason::Memory))
             && let Err(error) = blame::jury_exit(outcome, built.language(), task.jury_limits)
         {
             bail!("{}: the validator {error}", paths::shown(validator.program.path()));
         }
-        if outcome.ending == Ending::Exit(validator.success) {
+        if outcome.status == ExitStatus::Exit(validator.success) {
             return Ok(None);
         }
         let said = text::from_bytes(&[&outcome.stderr[..], &stdout].concat());
         let why = built.language().crash_in(&outcome.stderr)?.unwrap_or(said);
         Ok(Some(
-            Some(text::first_line(&why)).filter(|line| !line.is_empty()).unwrap_or_else(|| outcome.ending.to_string()),
+            Some(text::first_line(&why)).filter(|line| !line.is_empty()).unwrap_or_else(|| outcome.status.to_string()),
         ))
     }
 }

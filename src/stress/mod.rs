@@ -17,7 +17,7 @@ use crate::files;
 use crate::host::{Event, Host};
 use crate::model::{Generation, Generator, Problem, Program, Test, TestResult, Verdict};
 use crate::paths::At;
-use crate::process::interrupt;
+use crate::platform::interrupt;
 use crate::setter::{
     Validators, {self},
 };

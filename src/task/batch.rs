@@ -38,7 +38,7 @@ impl Trial<'_> {
                 place(&mut launch, name.as_ref(), &self.input.path)?;
                 None
             }
-            None => Some(self.input.as_stdin(&mut launch, self.contestant.host.protection)?),
+            None => Some(self.input.as_stdin(&mut launch)?),
         };
         let named_output = self.task.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
         let saved = self.saved_output();
@@ -54,7 +54,7 @@ impl Trial<'_> {
         if let Some(path) = &named_output {
             match files::open_written(path) {
                 Some(_) if files::size(path) > self.contestant.limits.output.0 => {
-                    finished.outcomes[0].stop = Some(crate::process::Stop::Output)
+                    finished.outcomes[0].stop = Some(crate::platform::StopReason::Output)
                 }
                 Some(mut file) => difference = destination.take(&mut file).at(path)?,
                 None => {

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::config::Language;
 use crate::model::{Dialect, Limits, TestResult, Verdict};
-use crate::process::{Ending, Outcome, Stop};
+use crate::platform::{ExitStatus, Outcome, StopReason};
 use crate::text;
 use crate::units::Time;
 
@@ -24,19 +24,20 @@ pub struct Circumstances<'a> {
 /// What a solution did wrong, apart from its answer. Limits outrank signals: the judge sent those.
 pub fn solution_fault(processes: &[Outcome], circumstances: &Circumstances<'_>) -> Result<Option<TestResult>> {
     let Circumstances { limits, language, is_interactive, expected_size } = *circumstances;
-    let stopped = |stop: Stop| processes.iter().any(|process| process.stop == Some(stop));
-    let is_late = stopped(Stop::Cpu) || processes.iter().map(|process| process.cpu).sum::<Duration>() > limits.time;
+    let stopped = |stop: StopReason| processes.iter().any(|process| process.stop == Some(stop));
+    let is_late =
+        stopped(StopReason::Cpu) || processes.iter().map(|process| process.cpu).sum::<Duration>() > limits.time;
     // Otherwise printing for ever would be TLE or OLE by the speed of the machine.
     let runs_away = |size: u64| is_late && processes.iter().any(|process| process.output.0 > 2 * size + RUNAWAY_OUTPUT);
-    let crashed = processes.iter().position(|process| process.stop.is_none() && process.ending != Ending::Exit(0));
+    let crashed = processes.iter().position(|process| process.stop.is_none() && process.status != ExitStatus::Exit(0));
 
-    let (verdict, message) = if stopped(Stop::Memory) {
+    let (verdict, message) = if stopped(StopReason::Memory) {
         (Verdict::Mle, format!("used more than {} of memory", limits.memory))
-    } else if stopped(Stop::Output) {
+    } else if stopped(StopReason::Output) {
         (Verdict::Ole, format!("wrote more than {} of output", limits.output))
-    } else if stopped(Stop::Disk) {
+    } else if stopped(StopReason::Disk) {
         (Verdict::Ole, "wrote too much to files".into())
-    } else if stopped(Stop::Processes) {
+    } else if stopped(StopReason::Processes) {
         (Verdict::Re, "started too many processes".into())
     } else if expected_size.is_some_and(runs_away) {
         (Verdict::Ole, "kept writing output until its time ran out".into())
@@ -45,9 +46,9 @@ pub fn solution_fault(processes: &[Outcome], circumstances: &Circumstances<'_>) 
     } else if let Some(index) = crashed {
         let (verdict, cause) = crash(&processes[index], language)?;
         (verdict, if processes.len() > 1 { format!("process {index}: {cause}") } else { cause })
-    } else if stopped(Stop::Wall) && is_interactive {
+    } else if stopped(StopReason::Wall) && is_interactive {
         (Verdict::Tle, "wall time ran out while both sides were waiting: flush your output after each line".into())
-    } else if stopped(Stop::Wall) {
+    } else if stopped(StopReason::Wall) {
         (Verdict::Tle, "wall time ran out while it was sleeping or waiting".into())
     } else {
         return Ok(None);
@@ -61,8 +62,8 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
         return Ok((Verdict::Mle, format!("ran out of memory: {}", text::first_line(line))));
     }
     Ok(match language.crash_in(&process.stderr)? {
-        Some(cause) => (Verdict::Re, format!("{}: {}", process.ending, text::first_line(&cause))),
-        None => (Verdict::Re, process.ending.to_string()),
+        Some(cause) => (Verdict::Re, format!("{}: {}", process.status, text::first_line(&cause))),
+        None => (Verdict::Re, process.status.to_string()),
     })
 }
 
@@ -70,19 +71,19 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
 pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Result<i32> {
     // A verdict may quote the output, and that may look like anything.
     let is_verdict = outcome.stderr.starts_with(b"wrong ");
-    match (outcome.stop, outcome.ending) {
-        (Some(Stop::Cpu), _) => bail!("used more than {} of CPU time", Time(limits.time)),
-        (Some(Stop::Wall | Stop::Dismissed), _) => bail!("hung"),
-        (Some(Stop::Memory), _) => bail!("used more than {} of memory", limits.memory),
-        (Some(Stop::Output | Stop::Disk), _) => bail!("wrote more than {}", limits.output),
-        (Some(Stop::Processes), _) => bail!("started too many processes"),
-        (None, signal @ Ending::Signal(_)) => bail!("crashed: {signal}"),
+    match (outcome.stop, outcome.status) {
+        (Some(StopReason::Cpu), _) => bail!("used more than {} of CPU time", Time(limits.time)),
+        (Some(StopReason::Wall | StopReason::NotNeeded), _) => bail!("hung"),
+        (Some(StopReason::Memory), _) => bail!("used more than {} of memory", limits.memory),
+        (Some(StopReason::Output | StopReason::Disk), _) => bail!("wrote more than {}", limits.output),
+        (Some(StopReason::Processes), _) => bail!("started too many processes"),
+        (None, signal @ ExitStatus::Signal(_)) => bail!("crashed: {signal}"),
         // An uncaught exception exits with a code that testlib uses for a wrong answer.
-        (None, Ending::Exit(code @ (1 | 2))) if !is_verdict => match language.crash_in(&outcome.stderr)? {
+        (None, ExitStatus::Exit(code @ (1 | 2))) if !is_verdict => match language.crash_in(&outcome.stderr)? {
             Some(cause) => bail!("crashed ({})", text::first_line(&cause)),
             None => Ok(code),
         },
-        (None, Ending::Exit(code)) => Ok(code),
+        (None, ExitStatus::Exit(code)) => Ok(code),
     }
 }
 
@@ -115,7 +116,7 @@ pub fn after_interaction(
     fault: Option<TestResult>,
 ) -> Result<TestResult> {
     let Some(fault) = fault else { return decision };
-    let left_jury_waiting = processes.iter().any(|process| process.fell_silent && !process.exited_with(0));
+    let left_jury_waiting = processes.iter().any(|process| process.left_jury_waiting && !process.exited_with(0));
     // The judge stopped the solution mid-conversation. Only CMS holds a jury to surviving that.
     let was_cut_off = left_jury_waiting && fault.verdict != Verdict::Re && jury.stop.is_none();
     match decision {

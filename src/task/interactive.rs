@@ -9,8 +9,8 @@ use super::{SHOWN_BYTES, Trial, blame, measured};
 use crate::check::dialect::Case;
 use crate::model::{Dialect, Interactor, TestResult, Turn};
 use crate::paths::At;
-use crate::process::{Channel, End, Job, Launch, Speech};
-use crate::{files, text};
+use crate::platform::{Channel, End, Job, Launch, Message};
+use crate::{files, platform, text};
 
 /// What a testlib interactor writes for the checker.
 const PROTOCOL_FILE: &str = "interactor.out";
@@ -21,7 +21,7 @@ impl Trial<'_> {
         let (mut jury, protocol_file) = (self.jury_launch(program), self.feedback.join(PROTOCOL_FILE));
         let is_manager = dialect == Dialect::Cms;
         let stdin = if is_manager {
-            std::os::unix::fs::symlink(&self.input.path, self.feedback.join("input.txt")).at(&self.feedback)?;
+            platform::fs::symlink(&self.input.path, self.feedback.join("input.txt")).at(&self.feedback)?;
             Some(files::open(&self.input.path)?)
         } else {
             let case = Case {
@@ -76,7 +76,7 @@ fn ends(launch: &mut Launch, index: usize, has_fifos: bool, pair: usize) -> [End
     })
 }
 
-fn turn(speech: &Speech, interactor: &Interactor) -> Turn {
+fn turn(speech: &Message, interactor: &Interactor) -> Turn {
     let name = |launch: usize| match (launch, interactor.processes) {
         (0, _) => "jury".into(),
         (_, 1) => "solution".into(),

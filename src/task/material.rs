@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::SHOWN_BYTES;
 use crate::model::Task;
 use crate::paths::At;
-use crate::process::{
-    Launch, Protection, {self},
+use crate::platform::{
+    Launch, {self},
 };
 use crate::{encoding, files, text};
 
@@ -44,7 +44,7 @@ impl Material {
     }
 
     pub(super) fn empty() -> Result<Self> {
-        Ok(Self { path: "/dev/null".into(), file: File::open("/dev/null")? })
+        Ok(Self { path: platform::fs::NULL_DEVICE.into(), file: File::open(platform::fs::NULL_DEVICE)? })
     }
 
     /// The content, from its start.
@@ -54,9 +54,9 @@ impl Material {
     }
 
     /// What a program gets as standard input: a copy, which tells nothing of where the tests are.
-    pub fn as_stdin(&mut self, launch: &mut Launch, protection: Protection) -> Result<File> {
+    pub fn as_stdin(&mut self, launch: &mut Launch) -> Result<File> {
         if self.file.metadata().at(&self.path)?.len() <= LARGEST_COPIED {
-            return process::sealed_copy(self.reader()?, protection).at(&self.path);
+            return platform::read_only_copy(self.reader()?).at(&self.path);
         }
         // So that the program can open /dev/stdin.
         launch.readable.push(self.path.clone().into());

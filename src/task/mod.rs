@@ -18,7 +18,7 @@ use crate::check::dialect::Answer;
 use crate::host::Host;
 use crate::model::{Dialect, Evidence, Limits, Task, Test, TestResult, Verdict};
 use crate::paths::At;
-use crate::process::{Launch, Outcome, Role, Runner};
+use crate::platform::{Launch, Outcome, Role, Runner};
 use crate::units::Bytes;
 use crate::{files, paths, text};
 
@@ -193,8 +193,8 @@ impl Trial<'_> {
         let scratch = self.runner.scratch(SOLUTIONS + process)?;
         let mut launch =
             solution.launch(Role::Solution, &scratch, Limits { memory: stack.unwrap_or(limits.memory), ..limits });
-        launch.bounds.memory = limits.memory;
-        launch.bounds.cpu = limits.time.mul_f64(overtime);
+        launch.limits.memory = limits.memory;
+        launch.limits.cpu = limits.time.mul_f64(overtime);
         launch.may_fork |= self.task.allows_processes;
         launch.command.extend(self.test.extras().solution_arguments.iter().map(Into::into));
         self.test.extras().files.iter().try_for_each(|(name, origin)| place(&mut launch, name, origin))?;
@@ -249,7 +249,7 @@ impl Trial<'_> {
 
 /// Copies a file into a program's working folder, where it does not count as the program's own.
 fn place(launch: &mut Launch, name: &Path, origin: &Path) -> Result<()> {
-    launch.bounds.disk.0 += files::size(origin);
+    launch.limits.disk.0 += files::size(origin);
     files::copy(origin, &Path::new(&launch.folder).join(name))
 }
 

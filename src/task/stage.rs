@@ -12,7 +12,7 @@ use crate::build::{
 use crate::check::grader;
 use crate::host::Host;
 use crate::model::{Grade, Problem, Program, Verdict};
-use crate::process::Role;
+use crate::platform::Role;
 use crate::{files, text};
 
 #[derive(Clone)]
@@ -52,7 +52,7 @@ impl Stage {
         let (built, limits, mut runner) = (self.built(program)?, self.problem.task.jury_limits, host.runner()?);
         let mut launch = built.launch(Role::Jury, &runner.scratch(0)?, limits);
         launch.command.extend(arguments.iter().map(Into::into));
-        let input = crate::process::sealed_copy(&mut input, host.protection)?;
+        let input = crate::platform::read_only_copy(&mut input)?;
         let (stdout, finished) = runner.run(launch.into(), Some(input), |output| files::head(output, 1024))?;
         blame::jury_success(&finished.outcomes[0], built.language(), limits)
             .map_err(|error| anyhow!("the grader {error}"))?;

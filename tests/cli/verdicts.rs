@@ -170,7 +170,7 @@ fn waiting_for_a_cpu_is_not_the_contestants_time() {
 
 #[test]
 fn the_portable_path_enforces_every_limit() {
-    needs!("gcc", "ps");
+    needs!("gcc");
     let space = Space::sum();
     let cases = [
         (ADD, "AC"),

@@ -12,7 +12,7 @@ use crate::units::Bytes;
 pub struct Job {
     pub launches: Vec<Launch>,
     pub channels: Vec<Channel>,
-    /// When a jury program ends with none of these, the solutions have nothing left to earn.
+    /// If a jury program exits with any other code, it has rejected, and the solutions are stopped.
     pub passing_codes: Vec<i32>,
 }
 
@@ -29,13 +29,13 @@ pub struct Launch {
     pub env: Vec<(String, OsString)>,
     /// The working folder, which the program may write in.
     pub folder: OsString,
-    /// Readable too, and the same from run to run.
+    /// What the language's toolchain needs to read. It is the same from run to run.
     pub toolchain: Vec<OsString>,
     pub readable: Vec<OsString>,
     pub writable: Vec<OsString>,
     pub role: Role,
     pub may_fork: bool,
-    pub bounds: Bounds,
+    pub limits: ResourceLimits,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,13 +45,13 @@ pub enum Role {
     Compiler,
 }
 
-/// Where a program is stopped.
+/// The keeper stops a program that passes one of these.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
+pub struct ResourceLimits {
     /// Shared by all the solutions of a job.
     pub cpu: Duration,
     /// For a solution, its CPU time plus the time in which nothing in the job wanted a CPU.
-    /// For others, only such idle time in which they sleep, or no solution is left to wait for.
+    /// For other programs, the time in which they sleep, or wait although no solution is left.
     pub wall: Duration,
     pub memory: Bytes,
     pub stack: Bytes,
@@ -74,14 +74,14 @@ pub struct End {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Finished {
+pub struct JobResult {
     pub outcomes: Vec<Outcome>,
-    /// The last of what went through the channels.
-    pub conversation: Vec<Speech>,
+    /// The last messages that went through the channels.
+    pub conversation: Vec<Message>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Speech {
+pub struct Message {
     pub from: usize,
     pub to: usize,
     pub bytes: Vec<u8>,
@@ -89,39 +89,39 @@ pub struct Speech {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Outcome {
-    pub ending: Ending,
+    pub status: ExitStatus,
     /// Why the judge stopped the program, which outranks the signal that it died of.
-    pub stop: Option<Stop>,
+    pub stop: Option<StopReason>,
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Bytes,
     /// How much it wrote to the runner.
     pub output: Bytes,
-    /// The start and the end of it.
+    /// Cut to its start and its end, if it is long.
     pub stderr: Vec<u8>,
     /// The jury was left waiting for this program, and was then given end of file.
-    pub fell_silent: bool,
+    pub left_jury_waiting: bool,
 }
 
 impl Outcome {
     pub fn exited_with(&self, code: i32) -> bool {
-        self.stop.is_none() && self.ending == Ending::Exit(code)
+        self.stop.is_none() && self.status == ExitStatus::Exit(code)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum ExitStatus {
     Exit(i32),
     Signal(i32),
 }
 
-impl Default for Ending {
+impl Default for ExitStatus {
     fn default() -> Self {
         Self::Exit(0)
     }
 }
 
-impl std::fmt::Display for Ending {
+impl std::fmt::Display for ExitStatus {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let signal = match *self {
             Self::Exit(code) => return write!(f, "exit code {code}"),
@@ -143,24 +143,24 @@ impl std::fmt::Display for Ending {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stop {
+pub enum StopReason {
     Cpu,
     Wall,
     Memory,
     Output,
     Disk,
     Processes,
-    /// Through no fault of the program's: its result no longer matters.
-    Dismissed,
+    /// The jury has already rejected, so the program's result no longer matters.
+    NotNeeded,
 }
 
 /// From the judge to its keeper.
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Request {
+pub enum KeeperRequest {
     /// Comes with two descriptors: the first program's input and output.
     Run(Job),
     /// The first program has written too much. Ignored if the job has ended meanwhile.
     StopOutput,
 }
 
-pub type Reply = Result<Finished, String>;
+pub type Reply = Result<JobResult, String>;

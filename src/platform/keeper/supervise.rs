@@ -5,6 +5,7 @@ use std::io::{
     Read, {self},
 };
 use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -14,27 +15,36 @@ use rustix::process::Pid;
 use super::child::{
     Reaped, {self},
 };
-use super::job::{Ending, Finished, Job, Launch, Outcome, Request, Role, Stop};
-use super::keeper::Keeper;
 use super::log::Log;
 use super::relay::{Relay, Stdio};
-use super::sample::{
-    Sample, {self},
-};
-use super::{scratch, wire};
+use super::spawn::Spawner;
+use crate::model::Sandbox;
+use crate::platform::job::{ExitStatus, Job, JobResult, KeeperRequest, Launch, Outcome, Role, StopReason};
+use crate::platform::sample::UsageSample;
+use crate::platform::{os, scratch, wire};
 use crate::text;
 use crate::units::Bytes;
 
 const TICK: Duration = Duration::from_millis(10);
-/// Each look costs a run of `ps`.
-const PORTABLE_TICK: Duration = Duration::from_millis(40);
 /// A longer tick means that the machine was asleep or the keeper starved, and proves no idleness.
 const LONGEST_TICK: Duration = Duration::from_millis(250);
-/// One sample can miss a process that is just being woken.
+/// A job is at rest after this many idle ticks. One sample could miss a process that is just being woken.
 const TICKS_TO_REST: u32 = 2;
-/// However busy the machine or the conversation, a job ends after this many times its bounds.
-const PATIENCE: u32 = 20;
+/// However busy the machine or the conversation, a job ends after this many times its limits.
+const GIVE_UP_FACTOR: u32 = 20;
 const MOST_PROCESSES: usize = 128;
+
+/// What the keeper process holds from one job to the next.
+pub struct Keeper {
+    pub sandbox: Sandbox,
+    pub spawner: Spawner,
+    /// Carries requests, and reads as ended when the judge is gone.
+    pub judge: UnixStream,
+    /// Readable after Ctrl-C.
+    pub interrupted: OwnedFd,
+    /// Readable after a child has ended.
+    pub child_ended: UnixStream,
+}
 
 struct Process<'a> {
     launch: &'a Launch,
@@ -52,17 +62,19 @@ struct Supervisor<'a> {
     /// A copy of the first program's output, to see when it waits for the judge.
     output: OwnedFd,
     may_have_children: bool,
-    portable: bool,
     last_tick: Instant,
-    /// Time in which the job could have run, and how much of that went on talking or on nothing.
+    /// Time in which the job was not waiting for the judge to read its output.
     active: Duration,
+    /// Time in which its programs sent each other something.
     talking: Duration,
+    /// Time in which nothing ran, and the solution is to blame.
     idle: Duration,
+    /// Time in which nothing ran, because the jury slept or had no solution left to wait for.
     jury_idle: Duration,
     idle_ticks: u32,
 }
 
-pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io::Result<Finished> {
+pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io::Result<JobResult> {
     let mut stdio: Vec<Stdio> = job.launches.iter().map(|_| [None, None]).collect();
     stdio[0] = [Some(input), Some(output.try_clone()?)];
     let mut supervisor = Supervisor {
@@ -70,8 +82,7 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         processes: Vec::new(),
         relay: Relay::new(&job.channels, &mut stdio)?,
         output,
-        may_have_children: !keeper.protection.seccomp || job.launches.iter().any(|launch| launch.may_fork),
-        portable: keeper.protection.portable,
+        may_have_children: !keeper.sandbox.seccomp || job.launches.iter().any(|launch| launch.may_fork),
         last_tick: Instant::now(),
         active: Duration::ZERO,
         talking: Duration::ZERO,
@@ -86,21 +97,20 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         supervisor.step(keeper)?;
     }
     let outcomes = supervisor.processes.iter_mut().map(|process| std::mem::take(&mut process.outcome));
-    Ok(Finished { outcomes: outcomes.collect(), conversation: supervisor.relay.take_conversation() })
+    Ok(JobResult { outcomes: outcomes.collect(), conversation: supervisor.relay.take_conversation() })
 }
 
 impl Supervisor<'_> {
     /// Waits for something to happen, and deals with it.
     fn step(&mut self, keeper: &Keeper) -> io::Result<()> {
-        let tick = if self.portable { PORTABLE_TICK } else { TICK };
-        let mut timeout = tick.saturating_sub(self.last_tick.elapsed());
+        let mut timeout = TICK.saturating_sub(self.last_tick.elapsed());
         if self.relay.awaits_reader() {
             timeout = timeout.min(Duration::from_micros(500));
         }
 
         let mut fds = vec![
             PollFd::new(&keeper.judge, PollFlags::IN),
-            PollFd::new(&keeper.alarm, PollFlags::IN),
+            PollFd::new(&keeper.interrupted, PollFlags::IN),
             PollFd::new(&keeper.child_ended, PollFlags::IN),
         ];
         fds.extend(self.processes.iter().map(|process| PollFd::new(&process.log.reader, PollFlags::IN)));
@@ -111,8 +121,8 @@ impl Supervisor<'_> {
         let ready: Vec<bool> = fds.iter().map(|fd| !fd.revents().is_empty()).collect();
         let (logs_ready, links_ready) = ready[3..].split_at(self.processes.len());
 
-        if ready[0] && matches!(wire::receive(&keeper.judge)?, (Request::StopOutput, _)) {
-            self.processes[0].stop(Stop::Output);
+        if ready[0] && matches!(wire::receive(&keeper.judge)?, (KeeperRequest::StopOutput, _)) {
+            self.processes[0].stop(StopReason::Output);
         }
         if ready[1] {
             return Err(io::Error::other("interrupted"));
@@ -131,7 +141,7 @@ impl Supervisor<'_> {
             let process = &self.processes[index];
             !process.is_solution() || (process.has_ended && process.outcome.exited_with(0))
         });
-        if self.last_tick.elapsed() >= tick {
+        if self.last_tick.elapsed() >= TICK {
             self.tick()?;
         }
         Ok(())
@@ -140,8 +150,8 @@ impl Supervisor<'_> {
     fn reap(&mut self, keeper: &Keeper) -> io::Result<()> {
         for process in self.processes.iter_mut().filter(|process| !process.has_ended) {
             if let Some(reaped) = child::try_reap(process.pid) {
-                process.end(reaped, self.portable);
-                if let Ending::Exit(code) = process.outcome.ending
+                process.end(reaped);
+                if let ExitStatus::Exit(code) = process.outcome.status
                     && let Some(error) = keeper.spawner.failure(code)
                 {
                     return Err(io::Error::other(format!(
@@ -157,22 +167,21 @@ impl Supervisor<'_> {
                 && !self.job.passing_codes.iter().any(|&code| process.outcome.exited_with(code))
         };
         if self.processes.iter().any(has_given_up) {
-            // One that fell silent is left to show why.
-            let speakers = self.processes.iter_mut().filter(|process| !process.outcome.fell_silent);
-            speakers.for_each(|process| process.stop(Stop::Dismissed));
+            // A solution that left the jury waiting runs on, so that its own fault shows.
+            let others = self.processes.iter_mut().filter(|process| !process.outcome.left_jury_waiting);
+            others.for_each(|process| process.stop(StopReason::NotNeeded));
         }
         Ok(())
     }
 
-    /// Samples the processes, keeps the clocks and enforces the bounds.
+    /// Samples the processes, keeps the clocks and enforces the limits.
     fn tick(&mut self) -> io::Result<()> {
         let running: Vec<usize> = (0..self.processes.len()).filter(|&index| !self.processes[index].has_ended).collect();
         let leaders: Vec<Pid> = running.iter().map(|&index| self.processes[index].pid).collect();
-        let samples = match (leaders.is_empty(), self.portable) {
-            (true, _) => return Ok(()),
-            (false, true) => sample::from_ps(&leaders)?,
-            (false, false) => sample::from_proc(&leaders, self.may_have_children),
-        };
+        if leaders.is_empty() {
+            return Ok(());
+        }
+        let samples = os::sample(&leaders, self.may_have_children);
         let (mut busy, mut jury_sleeps) = (false, false);
         for (&index, sample) in running.iter().zip(&samples) {
             jury_sleeps |= sample.asleep && !self.processes[index].is_solution();
@@ -182,25 +191,25 @@ impl Supervisor<'_> {
             outcome.memory = outcome.memory.max(sample.memory);
         }
         self.keep_clocks(busy, jury_sleeps);
-        let longest = self.processes.iter().map(|process| process.launch.bounds.wall).max().unwrap_or_default();
-        if self.active - self.talking > self.patience(longest) {
+        let longest = self.processes.iter().map(|process| process.launch.limits.wall).max().unwrap_or_default();
+        if self.active - self.talking > self.time_to_give_up(longest) {
             return Err(io::Error::other("the machine is too busy to run the program"));
         }
 
         for (&index, sample) in running.iter().zip(&samples) {
-            if let Some(stop) = self.passed_bound(index, sample) {
+            if let Some(stop) = self.exceeded_limit(index, sample) {
                 self.processes[index].stop(stop);
             }
         }
         if self.idle_ticks >= TICKS_TO_REST {
             for index in self.relay.close(|_| true) {
-                self.processes[index].outcome.fell_silent = true;
+                self.processes[index].outcome.left_jury_waiting = true;
             }
         }
         Ok(())
     }
 
-    /// Only idle time counts towards the wall bound, so waiting for a CPU or for the jury is free.
+    /// Only idle time counts towards the wall limit, so waiting for a CPU or for the jury is free.
     fn keep_clocks(&mut self, busy: bool, jury_sleeps: bool) {
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(LONGEST_TICK);
         let (has_talked, waits_for_judge) = (self.relay.take_moved(), self.waits_for_judge());
@@ -215,30 +224,33 @@ impl Supervisor<'_> {
         }
     }
 
-    fn passed_bound(&self, index: usize, sample: &Sample) -> Option<Stop> {
+    fn exceeded_limit(&self, index: usize, sample: &UsageSample) -> Option<StopReason> {
         let process = &self.processes[index];
-        let bounds = &process.launch.bounds;
+        let limits = &process.launch.limits;
         let (cpu, wall) = if process.is_solution() {
             let cpu: Duration = self.solutions().map(|solution| solution.outcome.cpu).sum();
             (cpu, cpu + self.idle)
         } else {
             (process.outcome.cpu, self.jury_idle)
         };
-        let disk_left = bounds.disk.0.checked_sub(sample.deleted.0);
+        let disk_left = limits.disk.0.checked_sub(sample.deleted.0);
         [
-            (sample.memory > bounds.memory, Stop::Memory),
-            (cpu > bounds.cpu, Stop::Cpu),
-            (wall > bounds.wall || self.talking > self.patience(bounds.wall), Stop::Wall),
-            (self.relay.written_by(index) > bounds.output.0, Stop::Output),
-            (sample.processes > MOST_PROCESSES, Stop::Processes),
-            (disk_left.is_none_or(|left| scratch::is_over(Path::new(&process.launch.folder), Bytes(left))), Stop::Disk),
+            (sample.memory > limits.memory, StopReason::Memory),
+            (cpu > limits.cpu, StopReason::Cpu),
+            (wall > limits.wall || self.talking > self.time_to_give_up(limits.wall), StopReason::Wall),
+            (self.relay.written_by(index) > limits.output.0, StopReason::Output),
+            (sample.processes > MOST_PROCESSES, StopReason::Processes),
+            (
+                disk_left.is_none_or(|left| scratch::is_over(Path::new(&process.launch.folder), Bytes(left))),
+                StopReason::Disk,
+            ),
         ]
         .into_iter()
         .find_map(|(passed, stop)| passed.then_some(stop))
     }
 
-    fn patience(&self, wall: Duration) -> Duration {
-        (wall + self.processes.iter().map(|process| process.outcome.cpu).sum()) * PATIENCE
+    fn time_to_give_up(&self, wall: Duration) -> Duration {
+        (wall + self.processes.iter().map(|process| process.outcome.cpu).sum()) * GIVE_UP_FACTOR
     }
 
     fn waits_for_judge(&self) -> bool {
@@ -254,7 +266,7 @@ impl Drop for Supervisor<'_> {
     fn drop(&mut self) {
         let running = self.processes.iter().filter(|process| !process.has_ended);
         running.for_each(|process| child::kill_and_reap(process.pid));
-        if self.may_have_children && !self.portable {
+        if self.may_have_children {
             child::kill_strays();
         }
     }
@@ -274,26 +286,25 @@ impl<'a> Process<'a> {
         self.launch.role == Role::Solution
     }
 
-    fn stop(&mut self, reason: Stop) {
+    fn stop(&mut self, reason: StopReason) {
         if !self.has_ended {
             self.outcome.stop.get_or_insert(reason);
             child::kill(self.pid);
         }
     }
 
-    fn end(&mut self, reaped: Reaped, has_cpu_timer: bool) {
+    fn end(&mut self, reaped: Reaped) {
         self.has_ended = true;
         let outcome = &mut self.outcome;
-        outcome.ending = reaped.ending;
+        outcome.status = reaped.status;
         outcome.wall = self.started.elapsed();
         outcome.cpu = outcome.cpu.max(reaped.cpu);
         outcome.memory = outcome.memory.max(reaped.memory);
         outcome.stderr = self.log.finish();
-        // Bounds that the kernel enforced, or that were passed between two ticks.
-        outcome.stop = outcome.stop.or(match reaped.ending {
-            _ if outcome.memory > self.launch.bounds.memory => Some(Stop::Memory),
-            Ending::Signal(libc::SIGPROF) if has_cpu_timer => Some(Stop::Cpu),
-            Ending::Signal(libc::SIGXFSZ) => Some(Stop::Disk),
+        // Limits that the kernel enforced, or that were passed between two ticks.
+        outcome.stop = outcome.stop.or(match reaped.status {
+            _ if outcome.memory > self.launch.limits.memory => Some(StopReason::Memory),
+            ExitStatus::Signal(libc::SIGXFSZ) => Some(StopReason::Disk),
             _ => None,
         });
     }

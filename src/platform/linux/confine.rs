@@ -10,9 +10,9 @@ use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, 
 use rustix::process::{getpid, set_child_subreaper};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
-use super::job::Launch;
-use super::machine::Protection;
 use super::seccomp;
+use crate::model::Sandbox;
+use crate::platform::job::Launch;
 
 /// The version that the policy was written for; older kernels enforce what they know of it.
 const WRITTEN_FOR: ABI = ABI::V6;
@@ -27,22 +27,17 @@ pub fn landlock_version() -> u32 {
     unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0, 0, ASK_FOR_VERSION) }.max(0) as u32
 }
 
-pub fn has_seccomp() -> bool {
-    seccomp::is_available()
-}
-
 pub struct Confiner {
-    protection: Protection,
+    sandbox: Sandbox,
     policies: VecDeque<Policy>,
 }
 
-/// What a child puts on itself before it becomes a program.
+/// The restrictions that a forked child applies to itself before `exec`.
 pub struct Guards {
-    dies_with_keeper: bool,
     ruleset: Option<RawFd>,
     own_folder: [u8; 11],
     rule: PathBeneath,
-    filter: Option<seccomp::Program>,
+    filter: Option<seccomp::Filter>,
 }
 
 #[repr(C, packed)]
@@ -51,24 +46,22 @@ struct PathBeneath {
     parent: RawFd,
 }
 
-/// A rule is about a file, not its name, and a cache entry may be remade under the same name.
-type Files = Vec<(OsString, Option<u64>)>;
+/// Paths with their inodes. A rule holds for an inode, and a cache entry may be remade under the same path.
+type Inodes = Vec<(OsString, Option<u64>)>;
 
 struct Policy {
     toolchain: Vec<OsString>,
-    readable: Files,
-    writable: Files,
+    readable: Inodes,
+    writable: Inodes,
     ruleset: OwnedFd,
     uses: u32,
 }
 
 impl Confiner {
-    /// Puts on the keeper whatever every program can inherit from it at no cost.
-    pub fn new(protection: Protection) -> io::Result<Self> {
-        if !protection.portable {
-            set_child_subreaper(Some(getpid()))?;
-        }
-        if protection.landlock > 0 || protection.seccomp {
+    /// Applies to the keeper itself the restrictions that all programs share. They then inherit these for free.
+    pub fn new(sandbox: Sandbox) -> io::Result<Self> {
+        set_child_subreaper(Some(getpid()))?;
+        if sandbox.landlock > 0 || sandbox.seccomp {
             set_no_new_privs(true)?;
             // Root keeps only its access to other users' files, which Landlock then narrows.
             let mut sets = capabilities(None)?;
@@ -77,28 +70,27 @@ impl Confiner {
             sets.inheritable = CapabilitySet::empty();
             set_capabilities(None, sets)?;
         }
-        if protection.seccomp && !seccomp::for_keeper().install() {
+        if sandbox.seccomp && !seccomp::for_keeper().install() {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { protection, policies: VecDeque::new() })
+        Ok(Self { sandbox, policies: VecDeque::new() })
     }
 
     pub fn guards(&mut self, launch: &Launch) -> io::Result<Guards> {
-        let protection = self.protection;
-        let signals_are_scoped = protection.landlock >= SIGNALS_SCOPED_SINCE;
+        let sandbox = self.sandbox;
+        let signals_are_scoped = sandbox.landlock >= SIGNALS_SCOPED_SINCE;
         Ok(Guards {
-            dies_with_keeper: !protection.portable,
-            ruleset: if protection.landlock > 0 { Some(self.ruleset(launch)?) } else { None },
+            ruleset: if sandbox.landlock > 0 { Some(self.ruleset(launch)?) } else { None },
             own_folder: *b"/proc/self\0",
             rule: PathBeneath { access: (AccessFs::ReadFile | AccessFs::ReadDir).bits(), parent: -1 },
-            filter: protection.seccomp.then(|| seccomp::for_program(launch, signals_are_scoped)),
+            filter: sandbox.seccomp.then(|| seccomp::for_program(launch, signals_are_scoped)),
         })
     }
 
     fn ruleset(&mut self, launch: &Launch) -> io::Result<RawFd> {
         let identified = |path: &OsString| (path.clone(), std::fs::metadata(path).ok().map(|file| file.ino()));
-        let readable: Files = launch.readable.iter().map(identified).collect();
-        let writable: Files = launch.writable.iter().chain([&launch.folder]).map(identified).collect();
+        let readable: Inodes = launch.readable.iter().map(identified).collect();
+        let writable: Inodes = launch.writable.iter().chain([&launch.folder]).map(identified).collect();
         let known = self.policies.iter().position(|policy| {
             policy.writable == writable && policy.readable == readable && policy.toolchain == launch.toolchain
         });
@@ -116,8 +108,8 @@ impl Confiner {
 }
 
 impl Policy {
-    fn new(toolchain: Vec<OsString>, readable: Files, writable: Files) -> anyhow::Result<Self> {
-        let paths = |files: &Files| files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>();
+    fn new(toolchain: Vec<OsString>, readable: Inodes, writable: Inodes) -> anyhow::Result<Self> {
+        let paths = |files: &Inodes| files.iter().map(|(path, _)| path.clone()).collect::<Vec<_>>();
         let everything = AccessFs::from_all(WRITTEN_FOR);
         let ruleset = Ruleset::default()
             .handle_access(everything)?
@@ -144,7 +136,7 @@ impl Guards {
         const RULE_PATH_BENEATH: u32 = 1;
         // SAFETY: every pointer is to a field of `self`, with the kernel's layout.
         unsafe {
-            if self.dies_with_keeper && libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) != 0 {
+            if libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong) != 0 {
                 return false;
             }
             if let Some(ruleset) = self.ruleset {

@@ -17,64 +17,61 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::job::{Finished, Job, Reply, Request, Stop};
-use super::machine::{
-    Protection, {self},
-};
+use super::job::{Job, JobResult, KeeperRequest, Reply, StopReason};
 use super::scratch::{
     Scratch, {self},
 };
-use super::{interrupt, keeper, wire};
+use super::{interrupt, keeper, machine, os, wire};
+use crate::model::Sandbox;
 use crate::paths;
 use crate::paths::At;
 use crate::units::Bytes;
 
+/// How long a program runs before the judge starts to read its output.
 const HEAD_START: Timespec = Timespec { tv_sec: 0, tv_nsec: 4_000_000 };
 
 pub struct Runner {
     keeper: Child,
-    line: Arc<Line>,
+    connection: Arc<KeeperSocket>,
     parent: PathBuf,
     scratches: Vec<Option<Scratch>>,
 }
 
-struct Line {
+struct KeeperSocket {
     socket: UnixStream,
-    is_cut: AtomicBool,
+    is_closed: AtomicBool,
 }
 
-/// Ends a runner's work from another thread, and the runner with it.
+/// Stops a runner's job from another thread. The runner cannot be used again.
 #[derive(Clone)]
-pub struct Abort(Arc<Line>);
+pub struct AbortHandle(Arc<KeeperSocket>);
 
-impl Abort {
-    pub fn now(&self) {
-        self.0.is_cut.store(true, Ordering::SeqCst);
+impl AbortHandle {
+    pub fn abort(&self) {
+        self.0.is_closed.store(true, Ordering::SeqCst);
         let _ = self.0.socket.shutdown(Shutdown::Write);
     }
 }
 
 impl Runner {
     /// Starts a keeper. Scratch folders will be made in `parent`.
-    pub fn new(protection: Protection, parent: &Path) -> Result<Self> {
+    pub fn new(sandbox: Sandbox, parent: &Path) -> Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
-        // Unlike the binary's path, this link still works after an upgrade has replaced the file.
-        let program = if protection.portable { std::env::current_exe()? } else { "/proc/self/exe".into() };
-        let mut command = Command::new(program);
-        command.arg0("judge").arg(keeper::ARGUMENT).env_clear().env("PATH", "/usr/bin:/bin");
+        let mut command = Command::new(os::own_executable()?);
+        command.arg0("judge").arg(keeper::ARGUMENT).env_clear();
         let keeper = command.stdin(OwnedFd::from(theirs)).stdout(interrupt::listener()?).spawn();
         let keeper = keeper.context("cannot start a keeper process")?;
-        wire::send(&socket, &protection, &[])?;
-        let line = Arc::new(Line { socket, is_cut: AtomicBool::new(false) });
-        Ok(Self { keeper, line, parent: parent.to_owned(), scratches: Vec::new() })
+        wire::send(&socket, &sandbox, &[])?;
+        let connection = Arc::new(KeeperSocket { socket, is_closed: AtomicBool::new(false) });
+        Ok(Self { keeper, connection, parent: parent.to_owned(), scratches: Vec::new() })
     }
 
-    pub fn abort_handle(&self) -> Abort {
-        Abort(self.line.clone())
+    pub fn abort_handle(&self) -> AbortHandle {
+        AbortHandle(self.connection.clone())
     }
 
     pub fn is_usable(&self) -> bool {
-        !self.line.is_cut.load(Ordering::SeqCst)
+        !self.connection.is_closed.load(Ordering::SeqCst)
     }
 
     /// An empty folder, which lasts until the same slot is asked for again.
@@ -95,37 +92,37 @@ impl Runner {
         job: Job,
         input: Option<File>,
         consume: impl FnOnce(&mut dyn Read) -> io::Result<T>,
-    ) -> Result<(T, Finished)> {
+    ) -> Result<(T, JobResult)> {
         interrupt::check()?;
         let input = input.map_or_else(|| File::open("/dev/null"), Ok)?;
         let (pipe, writer) = io::pipe()?;
-        let mut output = Output { pipe, length: 0, bound: job.launches[0].bounds.output.0, reads: 0 };
+        let mut output = LimitedOutput { pipe, length: 0, limit: job.launches[0].limits.output.0, reads: 0 };
         let folders: Vec<_> =
-            job.launches.iter().map(|launch| (PathBuf::from(&launch.folder), launch.bounds.disk)).collect();
+            job.launches.iter().map(|launch| (PathBuf::from(&launch.folder), launch.limits.disk)).collect();
 
-        let socket = &self.line.socket;
-        let converse = || {
-            wire::send(socket, &Request::Run(job), &[input.as_fd(), writer.as_fd()])?;
+        let socket = &self.connection.socket;
+        let exchange = || {
+            wire::send(socket, &KeeperRequest::Run(job), &[input.as_fd(), writer.as_fd()])?;
             drop(writer);
             // A quick program's output fits in the pipe, and waking once for all of it is cheaper.
             let _ = poll(&mut [PollFd::new(socket, PollFlags::IN)], Some(&HEAD_START));
             let consumed = consume(&mut output);
             io::copy(&mut output, &mut io::sink())?;
             if output.is_over() {
-                wire::send(socket, &Request::StopOutput, &[])?;
+                wire::send(socket, &KeeperRequest::StopOutput, &[])?;
             }
             io::Result::Ok((consumed, wire::receive::<Reply>(socket)?.0))
         };
-        let conversation = converse().inspect_err(|_| self.abort_handle().now());
+        let exchanged = exchange().inspect_err(|_| self.abort_handle().abort());
         interrupt::check()?;
-        let (consumed, reply) = conversation.context("lost the keeper process")?;
+        let (consumed, reply) = exchanged.context("lost the keeper process")?;
         let mut finished = reply.map_err(|message| anyhow!(message))?;
 
         finished.outcomes[0].output = Bytes(output.length);
         if output.is_over() {
-            finished.outcomes[0].stop.get_or_insert(Stop::Output);
+            finished.outcomes[0].stop.get_or_insert(StopReason::Output);
         }
-        for (outcome, (folder, bound)) in finished.outcomes.iter_mut().zip(folders) {
+        for (outcome, (folder, limit)) in finished.outcomes.iter_mut().zip(folders) {
             let is_untouched = |scratch: &Scratch| scratch.path == folder && scratch.is_untouched();
             if !self.scratches.iter().flatten().any(is_untouched) {
                 ensure!(
@@ -133,8 +130,8 @@ impl Runner {
                     "{}: the disk is full",
                     paths::shown(&self.parent)
                 );
-                if scratch::is_over(&folder, bound) {
-                    outcome.stop.get_or_insert(Stop::Disk);
+                if scratch::is_over(&folder, limit) {
+                    outcome.stop.get_or_insert(StopReason::Disk);
                 }
             }
         }
@@ -144,26 +141,26 @@ impl Runner {
 
 impl Drop for Runner {
     fn drop(&mut self) {
-        self.abort_handle().now();
+        self.abort_handle().abort();
         let _ = self.keeper.wait();
     }
 }
 
-/// A program's output, which ends once it passes its bound.
-struct Output {
+/// A program's output, which ends once it passes its limit.
+struct LimitedOutput {
     pipe: PipeReader,
     length: u64,
-    bound: u64,
+    limit: u64,
     reads: u64,
 }
 
-impl Output {
+impl LimitedOutput {
     fn is_over(&self) -> bool {
-        self.length > self.bound
+        self.length > self.limit
     }
 }
 
-impl Read for Output {
+impl Read for LimitedOutput {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.is_over() {
             return Ok(0);
@@ -172,9 +169,9 @@ impl Read for Output {
         self.length += length as u64;
         self.reads += 1;
         if self.reads == 4 {
-            machine::widen(&self.pipe);
+            os::widen_pipe(&self.pipe);
         }
-        // Waking a reader costs the writer CPU time: let one that flushes each line get ahead.
+        // Waking a reader costs the writer CPU time: let one that flushes each connection get ahead.
         if self.reads > 4 && (1..buffer.len().min(8192)).contains(&length) {
             std::thread::sleep(Duration::from_micros(200));
         }

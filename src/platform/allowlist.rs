@@ -1,4 +1,4 @@
-//! Which parts of the disk a program needs to read, less those that are the user's own.
+//! The files and folders that a toolchain needs, which a confined program may therefore read.
 
 use std::ffi::OsString;
 use std::fs;
@@ -38,15 +38,15 @@ const INSTALLED: [&str; 9] = ["bin", "lib", "lib32", "lib64", "libexec", "includ
 
 /// Files and folders that a toolchain reads.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Reach(Vec<OsString>);
+pub struct Allowlist(Vec<OsString>);
 
-impl Reach {
+impl Allowlist {
     pub fn system() -> Self {
-        let mut reach = Self::default();
-        SYSTEM.iter().for_each(|path| reach.add(Path::new(path)));
-        reach.add_prefix(Path::new("/usr"));
-        reach.add_prefix(Path::new("/usr/local"));
-        reach
+        let mut list = Self::default();
+        SYSTEM.iter().for_each(|path| list.add(Path::new(path)));
+        list.add_prefix(Path::new("/usr"));
+        list.add_prefix(Path::new("/usr/local"));
+        list
     }
 
     pub fn add(&mut self, path: &Path) {
@@ -78,7 +78,7 @@ impl Reach {
         }
     }
 
-    /// The same, but nothing in `hidden`. Landlock can only allow, so a folder that holds a hidden
+    /// The list without the `hidden` folders. Landlock can only allow, so a folder that holds a hidden
     /// one is replaced by its other entries. A toolchain inside a hidden folder stays readable.
     pub fn without(&self, hidden: &[PathBuf]) -> Vec<OsString> {
         let mut pending: Vec<PathBuf> = self.0.iter().map(PathBuf::from).collect();

@@ -1,13 +1,13 @@
 //! The system calls that programs may not make, as classic BPF.
 //!
 //! The filters are assembled here because they need what filter crates lack: a different error for
-//! each call, and a bound that also refuses x32 numbers and calls newer than this list.
+//! each call, and a limit that also refuses x32 numbers and calls newer than this list.
 
 use std::io;
 
 use libc::{c_long, sock_filter};
 
-use super::job::{Launch, Role};
+use crate::platform::job::{Launch, Role};
 
 /// `mseal`, the newest call that this list has been checked against.
 const NEWEST_KNOWN: u32 = 462;
@@ -52,11 +52,11 @@ pub fn is_available() -> bool {
     ARCHITECTURE.is_some() && result < 0 && io::Error::last_os_error().raw_os_error() == Some(libc::EFAULT)
 }
 
-/// What neither programs nor the keeper need. Installed once, and inherited.
+/// Refuses the calls that neither the keeper nor any program needs. It is installed once, and inherited.
 #[rustfmt::skip]
-pub fn for_keeper() -> Program {
+pub fn for_keeper() -> Filter {
     use libc::*;
-    let mut filter = Filter(vec![
+    let mut filter = FilterBuilder(vec![
         load(4),
         jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),
         statement(BPF_RET, SECCOMP_RET_KILL_PROCESS),
@@ -66,57 +66,57 @@ pub fn for_keeper() -> Program {
     ]);
     // The network. A datagram pair could still send to any address.
     filter.refuse(EPERM, &[SYS_socket, SYS_connect, SYS_bind]);
-    filter.refuse_if(EPERM, &[SYS_socketpair], 1, 0xF, Is::NoneOf(&[SOCK_STREAM, SOCK_SEQPACKET]));
+    filter.refuse_if(EPERM, &[SYS_socketpair], 1, 0xF, Condition::NoneOf(&[SOCK_STREAM, SOCK_SEQPACKET]));
     // Files' attributes, which Landlock does not cover, and truncation, which it did not at first.
     filter.refuse(EPERM, old::CHMOD);
     filter.refuse(EPERM, old::REFUSED);
     filter.refuse(EPERM, &[SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate]);
     // Copying a file ends by setting the mode of the copy, and should not fail for that.
-    filter.refuse_if(EPERM, &[SYS_fchmod], 0, !0, Is::OneOf(&[0]));
+    filter.refuse_if(EPERM, &[SYS_fchmod], 0, !0, Condition::OneOf(&[0]));
     filter.refuse(PRETEND, &[SYS_fchmod]);
     filter.refuse(EPERM, &[SYS_inotify_init1, SYS_fanotify_init, SYS_name_to_handle_at]);
     filter.refuse(EOPNOTSUPP, &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr]);
     filter.refuse(EOPNOTSUPP, &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_listxattr, SYS_llistxattr]);
-    filter.refuse_if(EPERM, old::OPEN, 1, O_ACCMODE | O_TRUNC, Is::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
-    filter.refuse_if(EPERM, &[SYS_openat], 2, O_ACCMODE | O_TRUNC, Is::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
+    filter.refuse_if(EPERM, old::OPEN, 1, O_ACCMODE | O_TRUNC, Condition::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
+    filter.refuse_if(EPERM, &[SYS_openat], 2, O_ACCMODE | O_TRUNC, Condition::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as i32);
-    filter.refuse_if(ENOTTY, &[SYS_ioctl], 1, !0, Is::NoneOf(&harmless));
-    // Side doors between programs: shared kernel objects, and locks on files that both can read.
+    filter.refuse_if(ENOTTY, &[SYS_ioctl], 1, !0, Condition::NoneOf(&harmless));
+    // Covert channels between programs: shared kernel objects, and locks on files that both can read.
     filter.refuse(EPERM, &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl]);
     filter.refuse(EPERM, &[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink]);
     filter.refuse(EPERM, &[SYS_add_key, SYS_request_key, SYS_keyctl, SYS_syslog]);
     filter.refuse(PRETEND, &[SYS_flock]);
-    filter.refuse_if(PRETEND, &[SYS_fcntl], 1, !0, Is::OneOf(&[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW]));
-    filter.refuse_if(EPERM, &[SYS_fcntl], 1, !0, Is::OneOf(&[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SET_RW_HINT]));
+    filter.refuse_if(PRETEND, &[SYS_fcntl], 1, !0, Condition::OneOf(&[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW]));
+    filter.refuse_if(EPERM, &[SYS_fcntl], 1, !0, Condition::OneOf(&[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SET_RW_HINT]));
     // Other processes.
     filter.refuse(EPERM, &[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp]);
     filter.refuse(EPERM, &[SYS_pidfd_getfd, SYS_move_pages, SYS_migrate_pages, SYS_setpriority, SYS_ioprio_set]);
     filter.refuse(EPERM, &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr]);
-    filter.refuse_if(EPERM, &[SYS_prlimit64], 0, !0, Is::NoneOf(&[0]));
+    filter.refuse_if(EPERM, &[SYS_prlimit64], 0, !0, Condition::NoneOf(&[0]));
     // Ways to hold memory or disk where the keeper cannot count it.
     filter.refuse(ENOSYS, &[SYS_memfd_create, SYS_memfd_secret]);
     filter.refuse(EOPNOTSUPP, &[SYS_fallocate]);
-    filter.refuse_if(EPERM, &[SYS_prctl], 0, !0, Is::OneOf(&[PR_SET_DUMPABLE]));
+    filter.refuse_if(EPERM, &[SYS_prctl], 0, !0, Condition::OneOf(&[PR_SET_DUMPABLE]));
     // Ways around a filter. C libraries fall back to the calls whose arguments it can see.
     filter.refuse(ENOSYS, &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_pidfd_open, SYS_pidfd_send_signal]);
     filter.refuse(EPERM, &[SYS_bpf, SYS_perf_event_open, SYS_userfaultfd, SYS_unshare, SYS_setns]);
-    filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_NEWUSER | CLONE_PARENT, Is::NoneOf(&[0]));
+    filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_NEWUSER | CLONE_PARENT, Condition::NoneOf(&[0]));
     filter.allow_the_rest()
 }
 
-/// What the keeper needs and a program does not. The kernel compiles this for each run: keep it short.
-pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Program {
+/// Refuses the calls that only the keeper needs. The kernel compiles this for each run, so keep it short.
+pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
     use libc::*;
-    let mut filter = Filter(vec![load(0)]);
+    let mut filter = FilterBuilder(vec![load(0)]);
     // Staying in its process group is what lets one signal end all that a program started.
     filter.refuse(EPERM, &[SYS_setsid, SYS_setpgid]);
     if !launch.may_fork {
         filter.refuse(EPERM, old::FORK);
-        filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_THREAD, Is::OneOf(&[0]));
+        filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_THREAD, Condition::OneOf(&[0]));
     }
     if !signals_are_scoped {
         let signalling = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
-        filter.refuse_if(EPERM, &signalling, 0, !0, Is::NoneOf(&[0, OWN_PID as i32]));
+        filter.refuse_if(EPERM, &signalling, 0, !0, Condition::NoneOf(&[0, OWN_PID as i32]));
     }
     if launch.role == Role::Compiler {
         // Linkers and build scripts mark their results executable; the judge does that for them.
@@ -127,33 +127,33 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Program {
 }
 
 /// Between rules, the accumulator holds the number of the call.
-struct Filter(Vec<sock_filter>);
+struct FilterBuilder(Vec<sock_filter>);
 
 /// A finished filter.
-pub struct Program {
+pub struct Filter {
     raw: libc::sock_fprog,
     /// The operand that is to hold the id of the process that installs it.
     own_pid: Option<*mut u32>,
     _instructions: Vec<sock_filter>,
 }
 
-enum Is<'a> {
+enum Condition<'a> {
     OneOf(&'a [i32]),
     NoneOf(&'a [i32]),
 }
 
-impl Filter {
+impl FilterBuilder {
     fn refuse(&mut self, errno: i32, calls: &[c_long]) {
         self.when(calls, &[fail(errno)]);
     }
 
     /// Refuses the calls when the bits of `mask` in the low half of an argument pass a test.
-    fn refuse_if(&mut self, errno: i32, calls: &[c_long], argument: u32, mask: i32, test: Is<'_>) {
-        let (Is::OneOf(values) | Is::NoneOf(values)) = test;
+    fn refuse_if(&mut self, errno: i32, calls: &[c_long], argument: u32, mask: i32, test: Condition<'_>) {
+        let (Condition::OneOf(values) | Condition::NoneOf(values)) = test;
         let mut body = vec![load(16 + 8 * argument), statement(libc::BPF_ALU | libc::BPF_AND, mask as u32)];
         match test {
-            Is::OneOf(_) => body.extend(enter_on_match(values.iter().map(|&value| value as u32), 1)),
-            Is::NoneOf(_) => body.extend(
+            Condition::OneOf(_) => body.extend(enter_on_match(values.iter().map(|&value| value as u32), 1)),
+            Condition::NoneOf(_) => body.extend(
                 (0..).zip(values).map(|(index, &value)| jump(libc::BPF_JEQ, value as u32, values.len() - index, 0)),
             ),
         }
@@ -168,19 +168,19 @@ impl Filter {
         }
     }
 
-    fn allow_the_rest(mut self) -> Program {
+    fn allow_the_rest(mut self) -> Filter {
         self.0.push(statement(libc::BPF_RET, libc::SECCOMP_RET_ALLOW));
         let own_pid = self.0.iter().position(|step| step.k == OWN_PID && step.jt > 0);
         let raw = libc::sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
         let operand = |index: usize| {
             raw.filter.wrapping_add(index).wrapping_byte_add(std::mem::offset_of!(sock_filter, k)).cast()
         };
-        Program { own_pid: own_pid.map(operand), raw, _instructions: self.0 }
+        Filter { own_pid: own_pid.map(operand), raw, _instructions: self.0 }
     }
 }
 
-impl Program {
-    /// Inlined for the sake of a child between fork and exec.
+impl Filter {
+    /// Inlined, so that a forked child touches no further page of this binary: see `keeper/spawn.rs`.
     #[inline(always)]
     pub fn install(&mut self) -> bool {
         // Older kernels would otherwise turn on a mitigation that slows the program down.

@@ -7,12 +7,12 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use crate::files;
 use crate::units::Bytes;
 
 const MOST_FILES: usize = 10_000;
 
-/// Most programs write nothing, so a folder is only replaced once its time of change shows use.
+/// A folder whose time of last change is set far back. Most programs write nothing, and while that
+/// time stands the folder can serve the next one.
 pub struct Scratch {
     pub path: PathBuf,
 }
@@ -31,7 +31,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        files::remove_tree(&self.path);
+        super::fs::remove_tree(&self.path);
     }
 }
 
@@ -40,14 +40,14 @@ fn long_ago() -> SystemTime {
     SystemTime::UNIX_EPOCH + Duration::from_secs(1_000_000_000)
 }
 
-/// Whether a folder holds more than `bound`, too many files, or a part that cannot be looked into.
-pub fn is_over(folder: &Path, bound: Bytes) -> bool {
+/// Whether a folder holds more than `limit`, too many files, or a part that cannot be looked into.
+pub fn is_over(folder: &Path, limit: Bytes) -> bool {
     let mut total = 0;
     WalkDir::new(folder).min_depth(1).into_iter().enumerate().any(|(seen, entry)| {
         match entry.and_then(|entry| entry.metadata()) {
             Ok(metadata) => total += if metadata.is_file() { metadata.len() } else { 0 },
             Err(error) => return error.io_error().is_none_or(|error| error.kind() != io::ErrorKind::NotFound),
         }
-        total > bound.0 || seen >= MOST_FILES
+        total > limit.0 || seen >= MOST_FILES
     })
 }

@@ -1,48 +1,21 @@
-//! Looking at running programs: through /proc, or portably through `ps`.
+//! Looking at running programs through /proc.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
-use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::Pid;
 
-use crate::text;
+use crate::platform::sample::UsageSample;
 use crate::units::Bytes;
 
-/// One program, with everything that it has started.
-#[derive(Clone, Copy, Default)]
-pub struct Sample {
-    pub cpu: Duration,
-    pub memory: Bytes,
-    /// The disk space behind files that are deleted, but still open for writing.
-    pub deleted: Bytes,
-    pub processes: usize,
-    /// Running, or waiting for a CPU or the disk.
-    pub busy: bool,
-    /// Waiting for time to pass, and not for another program.
-    pub asleep: bool,
-}
-
-impl Sample {
-    fn add(&mut self, other: Self) {
-        self.cpu += other.cpu;
-        self.memory = self.memory + other.memory;
-        self.deleted = self.deleted + other.deleted;
-        self.processes += other.processes;
-        self.busy |= other.busy;
-        self.asleep |= other.asleep;
-    }
-}
-
 /// A sample for each leader. A process in no leader's group counts for the last one.
-pub fn from_proc(leaders: &[Pid], may_have_children: bool) -> Vec<Sample> {
-    let mut samples = vec![Sample::default(); leaders.len()];
+pub fn sample(leaders: &[Pid], may_have_children: bool) -> Vec<UsageSample> {
+    let mut samples = vec![UsageSample::default(); leaders.len()];
     let mut pending = leaders.to_vec();
     if may_have_children {
-        let orphans = children(rustix::process::getpid());
-        pending.extend(orphans.into_iter().filter(|pid| !leaders.contains(pid)));
+        pending.extend(orphans().into_iter().filter(|pid| !leaders.contains(pid)));
     }
     while let Some(pid) = pending.pop() {
         let Some((group, sample)) = read_process(pid) else { continue };
@@ -55,7 +28,7 @@ pub fn from_proc(leaders: &[Pid], may_have_children: bool) -> Vec<Sample> {
     samples
 }
 
-fn read_process(pid: Pid) -> Option<(i32, Sample)> {
+fn read_process(pid: Pid) -> Option<(i32, UsageSample)> {
     let mut fields = stat_fields(format!("/proc/{pid}/stat").into())?;
     let mut busy = is_busy(&fields[0]);
     let number = |fields: &[String], index: usize| fields[index].parse::<u64>().unwrap_or(0);
@@ -70,7 +43,7 @@ fn read_process(pid: Pid) -> Option<(i32, Sample)> {
             }
         }
     }
-    let sample = Sample {
+    let sample = UsageSample {
         cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
         memory: Bytes(number(&fields, 21) * rustix::param::page_size() as u64),
         deleted: deleted_files(pid),
@@ -90,14 +63,19 @@ fn stat_fields(path: PathBuf) -> Option<Vec<String>> {
 }
 
 fn is_busy(state: &str) -> bool {
-    state.starts_with(['R', 'D', 'U'])
+    state.starts_with(['R', 'D'])
 }
 
 fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
-pub fn children(pid: Pid) -> Vec<Pid> {
+/// The keeper's own children. It is a subreaper, so these include every process whose parent has ended.
+pub fn orphans() -> Vec<Pid> {
+    children(rustix::process::getpid())
+}
+
+fn children(pid: Pid) -> Vec<Pid> {
     let lists: String = threads(pid).filter_map(|thread| fs::read_to_string(thread.join("children")).ok()).collect();
     lists.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
 }
@@ -109,43 +87,4 @@ fn deleted_files(pid: Pid) -> Bytes {
         entries.filter(|entry| entry.file_name() != "0" && entry.metadata().is_ok_and(|link| link.mode() & 0o200 != 0));
     let files = writable.filter_map(|entry| fs::metadata(entry.path()).ok());
     Bytes(files.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum())
-}
-
-/// A sample for each leader's process group.
-pub fn from_ps(leaders: &[Pid]) -> std::io::Result<Vec<Sample>> {
-    let listing = Command::new("ps").args(["-A", "-o", "pgid=", "-o", "state=", "-o", "rss=", "-o", "time="]).output();
-    let listing = listing.map_err(|error| std::io::Error::other(format!("cannot run ps: {error}")))?;
-    let mut samples = vec![Sample::default(); leaders.len()];
-    for (group, sample) in text::from_bytes(&listing.stdout).lines().filter_map(parse_ps_line) {
-        if let Some(owner) = leaders.iter().position(|leader| leader.as_raw_pid() == group) {
-            samples[owner].add(sample);
-        }
-    }
-    Ok(samples)
-}
-
-fn parse_ps_line(line: &str) -> Option<(i32, Sample)> {
-    let [group, state, kib, time] = line.split_whitespace().collect::<Vec<_>>()[..] else { return None };
-    let seconds = time.split(':').try_fold(0.0, |total, part| Some(total * 60.0 + part.parse::<f64>().ok()?))?;
-    let sample = Sample {
-        cpu: Duration::try_from_secs_f64(seconds).ok()?,
-        memory: Bytes(kib.parse::<u64>().ok()? << 10),
-        processes: 1,
-        busy: is_busy(state),
-        ..Sample::default()
-    };
-    Some((group.parse().ok()?, sample))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_ps_as_linux_and_macos_print_it() {
-        for (line, millis) in [("  77 R  2048 00:01:02", 62_000), ("77 R+ 2048   1:02.50", 62_500)] {
-            let (group, sample) = parse_ps_line(line).unwrap();
-            assert_eq!((group, sample.cpu.as_millis(), sample.memory.mib(), sample.busy), (77, millis, 2, true));
-        }
-    }
 }

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
 
-use super::job::Ending;
-use super::sample;
+use crate::platform::job::ExitStatus;
+use crate::platform::os;
 use crate::units::Bytes;
 
 /// What the kernel says of a process that has ended.
 pub struct Reaped {
-    pub ending: Ending,
+    pub status: ExitStatus,
     pub cpu: Duration,
     pub memory: Bytes,
 }
@@ -38,10 +38,10 @@ pub fn kill_and_reap(leader: Pid) {
     wait(leader.as_raw_pid(), 0);
 }
 
-/// Ends the processes that left their group. As subreaper, the keeper inherits each in turn.
+/// Ends the processes that left their group. Killing one makes its children orphans in turn.
 pub fn kill_strays() {
     loop {
-        let strays = sample::children(rustix::process::getpid());
+        let strays = os::orphans();
         if strays.is_empty() {
             return;
         }
@@ -59,12 +59,12 @@ fn wait(pid: i32, flags: i32) -> Option<Reaped> {
     }
     let time = |value: libc::timeval| Duration::new(value.tv_sec as u64, value.tv_usec as u32 * 1000);
     Some(Reaped {
-        ending: if libc::WIFSIGNALED(status) {
-            Ending::Signal(libc::WTERMSIG(status))
+        status: if libc::WIFSIGNALED(status) {
+            ExitStatus::Signal(libc::WTERMSIG(status))
         } else {
-            Ending::Exit(libc::WEXITSTATUS(status))
+            ExitStatus::Exit(libc::WEXITSTATUS(status))
         },
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
-        memory: Bytes(usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 }),
+        memory: Bytes(usage.ru_maxrss as u64 * os::PEAK_MEMORY_UNIT),
     })
 }

@@ -3,36 +3,31 @@
 //! A child's peak memory includes that of the process it was forked from, so programs are started
 //! from here, where little has been allocated, and never from the judge.
 
+mod child;
+mod log;
+mod relay;
+mod spawn;
+mod supervise;
+
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::process::ExitCode;
 
 use rustix::process::{Resource, Rlimit};
 
-use super::job::{Reply, Request};
-use super::machine::Protection;
-use super::spawn::Spawner;
-use super::{supervise, wire};
+use self::spawn::Spawner;
+use self::supervise::Keeper;
+use crate::platform::job::{KeeperRequest, Reply};
+use crate::platform::{os, wire};
 
 /// The first argument with which the judge starts itself as a keeper.
 pub const ARGUMENT: &str = "--keeper";
 
-pub(super) struct Keeper {
-    pub protection: Protection,
-    pub spawner: Spawner,
-    /// Carries requests, and reads as ended when the judge is gone.
-    pub judge: UnixStream,
-    /// Readable while the judge is interrupted.
-    pub alarm: OwnedFd,
-    /// Readable after a child has ended.
-    pub child_ended: UnixStream,
-}
-
 pub fn main() -> ExitCode {
     match serve() {
         Err(error) if !is_hang_up(&error) => {
-            eprintln!("error: cannot keep programs under control: {error}");
+            eprintln!("error: the keeper process failed: {error}");
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,
@@ -45,9 +40,9 @@ fn is_hang_up(error: &io::Error) -> bool {
 }
 
 fn serve() -> io::Result<()> {
-    let mut keeper = Keeper::new()?;
+    let mut keeper = start()?;
     loop {
-        let (Request::Run(job), fds) = wire::receive(&keeper.judge)? else { continue };
+        let (KeeperRequest::Run(job), fds) = wire::receive(&keeper.judge)? else { continue };
         let stdio = fds.try_into().map_err(|_| io::Error::other("a job came without its descriptors"))?;
         let reply: Reply = match supervise::run(&mut keeper, &job, stdio) {
             Err(error) if is_hang_up(&error) => return Err(error),
@@ -57,28 +52,25 @@ fn serve() -> io::Result<()> {
     }
 }
 
-impl Keeper {
-    fn new() -> io::Result<Self> {
-        close_inherited_descriptors();
-        // Away from the terminal: its signals are for the judge, and programs must not reach it.
-        rustix::process::setsid()?;
-        rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
+fn start() -> io::Result<Keeper> {
+    close_inherited_descriptors();
+    // A session of its own keeps the terminal's signals from programs, and programs from the terminal.
+    rustix::process::setsid()?;
+    rustix::process::setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) })?;
 
-        let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-        let alarm = io::stdout().as_fd().try_clone_to_owned()?;
-        let (child_ended, notifier) = UnixStream::pair()?;
-        signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+    let judge = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let interrupted = io::stdout().as_fd().try_clone_to_owned()?;
+    let (child_ended, notifier) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
 
-        let (protection, _) = wire::receive(&judge)?;
-        Ok(Self { protection, spawner: Spawner::new(protection)?, judge, alarm, child_ended })
-    }
+    let (sandbox, _) = wire::receive(&judge)?;
+    Ok(Keeper { sandbox, spawner: Spawner::new(sandbox)?, judge, interrupted, child_ended })
 }
 
 /// Whatever the user's shell left open would otherwise be open in every program.
 fn close_inherited_descriptors() {
-    #[cfg(target_os = "linux")]
     // SAFETY: the process has just started, so nothing in it owns a descriptor above 2.
-    if unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) } == 0 {
+    if unsafe { os::close_all_descriptors() } {
         return;
     }
     let entries = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();

@@ -15,7 +15,8 @@ use std::os::unix::fs::OpenOptionsExt;
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::job::{Channel, Speech};
+use crate::platform::job::{Channel, Message};
+use crate::platform::os;
 
 const CHUNK: u64 = 64 << 10;
 const TURNS_KEPT: usize = 32;
@@ -27,7 +28,7 @@ pub type Stdio = [Option<OwnedFd>; 2];
 #[derive(Default)]
 pub struct Relay {
     links: Vec<Link>,
-    conversation: VecDeque<Speech>,
+    conversation: VecDeque<Message>,
     moved: bool,
 }
 
@@ -94,7 +95,10 @@ impl Relay {
                 link.sink = Sink::Closed;
             }
             link.write();
-            if link.pending.is_empty() && (ready.contains(&index) || has_ended(link.from)) {
+            // Where `poll` misses the end of a named pipe, only a read finds it. Before its writer has
+            // opened it, a read would report the end too early.
+            let may_have_closed = !os::POLL_REPORTS_CLOSED_FIFO && link.carried > 0;
+            if link.pending.is_empty() && (ready.contains(&index) || has_ended(link.from) || may_have_closed) {
                 link.read(has_ended(link.from));
                 self.moved |= !link.pending.is_empty();
                 record(&mut self.conversation, link);
@@ -129,7 +133,7 @@ impl Relay {
         self.links.iter().filter(|link| link.from == launch).map(|link| link.carried).sum()
     }
 
-    pub fn take_conversation(&mut self) -> Vec<Speech> {
+    pub fn take_conversation(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.conversation).into()
     }
 }
@@ -166,7 +170,7 @@ impl Link {
     }
 }
 
-fn record(conversation: &mut VecDeque<Speech>, link: &Link) {
+fn record(conversation: &mut VecDeque<Message>, link: &Link) {
     if link.pending.is_empty() {
         return;
     }
@@ -174,9 +178,9 @@ fn record(conversation: &mut VecDeque<Speech>, link: &Link) {
         if conversation.len() == TURNS_KEPT {
             conversation.pop_front();
         }
-        conversation.push_back(Speech { from: link.from, to: link.to, bytes: Vec::new() });
+        conversation.push_back(Message { from: link.from, to: link.to, bytes: Vec::new() });
     }
-    if let Some(Speech { bytes, .. }) = conversation.back_mut() {
+    if let Some(Message { bytes, .. }) = conversation.back_mut() {
         bytes.extend(&link.pending[link.pending.len().saturating_sub(BYTES_KEPT_A_TURN)..]);
         bytes.drain(..bytes.len().saturating_sub(BYTES_KEPT_A_TURN));
     }

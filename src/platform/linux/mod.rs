@@ -1,0 +1,76 @@
+//! Linux: programs are measured through /proc, and confined with Landlock and seccomp.
+
+mod confine;
+mod procfs;
+mod seccomp;
+
+use std::fs::{
+    File, {self},
+};
+use std::io::{
+    Seek, {self},
+};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+
+pub use confine::{Confiner, Guards};
+pub use libc::__errno_location as errno;
+pub use procfs::{orphans, sample};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+
+use crate::model::Sandbox;
+use crate::units::Bytes;
+
+pub const MEASURED_THROUGH: &str = "/proc";
+pub const CACHE_IN_HOME: &str = ".cache";
+/// The unit in which `wait4` gives peak memory.
+pub const PEAK_MEMORY_UNIT: u64 = 1024;
+pub const POLL_REPORTS_CLOSED_FIFO: bool = true;
+
+pub fn sandbox() -> Sandbox {
+    Sandbox { landlock: confine::landlock_version(), seccomp: seccomp::is_available(), portable: false }
+}
+
+/// Unlike the binary's path, this link still works after an upgrade has replaced the file.
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// Cores, not hardware threads: two programs on one core slow each other down.
+pub fn cores() -> usize {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let shared = fs::read("/sys/devices/system/cpu/smt/active").is_ok_and(|flag| flag.starts_with(b"1"));
+    if shared { threads.div_ceil(2) } else { threads }
+}
+
+/// The memory that programs can use without swapping or meeting a container's limit.
+pub fn available_memory() -> Bytes {
+    let number_in = |path: &str, label: &str| -> Option<u64> {
+        fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+    };
+    let free = number_in("/proc/meminfo", "MemAvailable:").map_or(0, |kib| kib << 10);
+    Bytes(free.min(number_in("/sys/fs/cgroup/memory.max", "").unwrap_or(u64::MAX)))
+}
+
+/// A copy that has no name, which a program can seek, map and reopen, but not change.
+pub fn read_only_copy(file: &mut File) -> io::Result<File> {
+    let mut copy = File::from(memfd_create("input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    io::copy(file, &mut copy)?;
+    copy.rewind()?;
+    fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    Ok(copy)
+}
+
+/// Lets a pipe hold more, so that its writer waits less often.
+pub fn widen_pipe(pipe: impl AsFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Closes every descriptor above 2 in one call. Returns false if the kernel is too old for that.
+///
+/// # Safety
+/// Nothing in the process may own such a descriptor.
+pub unsafe fn close_all_descriptors() -> bool {
+    // SAFETY: by the caller's promise.
+    unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) == 0 }
+}

@@ -1,0 +1,37 @@
+//! Everything that calls the operating system directly, and all `unsafe` code.
+//!
+//! `linux/` and `macos.rs` each define the same few names, which the rest of this folder uses as
+//! `os`. All other files here hold for any Unix.
+//!
+//! The judge runs programs through a [`Runner`]. Behind each runner is a keeper: this binary started
+//! again as a small, single-threaded process, which starts the programs, measures them and ends them.
+#![allow(unsafe_code)]
+
+mod allowlist;
+pub mod fs;
+pub mod interrupt;
+mod job;
+pub mod keeper;
+#[cfg(target_os = "linux")]
+mod linux;
+mod machine;
+#[cfg(target_os = "macos")]
+mod macos;
+mod runner;
+mod sample;
+mod scratch;
+pub mod trusted;
+mod wire;
+
+pub use allowlist::Allowlist;
+pub use job::{Channel, End, ExitStatus, Job, Launch, Message, Outcome, ResourceLimits, Role, StopReason};
+#[cfg(target_os = "linux")]
+use linux as os;
+pub use machine::{best_sandbox, is_short_of_space, no_sandbox, stack_ceiling, user_cache_folder};
+#[cfg(target_os = "macos")]
+use macos as os;
+pub use os::{MEASURED_THROUGH, available_memory, cores, read_only_copy};
+pub use runner::{AbortHandle, Runner};
+
+#[cfg(not(any(target_os = "linux", target_os = "macos")))]
+compile_error!("judge runs on Linux and macOS; on Windows, build it inside WSL 2");

@@ -1,0 +1,30 @@
+//! One look at a running program.
+
+use std::time::Duration;
+
+use crate::units::Bytes;
+
+/// One program, with everything that it has started.
+#[derive(Clone, Copy, Default)]
+pub struct UsageSample {
+    pub cpu: Duration,
+    pub memory: Bytes,
+    /// The disk space behind files that are deleted, but still open for writing.
+    pub deleted: Bytes,
+    pub processes: usize,
+    /// Running, or waiting for a CPU or the disk.
+    pub busy: bool,
+    /// Waiting for time to pass, and not for another program.
+    pub asleep: bool,
+}
+
+impl UsageSample {
+    pub fn add(&mut self, other: Self) {
+        self.cpu += other.cpu;
+        self.memory = self.memory + other.memory;
+        self.deleted = self.deleted + other.deleted;
+        self.processes += other.processes;
+        self.busy |= other.busy;
+        self.asleep |= other.asleep;
+    }
+}

@@ -1,0 +1,41 @@
+//! Running a command of the user's own toolchain, such as `g++ --version`.
+//!
+//! It does not go through a keeper: a version manager needs the user's environment and folder to
+//! say which toolchain it would choose. Never use this for a submission or a problem's program.
+
+use std::ffi::OsString;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use wait_timeout::ChildExt;
+
+use crate::text;
+
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+pub struct CommandOutput {
+    pub is_success: bool,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// The output goes to files in `folder`, since a daemon that the command starts would keep a pipe open.
+pub fn run(program: &OsString, arguments: &[OsString], folder: &Path) -> Result<CommandOutput> {
+    let (stdout, stderr) = (tempfile::tempfile_in(folder)?, tempfile::tempfile_in(folder)?);
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let mut child = command.spawn().with_context(|| format!("cannot start {}", text::from_os(program)))?;
+    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+        child.kill()?;
+        child.wait()?;
+        bail!("{} did not answer within {} s", text::from_os(program), TIME_LIMIT.as_secs());
+    };
+    let [stdout, stderr] = [stdout, stderr].map(|mut file| {
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| text::from_bytes(&bytes))
+    });
+    Ok(CommandOutput { is_success: status.success(), stdout: stdout?, stderr: stderr? })
+}
