@@ -35,14 +35,14 @@ pub struct Cache {
     _work_lock: File,
     bound: Bytes,
     has_grown: AtomicBool,
-    held: Mutex<Vec<Entry>>,
+    held: Mutex<Vec<CacheEntry>>,
 }
 
 /// The name of an entry: a hash of all that it was made from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Key(String);
+pub struct CacheKey(String);
 
-impl Key {
+impl CacheKey {
     pub fn new(kind: &str, ingredients: &impl Serialize) -> Self {
         let hasher = postcard::to_io(&(env!("CARGO_PKG_VERSION"), ingredients), blake3::Hasher::new());
         let hash = hasher.expect("hashing cannot fail").finalize();
@@ -55,7 +55,7 @@ impl Key {
 }
 
 /// A folder that stays as it is while this lives.
-pub struct Entry {
+pub struct CacheEntry {
     pub path: PathBuf,
     _lock: File,
 }
@@ -115,7 +115,7 @@ impl Cache {
     }
 
     /// The entry, unless it is missing, damaged, or made from files that have changed.
-    pub fn get(&self, key: &Key) -> Option<Entry> {
+    pub fn get(&self, key: &CacheKey) -> Option<CacheEntry> {
         let folder = self.folder(key);
         let lock = share(&folder).ok()?;
         let (manifest, path) = (read_manifest(&folder)?, folder.join("files"));
@@ -125,12 +125,12 @@ impl Cache {
         };
         (is_fresh && is_whole()).then(|| {
             let _ = lock.set_modified(SystemTime::now());
-            Entry { path, _lock: lock }
+            CacheEntry { path, _lock: lock }
         })
     }
 
     /// Makes the content of `made` an entry, which holds for as long as `inputs` stay the same.
-    pub fn put(&self, key: &Key, made: TempDir, inputs: Vec<PathBuf>) -> Result<Entry> {
+    pub fn put(&self, key: &CacheKey, made: TempDir, inputs: Vec<PathBuf>) -> Result<CacheEntry> {
         let size = tree_size(made.path());
         let inputs =
             inputs.into_iter().map(|input| (Stamp::of(&input), input)).map(|(stamp, input)| (input.into(), stamp));
@@ -139,7 +139,7 @@ impl Cache {
     }
 
     /// An entry that starts empty, and that its user may write in.
-    pub fn open_entry(&self, key: &Key) -> Result<Entry> {
+    pub fn open_entry(&self, key: &CacheKey) -> Result<CacheEntry> {
         match self.get(key) {
             Some(entry) => Ok(entry),
             None => self.publish(key, self.temporary()?, &Manifest { size: 0, content: None, inputs: Vec::new() }),
@@ -147,21 +147,21 @@ impl Cache {
     }
 
     /// Keeps an entry in use for as long as the cache is open.
-    pub fn hold(&self, entry: Entry) {
+    pub fn hold(&self, entry: CacheEntry) {
         self.held.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(entry);
     }
 
-    pub fn recall<T: DeserializeOwned>(&self, key: &Key) -> Option<T> {
+    pub fn recall<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
         postcard::from_bytes(&fs::read(self.get(key)?.path.join("value")).ok()?).ok()
     }
 
-    pub fn remember(&self, key: &Key, value: &impl Serialize, inputs: Vec<PathBuf>) -> Result<()> {
+    pub fn remember(&self, key: &CacheKey, value: &impl Serialize, inputs: Vec<PathBuf>) -> Result<()> {
         let made = self.temporary()?;
         files::write(&made.path().join("value"), postcard::to_stdvec(value)?)?;
         self.put(key, made, inputs).map(drop)
     }
 
-    fn publish(&self, key: &Key, made: TempDir, manifest: &Manifest) -> Result<Entry> {
+    fn publish(&self, key: &CacheKey, made: TempDir, manifest: &Manifest) -> Result<CacheEntry> {
         let draft = self.temporary()?.keep();
         fs::rename(made.keep(), draft.join("files")).at(&draft)?;
         files::write(&draft.join("manifest"), postcard::to_stdvec(manifest)?)?;
@@ -172,7 +172,7 @@ impl Cache {
         self.evict(&folder);
         // If another judge is using an entry of this name, ours serves us from where it is.
         let place = if fs::rename(&draft, &folder).is_ok() { folder } else { draft };
-        Ok(Entry { path: place.join("files"), _lock: lock })
+        Ok(CacheEntry { path: place.join("files"), _lock: lock })
     }
 
     /// Removes an entry unless it is in use.
@@ -203,7 +203,7 @@ impl Cache {
         }
     }
 
-    fn folder(&self, key: &Key) -> PathBuf {
+    fn folder(&self, key: &CacheKey) -> PathBuf {
         self.root.join("entries").join(&key.0)
     }
 }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
 use anyhow::Result;
 
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, CacheKey};
 use crate::config::Config;
 use crate::model::Sandbox;
 use crate::platform::{
@@ -34,7 +34,7 @@ pub struct Host {
     /// Held for reading by all measured work and all compiling, and for writing to run alone.
     pub quiet: RwLock<()>,
     /// For each header worth precompiling, how many builds have gone without it.
-    pub header_misses: Mutex<HashMap<Key, usize>>,
+    pub header_misses: Mutex<HashMap<CacheKey, usize>>,
     // Declared before the cache, whose work folder holds the runners' scratch folders.
     idle_runners: Mutex<Vec<Runner>>,
     pub cache: Cache,
@@ -71,14 +71,14 @@ impl Host {
 
     /// Announces a stretch of work, which ends when the result is dropped.
     pub fn begin(&self, what: impl Into<String>, steps: Option<usize>) -> impl Drop {
-        struct Stretch<'a>(&'a Host);
-        impl Drop for Stretch<'_> {
+        struct PhaseGuard<'a>(&'a Host);
+        impl Drop for PhaseGuard<'_> {
             fn drop(&mut self) {
                 self.0.emit(Event::Ended);
             }
         }
         self.emit(Event::Began(what.into(), steps));
-        Stretch(self)
+        PhaseGuard(self)
     }
 
     /// How many workers to use when each may need this much memory.
@@ -89,10 +89,10 @@ impl Host {
         })
     }
 
-    pub fn runner(&self) -> Result<Lent<'_>> {
+    pub fn runner(&self) -> Result<PooledRunner<'_>> {
         let idle = locked(&self.idle_runners).pop();
         let runner = idle.map_or_else(|| Runner::new(self.sandbox, &self.cache.work), Ok)?;
-        Ok(Lent { host: self, runner: Some(runner) })
+        Ok(PooledRunner { host: self, runner: Some(runner) })
     }
 
     /// Does `work` for 0, 1, 2 and on in parallel, until it finds something or fails. The outcome
@@ -151,12 +151,12 @@ impl Drop for Host {
 }
 
 /// A runner that goes back to the host when dropped.
-pub struct Lent<'a> {
+pub struct PooledRunner<'a> {
     host: &'a Host,
     runner: Option<Runner>,
 }
 
-impl Deref for Lent<'_> {
+impl Deref for PooledRunner<'_> {
     type Target = Runner;
 
     fn deref(&self) -> &Runner {
@@ -164,13 +164,13 @@ impl Deref for Lent<'_> {
     }
 }
 
-impl DerefMut for Lent<'_> {
+impl DerefMut for PooledRunner<'_> {
     fn deref_mut(&mut self) -> &mut Runner {
         self.runner.as_mut().expect("taken only when dropped")
     }
 }
 
-impl Drop for Lent<'_> {
+impl Drop for PooledRunner<'_> {
     fn drop(&mut self) {
         let usable = self.runner.take().filter(Runner::is_usable);
         locked(&self.host.idle_runners).extend(usable);

@@ -7,22 +7,20 @@ mod check;
 mod commands;
 mod config;
 mod encoding;
-mod explain;
+mod engine;
 mod files;
 mod host;
 mod import;
-mod judge;
 mod model;
 mod package;
 mod paths;
 mod platform;
-mod report;
 mod score;
-mod setter;
-mod stress;
 mod task;
 mod text;
 mod units;
+mod view;
+mod workflow;
 mod workspace;
 
 use std::process::ExitCode;
@@ -42,7 +40,7 @@ fn main() -> ExitCode {
         _ if interrupt::by_user() => interrupt::EXIT_CODE,
         Ok(status) => status as u8,
         Err(error) => {
-            report::error(&format!("{error:#}"));
+            view::error(&format!("{error:#}"));
             Status::Broken as u8
         }
     })

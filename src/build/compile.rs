@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use super::executable::Workbench;
+use super::executable::CommandBuilder;
 use super::sources::Sources;
 use crate::host::Host;
 use crate::model::Limits;
@@ -32,7 +32,7 @@ pub enum Compiled {
 /// Compiles a copy of the sources, with more flags and one more folder to read.
 pub fn compile(
     host: &Host,
-    bench: &Workbench,
+    commands: &CommandBuilder,
     sources: &Sources,
     flags: &[OsString],
     extra: Option<&Path>,
@@ -42,23 +42,23 @@ pub fn compile(
         files::write(&folder.path().join(name), &source.content)?;
     }
     make_executable(folder.path())?;
-    if bench.language.compile.0.is_empty() {
+    if commands.language.compile.0.is_empty() {
         return Ok(Compiled::Done(folder, Vec::new()));
     }
 
     let limits = Limits { output: MOST_WRITTEN, ..host.config.compile_limits };
-    let bench = Workbench { folder: folder.path().into(), ..bench.clone() };
+    let commands = CommandBuilder { folder: folder.path().into(), ..commands.clone() };
     let flags: Vec<OsString> = sources.flags.iter().map(OsString::from).chain(flags.iter().cloned()).collect();
-    let command = bench.expand(&bench.language.compile.0, Path::new(""), &flags, limits.memory);
-    let mut launch = bench.launch(Role::Compiler, command, folder.path(), limits);
+    let command = commands.expand(&commands.language.compile.0, Path::new(""), &flags, limits.memory);
+    let mut launch = commands.launch(Role::Compiler, command, folder.path(), limits);
     // Inside the build folder, temporary files count towards its bound.
     let temporary = tempfile::Builder::new().tempdir_in(&folder).at(folder.path())?;
     launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), temporary.path().into())));
-    launch.writable.push(bench.cache.clone().into());
+    launch.writable.push(commands.cache.clone().into());
     launch.readable.extend(extra.map(OsString::from));
 
     let (stdout, mut finished) = {
-        let _sharing_the_machine = host.quiet.read();
+        let _shared = host.quiet.read();
         host.runner()?.run(launch.into(), None, |output| files::head(output, 32 << 10))?
     };
     drop(temporary);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::toolchain::Toolchain;
-use crate::cache::{Entry, Key};
+use crate::cache::{CacheEntry, CacheKey};
 use crate::config::Language;
 use crate::model::Limits;
 use crate::platform::{Launch, ResourceLimits, Role};
@@ -25,7 +25,7 @@ const LARGEST_TOLD_STACK: Bytes = Bytes::from_mib(1024);
 
 /// A language's toolchain, applied to the files in one folder.
 #[derive(Clone)]
-pub struct Workbench {
+pub struct CommandBuilder {
     pub language: Arc<Language>,
     pub toolchain: Arc<Toolchain>,
     /// What the toolchain needs, less the user's folders.
@@ -39,21 +39,21 @@ pub struct Workbench {
 }
 
 pub struct Executable {
-    pub(super) bench: Workbench,
-    pub(super) key: Key,
-    pub(super) _entry: Entry,
+    pub(super) commands: CommandBuilder,
+    pub(super) key: CacheKey,
+    pub(super) _entry: CacheEntry,
     /// The user's own files, by their name in the build folder.
     pub origins: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Executable {
     pub fn language(&self) -> &Language {
-        &self.bench.language
+        &self.commands.language
     }
 
     /// What a run wrote to standard error, without the cache's paths or the runtime's own frames.
-    pub fn tidy(&self, stderr: &[u8]) -> String {
-        let text = text::from_bytes(stderr).replace(&format!("{}/", text::from_os(&self.bench.folder)), "");
+    pub fn clean_stderr(&self, stderr: &[u8]) -> String {
+        let text = text::from_bytes(stderr).replace(&format!("{}/", text::from_os(&self.commands.folder)), "");
         let is_noise = |line: &str| self.language().noise.iter().any(|sign| line.contains(sign));
         text.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
     }
@@ -65,14 +65,14 @@ impl Executable {
 
     /// A run in `scratch` that is stopped at `limits`.
     pub fn launch(&self, role: Role, scratch: &Path, limits: Limits) -> Launch {
-        let command = self.bench.expand(&self.language().run.0, &self.bench.folder, &[], limits.memory);
-        let mut launch = self.bench.launch(role, command, scratch, limits);
-        launch.readable.push(self.bench.folder.clone().into());
+        let command = self.commands.expand(&self.language().run.0, &self.commands.folder, &[], limits.memory);
+        let mut launch = self.commands.launch(role, command, scratch, limits);
+        launch.readable.push(self.commands.folder.clone().into());
         launch
     }
 }
 
-impl Workbench {
+impl CommandBuilder {
     /// Fills in a command. Files are named from `base`, which is empty to keep a compiler's messages short.
     pub fn expand(&self, words: &[String], base: &Path, flags: &[OsString], memory: Bytes) -> Vec<OsString> {
         let file = |name: &Path| -> OsString {

@@ -8,9 +8,9 @@ use regex::bytes::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::compile::{Compiled, compile};
-use super::executable::{BINARY, Workbench};
+use super::executable::{BINARY, CommandBuilder};
 use super::sources::Sources;
-use crate::cache::{Entry, Key};
+use crate::cache::{CacheEntry, CacheKey};
 use crate::host::{Event, Host, locked};
 use crate::paths::At;
 
@@ -27,12 +27,12 @@ enum Note {
 ///
 /// The first command that wants it only leaves a note, so that a first run is no slower, and no
 /// process has to outlive the judge. The next one makes it.
-pub fn find(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Option<Entry>> {
-    let Some(header) = bench.language.precompile.as_ref().filter(|header| comes_first(sources, header)) else {
+pub fn find(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Option<CacheEntry>> {
+    let Some(header) = commands.language.precompile.as_ref().filter(|header| comes_first(sources, header)) else {
         return Ok(None);
     };
-    let ingredients = (bench.toolchain.identity(), &bench.language.compile.0, &sources.flags, header);
-    let (key, note) = (Key::new("header", &ingredients), Key::new("header-wanted", &ingredients));
+    let ingredients = (commands.toolchain.identity(), &commands.language.compile.0, &sources.flags, header);
+    let (key, note) = (CacheKey::new("header", &ingredients), CacheKey::new("header-wanted", &ingredients));
     if let Some(entry) = host.cache.get(&key) {
         return Ok(Some(entry));
     }
@@ -49,23 +49,30 @@ pub fn find(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Option<
         Some(Note::Wanted) => *misses == 1 || *misses >= BUILDS_TO_PAY_OFF,
         Some(Note::Impossible) => false,
     };
-    let made = if is_due { make(host, bench, sources, header, &key)? } else { None };
+    let made = if is_due { make(host, commands, sources, header, &key)? } else { None };
     if is_due && made.is_none() {
         host.cache.remember(&note, &Note::Impossible, Vec::new())?;
     }
     Ok(made)
 }
 
-pub fn flags(header: &Entry) -> [OsString; 3] {
+pub fn flags(header: &CacheEntry) -> [OsString; 3] {
     ["-fpch-deps".into(), "-I".into(), header.path.clone().into()]
 }
 
-fn make(host: &Host, bench: &Workbench, like: &Sources, header: &str, key: &Key) -> Result<Option<Entry>> {
+fn make(
+    host: &Host,
+    commands: &CommandBuilder,
+    like: &Sources,
+    header: &str,
+    key: &CacheKey,
+) -> Result<Option<CacheEntry>> {
     host.emit(Event::Status(format!("precompiling <{header}>, once")));
-    let mut sources = Sources::single(Arc::clone(&bench.language), "header.h", &format!("#include <{header}>\n"));
+    let mut sources = Sources::single(Arc::clone(&commands.language), "header.h", &format!("#include <{header}>\n"));
     sources.flags.clone_from(&like.flags);
-    let bench = Workbench { entry: sources.entry.clone(), units: vec![sources.entry.clone()], ..bench.clone() };
-    let Compiled::Done(folder, inputs) = compile(host, &bench, &sources, &["-x".into(), "c++-header".into()], None)?
+    let commands =
+        CommandBuilder { entry: sources.entry.clone(), units: vec![sources.entry.clone()], ..commands.clone() };
+    let Compiled::Done(folder, inputs) = compile(host, &commands, &sources, &["-x".into(), "c++-header".into()], None)?
     else {
         return Ok(None);
     };

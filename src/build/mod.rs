@@ -17,8 +17,8 @@ pub use sources::Sources;
 pub use toolchain::Toolchain;
 
 use self::compile::{Compiled, compile};
-use self::executable::Workbench;
-use crate::cache::Key;
+use self::executable::CommandBuilder;
+use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::{Event, Host};
 use crate::model::{Grader, Problem, Program};
@@ -32,7 +32,7 @@ pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Bu
     let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.private, &sources) };
     let (language, origin) = (sources.language.name.clone(), sources.files[&sources.entry].origin.clone());
     let with_grader = |mut sources: Sources| {
-        sources.add_grader(grader, &problem.kit)?;
+        sources.add_grader(grader, &problem.build_context)?;
         build(host, &problem.private, &sources)
     };
     let built = with_grader(sources)?;
@@ -40,7 +40,10 @@ pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Bu
         return Ok(built);
     }
     // The errors may be the grader's. The problem's own solutions in that language can tell.
-    let own = problem.solutions.iter().filter_map(|own| Sources::gather(&host.config, &problem.kit, &own.program).ok());
+    let own = problem
+        .solutions
+        .iter()
+        .filter_map(|own| Sources::gather(&host.config, &problem.build_context, &own.program).ok());
     let mut errors = None;
     for witness in own.filter(|own| own.language.name == language && own.files[&own.entry].origin != origin).take(2) {
         let Err(messages) = with_grader(witness)? else { return Ok(built) };
@@ -76,13 +79,13 @@ fn first_errors(messages: &str) -> String {
 
 /// Builds a solution that must compile: a reference, or one under stress.
 pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
-    let sources = Sources::gather(&host.config, &problem.kit, program)?;
+    let sources = Sources::gather(&host.config, &problem.build_context, program)?;
     required(program, submission(host, problem, sources)?)
 }
 
 /// Builds a checker, generator or other program of the jury's.
 pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
-    let sources = Sources::gather(&host.config, &problem.kit, program)?;
+    let sources = Sources::gather(&host.config, &problem.build_context, program)?;
     required(program, build(host, &problem.private, &sources)?)
 }
 
@@ -125,7 +128,7 @@ fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
 fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let language = &sources.language;
     let toolchain = Arc::new(Toolchain::find(host, language)?);
-    let mut bench = Workbench {
+    let mut commands = CommandBuilder {
         language: language.clone(),
         readable: toolchain.readable.without(&private_folders(host, private, sources)),
         toolchain,
@@ -143,40 +146,43 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &sources.flags);
     // What an unconfined compiler made may hold files that a confined one could not read.
     let is_confined = host.sandbox.landlock > 0;
-    let key =
-        Key::new("build", &(bench.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined));
+    let key = CacheKey::new(
+        "build",
+        &(commands.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined),
+    );
 
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
-        None => match compile_quickest(host, &bench, sources)? {
+        None => match compile_quickest(host, &commands, sources)? {
             Compiled::Done(folder, inputs) => host.cache.put(&key, folder, inputs)?,
             Compiled::Rejected(messages) | Compiled::Stopped(messages) => return Ok(Err(messages)),
         },
     };
-    bench.folder.clone_from(&entry.path);
+    commands.folder.clone_from(&entry.path);
     if jvm::runs_a_class(language) {
         let Some(class) = jvm::main_class(&entry.path, &sources.entry) else {
             return Ok(Err("no class has a `main` method".into()));
         };
-        bench.class = class;
+        commands.class = class;
     }
-    let own = sources.files.iter().filter(|(_, source)| !source.is_graders);
+    let own = sources.files.iter().filter(|(_, source)| !source.is_from_grader);
     let origins = own.map(|(name, source)| (name.clone(), source.origin.clone())).collect();
-    Ok(Ok(Executable { bench, key, _entry: entry, origins }))
+    Ok(Ok(Executable { commands, key, _entry: entry, origins }))
 }
 
 /// Tries the flags that only make things faster first. A plain build has the last word.
-fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result<Compiled> {
-    let language = &bench.language;
-    let mut bench = bench.clone();
+fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Compiled> {
+    let language = &commands.language;
+    let mut commands = commands.clone();
     let uses_cache = language.compile.0.iter().chain(language.env.values()).any(|word| word.contains("{cache}"));
-    let own_cache =
-        uses_cache.then(|| host.cache.open_entry(&Key::new("tool", &bench.toolchain.identity()))).transpose()?;
-    bench.cache = own_cache.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
+    let own_cache = uses_cache
+        .then(|| host.cache.open_entry(&CacheKey::new("tool", &commands.toolchain.identity())))
+        .transpose()?;
+    commands.cache = own_cache.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
 
-    let header = header::find(host, &bench, sources)?;
+    let header = header::find(host, &commands, sources)?;
     let unsupported =
-        Key::new("unsupported", &(bench.toolchain.identity(), &language.compile.0, &language.optional_flags.0));
+        CacheKey::new("unsupported", &(commands.toolchain.identity(), &language.compile.0, &language.optional_flags.0));
     let mut optional = &language.optional_flags.0[..];
     if !optional.is_empty() && host.cache.recall::<()>(&unsupported).is_some() {
         optional = &[];
@@ -185,11 +191,11 @@ fn compile_quickest(host: &Host, bench: &Workbench, sources: &Sources) -> Result
         optional.iter().map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
 
     host.emit(Event::Status(format!("compiling {}", paths::name(&sources.entry))));
-    let compiled = compile(host, &bench, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
+    let compiled = compile(host, &commands, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
     if flags.is_empty() || !matches!(compiled, Compiled::Rejected(_)) {
         return Ok(compiled);
     }
-    let plain = compile(host, &bench, sources, &[], None)?;
+    let plain = compile(host, &commands, sources, &[], None)?;
     if matches!(plain, Compiled::Done(..)) && header.is_none() {
         host.cache.remember(&unsupported, &(), Vec::new()).context("cannot write to the cache")?;
     }

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::jvm;
 use crate::config::{Config, Language};
-use crate::model::{Grader, Imports, Kit, Program};
+use crate::model::{BuildContext, Grader, Imports, Program};
 use crate::paths::At;
 use crate::{caps, encoding, files, paths, text};
 
@@ -30,24 +30,24 @@ pub struct Source {
     pub origin: PathBuf,
     /// Given to the compiler, and not only there to be imported.
     pub is_unit: bool,
-    pub is_graders: bool,
+    pub is_from_grader: bool,
 }
 
 impl Sources {
     /// A program of one file.
     pub fn single(language: Arc<Language>, name: &str, content: &str) -> Self {
-        let source = Source { content: content.into(), origin: name.into(), is_unit: true, is_graders: false };
+        let source = Source { content: content.into(), origin: name.into(), is_unit: true, is_from_grader: false };
         Self { language, files: BTreeMap::from([(name.into(), source)]), entry: name.into(), flags: Vec::new() }
     }
 
     /// An error here is the fault of whoever wrote the program.
-    pub fn gather(config: &Config, kit: &Kit, program: &Program) -> Result<Self> {
+    pub fn gather(config: &Config, build_context: &BuildContext, program: &Program) -> Result<Self> {
         let listed = list(program)?;
         let language = choose_language(config, program, &listed)?;
         let is_folder = program.path().is_dir();
         let mut gatherer = Gatherer {
             config,
-            kit,
+            build_context,
             program,
             language: &language,
             own: BTreeMap::new(),
@@ -82,7 +82,7 @@ impl Sources {
     }
 
     /// Lays the problem's files over the submission's.
-    pub fn add_grader(&mut self, grader: &Grader, kit: &Kit) -> Result<()> {
+    pub fn add_grader(&mut self, grader: &Grader, build_context: &BuildContext) -> Result<()> {
         let folder = self.entry.parent().unwrap_or(Path::new("")).to_owned();
         let is_replaced = |name: &PathBuf| grader.files.iter().any(|(own, _)| folder.join(own) == *name);
         // The entry may be a copy of the grader; or the only file, which just happens to have its name.
@@ -101,9 +101,13 @@ impl Sources {
             self.rename(&self.entry.clone(), name);
         }
         for (name, origin) in &grader.files {
-            let content = with_constants(files::read(origin, caps::SOURCE_SIZE)?, kit);
-            let source =
-                Source { content, origin: origin.clone(), is_unit: self.language.is_source(name), is_graders: true };
+            let content = with_constants(files::read(origin, caps::SOURCE_SIZE)?, build_context);
+            let source = Source {
+                content,
+                origin: origin.clone(),
+                is_unit: self.language.is_source(name),
+                is_from_grader: true,
+            };
             self.files.insert(folder.join(name), source);
         }
         if let Some(entry) = &grader.entry {
@@ -114,7 +118,7 @@ impl Sources {
     }
 
     /// The other files that could have been the one to start from, where only one is.
-    pub fn passed_over(&self) -> Vec<String> {
+    pub fn other_entry_candidates(&self) -> Vec<String> {
         let starts_from_one = [&self.language.compile, &self.language.run]
             .iter()
             .any(|command| command.0.iter().any(|word| word == "{source}"));
@@ -230,7 +234,7 @@ fn choose_entry(
 
 struct Gatherer<'a> {
     config: &'a Config,
-    kit: &'a Kit,
+    build_context: &'a BuildContext,
     program: &'a Program,
     language: &'a Language,
     /// By their path: they keep their places among each other.
@@ -243,7 +247,7 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn read(&mut self, path: &Path, is_unit: bool) -> Result<Source> {
         let is_packaged = self.program.imports == Imports::Package;
-        let mut content = match self.unwritten(path) {
+        let mut content = match self.virtual_files(path) {
             Some(text) => text.clone().into_bytes(),
             None => files::read(path, caps::SOURCE_SIZE)?,
         };
@@ -256,8 +260,8 @@ impl Gatherer<'_> {
             }
         }
         if is_packaged {
-            self.config.check_within(&self.kit.bounds, path)?;
-            content = with_constants(content, self.kit);
+            self.config.check_within(&self.build_context.bounds, path)?;
+            content = with_constants(content, self.build_context);
         }
         self.size += content.len() as u64;
         let shown = || paths::shown(self.program.path());
@@ -268,7 +272,7 @@ impl Gatherer<'_> {
             shown(),
             caps::SOURCE_FILES
         );
-        Ok(Source { content, origin: path.into(), is_unit, is_graders: false })
+        Ok(Source { content, origin: path.into(), is_unit, is_from_grader: false })
     }
 
     /// Brings in what the sources import and may have. Returns the own files that some other imports.
@@ -326,7 +330,7 @@ impl Gatherer<'_> {
 
     fn may_import(&self, path: &Path) -> bool {
         let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-            return self.unwritten(path).is_some();
+            return self.virtual_files(path).is_some();
         };
         let is_header = self.language.is_header(&real);
         let mut homes = self
@@ -344,7 +348,7 @@ impl Gatherer<'_> {
     }
 
     fn in_library(&self, name: PathBuf) -> Option<(PathBuf, PathBuf)> {
-        let packaged = self.kit.include.iter().filter(|_| self.program.imports == Imports::Package);
+        let packaged = self.build_context.include.iter().filter(|_| self.program.imports == Imports::Package);
         // Without an extension, as `<atcoder/all>`; never a test or a note that lies there too.
         let is_code = name.extension().is_none() || self.language.is_header(&name) || self.language.is_source(&name);
         let mut paths = packaged.chain(&self.config.include).map(|folder| folder.join(&name));
@@ -352,15 +356,17 @@ impl Gatherer<'_> {
         Some((paths::normalized(&name), path))
     }
 
-    fn unwritten(&self, path: &Path) -> Option<&String> {
-        let found = self.kit.unwritten.iter().find(|(unwritten, _)| unwritten == path);
+    fn virtual_files(&self, path: &Path) -> Option<&String> {
+        let found = self.build_context.virtual_files.iter().find(|(virtual_files, _)| virtual_files == path);
         found.filter(|_| self.program.imports == Imports::Package).map(|(_, text)| text)
     }
 }
 
-fn with_constants(content: Vec<u8>, kit: &Kit) -> Vec<u8> {
+fn with_constants(content: Vec<u8>, build_context: &BuildContext) -> Vec<u8> {
     match String::from_utf8(content) {
-        Ok(text) => kit.constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into_bytes(),
+        Ok(text) => {
+            build_context.constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into_bytes()
+        }
         Err(binary) => binary.into_bytes(),
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::cache::Key;
+use crate::cache::CacheKey;
 use crate::config::{
     Language, {self},
 };
@@ -135,7 +135,7 @@ fn missing(language: &Language) -> String {
     format!("no toolchain for {}: install {what}", language.name)
 }
 
-fn key(host: &Host, language: &Language, tools: &BTreeMap<String, PathBuf>) -> Key {
+fn key(host: &Host, language: &Language, tools: &BTreeMap<String, PathBuf>) -> CacheKey {
     let (here, home) = (env::current_dir().unwrap_or_default(), env::home_dir().unwrap_or_default());
     let nearby = here.ancestors().flat_map(|folder| SELECTING_FILES.map(|name| folder.join(name)));
     let selectors = nearby.chain(SELECTING_FILES_IN_HOME.map(|name| home.join(name))).filter(|file| file.exists());
@@ -143,7 +143,7 @@ fn key(host: &Host, language: &Language, tools: &BTreeMap<String, PathBuf>) -> K
     let stamped =
         tools.values().cloned().chain(selectors).chain(read).map(|file| (Stamp::of(&file), file.into_os_string()));
     let settings = (&language.locate.0, language.version.as_ref().map(|words| &words.0), language.tools());
-    Key::new("toolchain", &(stamped.collect::<Vec<_>>(), SELECTING_VARIABLES.map(env::var_os), settings))
+    CacheKey::new("toolchain", &(stamped.collect::<Vec<_>>(), SELECTING_VARIABLES.map(env::var_os), settings))
 }
 
 fn which(root: &Path, name: &str) -> Option<PathBuf> {

@@ -4,12 +4,12 @@ use std::io::{
     Read, {self},
 };
 
-use super::stream::{SIGHT, Stream};
+use super::stream::{LOOKAHEAD, Stream};
 use crate::model::{Comparison, Mismatch, Spacing, Tolerance};
 use crate::{encoding, text};
 
 /// A longer token is compared piece by piece, and never as a number.
-const PIECE: usize = SIGHT / 4;
+const PIECE: usize = LOOKAHEAD / 4;
 
 pub struct Difference {
     pub message: String,
@@ -28,13 +28,13 @@ struct Gap {
 pub fn compare(expected: impl Read, got: impl Read, rules: Comparison) -> io::Result<Option<Difference>> {
     let drops_returns = rules.spacing == Spacing::Lines;
     let mut pair = Pair { expected: Stream::new(expected, drops_returns), got: Stream::new(got, drops_returns), rules };
-    if rules.spacing != Spacing::Exact && !rules.keeps_mark {
-        skip_mark(&mut pair.expected)?;
-        skip_mark(&mut pair.got)?;
+    if rules.spacing != Spacing::Exact && !rules.keeps_bom {
+        skip_bom(&mut pair.expected)?;
+        skip_bom(&mut pair.got)?;
     }
     let mut spacing_mismatch = None;
     loop {
-        pair.leap()?;
+        pair.skip_equal()?;
         let gaps = (read_gap(&mut pair.expected)?, read_gap(&mut pair.got)?);
         let has_ended = (pair.expected.ahead()?.is_empty(), pair.got.ahead()?.is_empty());
         let is_last = has_ended.0 || has_ended.1;
@@ -64,7 +64,7 @@ struct Pair<E, G> {
 
 impl<E: Read, G: Read> Pair<E, G> {
     /// Skips what is equal, but not the last token before a difference, which may be a number.
-    fn leap(&mut self) -> io::Result<()> {
+    fn skip_equal(&mut self) -> io::Result<()> {
         let (expected, got) = (self.expected.ahead()?, self.got.ahead()?);
         let common = &expected[..common_length(expected, got)];
         let end = common.iter().rposition(|byte| !is_space(byte)).map_or(0, |last| last + 1);
@@ -122,7 +122,7 @@ fn token(ahead: &[u8]) -> &[u8] {
     &piece[..piece.iter().position(is_space).unwrap_or(piece.len())]
 }
 
-fn skip_mark(stream: &mut Stream<impl Read>) -> io::Result<()> {
+fn skip_bom(stream: &mut Stream<impl Read>) -> io::Result<()> {
     if stream.ahead()?.starts_with(encoding::BOM) {
         stream.advance(encoding::BOM.len());
     }

@@ -9,7 +9,7 @@ use crate::model::{Dialect, Scale, TestResult, Verdict};
 use crate::{files, text};
 
 /// The files of one test. An interactor of testlib's writes `output` itself.
-pub struct Case<'a> {
+pub struct JuryFiles<'a> {
     pub input: &'a Path,
     pub answer: &'a Path,
     pub output: &'a Path,
@@ -18,7 +18,7 @@ pub struct Case<'a> {
 }
 
 /// What a jury program that exited left behind.
-pub struct Answer<'a> {
+pub struct JuryReply<'a> {
     pub code: i32,
     pub stdout: &'a str,
     pub stderr: &'a str,
@@ -31,11 +31,13 @@ enum Award {
 }
 
 impl Dialect {
-    pub fn arguments(self, case: &Case<'_>) -> Vec<OsString> {
+    pub fn arguments(self, jury_files: &JuryFiles<'_>) -> Vec<OsString> {
         let paths = match self {
-            Self::Testlib | Self::Plain => [case.input.into(), case.output.into(), case.answer.into()],
-            Self::Kattis => [case.input.into(), case.answer.into(), case.feedback.join("")],
-            Self::Cms => [case.input.into(), case.answer.into(), case.output.into()],
+            Self::Testlib | Self::Plain => {
+                [jury_files.input.into(), jury_files.output.into(), jury_files.answer.into()]
+            }
+            Self::Kattis => [jury_files.input.into(), jury_files.answer.into(), jury_files.feedback.join("")],
+            Self::Cms => [jury_files.input.into(), jury_files.answer.into(), jury_files.output.into()],
         };
         paths.map(OsString::from).into()
     }
@@ -51,12 +53,12 @@ impl Dialect {
     }
 
     /// The jury's verdict. An error means that it has failed, or has answered nonsense.
-    pub fn understand(self, answer: &Answer<'_>, scale: Scale) -> Result<TestResult> {
+    pub fn interpret(self, reply: &JuryReply<'_>, scale: Scale) -> Result<TestResult> {
         let (is_accepted, award, message) = match self {
-            Self::Testlib => testlib(answer)?,
-            Self::Kattis => kattis(answer)?,
-            Self::Cms => cms(answer)?,
-            Self::Plain => (answer.code == 0, None, answer.stderr.trim().into()),
+            Self::Testlib => testlib(reply)?,
+            Self::Kattis => kattis(reply)?,
+            Self::Cms => cms(reply)?,
+            Self::Plain => (reply.code == 0, None, reply.stderr.trim().into()),
         };
         if !is_accepted {
             return Ok(TestResult::new(Verdict::Wa, message));
@@ -83,16 +85,16 @@ impl Dialect {
 }
 
 /// Whether it accepts, with what score, and what it says.
-type Meaning = (bool, Option<Award>, String);
+type Decision = (bool, Option<Award>, String);
 
-fn testlib(answer: &Answer<'_>) -> Result<Meaning> {
-    let message = answer.stderr.trim().to_owned();
+fn testlib(reply: &JuryReply<'_>) -> Result<Decision> {
+    let message = reply.stderr.trim().to_owned();
     // The codes of partial credit collide with the others, so the text decides.
     if let Some(rest) = message.strip_prefix("partially correct (") {
         let percent = number(rest.split(')').next().unwrap_or_default())?;
         return Ok((percent != 0.0, Some(Award::Share(percent / 100.0)), message));
     }
-    match answer.code {
+    match reply.code {
         0 => Ok((true, None, message)),
         1 | 2 | 4 | 8 => Ok((false, None, message)),
         7 => {
@@ -104,27 +106,27 @@ fn testlib(answer: &Answer<'_>) -> Result<Meaning> {
     }
 }
 
-fn kattis(answer: &Answer<'_>) -> Result<Meaning> {
+fn kattis(reply: &JuryReply<'_>) -> Result<Decision> {
     let read = |name: &str| {
-        Some(text::from_bytes(&files::head(files::open_written(&answer.feedback.join(name))?, 8 << 10).ok()?))
+        Some(text::from_bytes(&files::head(files::open_written(&reply.feedback.join(name))?, 8 << 10).ok()?))
     };
-    ensure!([42, 43].contains(&answer.code), "exited with code {}, not 42 or 43", answer.code);
+    ensure!([42, 43].contains(&reply.code), "exited with code {}, not 42 or 43", reply.code);
     let award = match (read("score.txt"), read("score_multiplier.txt")) {
         (None, None) => None,
         (Some(points), None) => Some(Award::Points(number(&points)?)),
         (None, Some(share)) => Some(Award::Share(number(&share)?)),
         (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
     };
-    ensure!(answer.code == 42 || award.is_none(), "rejected, but also gave a score");
+    ensure!(reply.code == 42 || award.is_none(), "rejected, but also gave a score");
     let messages: Vec<String> =
         ["teammessage.txt", "judgemessage.txt"].into_iter().filter_map(read).map(|text| text.trim().into()).collect();
-    Ok((answer.code == 42, award, messages.join("\n").trim().into()))
+    Ok((reply.code == 42, award, messages.join("\n").trim().into()))
 }
 
-fn cms(answer: &Answer<'_>) -> Result<Meaning> {
-    ensure!(answer.code == 0, "exited with code {}", answer.code);
-    let points = number(answer.stdout.lines().next().unwrap_or_default())?;
-    let message = match answer.stderr.lines().next().unwrap_or_default().trim() {
+fn cms(reply: &JuryReply<'_>) -> Result<Decision> {
+    ensure!(reply.code == 0, "exited with code {}", reply.code);
+    let points = number(reply.stdout.lines().next().unwrap_or_default())?;
+    let message = match reply.stderr.lines().next().unwrap_or_default().trim() {
         "translate:success" => "Output is correct",
         "translate:partial" => "Output is partially correct",
         "translate:wrong" => "Output isn't correct",

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::model::{Grade, Verdict};
+use crate::model::{GroupResult, Verdict};
 use crate::text;
 
 /// What grading programs call the verdicts.
@@ -16,17 +16,17 @@ const GRADER_WORDS: [(&str, Verdict); 7] = [
     ("JE", Verdict::Je),
 ];
 
-pub fn question(members: &[Grade]) -> String {
+pub fn format_input(members: &[GroupResult]) -> String {
     let word = |verdict: Verdict| GRADER_WORDS.iter().find(|(_, own)| *own == verdict).map_or("JE", |(word, _)| word);
     members.iter().map(|member| format!("{} {}\n", word(member.verdict), member.score)).collect()
 }
 
-pub fn understand(stdout: &str) -> Result<(Verdict, f64)> {
-    let understood = match stdout.split_whitespace().collect::<Vec<_>>()[..] {
+pub fn parse_reply(stdout: &str) -> Result<(Verdict, f64)> {
+    let parsed = match stdout.split_whitespace().collect::<Vec<_>>()[..] {
         [word, score] => GRADER_WORDS.iter().find(|(known, _)| *known == word).zip(score.parse::<f64>().ok()),
         _ => None,
     };
-    match understood {
+    match parsed {
         Some((&(_, verdict), score)) if score.is_finite() && verdict != Verdict::Je => Ok((verdict, score)),
         _ => bail!("the grader answered \"{}\", not a verdict and a score", text::first_line(stdout)),
     }

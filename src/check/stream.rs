@@ -8,7 +8,7 @@ use crate::model::Excerpt;
 use crate::text;
 
 /// How far a reader may look ahead, and how much is kept behind for excerpts.
-pub const SIGHT: usize = 4096;
+pub const LOOKAHEAD: usize = 4096;
 const LARGEST_BUFFER: usize = 256 << 10;
 const CONTEXT_LINES: usize = 2;
 /// How much of a line an excerpt shows on either side of its place.
@@ -28,7 +28,7 @@ pub struct Stream<R> {
 
 impl<R: Read> Stream<R> {
     pub fn new(reader: R, drops_returns: bool) -> Self {
-        let buffer = vec![0; 4 * SIGHT];
+        let buffer = vec![0; 4 * LOOKAHEAD];
         Self {
             reader,
             drops_returns,
@@ -41,9 +41,9 @@ impl<R: Read> Stream<R> {
         }
     }
 
-    /// What lies ahead: at least [`SIGHT`] bytes, unless the text ends sooner.
+    /// What lies ahead: at least [`LOOKAHEAD`] bytes, unless the text ends sooner.
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
-        if self.end - self.position < SIGHT && !self.is_exhausted {
+        if self.end - self.position < LOOKAHEAD && !self.is_exhausted {
             self.refill()?;
         }
         Ok(&self.buffer[self.position..self.end])
@@ -54,7 +54,7 @@ impl<R: Read> Stream<R> {
     }
 
     fn refill(&mut self) -> io::Result<()> {
-        let dropped = self.position.saturating_sub(SIGHT);
+        let dropped = self.position.saturating_sub(LOOKAHEAD);
         (self.lines_before, self.column_before) = self.place_of(dropped);
         self.buffer.copy_within(dropped..self.end, 0);
         (self.position, self.end) = (self.position - dropped, self.end - dropped);
@@ -62,7 +62,7 @@ impl<R: Read> Stream<R> {
         if dropped > 0 {
             self.buffer.resize(LARGEST_BUFFER, 0);
         }
-        while self.end - self.position < SIGHT && !self.is_exhausted {
+        while self.end - self.position < LOOKAHEAD && !self.is_exhausted {
             let length = match self.reader.read(&mut self.buffer[self.end..]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
                 result => result?,
@@ -88,7 +88,7 @@ impl<R: Read> Stream<R> {
         let place = self.position + shift;
         let (line, column) = self.place_of(place);
         // The same stretch wherever the buffer happens to start, so that every run shows the same.
-        let (start, end) = (place.saturating_sub(SIGHT / 2), self.end.min(place + SIGHT / 2));
+        let (start, end) = (place.saturating_sub(LOOKAHEAD / 2), self.end.min(place + LOOKAHEAD / 2));
         let mut before: Vec<&[u8]> = self.buffer[start..place].split(|&byte| byte == b'\n').collect();
         let mut after = self.buffer[place..end]
             .split_inclusive(|&byte| byte == b'\n')

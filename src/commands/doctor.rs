@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow};
 use clap::Args;
 
 use super::Status;
-use super::options::Judging;
+use super::options::JudgingArgs;
 use crate::build::{
     Toolchain, {self},
 };
@@ -13,20 +13,20 @@ use crate::host::Host;
 use crate::platform::{
     Role, interrupt, {self},
 };
-use crate::report::listing::Checkup;
 use crate::task::blame;
-use crate::{paths, report, text};
+use crate::view::listing::ToolchainCheck;
+use crate::{paths, text, view};
 
 #[derive(Args)]
-pub struct Doctor {
+pub struct DoctorArgs {
     /// Print one JSON document and nothing else
     #[arg(long)]
     json: bool,
 }
 
-impl Doctor {
+impl DoctorArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = Judging::default().quiet_host()?;
+        let host = JudgingArgs::default().quiet_host()?;
         let config = &host.config;
         let mut languages: Vec<_> = config
             .languages
@@ -34,13 +34,13 @@ impl Doctor {
             .filter(|language| !language.extensions.is_empty() || language.like.is_some())
             .collect();
         languages.sort_by_key(|language| &language.name);
-        let stretch = host.begin("Trying each toolchain", Some(languages.len()));
-        let checkups = host.map(config.compile_limits.memory, &languages, |language| check(&host, language))?;
-        drop(stretch);
+        let phase = host.begin("Trying each toolchain", Some(languages.len()));
+        let checks = host.map(config.compile_limits.memory, &languages, |language| check(&host, language))?;
+        drop(phase);
 
         let workers = host.workers(config.limits.memory);
         if self.json {
-            report::json::doctor(&checkups, host.sandbox, workers, &host.cache.root)?;
+            view::json::doctor(&checks, host.sandbox, workers, &host.cache.root)?;
         } else {
             let facts = [
                 ("Limits", format!("through {}", platform::MEASURED_THROUGH)),
@@ -61,13 +61,13 @@ impl Doctor {
                 ("Cache", format!("{} (up to {})", text::from_os(&host.cache.root), config.cache_size)),
                 ("Workspace", text::from_os(&config.root)),
             ];
-            report::print(&report::listing::doctor(&checkups, host.sandbox, &facts))?;
+            view::print(&view::listing::doctor(&checks, host.sandbox, &facts))?;
         }
         Ok(Status::Fine)
     }
 }
 
-fn check(host: &Host, language: &Arc<Language>) -> Result<Checkup> {
+fn check(host: &Host, language: &Arc<Language>) -> Result<ToolchainCheck> {
     let toolchain = Toolchain::find(host, language);
     let found = toolchain.is_ok();
     let tried = toolchain.and_then(|toolchain| {
@@ -80,7 +80,13 @@ fn check(host: &Host, language: &Arc<Language>) -> Result<Checkup> {
         tried.is_ok(),
         tried.unwrap_or_else(|error| format!("{error:#}").lines().take(2).collect::<Vec<_>>().join(" ")),
     );
-    Ok(Checkup { language: language.name.clone(), extensions: language.extensions.clone(), found, works, detail })
+    Ok(ToolchainCheck {
+        language: language.name.clone(),
+        extensions: language.extensions.clone(),
+        found,
+        works,
+        detail,
+    })
 }
 
 fn run_sample(host: &Host, language: &Arc<Language>) -> Result<()> {

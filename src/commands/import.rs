@@ -12,10 +12,10 @@ use crate::import::{
     Imported, {self},
 };
 use crate::workspace::scaffold;
-use crate::{paths, report, text};
+use crate::{paths, text, view};
 
 #[derive(Args)]
-pub struct Import {
+pub struct ImportArgs {
     /// A saved page, or a JSON file
     file: PathBuf,
     /// The name of its folder under problems/ [default: its number or its title]
@@ -23,7 +23,7 @@ pub struct Import {
     name: Option<String>,
 }
 
-impl Import {
+impl ImportArgs {
     pub fn execute(&self) -> Result<Status> {
         let imported = import::read(&self.file)?;
         add(&Config::find()?.root, &self.name.clone().unwrap_or_else(|| imported.name()), &imported)
@@ -32,16 +32,16 @@ impl Import {
 }
 
 #[derive(Args)]
-pub struct Listen {
+pub struct ListenArgs {
     /// One of the ports that the extension posts to
     #[arg(long, value_name = "N", default_value_t = 10043)]
     port: u16,
 }
 
-impl Listen {
+impl ListenArgs {
     pub fn execute(&self) -> Result<Status> {
         let (root, server) = (Config::find()?.root, Server::bind(self.port)?);
-        report::remark(&format!(
+        view::remark(&format!(
             "Listening on {}; click the extension's button on a problem's page. Ctrl-C ends.",
             server.address()?
         ));
@@ -51,7 +51,7 @@ impl Listen {
             let added = imported.and_then(|imported| {
                 add(&root, &imported.name(), &imported).map_err(|error| (409, format!("{error:#}")))
             });
-            added.inspect_err(|(_, reason)| report::warn(reason))
+            added.inspect_err(|(_, reason)| view::warn(reason))
         })?;
         Ok(Status::Fine)
     }
@@ -59,13 +59,13 @@ impl Listen {
 
 fn add(root: &Path, name: &str, imported: &Imported) -> Result<()> {
     let folder = scaffold::add_problem(root, name, &imported.files())?;
-    report::say(&format!(
+    view::say(&format!(
         "Created {} ({}) with {}",
         paths::shown(&folder),
         imported.title,
         text::count(imported.samples.len(), "sample")
     ))?;
-    imported.warning().iter().for_each(|warning| report::warn(&format!("{name}: {warning}")));
-    report::warn(&format!("{name}: it has only samples: passing them is not full marks"));
+    imported.warning().iter().for_each(|warning| view::warn(&format!("{name}: {warning}")));
+    view::warn(&format!("{name}: it has only samples: passing them is not full marks"));
     Ok(())
 }

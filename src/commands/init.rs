@@ -6,36 +6,36 @@ use clap::Args;
 use super::Status;
 use crate::config::Config;
 use crate::workspace::scaffold;
-use crate::{paths, report};
+use crate::{paths, view};
 
 #[derive(Args)]
-pub struct Init {
+pub struct InitArgs {
     /// Add the three bundled problems, with their solutions
     #[arg(long)]
     examples: bool,
 }
 
-impl Init {
+impl InitArgs {
     pub fn execute(&self) -> Result<Status> {
         let is_changed = scaffold::init(self.examples)?;
         let next = if self.examples { "judge run solutions/queen/reference.rs" } else { "judge new NAME" };
         let done =
             if is_changed { "The workspace is ready." } else { "This is a workspace already; nothing was changed." };
-        report::say(&format!("{done} Next: {next}")).map(|()| Status::Fine)
+        view::say(&format!("{done} Next: {next}")).map(|()| Status::Fine)
     }
 }
 
 #[derive(Args)]
-pub struct New {
+pub struct NewArgs {
     /// The name of its folder under problems/
     name: String,
 }
 
-impl New {
+impl NewArgs {
     pub fn execute(&self) -> Result<Status> {
         let folder = scaffold::add_problem(&Config::find()?.root, &self.name, &scaffold::skeleton())?;
         let (folder, name) = (paths::shown(&folder), shlex::try_quote(&self.name)?);
-        report::say(&format!(
+        view::say(&format!(
             "Created {folder}, which adds two numbers. Make it yours, then: judge regen {name} && judge verify {name}"
         ))
         .map(|()| Status::Fine)

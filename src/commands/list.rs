@@ -4,12 +4,12 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::Judging;
-use crate::report;
+use super::options::JudgingArgs;
+use crate::view;
 use crate::workspace::Workspace;
 
 #[derive(Args)]
-pub struct List {
+pub struct ListArgs {
     /// Show these in detail: names, aliases, folders or zips
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
@@ -18,23 +18,23 @@ pub struct List {
     json: bool,
 }
 
-impl List {
+impl ListArgs {
     pub fn execute(&self) -> Result<Status> {
-        let judging = Judging::default();
+        let judging = JudgingArgs::default();
         let host = judging.quiet_host()?;
         let locations = Workspace::new(&host.config.root).chosen(&self.problems)?;
         let loaded = locations
             .iter()
-            .map(|location| judging.problem(&host, location).inspect_err(|error| report::error(&format!("{error:#}"))));
+            .map(|location| judging.problem(&host, location).inspect_err(|error| view::error(&format!("{error:#}"))));
         let problems: Vec<_> = loaded.flatten().collect();
         if self.json {
-            report::json::list(&problems)?;
+            view::json::list(&problems)?;
         } else if !self.problems.is_empty() {
-            report::print(&problems.iter().map(report::listing::problem).collect::<Vec<_>>().join("\n"))?;
+            view::print(&problems.iter().map(view::listing::problem).collect::<Vec<_>>().join("\n"))?;
         } else if locations.is_empty() {
-            report::remark("There are no problems here; add one with `judge new NAME` or `judge init --examples`.");
+            view::remark("There are no problems here; add one with `judge new NAME` or `judge init --examples`.");
         } else {
-            report::print(&report::listing::problems(&problems))?;
+            view::print(&view::listing::problems(&problems))?;
         }
         Ok(Status::of(problems.len() < locations.len(), false))
     }

@@ -15,7 +15,7 @@ mod watch;
 use anyhow::Result;
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand};
 
-use crate::{report, text};
+use crate::{text, view};
 
 /// A local online judge: compiles a solution, runs it under limits, and scores it by subtask
 #[derive(Parser)]
@@ -34,41 +34,41 @@ enum Command {
     #[command(
         after_help = "Examples:\n  judge run solutions/queen/reference.rs\n  judge run a.cpp -p contest/sum.zip --explain"
     )]
-    Run(run::Run),
+    Run(run::RunArgs),
     /// Judge many submissions, one row each
     #[command(
         after_help = "Examples:\n  judge grade\n  judge grade submissions/ -p queen --csv marks.csv --html marks.html"
     )]
-    Grade(grade::Grade),
+    Grade(grade::GradeArgs),
     /// Regenerate generated inputs and expected outputs
     #[command(after_help = "Example:\n  judge regen queen --check")]
-    Regen(regen::Regen),
+    Regen(regen::RegenArgs),
     /// Check inputs with the validator, and solutions against their declared results
     #[command(after_help = "Example:\n  judge verify queen pipe")]
-    Verify(verify::Verify),
+    Verify(verify::VerifyArgs),
     /// Find an input that a solution fails on, and shrink it
     #[command(
         after_help = "Examples:\n  judge stress my_queen.cpp\n  judge stress a.cpp --gen gen.py --against brute.cpp"
     )]
-    Stress(stress::Stress),
+    Stress(stress::StressArgs),
     /// Start a workspace in the current folder
     #[command(after_help = "Example:\n  judge init --examples")]
-    Init(init::Init),
+    Init(init::InitArgs),
     /// Add a small working problem, to be made into your own
     #[command(after_help = "Example:\n  judge new two-sum")]
-    New(init::New),
+    New(init::NewArgs),
     /// Add a problem from a saved BOJ page or Competitive Companion's JSON
     #[command(after_help = "Example:\n  judge import ~/Downloads/1000.html")]
-    Import(import::Import),
+    Import(import::ImportArgs),
     /// Add the problems that the Competitive Companion browser extension sends
     #[command(after_help = "Example:\n  judge listen --port 27121")]
-    Listen(import::Listen),
+    Listen(import::ListenArgs),
     /// List the problems, or show how a package is understood
     #[command(after_help = "Examples:\n  judge list\n  judge list contest/sum.zip")]
-    List(list::List),
+    List(list::ListArgs),
     /// Show the toolchains and the confinement that this machine has
     #[command(after_help = "Example:\n  judge doctor")]
-    Doctor(doctor::Doctor),
+    Doctor(doctor::DoctorArgs),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(judge completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -117,7 +117,7 @@ impl Cli {
             Command::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
-                report::print(&text::from_bytes(&script)).map(|()| Status::Fine)
+                view::print(&text::from_bytes(&script)).map(|()| Status::Fine)
             }
         }
     }

@@ -13,15 +13,15 @@ use crate::host::Host;
 use crate::model::{Problem, Program};
 use crate::paths::At;
 use crate::platform::{self};
-use crate::report::progress;
-use crate::task::Stage;
+use crate::task::PreparedProblem;
 use crate::units::{Bytes, Limit, Time};
+use crate::view::progress;
 use crate::workspace::{Location, Workspace, submissions};
-use crate::{package, setter};
+use crate::{package, workflow};
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Judging")]
-pub struct Judging {
+pub struct JudgingArgs {
     /// Print one JSON document and nothing else
     #[arg(long)]
     pub json: bool,
@@ -53,7 +53,7 @@ enum SandboxMode {
     Off,
 }
 
-impl Judging {
+impl JudgingArgs {
     pub fn host(&self) -> Result<Host> {
         let host = self.quiet_host()?;
         match (host.sandbox.gap(), self.sandbox) {
@@ -76,7 +76,7 @@ impl Judging {
 
     /// Loads a problem, with the limits that the flags give.
     pub fn problem(&self, host: &Host, location: &Location) -> Result<Problem> {
-        let _stretch = host.begin("Loading", None);
+        let _phase = host.begin("Loading", None);
         let mut problem = package::load(&host.config, &host.cache, &location.path, location.search)?;
         problem.limits = config::overridden(problem.limits, self.time_limit, self.memory_limit, None);
         problem.time_rule.take_if(|_| self.time_limit.is_some());
@@ -84,7 +84,7 @@ impl Judging {
     }
 
     /// Loads a problem and makes it ready to judge.
-    pub fn stage(&self, host: &Host, location: &Location) -> Result<Stage> {
+    pub fn prepare(&self, host: &Host, location: &Location) -> Result<PreparedProblem> {
         let problem = self.problem(host, location)?;
         problem.notes.iter().for_each(|note| host.warn(format!("{}: {note}", problem.name)));
         if let Some(ceiling) = platform::stack_ceiling().filter(|&ceiling| ceiling < problem.limits.memory) {
@@ -92,8 +92,8 @@ impl Judging {
                 "your shell's hard limit (ulimit -Hs) keeps the stack to {ceiling}, so deep recursion may crash"
             ));
         }
-        let _stretch = host.begin(format!("Preparing {}", problem.name), None);
-        setter::prepare(host, problem)
+        let _phase = host.begin(format!("Preparing {}", problem.name), None);
+        workflow::prepare(host, problem)
     }
 
     /// The flags that change a verdict, as they could be typed again.

@@ -5,13 +5,13 @@ use clap::Args;
 
 use super::Status;
 use super::options::{
-    Judging, {self},
+    JudgingArgs, {self},
 };
-use crate::report;
-use crate::setter::regen;
+use crate::view;
+use crate::workflow::regen;
 
 #[derive(Args)]
-pub struct Regen {
+pub struct RegenArgs {
     /// Names, aliases or folders [default: every problem]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
@@ -22,10 +22,10 @@ pub struct Regen {
     #[arg(long, value_name = "FILE")]
     with: Option<PathBuf>,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgingArgs,
 }
 
-impl Regen {
+impl RegenArgs {
     pub fn execute(&self) -> Result<Status> {
         let host = self.judging.host()?;
         // One solution is for one problem, and must not answer them all.
@@ -53,10 +53,10 @@ impl Regen {
             regen::commit(&all)?;
         }
         if self.judging.json {
-            report::json::regen(&all, !self.check)?;
+            view::json::regen(&all, !self.check)?;
         } else {
             all.iter()
-                .try_for_each(|regenerated| report::print(&report::setter::regenerated(regenerated, !self.check)))?;
+                .try_for_each(|regenerated| view::print(&view::setting::regenerated(regenerated, !self.check)))?;
         }
         let is_stale =
             all.iter().any(|regenerated| !regenerated.changes.is_empty() || !regenerated.disputed.is_empty());

@@ -6,17 +6,18 @@ use globset::Glob;
 
 use super::Status;
 use super::options::{
-    Judging, {self},
+    JudgingArgs, {self},
+};
+use crate::engine::{
+    Request, {self},
 };
 use crate::host::Host;
-use crate::judge::{
-    Entry, {self},
-};
 use crate::model::{Problem, Report, Verdict};
-use crate::{explain, files, paths, report, text};
+use crate::workflow::explain;
+use crate::{files, paths, text, view};
 
 #[derive(Args)]
-pub struct Run {
+pub struct RunArgs {
     /// The submission's files, or its folder
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
@@ -45,44 +46,44 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    pub judging: Judging,
+    pub judging: JudgingArgs,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(&self) -> Result<Status> {
         let host = self.judging.host()?;
         let report = self.judge(&host, &self.entry(&host)?)?;
         Ok(Status::of(report.has_judge_error(), report.verdict != Verdict::Ac))
     }
 
-    pub fn entry(&self, host: &Host) -> Result<Entry> {
+    pub fn entry(&self, host: &Host) -> Result<Request> {
         self.paths.iter().try_for_each(|path| paths::At::at(path.metadata().map(drop), path))?;
-        let stage = self.judging.stage(host, &options::locate(host, self.problem.as_deref(), &self.paths[0])?)?;
-        let mut program = options::program(&stage.problem, &self.paths)?;
+        let prepared = self.judging.prepare(host, &options::locate(host, self.problem.as_deref(), &self.paths[0])?)?;
+        let mut program = options::program(&prepared.problem, &self.paths)?;
         program.language = self.lang.clone().or(program.language);
-        Ok(Entry {
-            tests: self.chosen_tests(&stage.problem)?,
+        Ok(Request {
+            tests: self.chosen_tests(&prepared.problem)?,
             runs_all: self.judging.all,
-            ..Entry::new(&stage, program)
+            ..Request::new(&prepared, program)
         })
     }
 
     /// Judges an entry and shows the report.
-    pub fn judge(&self, host: &Host, entry: &Entry) -> Result<Report> {
-        let report = judge::judge(host, "Judging", std::slice::from_ref(entry))?.remove(0);
+    pub fn judge(&self, host: &Host, entry: &Request) -> Result<Report> {
+        let report = engine::judge(host, "Judging", std::slice::from_ref(entry))?.remove(0);
         let explained = if self.explain { explain::explain(host, entry, &report) } else { Ok(None) };
         let explanation = explained.unwrap_or_else(|error| {
             host.warn(format!("cannot explain: {error:#}"));
             None
         });
         if self.judging.json {
-            report::json::run(&report, explanation.as_ref(), host.sandbox)?;
+            view::json::run(&report, explanation.as_ref(), host.sandbox)?;
         } else if report.verdict != Verdict::Je || report.message.is_empty() {
-            report::print(&report::run::report(&report, &self.command(), explanation.as_ref()))?;
+            view::print(&view::run::report(&report, &self.command(), explanation.as_ref()))?;
         }
-        report::judge_errors([&report]);
+        view::judge_errors([&report]);
         if let Some(path) = &self.html {
-            files::replace(path, report::html::page(std::slice::from_ref(&report))?.as_bytes())?;
+            files::replace(path, view::html::page(std::slice::from_ref(&report))?.as_bytes())?;
         }
         Ok(report)
     }

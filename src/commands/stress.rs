@@ -5,23 +5,23 @@ use clap::Args;
 
 use super::Status;
 use super::options::{
-    Judging, {self},
+    JudgingArgs, {self},
 };
 use crate::model::{Generator, Problem};
 use crate::package::Search;
-use crate::stress::{
-    Conclusion, Plan, {self},
-};
-use crate::task::Stage;
+use crate::task::PreparedProblem;
 use crate::units::Time;
+use crate::workflow::stress::{
+    Conclusion, StressOptions, {self},
+};
 use crate::workspace::Location;
-use crate::{paths, report};
+use crate::{paths, view};
 
 const USUAL_RUNS: usize = 1000;
 const USUAL_TIME: std::time::Duration = std::time::Duration::from_secs(60);
 
 #[derive(Args)]
-pub struct Stress {
+pub struct StressArgs {
     /// The solution: its files, or its folder
     #[arg(required = true, value_name = "FILE")]
     paths: Vec<PathBuf>,
@@ -53,10 +53,10 @@ pub struct Stress {
     #[arg(long)]
     save: bool,
     #[command(flatten)]
-    judging: Judging,
+    judging: JudgingArgs,
 }
 
-impl Stress {
+impl StressArgs {
     pub fn execute(&self) -> Result<Status> {
         let host = self.judging.host()?;
         // With a generator and a reference in hand, no problem is needed.
@@ -66,19 +66,19 @@ impl Stress {
             .or_else(|error| is_self_contained.then(beside).ok_or(error))?;
         let problem = self.judging.problem(&host, &location)?;
         ensure!(!self.save || problem.tests_folder.is_some(), "--save cannot write into a {} package", problem.format);
-        let stage = if problem.time_rule.is_some() {
-            self.judging.stage(&host, &location)?
+        let prepared = if problem.time_rule.is_some() {
+            self.judging.prepare(&host, &location)?
         } else {
-            Stage::new(&host, problem)?
+            PreparedProblem::new(&host, problem)?
         };
 
-        let problem = &stage.problem;
-        let conclusion = stress::stress(&host, &stage, &self.plan(problem)?)?;
+        let problem = &prepared.problem;
+        let conclusion = stress::stress(&host, &prepared, &self.plan(problem)?)?;
         let (status, input, saved_as) = match &conclusion {
             Conclusion::Passed { .. } => (Status::Fine, None, None),
-            Conclusion::Broken { seed, error, case } => {
-                let input = case.keep(&host)?;
-                report::error(&format!("seed {seed}: {error:#}\nInput file: {}", paths::shown(&input)));
+            Conclusion::Broken { seed, error, candidate } => {
+                let input = candidate.keep(&host)?;
+                view::error(&format!("seed {seed}: {error:#}\nInput file: {}", paths::shown(&input)));
                 (Status::Broken, Some(input), None)
             }
             Conclusion::Failed { smallest, .. } => (
@@ -91,14 +91,14 @@ impl Stress {
             host.warn("the new test scores nothing until a subtask lists it");
         }
         if self.judging.json {
-            report::json::stress(&conclusion, input.as_deref(), saved_as.as_deref())?;
+            view::json::stress(&conclusion, input.as_deref(), saved_as.as_deref())?;
         } else {
-            report::print(&report::setter::stress(&conclusion, input.as_deref(), saved_as.as_deref()))?;
+            view::print(&view::setting::stress(&conclusion, input.as_deref(), saved_as.as_deref()))?;
         }
         Ok(status)
     }
 
-    fn plan(&self, problem: &Problem) -> Result<Plan> {
+    fn plan(&self, problem: &Problem) -> Result<StressOptions> {
         let program = |path: &PathBuf| options::program(problem, std::slice::from_ref(path));
         let mut generators = problem.generators.clone();
         // A generator with sizes is meant for this; those of other formats take arguments of their own.
@@ -121,7 +121,7 @@ impl Stress {
             }
             generators = vec![generator];
         }
-        Ok(Plan {
+        Ok(StressOptions {
             solution: options::program(problem, &self.paths)?,
             reference: self.against.as_ref().map(program).transpose()?.or(problem.reference.clone()),
             generators,

@@ -8,17 +8,17 @@ use anyhow::{Context, Result};
 use notify::{EventKind, RecursiveMode, Watcher};
 
 use super::Status;
-use super::run::Run;
+use super::run::RunArgs;
 use crate::build::Sources;
 use crate::host::locked;
 use crate::paths::At;
 use crate::platform::interrupt;
-use crate::{paths, report};
+use crate::{paths, view};
 
 /// An editor's save is several events; this much quiet ends one. Also how often Ctrl-C is looked for.
-const SETTLING: Duration = Duration::from_millis(60);
+const DEBOUNCE: Duration = Duration::from_millis(60);
 
-pub fn execute(run: &Run) -> Result<Status> {
+pub fn execute(run: &RunArgs) -> Result<Status> {
     let (sender, saves) = mpsc::channel();
     let watched: Arc<Mutex<Vec<PathBuf>>> = Arc::default();
     let relevant = watched.clone();
@@ -52,21 +52,21 @@ pub fn execute(run: &Run) -> Result<Status> {
 
     let mut last_failure = None;
     for round in 0.. {
-        report::clear_screen();
+        view::clear_screen();
         match judge_once(run, &mut last_failure, &mut watch) {
             Ok(()) => {}
             Err(_) if interrupt::check().is_err() => {}
             // A mistake in the command will not be mended by a save.
             Err(error) if round == 0 => return Err(error),
-            Err(error) => report::error(&format!("{error:#}")),
+            Err(error) => view::error(&format!("{error:#}")),
         }
         if interrupt::check().is_ok() {
-            report::remark("Watching for changes; Ctrl-C ends.");
+            view::remark("Watching for changes; Ctrl-C ends.");
         }
         while interrupt::check().is_ok() {
-            let _ = saves.recv_timeout(SETTLING);
+            let _ = saves.recv_timeout(DEBOUNCE);
         }
-        while !interrupt::by_user() && saves.recv_timeout(SETTLING).is_ok() {}
+        while !interrupt::by_user() && saves.recv_timeout(DEBOUNCE).is_ok() {}
         interrupt::resume();
         if interrupt::by_user() {
             break;
@@ -76,21 +76,21 @@ pub fn execute(run: &Run) -> Result<Status> {
 }
 
 fn judge_once(
-    run: &Run,
+    run: &RunArgs,
     last_failure: &mut Option<String>,
     watch: &mut impl FnMut(&PathBuf) -> Result<()>,
 ) -> Result<()> {
     let host = run.judging.host()?;
     let mut entry = run.entry(&host)?;
-    let problem = entry.stage.problem.clone();
-    if let Ok(sources) = Sources::gather(&host.config, &problem.kit, &entry.program) {
+    let problem = entry.prepared.problem.clone();
+    if let Ok(sources) = Sources::gather(&host.config, &problem.build_context, &entry.program) {
         sources.files.values().filter(|source| source.origin.exists()).try_for_each(|source| watch(&source.origin))?;
     }
     entry.tests.sort_by_key(|&test| Some(&problem.tests[test].name) != last_failure.as_ref());
     let report = run.judge(&host, &entry)?;
     // A compile error says nothing new about which test is hard.
     if report.message.is_empty() {
-        *last_failure = report.culprit().map(|(test, _)| test.name.clone());
+        *last_failure = report.deciding_test().map(|(test, _)| test.name.clone());
     }
     Ok(())
 }

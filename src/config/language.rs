@@ -47,7 +47,7 @@ pub struct Language {
     pub needs: Vec<String>,
     /// More folders that the toolchain reads.
     pub read: Vec<String>,
-    pub imports: Vec<Import>,
+    pub imports: Vec<ImportRule>,
     /// Text on standard error that makes a crash MLE.
     pub out_of_memory: Vec<String>,
     /// Patterns that find the cause of a crash on standard error.
@@ -57,13 +57,13 @@ pub struct Language {
     /// A program that must compile, to tell a broken toolchain from a broken submission.
     pub sample: Option<String>,
     pub install: Option<String>,
-    pub explain: Checked,
+    pub explain: CheckedBuild,
 }
 
 /// What differs in the build that `--explain` uses.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Checked {
+pub struct CheckedBuild {
     pub compile: Words,
     pub optional_flags: Words,
     pub env: BTreeMap<String, String>,
@@ -162,12 +162,12 @@ impl Pattern {
 /// A pattern that finds an import, then the paths that it may stand for.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Import {
+pub struct ImportRule {
     pub pattern: Pattern,
     pub paths: Vec<String>,
 }
 
-impl TryFrom<Vec<String>> for Import {
+impl TryFrom<Vec<String>> for ImportRule {
     type Error = &'static str;
 
     fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {

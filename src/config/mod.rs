@@ -40,7 +40,7 @@ pub struct Config {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct File {
+struct JudgeToml {
     #[serde(rename = "format")]
     _format: u32,
     time_limit: Option<Limit<Time>>,
@@ -63,7 +63,7 @@ impl Config {
         let root = found.unwrap_or(&here).to_owned();
         let path = root.join(FILE);
         let document = if found.is_some() { Document::read(&path)? } else { Document::default() };
-        let file: File = document.parse_versioned()?;
+        let file: JudgeToml = document.parse_versioned()?;
 
         file.languages.values().try_for_each(Language::check_patterns).at(&path)?;
         let mut overrides = if file.languages.is_empty() { Table::new() } else { document.parse()? };

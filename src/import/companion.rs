@@ -9,7 +9,7 @@ use crate::units::Limit;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Task {
+struct CompanionTask {
     name: String,
     #[serde(default)]
     url: String,
@@ -18,27 +18,27 @@ struct Task {
     /// In milliseconds and MB. Sites that state none give `null` or 0.
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
-    tests: Vec<Sample>,
-    input: Option<Stream>,
-    output: Option<Stream>,
+    tests: Vec<CompanionSample>,
+    input: Option<CompanionStream>,
+    output: Option<CompanionStream>,
 }
 
 #[derive(Deserialize)]
-struct Sample {
+struct CompanionSample {
     input: String,
     output: String,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stream {
+struct CompanionStream {
     #[serde(rename = "type")]
     kind: String,
     file_name: Option<String>,
 }
 
 pub fn parse(json: &[u8]) -> Result<Imported> {
-    let task: Task = serde_json::from_slice(json).context("not a problem from Competitive Companion")?;
+    let task: CompanionTask = serde_json::from_slice(json).context("not a problem from Competitive Companion")?;
     let time_limit = limit(task.time_limit, "ms")?;
     let has_patterned_input = task.input.as_ref().is_some_and(|input| input.kind == "regex");
     let lacks = [
@@ -69,7 +69,7 @@ where
     Ok(parsed.map_err(anyhow::Error::msg)?.map(|limit| limit.0))
 }
 
-fn file_name(stream: Option<Stream>) -> Result<Option<String>> {
+fn file_name(stream: Option<CompanionStream>) -> Result<Option<String>> {
     let Some(name) = stream.filter(|stream| stream.kind == "file").and_then(|stream| stream.file_name) else {
         return Ok(None);
     };

@@ -14,10 +14,10 @@ const LONGEST_HEAD: usize = 16 << 10;
 const TIME_FOR_A_REQUEST: Duration = Duration::from_secs(10);
 const MOST_CONNECTIONS: usize = 32;
 /// How often a wait looks for Ctrl-C.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// An HTTP status, and the reason for it.
-pub type Refusal = (u16, String);
+pub type HttpError = (u16, String);
 
 pub struct Server(TcpListener);
 
@@ -34,14 +34,14 @@ impl Server {
     }
 
     /// Hands each request's body, or why it was refused, to `handle`, until interrupted.
-    pub fn serve(&self, handle: impl Fn(Result<Vec<u8>, Refusal>) -> Result<(), Refusal> + Sync) -> Result<()> {
+    pub fn serve(&self, handle: impl Fn(Result<Vec<u8>, HttpError>) -> Result<(), HttpError> + Sync) -> Result<()> {
         let open = AtomicUsize::new(0);
         std::thread::scope(|scope| {
             loop {
                 interrupt::check()?;
                 let accepted = (open.load(Ordering::SeqCst) < MOST_CONNECTIONS).then(|| self.0.accept().ok()).flatten();
                 let Some((stream, _)) = accepted else {
-                    std::thread::sleep(GLANCE);
+                    std::thread::sleep(POLL_INTERVAL);
                     continue;
                 };
                 open.fetch_add(1, Ordering::SeqCst);
@@ -64,8 +64,8 @@ struct Connection {
 }
 
 impl Connection {
-    fn body(&mut self) -> Result<Vec<u8>, Refusal> {
-        let ready = self.stream.set_nonblocking(false).and_then(|()| self.stream.set_read_timeout(Some(GLANCE)));
+    fn body(&mut self) -> Result<Vec<u8>, HttpError> {
+        let ready = self.stream.set_nonblocking(false).and_then(|()| self.stream.set_read_timeout(Some(POLL_INTERVAL)));
         ready.map_err(|error| (500, error.to_string()))?;
         let (start, length) = loop {
             self.receive()?;
@@ -83,7 +83,7 @@ impl Connection {
         Ok(self.received[start..start + length].to_vec())
     }
 
-    fn receive(&mut self) -> Result<(), Refusal> {
+    fn receive(&mut self) -> Result<(), HttpError> {
         let mut buffer = [0; 8192];
         while Instant::now() < self.deadline && interrupt::check().is_ok() {
             match self.stream.read(&mut buffer) {
@@ -100,7 +100,7 @@ impl Connection {
         Err((408, "the request did not arrive whole".into()))
     }
 
-    fn answer(mut self, outcome: Result<(), Refusal>) {
+    fn answer(mut self, outcome: Result<(), HttpError>) {
         let (status, text) = outcome.err().unwrap_or((200, "ok".into()));
         let head = format!(
             "HTTP/1.1 {status} \r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: {}\r\nConnection: close",
@@ -117,7 +117,7 @@ impl Connection {
 }
 
 /// The length of the body, if the request is one that only an extension or a local tool can make.
-fn admit(request: &httparse::Request<'_, '_>) -> Result<usize, Refusal> {
+fn admit(request: &httparse::Request<'_, '_>) -> Result<usize, HttpError> {
     let header = |name: &str| {
         request
             .headers

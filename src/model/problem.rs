@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Comparison, Generator, Grader, Kit, Program, Recipe, Scoring, Solution, Task, TimeRule, Validator};
+use super::{
+    BuildContext, Comparison, Generator, Grader, Program, Recipe, Scoring, Solution, Task, TimeRule, Validator,
+};
 use crate::units::Bytes;
 
 /// What every package format is loaded into.
@@ -25,7 +27,7 @@ pub struct Problem {
     pub graders: Vec<Grader>,
     /// Whether a language without a grader cannot be used.
     pub needs_grader: bool,
-    pub kit: Kit,
+    pub build_context: BuildContext,
     pub reference: Option<Program>,
     pub generators: Vec<Generator>,
     pub recipes: Vec<Recipe>,
@@ -82,28 +84,28 @@ pub struct Test {
     pub answer: PathBuf,
     pub is_sample: bool,
     /// Boxed, since most tests have none and a problem may have very many tests.
-    pub extras: Option<Box<Extras>>,
+    pub options: Option<Box<TestOptions>>,
 }
 
 impl Test {
     pub fn new(name: impl Into<String>, input: impl AsRef<Path>, answer: impl AsRef<Path>) -> Self {
         let (input, answer) = (input.as_ref().into(), answer.as_ref().into());
-        Self { name: name.into(), input, answer, is_sample: false, extras: None }
+        Self { name: name.into(), input, answer, is_sample: false, options: None }
     }
 
-    pub fn extras_mut(&mut self) -> &mut Extras {
-        self.extras.get_or_insert_with(|| Box::new(Extras::NONE))
+    pub fn options_mut(&mut self) -> &mut TestOptions {
+        self.options.get_or_insert_with(|| Box::new(TestOptions::NONE))
     }
 
-    pub fn extras(&self) -> &Extras {
-        static NONE: Extras = Extras::NONE;
-        self.extras.as_deref().unwrap_or(&NONE)
+    pub fn options(&self) -> &TestOptions {
+        static NONE: TestOptions = TestOptions::NONE;
+        self.options.as_deref().unwrap_or(&NONE)
     }
 }
 
 /// What sets one test apart from the rest of its problem.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Extras {
+pub struct TestOptions {
     pub solution_arguments: Vec<String>,
     pub checker_arguments: Vec<String>,
     pub comparison: Option<Comparison>,
@@ -112,7 +114,7 @@ pub struct Extras {
     pub scale: Scale,
 }
 
-impl Extras {
+impl TestOptions {
     pub const NONE: Self = Self {
         solution_arguments: Vec::new(),
         checker_arguments: Vec::new(),

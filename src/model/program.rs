@@ -39,13 +39,13 @@ pub enum Imports {
 
 /// What a problem's own programs are built with.
 #[derive(Clone, Debug, Default)]
-pub struct Kit {
+pub struct BuildContext {
     /// The folders that belong to the package. No link or import may lead elsewhere.
     pub bounds: Vec<PathBuf>,
     /// Searched for imports.
     pub include: Vec<PathBuf>,
     /// Files that the package expects to be written into it, with their content.
-    pub unwritten: Vec<(PathBuf, String)>,
+    pub virtual_files: Vec<(PathBuf, String)>,
     /// Text to replace in sources.
     pub constants: Vec<(String, String)>,
 }

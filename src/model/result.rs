@@ -118,8 +118,8 @@ pub struct Turn {
 
 /// How a group did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Grade {
-    /// By the group's own ruling, in which partial credit is accepted.
+pub struct GroupResult {
+    /// By the group's own rule, in which partial credit is accepted.
     pub verdict: Verdict,
     pub score: f64,
     /// Every test below it, and in what it requires, was passed in full.
@@ -140,12 +140,12 @@ pub struct Report {
     /// A compiler's errors, or why the submission could not be judged.
     pub message: String,
     /// For each group of the problem.
-    pub grades: Vec<Grade>,
+    pub grades: Vec<GroupResult>,
     pub subtasks: Vec<SubtaskResult>,
     /// For each test of the problem; `None` for those that the user left out.
     pub results: Vec<Option<TestResult>>,
     /// The test that gave the report its verdict.
-    pub culprit: Option<usize>,
+    pub deciding_test: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -168,8 +168,8 @@ impl Report {
         tests.iter().filter_map(|&test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
     }
 
-    pub fn culprit(&self) -> Option<(&Test, &TestResult)> {
-        self.culprit.and_then(|test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
+    pub fn deciding_test(&self) -> Option<(&Test, &TestResult)> {
+        self.deciding_test.and_then(|test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
     }
 
     pub fn max_score(&self) -> f64 {

@@ -14,11 +14,11 @@ pub struct Group {
     /// Full marks; infinite when there is no such thing.
     pub points: f64,
     pub members: Vec<Member>,
-    pub fold: Fold,
+    pub aggregation: Aggregation,
     /// Groups that must be passed in full, or this one scores 0.
     pub requires: Vec<usize>,
     pub after_failure: AfterFailure,
-    pub ruling: Ruling,
+    pub verdict_rule: VerdictRule,
     /// Whether reports show it as a subtask.
     pub is_subtask: bool,
 }
@@ -28,21 +28,21 @@ pub enum Member {
     Test {
         test: usize,
         /// What it scores when passed in full, and when failed.
-        worth: f64,
-        consolation: f64,
+        accept_score: f64,
+        reject_score: f64,
     },
     Group(usize),
 }
 
 impl Member {
-    pub fn test(test: usize, worth: f64) -> Self {
-        Self::Test { test, worth, consolation: 0.0 }
+    pub fn test(test: usize, accept_score: f64) -> Self {
+        Self::Test { test, accept_score, reject_score: 0.0 }
     }
 }
 
 /// How the members' scores make the group's.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub enum Fold {
+pub enum Aggregation {
     #[default]
     Min,
     Sum,
@@ -71,7 +71,7 @@ pub enum AfterFailure {
 
 /// How the members' verdicts make the one that the group passes upwards.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Ruling {
+pub struct VerdictRule {
     pub worst_not_first: bool,
     pub accepts_if_any: bool,
     pub accepts_always: bool,
@@ -79,10 +79,10 @@ pub struct Ruling {
 
 impl Group {
     /// A subtask whose tests share its points under `Sum`, and otherwise are each worth them all.
-    pub fn subtask(name: impl Into<String>, points: f64, fold: Fold, tests: &[usize]) -> Self {
-        let worth = if fold == Fold::Sum { points / tests.len() as f64 } else { points };
-        let members = tests.iter().map(|&test| Member::test(test, worth)).collect();
-        Self { name: name.into(), points, members, fold, is_subtask: true, ..Self::default() }
+    pub fn subtask(name: impl Into<String>, points: f64, aggregation: Aggregation, tests: &[usize]) -> Self {
+        let accept_score = if aggregation == Aggregation::Sum { points / tests.len() as f64 } else { points };
+        let members = tests.iter().map(|&test| Member::test(test, accept_score)).collect();
+        Self { name: name.into(), points, members, aggregation, is_subtask: true, ..Self::default() }
     }
 }
 
@@ -94,7 +94,7 @@ impl Scoring {
         groups.push(Group {
             points,
             members: (0..root).map(Member::Group).collect(),
-            fold: Fold::Sum,
+            aggregation: Aggregation::Sum,
             ..Group::default()
         });
         Self { groups, root }
@@ -102,7 +102,7 @@ impl Scoring {
 
     /// One subtask of 100 points that holds every test.
     pub fn whole(tests: usize) -> Self {
-        Self::sum_of(vec![Group::subtask("all", 100.0, Fold::Min, &Vec::from_iter(0..tests))])
+        Self::sum_of(vec![Group::subtask("all", 100.0, Aggregation::Min, &Vec::from_iter(0..tests))])
     }
 
     pub fn max_score(&self) -> f64 {
@@ -114,8 +114,8 @@ impl Scoring {
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.groups.iter().filter_map(|group| match &group.fold {
-            Fold::Program(program, _) => Some(program),
+        self.groups.iter().filter_map(|group| match &group.aggregation {
+            Aggregation::Program(program, _) => Some(program),
             _ => None,
         })
     }

@@ -50,12 +50,12 @@ pub struct Validation {
     pub arguments: Vec<String>,
     pub subtask: Option<String>,
     /// The subtask does not hold the test, and the question is whether it could.
-    pub is_probe: bool,
+    pub is_outside_subtask: bool,
 }
 
 impl Validation {
     pub fn new(test: usize, arguments: Vec<String>, subtask: Option<String>) -> Self {
-        Self { test, arguments, subtask, is_probe: false }
+        Self { test, arguments, subtask, is_outside_subtask: false }
     }
 }
 
@@ -63,33 +63,33 @@ impl Validation {
 #[derive(Clone, Debug)]
 pub struct Solution {
     pub program: Program,
-    pub demands: Vec<Demand>,
+    pub expectations: Vec<Expectation>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Demand {
+pub enum Expectation {
     /// The report's verdict is one of these.
     Verdict(Vec<Verdict>),
     /// The verdict that the root group rules is one of these.
-    Ruling(Vec<Verdict>),
+    GroupVerdict(Vec<Verdict>),
     /// A group's score lies in this range.
     Score { group: usize, least: f64, most: f64 },
     /// Every test in the scope gets one of these.
-    Every(Scope, Vec<Verdict>),
+    Every(TestScope, Vec<Verdict>),
     /// Some test in the scope gets one of these.
-    Some(Scope, Vec<Verdict>),
+    Some(TestScope, Vec<Verdict>),
     /// The message of some test in the scope holds this text.
-    Message(Scope, String),
+    Message(TestScope, String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Scope {
+pub struct TestScope {
     /// Empty for all tests.
     pub label: String,
     pub tests: Vec<usize>,
 }
 
-impl Scope {
+impl TestScope {
     pub fn all(tests: usize) -> Self {
         Self { label: String::new(), tests: (0..tests).collect() }
     }

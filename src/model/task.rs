@@ -21,7 +21,7 @@ pub struct Task {
     /// Whether text is turned into UTF-8 with LF before programs read it.
     pub cleans_text: bool,
     /// Whether running out of time with far more written than the answer holds is OLE, not TLE.
-    pub spots_runaway_output: bool,
+    pub detects_runaway_output: bool,
     pub jury_limits: Limits,
 }
 
@@ -43,7 +43,7 @@ impl Default for Task {
             output_file: None,
             allows_processes: false,
             cleans_text: true,
-            spots_runaway_output: true,
+            detects_runaway_output: true,
             jury_limits: Limits { time: Duration::from_secs(10), memory: Bytes::from_mib(2048), ..Limits::default() },
         }
     }
@@ -81,7 +81,7 @@ pub struct Comparison {
     pub spacing: Spacing,
     pub ignores_case: bool,
     /// Whether a byte order mark counts as text.
-    pub keeps_mark: bool,
+    pub keeps_bom: bool,
     pub tolerance: Option<Tolerance>,
 }
 

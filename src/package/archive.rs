@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::is_package;
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, CacheKey};
 use crate::paths::At;
 use crate::platform::fs::Stamp;
 use crate::platform::interrupt;
@@ -22,7 +22,7 @@ const ALWAYS_ALLOWED: Bytes = Bytes::from_mib(512);
 
 /// Returns the folder of the problem.
 pub fn unpack(cache: &Cache, archive: &Path) -> Result<PathBuf> {
-    let key = Key::new("archive", &(archive.as_os_str(), Stamp::of(archive)));
+    let key = CacheKey::new("archive", &(archive.as_os_str(), Stamp::of(archive)));
     let entry = match cache.get(&key) {
         Some(entry) => entry,
         None => {

@@ -11,14 +11,14 @@ use super::{Search, cms, pairing};
 use crate::config::{
     Config, {self},
 };
-use crate::model::{Dialect, Fold, Group, Interactor, Problem, Scoring};
+use crate::model::{Aggregation, Dialect, Group, Interactor, Problem, Scoring};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
 use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Meta {
+struct ProblemJson {
     code: Option<String>,
     name: String,
     time_limit: Option<Limit<Time>>,
@@ -30,7 +30,7 @@ struct Meta {
 }
 
 #[derive(Deserialize)]
-struct Subtask {
+struct SubtaskJson {
     score: f64,
     testcases: Vec<String>,
 }
@@ -38,7 +38,7 @@ struct Subtask {
 pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let root = problem.root.clone();
     let path = root.join("problem.json");
-    let meta: Meta = if path.exists() { read_json(&path)? } else { Meta::default() };
+    let meta: ProblemJson = if path.exists() { read_json(&path)? } else { ProblemJson::default() };
     if let Some(kind) = meta.task_type.as_ref().filter(|kind| !["Batch", "Communication"].contains(&kind.as_str())) {
         return Err(unsupported(&path, &format!("the task type {kind}")));
     }
@@ -54,7 +54,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
 
     let mut groups = Vec::new();
     for path in files::children(&root.join("subtasks"))?.into_iter().filter(|path| paths::extension(path) == "json") {
-        let subtask: Subtask = read_json(&path)?;
+        let subtask: SubtaskJson = read_json(&path)?;
         let find = |name: &String| {
             problem
                 .tests
@@ -64,7 +64,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         };
         let members = subtask.testcases.iter().map(find).collect::<Result<Vec<_>>>().at(&path)?;
         members.iter().for_each(|&test| problem.tests[test].is_sample |= paths::stem(&path).contains("sample"));
-        groups.push(Group::subtask(paths::stem(&path), subtask.score, Fold::Min, &members));
+        groups.push(Group::subtask(paths::stem(&path), subtask.score, Aggregation::Min, &members));
     }
     problem.scoring = Scoring::sum_of(groups);
 

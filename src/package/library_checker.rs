@@ -12,21 +12,21 @@ use crate::config::{
     Config, Document, {self},
 };
 use crate::model::{
-    Demand, Dialect, Generation, Jury, Problem, Program, Recipe, Scope, Scoring, Solution, Test, Validation, Validator,
-    Verdict,
+    Dialect, Expectation, Generation, Jury, Problem, Program, Recipe, Scoring, Solution, Test, TestScope, Validation,
+    Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
 use crate::{paths, text};
 
 #[derive(Deserialize)]
-struct Info {
+struct InfoToml {
     #[serde(default)]
     title: String,
     timelimit: Option<Limit<Time>>,
-    tests: Vec<Series>,
+    tests: Vec<TestSeries>,
     #[serde(default)]
-    solutions: Vec<Declared>,
+    solutions: Vec<DeclaredSolution>,
     #[serde(default)]
     params: BTreeMap<String, Value>,
     checker: Option<String>,
@@ -34,14 +34,14 @@ struct Info {
 }
 
 #[derive(Deserialize)]
-struct Series {
+struct TestSeries {
     name: PathBuf,
     number: usize,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Declared {
+struct DeclaredSolution {
     name: String,
     expect: Option<Verdict>,
     allow_wa: bool,
@@ -52,16 +52,16 @@ struct Declared {
 
 pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
     let root = problem.root.clone();
-    let info: Info = Document::read(&root.join("info.toml"))?.parse()?;
+    let info: InfoToml = Document::read(&root.join("info.toml"))?.parse()?;
     let program = |name: &str| Program { flags: vec!["-std=c++17".into()], ..Program::jury(root.join(name)) };
     let common = root
         .ancestors()
         .take(3)
         .map(|folder| folder.join("common"))
         .find(|common| common.is_dir() && !common.is_symlink());
-    problem.kit.include = common.iter().cloned().chain([root.join("grader")]).collect();
-    problem.kit.bounds.extend(common);
-    problem.kit.unwritten.push((root.join("params.h"), info.params.iter().map(define).collect()));
+    problem.build_context.include = common.iter().cloned().chain([root.join("grader")]).collect();
+    problem.build_context.bounds.extend(common);
+    problem.build_context.virtual_files.push((root.join("params.h"), info.params.iter().map(define).collect()));
 
     problem.title.clone_from(&info.title);
     problem.limits = config::overridden(problem.limits, info.timelimit, Some(Limit(Bytes::from_mib(1024))), None);
@@ -77,7 +77,7 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
     let cases = info.tests.iter().flat_map(|series| {
         (0..series.number).map(move |seed| (format!("{}_{seed:02}", paths::stem(&series.name)), series, seed))
     });
-    let mut cases: Vec<(String, &Series, usize)> = cases.collect();
+    let mut cases: Vec<(String, &TestSeries, usize)> = cases.collect();
     cases.sort_by(|a, b| text::natural_order(&a.0, &b.0));
     let hashes: BTreeMap<String, String> = shared::read_json(&root.join("hash.json"))?;
     for (name, series, seed) in cases {
@@ -113,12 +113,12 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
         default_arguments: Vec::new(),
         cases,
     });
-    let correct = Declared { name: "correct.cpp".into(), ..Declared::default() };
+    let correct = DeclaredSolution { name: "correct.cpp".into(), ..DeclaredSolution::default() };
     for declared in [&correct].into_iter().chain(info.solutions.iter().filter(|declared| declared.name != correct.name))
     {
         let mut program = program(&format!("sol/{}", declared.name));
         program.paths.extend(declared.function.then(|| root.join("grader/grader.cpp")));
-        problem.solutions.push(Solution { program, demands: demands(declared, total) });
+        problem.solutions.push(Solution { program, expectations: expectations(declared, total) });
     }
     Ok(())
 }
@@ -131,9 +131,9 @@ fn define((name, value): (&String, &Value)) -> String {
     }
 }
 
-fn demands(declared: &Declared, tests: usize) -> Vec<Demand> {
+fn expectations(declared: &DeclaredSolution, tests: usize) -> Vec<Expectation> {
     // Upstream checks with no limit on memory, so a solution that passes ours crashes or times out there.
-    let with_kin = |verdict: Verdict| {
+    let or_mle = |verdict: Verdict| {
         if [Verdict::Re, Verdict::Tle].contains(&verdict) { vec![verdict, Verdict::Mle] } else { vec![verdict] }
     };
     let allowed = [
@@ -144,6 +144,9 @@ fn demands(declared: &Declared, tests: usize) -> Vec<Demand> {
     ];
     let allowed =
         allowed.into_iter().filter(|(is_allowed, _)| *is_allowed).map(|(_, verdict)| verdict).chain(declared.expect);
-    let expected = declared.expect.map(|verdict| Demand::Some(Scope::all(tests), with_kin(verdict)));
-    [Demand::Every(Scope::all(tests), allowed.flat_map(with_kin).collect())].into_iter().chain(expected).collect()
+    let expected = declared.expect.map(|verdict| Expectation::Some(TestScope::all(tests), or_mle(verdict)));
+    [Expectation::Every(TestScope::all(tests), allowed.flat_map(or_mle).collect())]
+        .into_iter()
+        .chain(expected)
+        .collect()
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::{Search, pairing};
-use crate::model::{AfterFailure, Fold, Group, Problem, Scoring, Test};
+use crate::model::{AfterFailure, Aggregation, Group, Problem, Scoring, Test};
 use crate::{files, paths, text};
 
 /// A number and then a separator and an index, as `02-05` and `task.g2-1`, or letters, as `task.2c`.
@@ -31,7 +31,8 @@ pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
             ));
             let mut scoring = Scoring::sum_of(groups);
             let root = &mut scoring.groups[scoring.root];
-            (root.points, root.fold, root.after_failure) = (100.0, Fold::AllOrNothing, AfterFailure::Continue);
+            (root.points, root.aggregation, root.after_failure) =
+                (100.0, Aggregation::AllOrNothing, AfterFailure::Continue);
             scoring
         }
     };
@@ -66,7 +67,7 @@ fn infer_groups(tests: &[Test]) -> Option<Vec<Group>> {
             members.entry(group_of(&test.name).unwrap_or_else(last_part)).or_default().push(index);
         }
         let mut groups: Vec<Group> =
-            members.into_iter().map(|(name, tests)| Group::subtask(name, 0.0, Fold::Min, &tests)).collect();
+            members.into_iter().map(|(name, tests)| Group::subtask(name, 0.0, Aggregation::Min, &tests)).collect();
         groups.sort_by(|a, b| text::natural_order(&a.name, &b.name));
         (2..=crate::caps::SUBTASKS).contains(&groups.len()).then_some(groups)
     })

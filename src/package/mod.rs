@@ -22,7 +22,7 @@ use crate::cache::Cache;
 use crate::config::{
     Config, {self},
 };
-use crate::model::{Kit, Problem};
+use crate::model::{BuildContext, Problem};
 use crate::paths::At;
 use crate::{caps, files, paths, text};
 
@@ -95,7 +95,7 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
     let workspace = real.ancestors().find(|folder| folder.join(config::FILE).exists()).map(Path::to_owned);
     let mut problem = Problem {
         name: if is_packed { paths::stem(&given) } else { paths::name(&given) },
-        kit: Kit { bounds: vec![root.clone()], ..Kit::default() },
+        build_context: BuildContext { bounds: vec![root.clone()], ..BuildContext::default() },
         private: workspace.into_iter().chain([real]).collect(),
         limits: config.limits,
         format: "loose tests",
@@ -146,7 +146,7 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         .graders
         .iter()
         .flat_map(|grader| &grader.files)
-        .chain(problem.tests.iter().flat_map(|test| &test.extras().files))
+        .chain(problem.tests.iter().flat_map(|test| &test.options().files))
         .chain(problem.recipes.iter().flat_map(|recipe| &recipe.input).flat_map(|how| &how.reads));
     let named = [&problem.task.input_file, &problem.task.output_file]
         .into_iter()
@@ -168,9 +168,9 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         let kind = path.symlink_metadata().ok().map(|file| file.file_type());
         // Only a link, or the first file of a folder, can lead anywhere new.
         if kind.is_some_and(|kind| kind.is_symlink()) {
-            config.check_within(&problem.kit.bounds, path)?;
+            config.check_within(&problem.build_context.bounds, path)?;
         } else if safe_folders.insert(paths::folder_of(path)) {
-            config.check_within(&problem.kit.bounds, paths::folder_of(path))?;
+            config.check_within(&problem.build_context.bounds, paths::folder_of(path))?;
         }
         let is_plain = kind.is_none_or(|kind| kind.is_file()) || path.is_file() || !path.exists();
         ensure!(is_plain, "{}: not a regular file", paths::shown(path));

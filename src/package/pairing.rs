@@ -16,7 +16,7 @@ const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "out
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
 #[derive(Default)]
-pub struct Found {
+pub struct FoundTests {
     /// In natural order. Inputs without an answer are among them.
     pub tests: Vec<Test>,
     pub folder: PathBuf,
@@ -25,7 +25,7 @@ pub struct Found {
     pub unpaired: Vec<PathBuf>,
 }
 
-impl Found {
+impl FoundTests {
     /// Moves the tests into a problem, with a note of the files that are left over.
     pub fn give_to(self, problem: &mut Problem) {
         problem.notes.extend(shared::unpaired_note(&self.folder, &self.unpaired));
@@ -35,7 +35,7 @@ impl Found {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Style {
+enum NamingStyle {
     /// `1.in`
     Extension,
     /// `in/1.txt`, `input1.txt`, `task.in.1`, `I.1`
@@ -44,14 +44,14 @@ enum Style {
     Bare,
 }
 
-enum Role {
+enum FileRole {
     Input,
     /// With its place in [`ANSWER_WORDS`].
     Answer(usize),
 }
 
 /// The tests under `tests/` or `test/`, else those in the folder itself.
-pub fn find(root: &Path, search: Search) -> Result<Found> {
+pub fn find(root: &Path, search: Search) -> Result<FoundTests> {
     for folder in TEST_FOLDERS.map(|name| root.join(name)).into_iter().filter(|folder| folder.is_dir()) {
         let found = pair(&folder, files::descendants(&folder)?)?;
         if !found.tests.is_empty() {
@@ -68,19 +68,19 @@ pub fn find(root: &Path, search: Search) -> Result<Found> {
     }
     let found = pair(root, paths)?;
     Ok(if found.tests.is_empty() {
-        Found { folder: root.join(TEST_FOLDERS[0]), is_own_style: true, ..found }
+        FoundTests { folder: root.join(TEST_FOLDERS[0]), is_own_style: true, ..found }
     } else {
         found
     })
 }
 
-fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
-    let mut inputs: BTreeMap<Style, Vec<(String, PathBuf)>> = BTreeMap::new();
+fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
+    let mut inputs: BTreeMap<NamingStyle, Vec<(String, PathBuf)>> = BTreeMap::new();
     let mut answers: HashMap<String, (usize, PathBuf)> = HashMap::new();
     for path in paths {
         match classify(&paths::below(folder, &path)) {
-            Some((style, Role::Input, name)) => inputs.entry(style).or_default().push((name, path)),
-            Some((_, Role::Answer(rank), name)) if answers.get(&name).is_none_or(|(best, _)| rank < *best) => {
+            Some((style, FileRole::Input, name)) => inputs.entry(style).or_default().push((name, path)),
+            Some((_, FileRole::Answer(rank), name)) if answers.get(&name).is_none_or(|(best, _)| rank < *best) => {
                 drop(answers.insert(name, (rank, path)))
             }
             _ => {}
@@ -90,14 +90,18 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
     let is_paired =
         |(name, _): &(String, PathBuf)| answers.contains_key(name) || answers.contains_key(&without_role_folders(name));
     let paired = |inputs: &[(String, PathBuf)]| inputs.iter().filter(|input| is_paired(input)).count();
-    let usable = inputs.iter().rev().filter(|(style, inputs)| **style == Style::Extension || paired(inputs) > 0);
+    let usable = inputs.iter().rev().filter(|(style, inputs)| **style == NamingStyle::Extension || paired(inputs) > 0);
     let chosen = usable
         .max_by_key(|(_, inputs)| inputs.iter().filter(|input| !input.0.is_empty() && is_paired(input)).count())
         .map(|(style, _)| *style);
     let own = chosen.and_then(|style| inputs.remove(&style)).unwrap_or_default();
     shared::check_counts(own.len(), 0).at(folder)?;
 
-    let mut found = Found { folder: folder.into(), is_own_style: chosen == Some(Style::Extension), ..Found::default() };
+    let mut found = FoundTests {
+        folder: folder.into(),
+        is_own_style: chosen == Some(NamingStyle::Extension),
+        ..FoundTests::default()
+    };
     found.tests.reserve_exact(own.len());
     for (name, input) in own {
         let name = if answers.contains_key(&without_role_folders(&name)) { without_role_folders(&name) } else { name };
@@ -110,7 +114,7 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
     }
     let strays = inputs
         .into_iter()
-        .filter(|(style, _)| *style != Style::Bare)
+        .filter(|(style, _)| *style != NamingStyle::Bare)
         .flat_map(|(_, inputs)| inputs)
         .filter(|(name, _)| !name.is_empty())
         .map(|(_, path)| path);
@@ -123,17 +127,17 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<Found> {
     Ok(found)
 }
 
-fn role_of(word: &str) -> Option<Role> {
+fn role_of(word: &str) -> Option<FileRole> {
     let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
     INPUT_WORDS
         .iter()
         .any(is_word)
-        .then_some(Role::Input)
-        .or_else(|| ANSWER_WORDS.iter().position(is_word).map(Role::Answer))
+        .then_some(FileRole::Input)
+        .or_else(|| ANSWER_WORDS.iter().position(is_word).map(FileRole::Answer))
 }
 
 /// The role of a folder or of a word in a name; `a` and `sol` are too common there to mean one.
-fn role_of_part(word: &str) -> Option<Role> {
+fn role_of_part(word: &str) -> Option<FileRole> {
     role_of(word).filter(|_| !["a", "ok"].contains(&&*word.to_lowercase()))
 }
 
@@ -148,14 +152,14 @@ fn without_role_folders(name: &str) -> String {
 }
 
 /// What a file is, and the name of its test: its path less whatever tells input from answer.
-fn classify(path: &str) -> Option<(Style, Role, String)> {
+fn classify(path: &str) -> Option<(NamingStyle, FileRole, String)> {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
     if let Some(role) = role_of(extension) {
         let name = format!("{folder}{stem}");
-        let is_apart = matches!(role, Role::Answer(_))
-            && !folder.split('/').any(|part| matches!(role_of_part(part), Some(Role::Input)));
-        return Some((Style::Extension, role, if is_apart { without_role_folders(&name) } else { name }));
+        let is_apart = matches!(role, FileRole::Answer(_))
+            && !folder.split('/').any(|part| matches!(role_of_part(part), Some(FileRole::Input)));
+        return Some((NamingStyle::Extension, role, if is_apart { without_role_folders(&name) } else { name }));
     }
     let is_data = ["txt", "dat"].contains(&&*extension.to_lowercase());
     if !is_data && !extension.is_empty() && !extension.contains(|c: char| c.is_ascii_digit()) {
@@ -164,8 +168,8 @@ fn classify(path: &str) -> Option<(Style, Role, String)> {
     let file = if is_data { stem } else { file };
     let words = file.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     let in_name = match file.split_once('.') {
-        Some(("I", number)) => Some((Role::Input, number.into())),
-        Some(("O", number)) => Some((Role::Answer(0), number.into())),
+        Some(("I", number)) => Some((FileRole::Input, number.into())),
+        Some(("O", number)) => Some((FileRole::Answer(0), number.into())),
         _ => words.rev().find_map(|word| {
             let start = word.as_ptr().addr() - file.as_ptr().addr();
             let (before, after) = (&file[..start], file[start + word.len()..].trim_start_matches(['.', '_', '-']));
@@ -173,10 +177,12 @@ fn classify(path: &str) -> Option<(Style, Role, String)> {
         }),
     };
     match in_name.or_else(|| Some((folder.rsplit('/').find_map(role_of_part)?, file.into()))) {
-        Some((role, name)) => {
-            Some((Style::Word, role, without_role_folders(&format!("{folder}{name}")).trim_end_matches('/').into()))
-        }
-        None => extension.is_empty().then(|| (Style::Bare, Role::Input, path.into())),
+        Some((role, name)) => Some((
+            NamingStyle::Word,
+            role,
+            without_role_folders(&format!("{folder}{name}")).trim_end_matches('/').into(),
+        )),
+        None => extension.is_empty().then(|| (NamingStyle::Bare, FileRole::Input, path.into())),
     }
 }
 

@@ -10,8 +10,8 @@ use super::shared::{
 };
 use crate::config::Config;
 use crate::model::{
-    Demand, Dialect, Fold, Generation, Grader, Group, Interactor, Jury, Member, Problem, Program, Recipe, Scale,
-    Scoring, Solution, Test, Validation, Validator, Verdict,
+    Aggregation, Dialect, Expectation, Generation, Grader, Group, Interactor, Jury, Member, Problem, Program, Recipe,
+    Scale, Scoring, Solution, Test, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::Bytes;
@@ -50,7 +50,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
         .parse::<Bytes>()
         .map_err(anyhow::Error::msg)
         .context("<memory-limit>")?;
-    problem.kit.include.push(root.join("files"));
+    problem.build_context.include.push(root.join("files"));
 
     let task = &mut problem.task;
     let named_file = |key: &str| {
@@ -167,11 +167,16 @@ fn scoring(tests: &mut [Test], nodes: &[Node<'_, '_>], declared: &[Node<'_, '_>]
         let policy = node.and_then(|node| node.attribute("points-policy")).unwrap_or("each-test");
         ensure!(["each-test", "complete-group"].contains(&policy), "the points policy `{policy}` is not supported");
         let mut group = if policy == "complete-group" {
-            Group::subtask(name, node.map(points_of).transpose()?.flatten().unwrap_or(total), Fold::Min, &members)
+            Group::subtask(
+                name,
+                node.map(points_of).transpose()?.flatten().unwrap_or(total),
+                Aggregation::Min,
+                &members,
+            )
         } else {
             Group {
                 members: members.iter().map(|&test| Member::test(test, worths[test])).collect(),
-                ..Group::subtask(name, total, Fold::Sum, &[])
+                ..Group::subtask(name, total, Aggregation::Sum, &[])
             }
         };
         for dependency in node.map(|&node| all(node, "dependencies/dependency")).unwrap_or_default() {
@@ -185,16 +190,19 @@ fn scoring(tests: &mut [Test], nodes: &[Node<'_, '_>], declared: &[Node<'_, '_>]
         }
         // A checker's points are out of the test's own, or out of the group's if only that has any.
         for test in members {
-            let most =
-                if total > 0.0 && group.fold == Fold::Sum || worths[test] > 0.0 { worths[test] } else { group.points };
-            tests[test].extras_mut().scale = if most > 0.0 { Scale::OutOf(most) } else { Scale::Ignored };
+            let most = if total > 0.0 && group.aggregation == Aggregation::Sum || worths[test] > 0.0 {
+                worths[test]
+            } else {
+                group.points
+            };
+            tests[test].options_mut().scale = if most > 0.0 { Scale::OutOf(most) } else { Scale::Ignored };
         }
         groups.push(group);
     }
     if groups.iter().any(|group| group.points > 0.0) {
         return Ok(Scoring::sum_of(groups));
     }
-    tests.iter_mut().for_each(|test| test.extras_mut().scale = Scale::PassFail);
+    tests.iter_mut().for_each(|test| test.options_mut().scale = Scale::PassFail);
     Ok(Scoring::whole(tests.len()))
 }
 
@@ -220,7 +228,7 @@ fn solution(problem: &mut Problem, source: Node<'_, '_>) -> Result<()> {
     if tag == "main" {
         problem.reference = Some(program.clone());
     }
-    problem.solutions.push(Solution { program, demands: vec![Demand::Verdict(verdicts)] });
+    problem.solutions.push(Solution { program, expectations: vec![Expectation::Verdict(verdicts)] });
     Ok(())
 }
 

@@ -1,17 +1,17 @@
 //! Folds test results into scores, and knows which tests can still matter.
 
-pub mod demands;
-mod fold;
+mod aggregate;
+pub mod expectations;
 mod relevance;
 #[cfg(test)]
 mod tests;
 
-pub use fold::grade;
+pub use aggregate::score_groups;
 pub use relevance::Relevance;
 
-use crate::model::{Grade, Scoring, SubtaskResult, TestResult, Verdict};
+use crate::model::{GroupResult, Scoring, SubtaskResult, TestResult, Verdict};
 
-pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[Grade]) -> Vec<SubtaskResult> {
+pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[GroupResult]) -> Vec<SubtaskResult> {
     let summaries = scoring.subtasks().map(|(index, group)| {
         let tests = scoring.tests_of(index);
         let verdicts = || tests.iter().map(|&test| verdict_of(results, test));
@@ -30,11 +30,11 @@ pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[Gra
     summaries.collect()
 }
 
-/// A submission's verdict, given the test that [`culprit`] names.
-pub fn verdict(scoring: &Scoring, results: &[Option<TestResult>], culprit: Option<usize>, score: f64) -> Verdict {
+/// A submission's verdict, given the test that [`deciding_test`] names.
+pub fn verdict(scoring: &Scoring, results: &[Option<TestResult>], deciding_test: Option<usize>, score: f64) -> Verdict {
     // On an open scale a test cannot tell that its credit is partial; only the total can.
     let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
-    match culprit {
+    match deciding_test {
         Some(test) => verdict_of(results, test),
         None if is_open && is_short(score, scoring.max_score()) => Verdict::Pc,
         None => Verdict::Ac,
@@ -47,7 +47,7 @@ fn is_short(score: f64, points: f64) -> bool {
 
 /// The test that gives a submission its verdict: the first scored one that failed, else the one
 /// with the least partial credit, else the first unscored one that failed.
-pub fn culprit(scoring: &Scoring, results: &[Option<TestResult>]) -> Option<usize> {
+pub fn deciding_test(scoring: &Scoring, results: &[Option<TestResult>]) -> Option<usize> {
     let has_failed = |test: &usize| verdict_of(results, *test).is_failure();
     let partial = results.iter().enumerate().filter_map(|(test, result)| Some((test, result.as_ref()?)));
     let least =

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::{AfterFailure, Fold, Group, Member, Ruling};
+use crate::model::{AfterFailure, Aggregation, Group, Member, VerdictRule};
 
 const TESTS: usize = 8;
 
@@ -17,13 +17,13 @@ fn results() -> impl Strategy<Value = Vec<Option<TestResult>>> {
 }
 
 /// Subtasks that share tests and require earlier ones.
-fn subtasks_with(folds: Vec<Fold>) -> impl Strategy<Value = Scoring> {
+fn subtasks_with(folds: Vec<Aggregation>) -> impl Strategy<Value = Scoring> {
     let subtask =
         (0..50u8, prop::sample::select(folds), prop::sample::subsequence(Vec::from_iter(0..TESTS), 1..5), any::<u8>());
     prop::collection::vec(subtask, 1..5).prop_map(|subtasks| {
-        let groups = subtasks.into_iter().enumerate().map(|(index, (points, fold, tests, bits))| Group {
+        let groups = subtasks.into_iter().enumerate().map(|(index, (points, aggregation, tests, bits))| Group {
             requires: (0..index).filter(|earlier| bits >> (2 * earlier) & 3 == 0).collect(),
-            ..Group::subtask(index.to_string(), points.into(), fold, &tests)
+            ..Group::subtask(index.to_string(), points.into(), aggregation, &tests)
         });
         Scoring::sum_of(groups.collect())
     })
@@ -32,21 +32,23 @@ fn subtasks_with(folds: Vec<Fold>) -> impl Strategy<Value = Scoring> {
 /// Groups that stop at a failure or forgive it, with members in another order than they run in.
 fn nested() -> impl Strategy<Value = Scoring> {
     let rules = prop::collection::vec(any::<(bool, bool, bool, bool)>(), 5);
-    (subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Max, Fold::Mean]), rules).prop_map(|(mut scoring, rules)| {
-        for (group, (stops, accepts_if_any, worst_not_first, reverses)) in scoring.groups.iter_mut().zip(rules) {
-            group.requires.clear();
-            group.after_failure = if stops { AfterFailure::Stop } else { AfterFailure::Continue };
-            group.ruling = Ruling { accepts_if_any, worst_not_first, accepts_always: false };
-            if reverses {
-                group.members.reverse();
+    (subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Max, Aggregation::Mean]), rules).prop_map(
+        |(mut scoring, rules)| {
+            for (group, (stops, accepts_if_any, worst_not_first, reverses)) in scoring.groups.iter_mut().zip(rules) {
+                group.requires.clear();
+                group.after_failure = if stops { AfterFailure::Stop } else { AfterFailure::Continue };
+                group.verdict_rule = VerdictRule { accepts_if_any, worst_not_first, accepts_always: false };
+                if reverses {
+                    group.members.reverse();
+                }
             }
-        }
-        scoring
-    })
+            scoring
+        },
+    )
 }
 
-fn grades(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<Grade> {
-    grade(scoring, results, &mut |_, _, _| unreachable!()).unwrap()
+fn grades(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<GroupResult> {
+    score_groups(scoring, results, &mut |_, _, _| unreachable!()).unwrap()
 }
 
 fn with_skipping(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<Option<TestResult>> {
@@ -64,7 +66,7 @@ proptest! {
 
     #[test]
     fn skipping_changes_no_score(
-        scoring in subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Product, Fold::AllOrNothing, Fold::Threshold(0.5)]),
+        scoring in subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Product, Aggregation::AllOrNothing, Aggregation::Threshold(0.5)]),
         results in results(),
     ) {
         let scores = |results| grades(&scoring, results).iter().map(|grade| grade.score).collect::<Vec<_>>();
@@ -80,7 +82,7 @@ proptest! {
 
     #[test]
     fn passing_one_more_test_never_costs_points(
-        scoring in subtasks_with(vec![Fold::Min, Fold::Sum]), results in results(), test in 0..TESTS,
+        scoring in subtasks_with(vec![Aggregation::Min, Aggregation::Sum]), results in results(), test in 0..TESTS,
     ) {
         let mut better = results.clone();
         better[test] = Some(TestResult::new(Verdict::Ac, ""));
@@ -89,18 +91,18 @@ proptest! {
     }
 
     #[test]
-    fn passing_everything_earns_everything(scoring in subtasks_with(vec![Fold::Min, Fold::Sum, Fold::Product])) {
+    fn passing_everything_earns_everything(scoring in subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Product])) {
         let results = vec![Some(TestResult::new(Verdict::Ac, "")); TESTS];
         prop_assert_eq!(grades(&scoring, &results)[scoring.root].score, scoring.max_score());
-        prop_assert_eq!(culprit(&scoring, &results), None);
+        prop_assert_eq!(deciding_test(&scoring, &results), None);
     }
 }
 
 #[test]
 fn a_failure_skips_its_subtask_but_not_shared_or_unscored_tests() {
     let scoring = Scoring::sum_of(vec![
-        Group::subtask("1", 40.0, Fold::Min, &[0, 1, 2]),
-        Group::subtask("2", 60.0, Fold::Min, &[2, 3]),
+        Group::subtask("1", 40.0, Aggregation::Min, &[0, 1, 2]),
+        Group::subtask("2", 60.0, Aggregation::Min, &[2, 3]),
     ]);
     let mut relevance = Relevance::new(&scoring, 5);
     relevance.record(0, &TestResult::new(Verdict::Wa, ""));
@@ -112,7 +114,7 @@ fn a_failure_skips_its_subtask_but_not_shared_or_unscored_tests() {
 fn points_that_do_not_divide_evenly_still_add_up() {
     for (count, points) in [(60, 1.666_666_666_7), (3, 33.333_333_3), (7, 0.1)] {
         let scoring =
-            Scoring::sum_of((0..count).map(|test| Group::subtask("", points, Fold::Sum, &[test; 3])).collect());
+            Scoring::sum_of((0..count).map(|test| Group::subtask("", points, Aggregation::Sum, &[test; 3])).collect());
         let results = vec![Some(TestResult::new(Verdict::Ac, "")); count];
         let grades = grades(&scoring, &results);
         assert_eq!(grades[scoring.root].score, scoring.max_score());

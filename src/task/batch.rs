@@ -8,8 +8,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{JURY, SHOWN_BYTES, Trial, measured, place};
-use crate::check::dialect::Case;
+use super::{JURY, SHOWN_BYTES, TestRun, measured, place};
+use crate::check::dialect::JuryFiles;
 use crate::check::{Difference, compare};
 use crate::model::{Comparison, Dialect, TestResult, Verdict};
 use crate::paths::At;
@@ -30,7 +30,7 @@ impl Destination<'_> {
     }
 }
 
-impl Trial<'_> {
+impl TestRun<'_> {
     pub(super) fn run_batch(&mut self) -> Result<TestResult> {
         let mut launch = self.solution_launch(0)?;
         let stdin = match &self.task.input_file {
@@ -43,7 +43,7 @@ impl Trial<'_> {
         let named_output = self.task.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
         let saved = self.saved_output();
         let mut destination = if self.keep.is_none() && self.task.checkers.is_empty() {
-            Destination::Compared(self.answer.reader()?, self.test.extras().comparison.unwrap_or(self.task.comparison))
+            Destination::Compared(self.answer.reader()?, self.test.options().comparison.unwrap_or(self.task.comparison))
         } else {
             Destination::Saved(files::create(&saved)?)
         };
@@ -83,16 +83,17 @@ impl Trial<'_> {
             if index > 0 {
                 self.feedback = self.runner.scratch(JURY)?;
             }
-            let program = self.contestant.stage.built(&checker.program)?;
+            let program = self.contestant.prepared.built(&checker.program)?;
             let mut launch = self.jury_launch(program);
-            let case = Case { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
-            launch.command.extend(checker.dialect.arguments(&case));
-            launch.command.extend(self.test.extras().checker_arguments.iter().map(Into::into));
+            let jury_files =
+                JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
+            launch.command.extend(checker.dialect.arguments(&jury_files));
+            launch.command.extend(self.test.options().checker_arguments.iter().map(Into::into));
             let stdin = (checker.dialect == Dialect::Kattis).then(|| files::open(output)).transpose()?;
 
             let (stdout, finished) =
                 self.runner.run(launch.into(), stdin, |stdout| files::head(stdout, SHOWN_BYTES))?;
-            let decision = self.hear("checker", program, checker.dialect, &finished.outcomes[0], &stdout)?;
+            let decision = self.read_decision("checker", program, checker.dialect, &finished.outcomes[0], &stdout)?;
             if decision.score < least.score || index == 0 {
                 least = decision;
             }

@@ -13,7 +13,7 @@ use crate::units::Time;
 /// Past twice the answer and this much, an output cannot be on its way to being right.
 const RUNAWAY_OUTPUT: u64 = 256 << 10;
 
-pub struct Circumstances<'a> {
+pub struct RunConditions<'a> {
     pub limits: Limits,
     pub language: &'a Language,
     pub is_interactive: bool,
@@ -22,8 +22,8 @@ pub struct Circumstances<'a> {
 }
 
 /// What a solution did wrong, apart from its answer. Limits outrank signals: the judge sent those.
-pub fn solution_fault(processes: &[Outcome], circumstances: &Circumstances<'_>) -> Result<Option<TestResult>> {
-    let Circumstances { limits, language, is_interactive, expected_size } = *circumstances;
+pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> Result<Option<TestResult>> {
+    let RunConditions { limits, language, is_interactive, expected_size } = *conditions;
     let stopped = |stop: StopReason| processes.iter().any(|process| process.stop == Some(stop));
     let is_late =
         stopped(StopReason::Cpu) || processes.iter().map(|process| process.cpu).sum::<Duration>() > limits.time;
@@ -93,11 +93,11 @@ pub fn jury_success(outcome: &Outcome, language: &Language, limits: Limits) -> R
         ensure!(code == 0, "exited with code {code}");
         Ok(())
     });
-    exit.or_else(|error| bail!("{error}{}", last_words(&outcome.stderr)))
+    exit.or_else(|error| bail!("{error}{}", stderr_tail(&outcome.stderr)))
 }
 
 /// The end of a program's standard error, to go after a sentence.
-pub fn last_words(stderr: &[u8]) -> String {
+pub fn stderr_tail(stderr: &[u8]) -> String {
     let stderr = text::from_bytes(stderr);
     let lines: Vec<String> = stderr.lines().filter(|line| !line.trim().is_empty()).map(text::first_line).collect();
     match &lines[lines.len().saturating_sub(4)..] {

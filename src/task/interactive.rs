@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{SHOWN_BYTES, Trial, blame, measured};
-use crate::check::dialect::Case;
+use super::{SHOWN_BYTES, TestRun, blame, measured};
+use crate::check::dialect::JuryFiles;
 use crate::model::{Dialect, Interactor, TestResult, Turn};
 use crate::paths::At;
 use crate::platform::{Channel, End, Job, Launch, Message};
@@ -15,23 +15,23 @@ use crate::{files, platform, text};
 /// What a testlib interactor writes for the checker.
 const PROTOCOL_FILE: &str = "interactor.out";
 
-impl Trial<'_> {
-    pub(super) fn converse(&mut self, interactor: &Interactor) -> Result<TestResult> {
-        let (program, dialect) = (self.contestant.stage.built(&interactor.jury.program)?, interactor.jury.dialect);
+impl TestRun<'_> {
+    pub(super) fn run_interactive(&mut self, interactor: &Interactor) -> Result<TestResult> {
+        let (program, dialect) = (self.contestant.prepared.built(&interactor.jury.program)?, interactor.jury.dialect);
         let (mut jury, protocol_file) = (self.jury_launch(program), self.feedback.join(PROTOCOL_FILE));
         let is_manager = dialect == Dialect::Cms;
         let stdin = if is_manager {
             platform::fs::symlink(&self.input.path, self.feedback.join("input.txt")).at(&self.feedback)?;
             Some(files::open(&self.input.path)?)
         } else {
-            let case = Case {
+            let jury_files = JuryFiles {
                 input: &self.input.path,
                 answer: &self.answer.path,
                 output: &protocol_file,
                 feedback: &self.feedback,
             };
-            jury.command.extend(dialect.arguments(&case));
-            jury.command.extend(self.test.extras().checker_arguments.iter().map(Into::into));
+            jury.command.extend(dialect.arguments(&jury_files));
+            jury.command.extend(self.test.options().checker_arguments.iter().map(Into::into));
             None
         };
 
@@ -49,7 +49,7 @@ impl Trial<'_> {
         let (stdout, finished) = self.runner.run(job, stdin, |stdout| files::head(stdout, SHOWN_BYTES))?;
         self.evidence.conversation = finished.conversation.iter().map(|speech| turn(speech, interactor)).collect();
         let (jury, processes) = (&finished.outcomes[0], &finished.outcomes[1..]);
-        let decision = self.hear("interactor", program, dialect, jury, &stdout);
+        let decision = self.read_decision("interactor", program, dialect, jury, &stdout);
         let mut result = blame::after_interaction(dialect, jury, decision, processes, self.fault(processes)?)?;
 
         if result.verdict.is_pass() && !self.task.checkers.is_empty() {

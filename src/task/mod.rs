@@ -3,18 +3,18 @@
 mod batch;
 pub mod blame;
 mod interactive;
-mod material;
-mod stage;
+mod prepared;
+mod test_file;
 
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
 use anyhow::{Result, anyhow, bail, ensure};
-pub use material::Material;
-pub use stage::Stage;
+pub use prepared::PreparedProblem;
+pub use test_file::TestFile;
 
 use crate::build::Executable;
-use crate::check::dialect::Answer;
+use crate::check::dialect::JuryReply;
 use crate::host::Host;
 use crate::model::{Dialect, Evidence, Limits, Task, Test, TestResult, Verdict};
 use crate::paths::At;
@@ -39,7 +39,7 @@ const SOLUTIONS: usize = 2;
 #[derive(Clone, Copy)]
 pub struct Contestant<'a> {
     pub host: &'a Host,
-    pub stage: &'a Stage,
+    pub prepared: &'a PreparedProblem,
     pub solution: &'a Executable,
     pub limits: Limits,
     pub overtime: f64,
@@ -48,12 +48,12 @@ pub struct Contestant<'a> {
 }
 
 impl<'a> Contestant<'a> {
-    pub fn new(host: &'a Host, stage: &'a Stage, solution: &'a Executable) -> Self {
+    pub fn new(host: &'a Host, prepared: &'a PreparedProblem, solution: &'a Executable) -> Self {
         Self {
             host,
-            stage,
+            prepared,
             solution,
-            limits: solution.language().extend(stage.problem.limits),
+            limits: solution.language().extend(prepared.problem.limits),
             overtime: OVERTIME,
             stack: None,
         }
@@ -61,19 +61,19 @@ impl<'a> Contestant<'a> {
 
     /// An error is the fault of the judge or the problem.
     pub fn judge(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        self.steadily(runner, test, None)
+        self.run_with_retry(runner, test, None)
     }
 
     /// Writes the solution's output to `test.answer`. Where tests need no answers, judges it.
     pub fn answer(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        let keep = if self.stage.problem.needs_no_answers() { None } else { Some(test.answer.as_path()) };
-        self.steadily(runner, test, keep)
+        let keep = if self.prepared.problem.needs_no_answers() { None } else { Some(test.answer.as_path()) };
+        self.run_with_retry(runner, test, keep)
     }
 
     /// Other work can only slow a program down, so of two runs the faster is the truer.
-    fn steadily(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
+    fn run_with_retry(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
         let first = {
-            let _sharing_the_machine = self.host.quiet.read().unwrap_or_else(PoisonError::into_inner);
+            let _shared = self.host.quiet.read().unwrap_or_else(PoisonError::into_inner);
             self.once(runner, test, keep)?
         };
         let is_near = (NEAR..OVERTIME).contains(&first.cpu.div_duration_f64(self.limits.time));
@@ -86,12 +86,12 @@ impl<'a> Contestant<'a> {
     }
 
     fn once(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
-        let problem = &self.stage.problem;
+        let problem = &self.prepared.problem;
         let spool = runner.scratch(SPOOL)?;
         let feedback = if problem.task.has_jury() { runner.scratch(JURY)? } else { PathBuf::new() };
-        let input = Material::open(&test.input, &spool.join("input"), problem.task.cleans_text)?;
+        let input = TestFile::open(&test.input, &spool.join("input"), problem.task.cleans_text)?;
         let answer = self.open_answer(test, &spool.join("answer"), keep.is_some())?;
-        let mut trial = Trial {
+        let mut run = TestRun {
             contestant: self,
             task: &problem.task,
             runner,
@@ -104,36 +104,36 @@ impl<'a> Contestant<'a> {
             evidence: Evidence::default(),
         };
 
-        let mut result = trial.all_passes()?;
+        let mut result = run.all_passes()?;
         if result.verdict != Verdict::Ac {
-            trial.evidence.input = trial.input.start()?;
-            result.evidence = Some(Box::new(trial.evidence));
+            run.evidence.input = run.input.start()?;
+            result.evidence = Some(Box::new(run.evidence));
         }
         Ok(result)
     }
 
-    fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<Material> {
-        let problem = &self.stage.problem;
+    fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<TestFile> {
+        let problem = &self.prepared.problem;
         let is_missing = || test.answer.symlink_metadata().is_err();
         if is_being_made || (problem.needs_no_answers() && is_missing()) {
-            return Material::empty();
+            return TestFile::empty();
         }
         if is_missing() {
             ensure!(problem.tests_folder.is_some(), "no expected output: the package lacks it");
             bail!("no expected output: write {}, or make it with `judge regen`", paths::shown(&test.answer));
         }
-        Material::open_answer(&test.answer, spare, &problem.task)
+        TestFile::open_answer(&test.answer, spare, &problem.task)
     }
 }
 
 /// One run of a test, over all its passes.
-struct Trial<'a> {
+struct TestRun<'a> {
     contestant: Contestant<'a>,
     task: &'a Task,
     runner: &'a mut Runner,
     test: &'a Test,
-    input: Material,
-    answer: Material,
+    input: TestFile,
+    answer: TestFile,
     spool: PathBuf,
     feedback: PathBuf,
     /// Where the output goes, unjudged, to become the answer.
@@ -141,7 +141,7 @@ struct Trial<'a> {
     evidence: Evidence,
 }
 
-impl Trial<'_> {
+impl TestRun<'_> {
     fn all_passes(&mut self) -> Result<TestResult> {
         let mut result = self.one_pass()?;
         let mut pass = 1;
@@ -161,7 +161,7 @@ impl Trial<'_> {
 
     fn one_pass(&mut self) -> Result<TestResult> {
         match &self.task.interactor {
-            Some(interactor) => self.converse(interactor),
+            Some(interactor) => self.run_interactive(interactor),
             None => self.run_batch(),
         }
     }
@@ -178,7 +178,7 @@ impl Trial<'_> {
         let path = self.spool.join(format!("pass-{passes_done}"));
         files::copy_stream(&mut next, &files::create(&path)?).at(&path)?;
         std::fs::remove_file(&request).at(&request)?;
-        self.input = Material::open(&path, &path, false)?;
+        self.input = TestFile::open(&path, &path, false)?;
         Ok(true)
     }
 
@@ -196,8 +196,8 @@ impl Trial<'_> {
         launch.limits.memory = limits.memory;
         launch.limits.cpu = limits.time.mul_f64(overtime);
         launch.may_fork |= self.task.allows_processes;
-        launch.command.extend(self.test.extras().solution_arguments.iter().map(Into::into));
-        self.test.extras().files.iter().try_for_each(|(name, origin)| place(&mut launch, name, origin))?;
+        launch.command.extend(self.test.options().solution_arguments.iter().map(Into::into));
+        self.test.options().files.iter().try_for_each(|(name, origin)| place(&mut launch, name, origin))?;
         Ok(launch)
     }
 
@@ -209,7 +209,7 @@ impl Trial<'_> {
     }
 
     /// What a jury program has decided. `role` is what errors call it.
-    fn hear(
+    fn read_decision(
         &self,
         role: &str,
         program: &Executable,
@@ -220,13 +220,13 @@ impl Trial<'_> {
         let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
         let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
         let decision = code.and_then(|code| {
-            dialect.understand(
-                &Answer { code, stdout: &stdout, stderr: &stderr, feedback: &self.feedback },
-                self.test.extras().scale,
+            dialect.interpret(
+                &JuryReply { code, stdout: &stdout, stderr: &stderr, feedback: &self.feedback },
+                self.test.options().scale,
             )
         });
         let decision = decision.map_err(|error| {
-            anyhow!("the {role} {error}{}", blame::last_words(program.tidy(&outcome.stderr).as_bytes()))
+            anyhow!("the {role} {error}{}", blame::stderr_tail(program.clean_stderr(&outcome.stderr).as_bytes()))
         })?;
         let asks_for_more = self.feedback.join(NEXT_PASS).exists();
         ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
@@ -235,15 +235,16 @@ impl Trial<'_> {
 
     /// The solution's own fault, if it has one. Its standard error becomes evidence.
     fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
-        self.evidence.stderr = processes.iter().map(|process| self.contestant.solution.tidy(&process.stderr)).collect();
-        let may_run_away = self.task.spots_runaway_output && self.keep.is_none() && !self.task.has_jury();
-        let circumstances = blame::Circumstances {
+        self.evidence.stderr =
+            processes.iter().map(|process| self.contestant.solution.clean_stderr(&process.stderr)).collect();
+        let may_run_away = self.task.detects_runaway_output && self.keep.is_none() && !self.task.has_jury();
+        let conditions = blame::RunConditions {
             limits: self.contestant.limits,
             language: self.contestant.solution.language(),
             is_interactive: self.task.interactor.is_some(),
             expected_size: may_run_away.then(|| files::size(&self.answer.path)),
         };
-        blame::solution_fault(processes, &circumstances)
+        blame::solution_fault(processes, &conditions)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Submission {
 }
 
 /// What a path turns out to be.
-enum Kind {
+enum PathKind {
     /// A folder of submissions to one problem.
     ProblemFolder(Location),
     /// A folder of one student's submissions, each called after its problem.
@@ -71,15 +71,15 @@ impl Workspace<'_> {
         let unnamed = || Err("its name does not say which problem it is for".to_owned());
 
         Ok(match (self.kind_of(path, &inside, problem)?, problem) {
-            (Kind::Submission(problem), _) => vec![whole(problem)],
-            (Kind::ProblemFolder(own), Some(chosen)) if !own.is_same(chosen) => Vec::new(),
-            (Kind::ProblemFolder(own), _) => inside.iter().map(|child| part(child, Ok(own.clone()))).collect(),
-            (Kind::StudentFolder, Some(chosen)) => {
+            (PathKind::Submission(problem), _) => vec![whole(problem)],
+            (PathKind::ProblemFolder(own), Some(chosen)) if !own.is_same(chosen) => Vec::new(),
+            (PathKind::ProblemFolder(own), _) => inside.iter().map(|child| part(child, Ok(own.clone()))).collect(),
+            (PathKind::StudentFolder, Some(chosen)) => {
                 let own: Vec<_> = inside.iter().filter(|child| self.is_named_after(child, chosen)).collect();
                 let missing = own.is_empty().then(|| whole(Err("holds no file for this problem".into())));
                 own.into_iter().map(|child| part(child, Ok(chosen.clone()))).chain(missing).collect()
             }
-            (Kind::StudentFolder, None) => {
+            (PathKind::StudentFolder, None) => {
                 let parts = inside.iter().map(|child| part(child, self.named(child).unwrap_or_else(unnamed)));
                 let submissions = parts.chain(inside.is_empty().then(|| whole(Err("holds no files".into()))));
                 submissions.map(|submission| Submission { student: Some(paths::name(path)), ..submission }).collect()
@@ -87,7 +87,7 @@ impl Workspace<'_> {
         })
     }
 
-    fn kind_of(&self, path: &Path, inside: &[PathBuf], problem: Option<&Location>) -> Result<Kind> {
+    fn kind_of(&self, path: &Path, inside: &[PathBuf], problem: Option<&Location>) -> Result<PathKind> {
         let is_for_another = |child: &PathBuf| {
             self.named(child).is_some() && !problem.is_some_and(|problem| self.is_named_after(child, problem))
         };
@@ -97,15 +97,15 @@ impl Workspace<'_> {
             && (paths::folder_of(path).ends_with("solutions")
                 || (!is_students && problem.is_none_or(|problem| own.is_same(problem))))
         {
-            return Ok(Kind::ProblemFolder(own));
+            return Ok(PathKind::ProblemFolder(own));
         }
         if is_students {
-            return Ok(Kind::StudentFolder);
+            return Ok(PathKind::StudentFolder);
         }
         Ok(match problem.cloned().map(Ok).or_else(|| self.named(path)).or_else(|| by_tests(path).map(Ok)) {
-            Some(problem) => Kind::Submission(problem),
-            None if path.is_dir() => Kind::StudentFolder,
-            None => Kind::Submission(Err("its name does not say which problem it is for".into())),
+            Some(problem) => PathKind::Submission(problem),
+            None if path.is_dir() => PathKind::StudentFolder,
+            None => PathKind::Submission(Err("its name does not say which problem it is for".into())),
         })
     }
 

@@ -1,6 +1,6 @@
 //! CMS tasks in the italy_yaml layout, with task-maker's common extensions.
 
-mod plan;
+mod gen_file;
 
 use std::path::{Path, PathBuf};
 
@@ -9,7 +9,7 @@ use regex::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::plan::{Origin, Plan};
+use self::gen_file::{GenFile, TestOrigin};
 use super::shared::{
     find_source, unsupported, {self},
 };
@@ -17,8 +17,8 @@ use crate::config::{
     Config, {self},
 };
 use crate::model::{
-    Comparison, Demand, Dialect, Fold, Generation, Group, Interactor, Problem, Program, Recipe, Scope, Scoring,
-    Solution, Spacing, Task, Test, Validation, Validator, Verdict,
+    Aggregation, Comparison, Dialect, Expectation, Generation, Group, Interactor, Problem, Program, Recipe, Scoring,
+    Solution, Spacing, Task, Test, TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
@@ -26,7 +26,7 @@ use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Meta {
+struct TaskYaml {
     #[serde(alias = "nome_breve")]
     name: Option<Scalar>,
     #[serde(alias = "nome")]
@@ -60,7 +60,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         root.with_file_name(format!("{}.yaml", paths::name(&root))),
     ];
     let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
-    let meta: Meta = shared::read_yaml(path)?;
+    let meta: TaskYaml = shared::read_yaml(path)?;
     if meta.output_only {
         return Err(unsupported(path, "an output-only task"));
     }
@@ -69,25 +69,25 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     problem.reference = find_source(config, &root, &["sol/solution", "sol/soluzione"])?.map(Program::jury);
     task(config, problem, &meta, *path == candidates[0])?;
 
-    let plan = Plan::read(&root)?;
-    tests(config, problem, &meta, &plan)?;
-    problem.scoring = scoring(&meta, &plan, &problem.tests).at(path)?;
+    let gen_file = GenFile::read(&root)?;
+    tests(config, problem, &meta, &gen_file)?;
+    problem.scoring = scoring(&meta, &gen_file, &problem.tests).at(path)?;
     let total = problem.scoring.max_score();
-    if !plan.subtasks.is_empty() && meta.score_type.is_none() && total != 100.0 {
+    if !gen_file.subtasks.is_empty() && meta.score_type.is_none() && total != 100.0 {
         problem.notes.push(format!("its subtasks add up to {total} points, where CMS demands 100"));
     }
-    validators(config, problem, &plan)?;
+    validators(config, problem, &gen_file)?;
     solutions(problem)
 }
 
 /// How CMS treats every task.
 pub fn apply_rules(task: &mut Task) {
-    task.comparison = Comparison { spacing: Spacing::Breaks, keeps_mark: true, ..Comparison::default() };
-    (task.cleans_text, task.spots_runaway_output) = (false, false);
+    task.comparison = Comparison { spacing: Spacing::Breaks, keeps_bom: true, ..Comparison::default() };
+    (task.cleans_text, task.detects_runaway_output) = (false, false);
     task.jury_limits.time = shared::JURY_TIME;
 }
 
-fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool) -> Result<()> {
+fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: bool) -> Result<()> {
     let (root, name) = (problem.root.clone(), meta.name.as_ref().map_or(problem.name.clone(), |name| name.0.clone()));
     let manager = find_source(config, &root, &["check/manager", "cor/manager"])?;
     shared::add_cms_graders(
@@ -118,21 +118,21 @@ fn task(config: &Config, problem: &mut Problem, meta: &Meta, uses_streams: bool)
     Ok(())
 }
 
-fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Result<()> {
+fn tests(config: &Config, problem: &mut Problem, meta: &TaskYaml, gen_file: &GenFile) -> Result<()> {
     let root = problem.root.clone();
     let stored = |index: usize| root.join(format!("input/input{index}.txt"));
-    let count = if plan.tests.is_empty() {
+    let count = if gen_file.tests.is_empty() {
         meta.n_input.unwrap_or_else(|| (0..).take_while(|&index| stored(index).exists()).count())
     } else {
-        plan.tests.len()
+        gen_file.tests.len()
     };
-    shared::check_counts(count, plan.subtasks.len()).at(&root)?;
+    shared::check_counts(count, gen_file.subtasks.len()).at(&root)?;
     for index in 0..count {
         let mut test = Test::new(format!("{index:03}"), stored(index), root.join(format!("output/output{index}.txt")));
         let mut input = None;
-        match plan.tests.get(index).filter(|_| !test.input.exists()) {
-            Some(Origin::Copied(path)) => test.input = paths::normalized(path),
-            Some(Origin::Generated(generator, arguments)) => {
+        match gen_file.tests.get(index).filter(|_| !test.input.exists()) {
+            Some(TestOrigin::Copied(path)) => test.input = paths::normalized(path),
+            Some(TestOrigin::Generated(generator, arguments)) => {
                 let usual = || {
                     find_source(config, &root, &["gen/generator", "gen/generatore"])?
                         .context("there are no inputs, and no gen/generator.*")
@@ -146,7 +146,8 @@ fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Re
             }
             None => {}
         }
-        test.is_sample = plan.subtasks.first().is_some_and(|first| first.points == 0.0 && first.tests.contains(&index));
+        test.is_sample =
+            gen_file.subtasks.first().is_some_and(|first| first.points == 0.0 && first.tests.contains(&index));
         if input.is_some() || !test.answer.exists() {
             problem.recipes.push(Recipe { test: index, input, ..Recipe::default() });
         }
@@ -155,9 +156,10 @@ fn tests(config: &Config, problem: &mut Problem, meta: &Meta, plan: &Plan) -> Re
     Ok(())
 }
 
-fn scoring(meta: &Meta, plan: &Plan, tests: &[Test]) -> Result<Scoring> {
-    let each_test =
-        |points: f64| Scoring::sum_of(vec![Group::subtask("all", points, Fold::Sum, &Vec::from_iter(0..tests.len()))]);
+fn scoring(meta: &TaskYaml, gen_file: &GenFile, tests: &[Test]) -> Result<Scoring> {
+    let each_test = |points: f64| {
+        Scoring::sum_of(vec![Group::subtask("all", points, Aggregation::Sum, &Vec::from_iter(0..tests.len()))])
+    };
     if let (Some(kind), Some(parameters), Some(_)) = (&meta.score_type, &meta.score_type_parameters, meta.n_input) {
         return match (kind.as_str(), parameters) {
             ("Sum", Value::Number(each)) => Ok(each_test(each.as_f64().unwrap_or(0.0) * tests.len() as f64)),
@@ -167,16 +169,16 @@ fn scoring(meta: &Meta, plan: &Plan, tests: &[Test]) -> Result<Scoring> {
             _ => bail!("`score_type: {kind}` with these parameters is not supported"),
         };
     }
-    if plan.subtasks.is_empty() {
+    if gen_file.subtasks.is_empty() {
         return Ok(each_test(meta.total_value.unwrap_or(100.0)));
     }
     let mut members: Vec<Vec<usize>> = Vec::new();
-    for subtask in &plan.subtasks {
+    for subtask in &gen_file.subtasks {
         let mut own = subtask.tests.clone();
         for name in &subtask.includes {
             let glob = shared::glob(name)?;
             let included: Vec<_> =
-                plan.subtasks.iter().zip(&members).filter(|(earlier, _)| glob.is_match(&earlier.name)).collect();
+                gen_file.subtasks.iter().zip(&members).filter(|(earlier, _)| glob.is_match(&earlier.name)).collect();
             ensure!(!included.is_empty(), "STDEP: there is no earlier subtask `{name}`");
             own.extend(included.into_iter().flat_map(|(_, tests)| tests));
         }
@@ -184,11 +186,11 @@ fn scoring(meta: &Meta, plan: &Plan, tests: &[Test]) -> Result<Scoring> {
         own.dedup();
         members.push(own);
     }
-    let groups = plan
+    let groups = gen_file
         .subtasks
         .iter()
         .zip(&members)
-        .map(|(subtask, tests)| Group::subtask(&subtask.name, subtask.points, Fold::Min, tests));
+        .map(|(subtask, tests)| Group::subtask(&subtask.name, subtask.points, Aggregation::Min, tests));
     Ok(Scoring::sum_of(groups.collect()))
 }
 
@@ -220,19 +222,19 @@ fn stated_groups(kind: &str, stated: &[Value], tests: &[Test]) -> Result<Scoring
             }
         };
         ensure!(!members.is_empty(), "group {number} has no tests");
-        let fold = match kind {
-            "GroupMin" => Fold::Min,
-            "GroupMul" => Fold::Product,
-            _ => Fold::Threshold(numeric(2, "threshold")?),
+        let aggregation = match kind {
+            "GroupMin" => Aggregation::Min,
+            "GroupMul" => Aggregation::Product,
+            _ => Aggregation::Threshold(numeric(2, "threshold")?),
         };
-        groups.push(Group::subtask(number.to_string(), numeric(0, "max_score")?, fold, &members));
+        groups.push(Group::subtask(number.to_string(), numeric(0, "max_score")?, aggregation, &members));
     }
     Ok(Scoring::sum_of(groups))
 }
 
 /// A validator is given the input's path and the number of its subtask.
-fn validators(config: &Config, problem: &mut Problem, plan: &Plan) -> Result<()> {
-    let mut named = plan.validators.clone();
+fn validators(config: &Config, problem: &mut Problem, gen_file: &GenFile) -> Result<()> {
+    let mut named = gen_file.validators.clone();
     if !named.contains_key("default") {
         named.extend(
             find_source(config, &problem.root, &["gen/validator", "gen/valida"])
@@ -242,18 +244,18 @@ fn validators(config: &Config, problem: &mut Problem, plan: &Plan) -> Result<()>
         );
     }
     for (name, path) in named {
-        let served = plan
+        let served = gen_file
             .subtasks
             .iter()
             .zip(1..)
             .filter(|(subtask, _)| subtask.validator.as_deref().unwrap_or("default") == name);
-        let case = |test: usize, subtask: &plan::Subtask, number: usize| {
+        let case = |test: usize, subtask: &gen_file::GenSubtask, number: usize| {
             Validation::new(test, vec![number.to_string()], Some(subtask.name.clone()))
         };
         let mut cases: Vec<Validation> = served
             .flat_map(|(subtask, number)| subtask.tests.iter().map(move |&test| case(test, subtask, number)))
             .collect();
-        if plan.subtasks.is_empty() {
+        if gen_file.subtasks.is_empty() {
             cases.extend((0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)));
         }
         let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
@@ -272,21 +274,21 @@ fn validators(config: &Config, problem: &mut Problem, plan: &Plan) -> Result<()>
 fn solutions(problem: &mut Problem) -> Result<()> {
     let (root, full) = (problem.scoring.root, problem.scoring.max_score());
     for path in files::children(&problem.root.join("sol"))?.into_iter().filter(|path| path.is_file()) {
-        let mut demands = checks(&problem.scoring, &path).at(&path)?;
+        let mut expectations = checks(&problem.scoring, &path).at(&path)?;
         let program = Program::jury(path);
-        demands.extend((problem.reference.as_ref() == Some(&program)).then_some(Demand::Score {
+        expectations.extend((problem.reference.as_ref() == Some(&program)).then_some(Expectation::Score {
             group: root,
             least: full,
             most: full,
         }));
-        problem.solutions.extend((!demands.is_empty()).then_some(Solution { program, demands }));
+        problem.solutions.extend((!expectations.is_empty()).then_some(Solution { program, expectations }));
     }
     Ok(())
 }
 
-fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Demand>> {
+fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Expectation>> {
     let source = text::from_bytes(&files::head(files::open(path)?, 64 << 10)?);
-    let mut demands = Vec::new();
+    let mut expectations = Vec::new();
     for (check, patterns) in source.lines().filter_map(|line| line.split_once("@check-")?.1.split_once(':')) {
         let globs = patterns
             .split_whitespace()
@@ -296,18 +298,18 @@ fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Demand>> {
         for (group, subtask) in
             scoring.subtasks().filter(|(_, subtask)| globs.iter().any(|glob| glob.is_match(&subtask.name)))
         {
-            let scope = Scope { label: subtask.name.clone(), tests: scoring.tests_of(group) };
-            demands.push(match check {
-                "accepted" => Demand::Every(scope, vec![Verdict::Ac]),
-                "wrong-answer" => Demand::Some(scope, vec![Verdict::Wa]),
-                "time-limit-exceeded" | "wall-time-limit-exceeded" => Demand::Some(scope, vec![Verdict::Tle]),
-                "memory-limit-exceeded" => Demand::Some(scope, vec![Verdict::Mle]),
-                "runtime-error" => Demand::Some(scope, vec![Verdict::Re]),
-                "partial-score" => Demand::Score { group, least: 1e-3, most: subtask.points - 1e-3 },
-                "zero" => Demand::Score { group, least: 0.0, most: 0.0 },
+            let scope = TestScope { label: subtask.name.clone(), tests: scoring.tests_of(group) };
+            expectations.push(match check {
+                "accepted" => Expectation::Every(scope, vec![Verdict::Ac]),
+                "wrong-answer" => Expectation::Some(scope, vec![Verdict::Wa]),
+                "time-limit-exceeded" | "wall-time-limit-exceeded" => Expectation::Some(scope, vec![Verdict::Tle]),
+                "memory-limit-exceeded" => Expectation::Some(scope, vec![Verdict::Mle]),
+                "runtime-error" => Expectation::Some(scope, vec![Verdict::Re]),
+                "partial-score" => Expectation::Score { group, least: 1e-3, most: subtask.points - 1e-3 },
+                "zero" => Expectation::Score { group, least: 0.0, most: 0.0 },
                 _ => bail!("`@check-{check}` is not supported"),
             });
         }
     }
-    Ok(demands)
+    Ok(expectations)
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::{Meta, entries, keys};
+use super::{ProblemYaml, entries, keys};
 use crate::config::Words;
 use crate::model::{Comparison, Member, Problem, Spacing, Test};
 use crate::package::shared;
@@ -18,36 +18,36 @@ use crate::{caps, encoding, files, paths, text};
 
 /// The keys of a group's or a case's YAML file.
 #[derive(Clone, Default)]
-pub struct Settings {
+pub struct GroupSettings {
     keys: Map<String, Value>,
     pub path: PathBuf,
 }
 
-pub struct Folder {
+pub struct DataFolder {
     /// Its path under `data/`.
     pub name: String,
-    pub own: Settings,
+    pub own: GroupSettings,
     /// Each key from the nearest folder that sets it.
-    pub inherited: Rc<Settings>,
-    pub children: Vec<Child>,
+    pub inherited: Rc<GroupSettings>,
+    pub children: Vec<DataNode>,
 }
 
-pub enum Child {
+pub enum DataNode {
     Case(usize),
-    Folder(Folder),
+    Folder(DataFolder),
 }
 
-pub struct Case {
+pub struct TestCase {
     pub name: String,
-    pub settings: Rc<Settings>,
+    pub settings: Rc<GroupSettings>,
     /// Its place among the problem's tests, which cases that are links to each other share.
     pub test: usize,
 }
 
-pub struct Data {
-    pub root: Folder,
-    pub cases: Vec<Case>,
-    /// One for each case, until [`Data::settle`].
+pub struct DataTree {
+    pub root: DataFolder,
+    pub cases: Vec<TestCase>,
+    /// One for each case, until [`DataTree::assign_tests`].
     pub tests: Vec<Test>,
     /// Whether the groups are described in `testdata.yaml`, as drafts of the new format also did.
     pub is_legacy: bool,
@@ -55,7 +55,7 @@ pub struct Data {
     pub notes: Vec<String>,
 }
 
-impl Settings {
+impl GroupSettings {
     pub fn has(&self, key: &str) -> bool {
         self.keys.get(key).is_some_and(|value| !value.is_null())
     }
@@ -99,10 +99,10 @@ impl Settings {
     }
 }
 
-struct Reader<'a> {
-    meta: &'a Meta,
+struct DataReader<'a> {
+    meta: &'a ProblemYaml,
     problem: &'a Problem,
-    cases: Vec<Case>,
+    cases: Vec<TestCase>,
     tests: Vec<Test>,
     has_testdata_yaml: bool,
     folders: usize,
@@ -111,9 +111,9 @@ struct Reader<'a> {
     orphans: Vec<PathBuf>,
 }
 
-impl Data {
-    pub fn read(meta: &Meta, problem: &Problem) -> Result<Self> {
-        let mut reader = Reader {
+impl DataTree {
+    pub fn read(meta: &ProblemYaml, problem: &Problem) -> Result<Self> {
+        let mut reader = DataReader {
             meta,
             problem,
             cases: Vec::new(),
@@ -139,7 +139,7 @@ impl Data {
     }
 
     /// Gives the problem its tests, in natural order and once each, and points its groups at them.
-    pub fn settle(&mut self, problem: &mut Problem) {
+    pub fn assign_tests(&mut self, problem: &mut Problem) {
         let mut tests: Vec<(usize, Test)> = std::mem::take(&mut self.tests).into_iter().enumerate().collect();
         tests.sort_by(|(_, a), (_, b)| text::natural_order(&a.name, &b.name));
         let mut by_files: HashMap<[PathBuf; 2], Vec<usize>> = HashMap::new();
@@ -147,7 +147,7 @@ impl Data {
             let twins = by_files
                 .entry([&test.input, &test.answer].map(|path| path.canonicalize().unwrap_or(path.clone())))
                 .or_default();
-            let twin = twins.iter().copied().find(|&twin| problem.tests[twin].extras == test.extras);
+            let twin = twins.iter().copied().find(|&twin| problem.tests[twin].options == test.options);
             self.cases[case].test = twin.unwrap_or_else(|| {
                 twins.push(problem.tests.len());
                 problem.tests.push(test);
@@ -162,27 +162,27 @@ impl Data {
     }
 }
 
-impl Folder {
+impl DataFolder {
     pub fn folders(&self) -> impl Iterator<Item = &Self> {
         self.children.iter().filter_map(|child| match child {
-            Child::Folder(folder) => Some(folder),
-            Child::Case(_) => None,
+            DataNode::Folder(folder) => Some(folder),
+            DataNode::Case(_) => None,
         })
     }
 
     /// Every case below it.
     pub fn cases(&self) -> Vec<usize> {
         let cases = self.children.iter().flat_map(|child| match child {
-            Child::Folder(folder) => folder.cases(),
-            Child::Case(case) => vec![*case],
+            DataNode::Folder(folder) => folder.cases(),
+            DataNode::Case(case) => vec![*case],
         });
         cases.collect()
     }
 }
 
-impl Reader<'_> {
+impl DataReader<'_> {
     /// `above` holds the real paths of the folders that lead here.
-    fn folder(&mut self, path: &Path, base: &Rc<Settings>, above: &mut Vec<PathBuf>) -> Result<Folder> {
+    fn folder(&mut self, path: &Path, base: &Rc<GroupSettings>, above: &mut Vec<PathBuf>) -> Result<DataFolder> {
         let real = path.canonicalize().unwrap_or_default();
         ensure!(!above.contains(&real), "{}: this link makes a loop", paths::shown(path));
         ensure!(
@@ -203,7 +203,7 @@ impl Reader<'_> {
         if other.exists() {
             self.notes.push(format!("{} is ignored: it is not of this problem_format_version", paths::shown(&other)));
         }
-        let own = Settings::read(used, &self.problem.kit.constants)?;
+        let own = GroupSettings::read(used, &self.problem.build_context.constants)?;
         self.notes.extend(keys::unknown(&own.path, own.keys.keys(), keys::GROUP));
         let (inherited, is_root) = (own.over(base), above.is_empty());
         let mut children = Vec::new();
@@ -214,22 +214,22 @@ impl Reader<'_> {
             }
             match paths::extension(&entry).as_str() {
                 "files" => {}
-                _ if entry.is_dir() => children.push(Child::Folder(self.folder(&entry, &inherited, above)?)),
-                "in" => children.push(Child::Case(self.case(&entry, &inherited)?)),
+                _ if entry.is_dir() => children.push(DataNode::Folder(self.folder(&entry, &inherited, above)?)),
+                "in" => children.push(DataNode::Case(self.case(&entry, &inherited)?)),
                 "ans" if entry.with_extension("in").symlink_metadata().is_err() => self.orphans.push(entry),
                 _ => {}
             }
         }
         above.pop();
-        Ok(Folder { name: paths::below(&self.problem.root.join("data"), path), own, inherited, children })
+        Ok(DataFolder { name: paths::below(&self.problem.root.join("data"), path), own, inherited, children })
     }
 
-    fn case(&mut self, input: &Path, inherited: &Rc<Settings>) -> Result<usize> {
+    fn case(&mut self, input: &Path, inherited: &Rc<GroupSettings>) -> Result<usize> {
         let name = paths::below(&self.problem.root.join("data"), &input.with_extension(""));
         let settings = if self.meta.is_legacy() {
             inherited.clone()
         } else {
-            Settings::read(input.with_extension("yaml"), &[])?.over(inherited)
+            GroupSettings::read(input.with_extension("yaml"), &[])?.over(inherited)
         };
         let mut test = Test::new(&name, input, input.with_extension("ans"));
         test.is_sample = name.starts_with("sample/");
@@ -237,31 +237,31 @@ impl Reader<'_> {
         let global = self.meta.validator_flags.clone().unwrap_or_default().0;
         let flags =
             [global, settings.words("output_validator_flags")?, settings.words("output_validator_args")?].concat();
-        let extras = test.extras_mut();
-        extras.solution_arguments = settings.words("args")?;
+        let options = test.options_mut();
+        options.solution_arguments = settings.words("args")?;
         if !self.problem.task.has_jury() {
-            extras.comparison = Some(
+            options.comparison = Some(
                 default_validator(&flags)
                     .with_context(|| format!("{}: test {name}", paths::shown(&self.problem.root)))?,
             );
         } else {
-            extras.checker_arguments = flags;
+            options.checker_arguments = flags;
         }
         let folder = input.with_extension("files");
         if folder.is_dir() {
-            extras.files = files::descendants(&folder)?
+            options.files = files::descendants(&folder)?
                 .into_iter()
                 .map(|path| (paths::below(&folder, &path).into(), path))
                 .collect();
         }
-        self.cases.push(Case { name, settings, test: 0 });
+        self.cases.push(TestCase { name, settings, test: 0 });
         self.tests.push(test);
         Ok(self.cases.len() - 1)
     }
 }
 
 fn default_validator(flags: &[String]) -> Result<Comparison> {
-    let mut rules = Comparison { spacing: Spacing::Tokens, ignores_case: true, keeps_mark: true, tolerance: None };
+    let mut rules = Comparison { spacing: Spacing::Tokens, ignores_case: true, keeps_bom: true, tolerance: None };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         match flag.as_str() {

@@ -4,41 +4,41 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::data::{Child, Data, Folder, Settings};
-use super::{Meta, entries, jury_program};
-use crate::model::{AfterFailure, Fold, Group, Member, Scale, Scoring, Test};
+use super::data::{DataFolder, DataNode, DataTree, GroupSettings};
+use super::{ProblemYaml, entries, jury_program};
+use crate::model::{AfterFailure, Aggregation, Group, Member, Scale, Scoring, Test};
 use crate::package::shared::unsupported;
 use crate::paths;
 use crate::paths::At;
 use crate::units::Scalar;
 
-pub fn scoring(meta: &Meta, root: &Path, data: &mut Data) -> Result<Scoring> {
+pub fn scoring(meta: &ProblemYaml, root: &Path, data: &mut DataTree) -> Result<Scoring> {
     let is_scored = meta.says("scoring");
     let scale = if meta.says("score") { Scale::Open } else { Scale::PassFail };
-    data.tests.iter_mut().for_each(|test| test.extras_mut().scale = scale);
+    data.tests.iter_mut().for_each(|test| test.options_mut().scale = scale);
     if !data.is_legacy {
         return if is_scored { modern(&data.root, &mut data.tests) } else { Ok(Scoring::whole(data.tests.len())) };
     }
-    let mut legacy = Legacy { root, is_open: scale == Scale::Open, groups: Vec::new() };
+    let mut legacy = LegacyScoring { root, is_open: scale == Scale::Open, groups: Vec::new() };
     let top = legacy.group(&data.root)?;
     let mut groups = legacy.groups;
     if !is_scored {
         groups.iter_mut().for_each(|group| group.is_subtask = false);
-        let whole = Group::subtask("all", 100.0, Fold::AllOrNothing, &[]);
+        let whole = Group::subtask("all", 100.0, Aggregation::AllOrNothing, &[]);
         groups.push(Group { members: vec![Member::Group(top)], after_failure: AfterFailure::Continue, ..whole });
     }
     Ok(Scoring { root: groups.len() - 1, groups })
 }
 
-struct Legacy<'a> {
+struct LegacyScoring<'a> {
     root: &'a Path,
     /// Whether the validator gives the scores.
     is_open: bool,
     groups: Vec<Group>,
 }
 
-impl Legacy<'_> {
-    fn group(&mut self, folder: &Folder) -> Result<usize> {
+impl LegacyScoring<'_> {
+    fn group(&mut self, folder: &DataFolder) -> Result<usize> {
         let settings = &*folder.inherited;
         if settings.has("scoring") {
             return Err(unsupported(&settings.path, "the `scoring` key of the 2023-07 draft"));
@@ -46,22 +46,22 @@ impl Legacy<'_> {
         let flags = settings.words("grader_flags")?;
         let is_custom = settings.words("grading")? == ["custom"];
         let ignores_sample = folder.name.is_empty() && !is_custom && flags.iter().any(|flag| flag == "ignore_sample");
-        let (worth, consolation) =
+        let (accept_score, reject_score) =
             (number(settings, "accept_score")?.unwrap_or(1.0), number(settings, "reject_score")?.unwrap_or(0.0));
 
-        let mut group = Group { name: folder.name.clone(), fold: Fold::Sum, ..Group::default() };
+        let mut group = Group { name: folder.name.clone(), aggregation: Aggregation::Sum, ..Group::default() };
         for child in &folder.children {
             match child {
-                Child::Case(test) => group.members.push(Member::Test { test: *test, worth, consolation }),
-                Child::Folder(sample) if ignores_sample && sample.name == "sample" => {}
-                Child::Folder(inner) => group.members.push(Member::Group(self.group(inner)?)),
+                DataNode::Case(test) => group.members.push(Member::Test { test: *test, accept_score, reject_score }),
+                DataNode::Folder(sample) if ignores_sample && sample.name == "sample" => {}
+                DataNode::Folder(inner) => group.members.push(Member::Group(self.group(inner)?)),
             }
         }
         group.after_failure =
             if settings.words("on_reject")? == ["continue"] { AfterFailure::Continue } else { AfterFailure::Stop };
         if is_custom {
             let grader = entries(&self.root.join("graders"))?.into_iter().next();
-            group.fold = Fold::Program(
+            group.aggregation = Aggregation::Program(
                 jury_program(grader.context("`grading: custom` needs a program in graders/").at(&settings.path)?),
                 flags,
             );
@@ -82,7 +82,7 @@ impl Legacy<'_> {
         group.points =
             if stated.is_finite() && (folder.name.is_empty() || reachable.is_infinite()) { stated } else { reachable };
 
-        let has_own_cases = folder.children.iter().any(|child| matches!(child, Child::Case(_)));
+        let has_own_cases = folder.children.iter().any(|child| matches!(child, DataNode::Case(_)));
         if folder.name == "secret" {
             group.is_subtask = has_own_cases;
             for member in group.members.iter().filter(|_| !has_own_cases) {
@@ -97,13 +97,13 @@ impl Legacy<'_> {
 
     fn reachable(&self, group: &Group) -> f64 {
         let best = group.members.iter().map(|member| match *member {
-            Member::Test { worth, consolation, .. } => worth.max(consolation),
+            Member::Test { accept_score, reject_score, .. } => accept_score.max(reject_score),
             Member::Group(inner) => self.groups[inner].points,
         });
-        let most = match group.fold {
-            Fold::Min => best.reduce(f64::min),
-            Fold::Max => best.reduce(f64::max),
-            Fold::Mean => best.reduce(|a, b| a + b).map(|sum| sum / group.members.len() as f64),
+        let most = match group.aggregation {
+            Aggregation::Min => best.reduce(f64::min),
+            Aggregation::Max => best.reduce(f64::max),
+            Aggregation::Mean => best.reduce(|a, b| a + b).map(|sum| sum / group.members.len() as f64),
             _ => best.reduce(|a, b| a + b),
         };
         most.unwrap_or(0.0)
@@ -111,18 +111,19 @@ impl Legacy<'_> {
 }
 
 fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
-    let ruling = &mut group.ruling;
-    ruling.worst_not_first = true;
+    let verdict_rule = &mut group.verdict_rule;
+    verdict_rule.worst_not_first = true;
     for flag in flags {
         match flag.as_str() {
-            "sum" => group.fold = Fold::Sum,
-            "avg" => group.fold = Fold::Mean,
-            "min" => group.fold = Fold::Min,
-            "max" => group.fold = Fold::Max,
+            "sum" => group.aggregation = Aggregation::Sum,
+            "avg" => group.aggregation = Aggregation::Mean,
+            "min" => group.aggregation = Aggregation::Min,
+            "max" => group.aggregation = Aggregation::Max,
             "worst_error" | "no_errors" | "first_error" | "always_accept" => {
-                (ruling.worst_not_first, ruling.accepts_always) = (flag != "first_error", flag == "always_accept");
+                (verdict_rule.worst_not_first, verdict_rule.accepts_always) =
+                    (flag != "first_error", flag == "always_accept");
             }
-            "accept_if_any_accepted" => ruling.accepts_if_any = true,
+            "accept_if_any_accepted" => verdict_rule.accepts_if_any = true,
             "ignore_sample" => {}
             _ => bail!("the default grader has no flag `{flag}`"),
         }
@@ -130,13 +131,13 @@ fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
     Ok(())
 }
 
-fn modern(data: &Folder, tests: &mut [Test]) -> Result<Scoring> {
+fn modern(data: &DataFolder, tests: &mut [Test]) -> Result<Scoring> {
     let named = |name: &str| data.folders().find(|folder| folder.name == name);
     let Some(secret) = named("secret") else { return Ok(Scoring::whole(tests.len())) };
-    let samples = named("sample").map(Folder::cases).unwrap_or_default();
-    samples.iter().for_each(|&test| tests[test].extras_mut().scale = Scale::Ignored);
+    let samples = named("sample").map(DataFolder::cases).unwrap_or_default();
+    samples.iter().for_each(|&test| tests[test].options_mut().scale = Scale::Ignored);
 
-    let subtasks: Vec<&Folder> = secret.folders().filter(|folder| folder.own.exists()).collect();
+    let subtasks: Vec<&DataFolder> = secret.folders().filter(|folder| folder.own.exists()).collect();
     let grouped: usize = subtasks.iter().map(|folder| folder.cases().len()).sum();
     ensure!(
         subtasks.is_empty() || grouped == secret.cases().len(),
@@ -156,7 +157,7 @@ fn modern(data: &Folder, tests: &mut [Test]) -> Result<Scoring> {
     groups.push(Group {
         is_subtask: false,
         after_failure: AfterFailure::Continue,
-        ..Group::subtask("sample", 0.0, Fold::AllOrNothing, &samples)
+        ..Group::subtask("sample", 0.0, Aggregation::AllOrNothing, &samples)
     });
 
     for (index, folder) in subtasks.into_iter().chain([secret]).enumerate() {
@@ -171,37 +172,37 @@ fn modern(data: &Folder, tests: &mut [Test]) -> Result<Scoring> {
 }
 
 /// Also sets the scale of its cases, if they are in `tests`.
-fn modern_group(folder: &Folder, usual_points: f64, usual_fold: &str, tests: &mut [Test]) -> Result<Group> {
+fn modern_group(folder: &DataFolder, usual_points: f64, usual_aggregation: &str, tests: &mut [Test]) -> Result<Group> {
     let settings = &folder.own;
     if settings.has("static_validation_score") {
         return Err(unsupported(&settings.path, "a static validator"));
     }
     let points = number(settings, "max_score")?.unwrap_or(usual_points);
-    let fold = match settings.words("score_aggregation")?.first().map_or(usual_fold, String::as_str) {
+    let aggregation = match settings.words("score_aggregation")?.first().map_or(usual_aggregation, String::as_str) {
         "pass-fail" if points.is_infinite() => {
             bail!("{}: a pass-fail group needs a `max_score`", paths::shown(&settings.path))
         }
-        "pass-fail" => Fold::AllOrNothing,
-        "sum" => Fold::Sum,
-        "min" => Fold::Min,
+        "pass-fail" => Aggregation::AllOrNothing,
+        "sum" => Aggregation::Sum,
+        "min" => Aggregation::Min,
         other => return Err(unsupported(&settings.path, &format!("`score_aggregation: {other}`"))),
     };
-    let group = Group::subtask(&folder.name, points, fold, &folder.cases());
+    let group = Group::subtask(&folder.name, points, aggregation, &folder.cases());
     for member in &group.members {
-        if let Member::Test { test, worth, .. } = *member
+        if let Member::Test { test, accept_score, .. } = *member
             && let Some(test) = tests.get_mut(test)
         {
-            test.extras_mut().scale = match group.fold {
-                Fold::AllOrNothing => Scale::PassFail,
-                _ if worth.is_infinite() => Scale::Open,
-                _ => Scale::OutOf(worth),
+            test.options_mut().scale = match group.aggregation {
+                Aggregation::AllOrNothing => Scale::PassFail,
+                _ if accept_score.is_infinite() => Scale::Open,
+                _ => Scale::OutOf(accept_score),
             };
         }
     }
     Ok(group)
 }
 
-fn number(settings: &Settings, key: &str) -> Result<Option<f64>> {
+fn number(settings: &GroupSettings, key: &str) -> Result<Option<f64>> {
     let parse = |text: Scalar| if text.0 == "unbounded" { Ok(f64::INFINITY) } else { text.0.parse() };
     settings.get(key)?.map(parse).transpose().with_context(|| format!("`{key}`")).at(&settings.path)
 }

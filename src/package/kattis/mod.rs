@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::data::Data;
+use self::data::DataTree;
 use super::shared::{
     unsupported, {self},
 };
@@ -25,7 +25,7 @@ use crate::{encoding, files, paths};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Meta {
+struct ProblemYaml {
     problem_format_version: Scalar,
     name: Value,
     #[serde(rename = "type")]
@@ -57,7 +57,7 @@ struct StatedLimits {
     rest: BTreeMap<String, Value>,
 }
 
-impl Meta {
+impl ProblemYaml {
     fn is_legacy(&self) -> bool {
         self.problem_format_version.0.is_empty() || self.problem_format_version.0.starts_with("legacy")
     }
@@ -74,12 +74,12 @@ impl Meta {
 
 pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.yaml");
-    let meta: Meta = shared::read_yaml(&path)?;
+    let meta: ProblemYaml = shared::read_yaml(&path)?;
     refuse_what_is_lacking(&meta, &problem.root, &path)?;
     let title =
         meta.name.get("en").or(meta.name.as_object().and_then(|names| names.values().next())).unwrap_or(&meta.name);
     problem.title = title.as_str().unwrap_or_default().into();
-    problem.kit.constants = constants(&meta);
+    problem.build_context.constants = constants(&meta);
     if let Some(languages) = meta.languages.as_ref().filter(|languages| languages.0 != ["all"]) {
         problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
     }
@@ -88,9 +88,9 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     problem.notes.extend(keys::unknown(&path, meta.limits().rest.keys(), keys::LIMITS));
 
     task(&meta, problem)?;
-    let mut data = Data::read(&meta, problem)?;
+    let mut data = DataTree::read(&meta, problem)?;
     problem.scoring = groups::scoring(&meta, &problem.root, &mut data)?;
-    data.settle(problem);
+    data.assign_tests(problem);
     problem.notes.append(&mut data.notes);
     input_validators(config, problem, &data)?;
     included_files(config, problem)?;
@@ -113,7 +113,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     Ok(())
 }
 
-fn refuse_what_is_lacking(meta: &Meta, root: &Path, path: &Path) -> Result<()> {
+fn refuse_what_is_lacking(meta: &ProblemYaml, root: &Path, path: &Path) -> Result<()> {
     const KNOWN: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
     let version = meta.problem_format_version.0.as_str();
     let unknown = [&meta.kind, &meta.validation]
@@ -132,7 +132,7 @@ fn refuse_what_is_lacking(meta: &Meta, root: &Path, path: &Path) -> Result<()> {
     lacking.into_iter().flatten().next().map_or(Ok(()), |feature| Err(unsupported(path, &feature)))
 }
 
-fn constants(meta: &Meta) -> Vec<(String, String)> {
+fn constants(meta: &ProblemYaml) -> Vec<(String, String)> {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
     let spellings = meta.constants.iter().flat_map(|(name, constant)| {
         let value = constant.get("value").unwrap_or(constant);
@@ -146,7 +146,7 @@ fn constants(meta: &Meta) -> Vec<(String, String)> {
     spellings.map(|(name, value)| (format!("{{{{{name}}}}}"), plain(value))).collect()
 }
 
-fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
+fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
     let (root, task, limits) = (&problem.root, &mut problem.task, meta.limits());
     let is_custom = !meta.is_legacy() || meta.says("custom");
     let mut programs = if is_custom { entries(&root.join("output_validators"))? } else { Vec::new() };
@@ -173,7 +173,7 @@ fn task(meta: &Meta, problem: &mut Problem) -> Result<()> {
         task.interactor = task.checkers.pop().map(|jury| Interactor { jury, processes: 1, fifos: false });
     }
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
-    (task.cleans_text, task.spots_runaway_output) = (false, false);
+    (task.cleans_text, task.detects_runaway_output) = (false, false);
     let jury_defaults = Limits { time: shared::JURY_TIME, ..task.jury_limits };
     task.jury_limits = crate::config::overridden(jury_defaults, limits.validation_time, limits.validation_memory, None);
 
@@ -197,7 +197,7 @@ fn stored_time_limit(root: &Path) -> Result<Option<Duration>> {
     value.map(shared::seconds).transpose().at(&ini)
 }
 
-fn input_validators(config: &Config, problem: &mut Problem, data: &Data) -> Result<()> {
+fn input_validators(config: &Config, problem: &mut Problem, data: &DataTree) -> Result<()> {
     for path in
         [entries(&problem.root.join("input_validators"))?, entries(&problem.root.join("input_format_validators"))?]
             .concat()
@@ -209,7 +209,7 @@ fn input_validators(config: &Config, problem: &mut Problem, data: &Data) -> Resu
             }));
             continue;
         }
-        let case = |case: &data::Case| {
+        let case = |case: &data::TestCase| {
             Validation::new(
                 case.test,
                 case.settings.validator_arguments(&path),

@@ -7,9 +7,9 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::data::Data;
-use super::{Meta, entries, language_name};
-use crate::model::{Demand, Problem, Program, Scope, Solution, Verdict};
+use super::data::DataTree;
+use super::{ProblemYaml, entries, language_name};
+use crate::model::{Expectation, Problem, Program, Solution, TestScope, Verdict};
 use crate::package::shared::{
     covers, {self},
 };
@@ -28,7 +28,7 @@ const CATEGORIES: [(&str, &str, &str); 6] = [
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
-struct Rule {
+struct SubmissionRule {
     permitted: Option<Vec<String>>,
     required: Option<Vec<String>>,
     score: Option<Value>,
@@ -42,10 +42,10 @@ struct Rule {
 }
 
 /// Adds the solutions. Returns, by solution, the tests that bound the time limit from below.
-pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usize, Vec<usize>)>> {
+pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Result<Vec<(usize, Vec<usize>)>> {
     let folder = problem.root.join("submissions");
     let path = folder.join("submissions.yaml");
-    let mut rules: BTreeMap<String, Option<Rule>> =
+    let mut rules: BTreeMap<String, Option<SubmissionRule>> =
         if meta.is_legacy() { BTreeMap::new() } else { shared::read_yaml(&path)? };
     for (category, permitted, required) in CATEGORIES {
         let rule = rules.entry(category.into()).or_default().get_or_insert_default();
@@ -69,20 +69,20 @@ pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usiz
             let mut declaration = Declaration {
                 problem,
                 data,
-                solution: Solution { program: Program::jury(source), demands: Vec::new() },
+                solution: Solution { program: Program::jury(source), expectations: Vec::new() },
                 timed: Vec::new(),
             };
-            let matching: Vec<&Rule> =
+            let matching: Vec<&SubmissionRule> =
                 rules.iter().filter(|(glob, _)| covers(glob, &name)).map(|(_, rule)| rule).collect();
             if let Some(verdicts) = expected_results(declaration.solution.program.path()) {
-                declaration.solution.demands.push(Demand::Verdict(verdicts));
+                declaration.solution.expectations.push(Expectation::Verdict(verdicts));
             } else if meta.is_legacy() || name.starts_with("partially_accepted/") {
                 declaration.apply_legacy(meta, &paths::name(&category))?;
             } else {
                 matching.iter().try_for_each(|rule| declaration.apply(rule, "")).at(&path)?;
             }
             let Declaration { solution, timed: mut tests, .. } = declaration;
-            if solution.demands.is_empty() && tests.is_empty() {
+            if solution.expectations.is_empty() && tests.is_empty() {
                 problem.unchecked.push(format!("nothing is declared of submissions/{name}, so it is not run"));
                 continue;
             }
@@ -99,48 +99,51 @@ pub fn load(meta: &Meta, problem: &mut Problem, data: &Data) -> Result<Vec<(usiz
 
 struct Declaration<'a> {
     problem: &'a Problem,
-    data: &'a Data,
+    data: &'a DataTree,
     solution: Solution,
     timed: Vec<usize>,
 }
 
 impl Declaration<'_> {
     /// The legacy format's tool holds a submission only to its overall result.
-    fn apply_legacy(&mut self, meta: &Meta, category: &str) -> Result<()> {
-        let (scoring, all) = (&self.problem.scoring, Scope::all(self.problem.tests.len()));
+    fn apply_legacy(&mut self, meta: &ProblemYaml, category: &str) -> Result<()> {
+        let (scoring, all) = (&self.problem.scoring, TestScope::all(self.problem.tests.len()));
         let (group, full, is_scored) = (scoring.root, scoring.max_score(), meta.says("scoring"));
         let required = CATEGORIES
             .iter()
             .find(|(known, ..)| *known == category)
             .map(|(.., required)| verdicts(required.split(' ').filter(|word| !word.is_empty())));
-        self.solution.demands = match (category, required.transpose()?) {
+        self.solution.expectations = match (category, required.transpose()?) {
             ("accepted", _) => {
                 self.timed = all.tests;
                 // Where a validator gives the scores, nobody need know how to reach the top of the range.
-                let full_marks = (full.is_finite() && !meta.says("score")).then_some(Demand::Score {
+                let full_marks = (full.is_finite() && !meta.says("score")).then_some(Expectation::Score {
                     group,
                     least: full,
                     most: full,
                 });
-                [Demand::Ruling(vec![Verdict::Ac])].into_iter().chain(full_marks).collect()
+                [Expectation::GroupVerdict(vec![Verdict::Ac])].into_iter().chain(full_marks).collect()
             }
             ("partially_accepted", _) => {
-                vec![Demand::Ruling(vec![Verdict::Ac]), Demand::Score { group, least: 0.0, most: full - 1e-3 }]
+                vec![
+                    Expectation::GroupVerdict(vec![Verdict::Ac]),
+                    Expectation::Score { group, least: 0.0, most: full - 1e-3 },
+                ]
             }
-            // A scoring problem's ruling forgives a failed group.
-            (_, Some(required)) if is_scored => vec![Demand::Some(all, required)],
-            (_, Some(required)) => vec![Demand::Ruling(required)],
+            // A scoring problem's verdict rule forgives a failed group.
+            (_, Some(required)) if is_scored => vec![Expectation::Some(all, required)],
+            (_, Some(required)) => vec![Expectation::GroupVerdict(required)],
             (_, None) => Vec::new(),
         };
         Ok(())
     }
 
     /// Applies a rule to the groups and cases that a pattern covers; to all of them without one.
-    fn apply(&mut self, rule: &Rule, pattern: &str) -> Result<()> {
+    fn apply(&mut self, rule: &SubmissionRule, pattern: &str) -> Result<()> {
         let glob = shared::glob(&if pattern.is_empty() { "*".into() } else { pattern.replace(' ', "") })?;
         let tests = self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
-        let (scope, program, demands) =
-            (Scope { label: pattern.into(), tests }, &mut self.solution.program, &mut self.solution.demands);
+        let (scope, program, expectations) =
+            (TestScope { label: pattern.into(), tests }, &mut self.solution.program, &mut self.solution.expectations);
         program.language = rule.language.as_deref().map(|code| language_name(code).into()).or(program.language.take());
         program.entry = rule.entrypoint.clone().or(program.entry.take());
 
@@ -156,9 +159,9 @@ impl Declaration<'_> {
         {
             self.timed.extend(&scope.tests);
         }
-        demands.extend(permitted.map(|permitted| Demand::Every(scope.clone(), permitted)));
-        demands.extend(listed(&rule.required)?.map(|required| Demand::Some(scope.clone(), required)));
-        demands.extend(rule.message.clone().map(|message| Demand::Message(scope, message)));
+        expectations.extend(permitted.map(|permitted| Expectation::Every(scope.clone(), permitted)));
+        expectations.extend(listed(&rule.required)?.map(|required| Expectation::Some(scope.clone(), required)));
+        expectations.extend(rule.message.clone().map(|message| Expectation::Message(scope, message)));
         if let Some(score) = &rule.score {
             let [least, most] = [0, 1]
                 .map(|end| score.get(end).unwrap_or(score).as_f64().context("`score` is a number, or a list of two"));
@@ -166,14 +169,14 @@ impl Declaration<'_> {
             let is_meant = |&group: &usize| {
                 if pattern.is_empty() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
             };
-            demands.extend((0..scoring.groups.len()).filter(is_meant).map(|group| Demand::Score {
+            expectations.extend((0..scoring.groups.len()).filter(is_meant).map(|group| Expectation::Score {
                 group,
                 least,
                 most,
             }));
         }
         for (pattern, inner) in rule.rest.iter().filter(|(key, inner)| inner.is_object() && *key != "authors") {
-            self.apply(&Rule::deserialize(inner)?, pattern)?;
+            self.apply(&SubmissionRule::deserialize(inner)?, pattern)?;
         }
         Ok(())
     }

@@ -11,14 +11,14 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
-use self::schema::{File, Text};
+use self::schema::{ProblemToml, SpannedText};
 use super::{Search, pairing, shared};
 use crate::config::{
     Config, Document, {self},
 };
 use crate::model::{
-    Comparison, Demand, Dialect, Generation, Generator, Grader, Interactor, Member, Problem, Program, Recipe, Scale,
-    Solution, Spacing, Test, Tolerance, Validation, Validator,
+    Comparison, Dialect, Expectation, Generation, Generator, Grader, Interactor, Member, Problem, Program, Recipe,
+    Scale, Solution, Spacing, Test, Tolerance, Validation, Validator,
 };
 use crate::paths::At;
 use crate::units::Scalar;
@@ -38,21 +38,21 @@ pub fn names_of(folder: &Path) -> Vec<String> {
     [name].into_iter().chain(aliases.unwrap_or_default().into_iter().map(|alias| alias.0)).collect()
 }
 
-struct Loader<'a> {
+struct NativeLoader<'a> {
     config: &'a Config,
     document: &'a Document,
-    file: &'a File,
+    file: &'a ProblemToml,
     /// Where the paths in the file are looked up.
     homes: [PathBuf; 2],
 }
 
 pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let document = Document::read(&problem.root.join(FILE))?;
-    let file: File = document.parse_versioned()?;
+    let file: ProblemToml = document.parse_versioned()?;
     let collection = problem.root.parent().filter(|parent| parent.ends_with("problems"));
     let solutions = collection.and_then(Path::parent).unwrap_or(&config.root).join("solutions").join(&problem.name);
-    problem.kit.bounds.extend(collection.map(Path::to_owned).into_iter().chain(solutions.canonicalize()));
-    let loader = Loader { config, document: &document, file: &file, homes: [problem.root.clone(), solutions] };
+    problem.build_context.bounds.extend(collection.map(Path::to_owned).into_iter().chain(solutions.canonicalize()));
+    let loader = NativeLoader { config, document: &document, file: &file, homes: [problem.root.clone(), solutions] };
 
     problem.title.clone_from(&file.title);
     problem.aliases = file.aliases.iter().map(|alias| alias.0.clone()).collect();
@@ -72,8 +72,8 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     loader.solutions(problem)
 }
 
-impl Loader<'_> {
-    fn path(&self, name: &Text) -> Result<PathBuf> {
+impl NativeLoader<'_> {
+    fn path(&self, name: &SpannedText) -> Result<PathBuf> {
         let mut paths = self.homes.iter().map(|home| paths::normalized(&home.join(name.get_ref())));
         paths.find(|path| path.exists()).ok_or_else(|| {
             let present = self.homes.iter().flat_map(|home| files::children(home).unwrap_or_default());
@@ -86,7 +86,7 @@ impl Loader<'_> {
         })
     }
 
-    fn program(&self, name: &Text) -> Result<Program> {
+    fn program(&self, name: &SpannedText) -> Result<Program> {
         self.path(name).map(Program::jury)
     }
 
@@ -168,13 +168,13 @@ impl Loader<'_> {
             }
         }
         if let Some(jury) = file.checker.as_ref().or(file.interactor.as_ref()) {
-            instruct_jury(problem, jury);
+            set_jury_options(problem, jury);
         }
         Ok(())
     }
 
     /// Refuses the keys that a jury's protocol has no use for.
-    fn check_jury(&self, jury: &schema::Jury, is_interactor: bool) -> Result<()> {
+    fn check_jury(&self, jury: &schema::JuryTable, is_interactor: bool) -> Result<()> {
         let is_manager = is_interactor && jury.protocol == Dialect::Cms;
         let error = |span: Range<usize>, message: &str| Err(self.document.error(&Spanned::new(span, ()), message));
         if let Some(passes) = &jury.passes
@@ -243,7 +243,7 @@ impl Loader<'_> {
             for (test, is_member) in (0..problem.tests.len()).map(|test| (test, members.binary_search(&test).is_ok())) {
                 if is_member || !(problem.tests[test].is_sample || implied.contains(&test)) {
                     cases.push(Validation {
-                        is_probe: !is_member,
+                        is_outside_subtask: !is_member,
                         ..Validation::new(test, vec![group.name.clone()], Some(group.name.clone()))
                     });
                 }
@@ -262,16 +262,19 @@ impl Loader<'_> {
     /// Not finding them is an error only when they are needed: a contestant may have deleted them.
     fn solutions(&self, problem: &mut Problem) -> Result<()> {
         let mut missing = Vec::new();
-        let mut program = |name: &Text| self.program(name).map_err(|error| missing.push(error.to_string())).ok();
+        let mut program = |name: &SpannedText| self.program(name).map_err(|error| missing.push(error.to_string())).ok();
         problem.reference = self.file.reference.as_ref().and_then(&mut program);
         let mut expectations: Vec<_> = self.file.expect.iter().collect();
         expectations.sort_by_key(|(name, _)| name.span().start);
         for (name, expected) in expectations {
-            let score =
-                expected.score.map(|score| Demand::Score { group: problem.scoring.root, least: score, most: score });
-            let demands =
-                score.into_iter().chain(expected.verdict.map(|verdict| Demand::Verdict(vec![verdict]))).collect();
-            problem.solutions.extend(program(name).map(|program| Solution { program, demands }));
+            let score = expected.score.map(|score| Expectation::Score {
+                group: problem.scoring.root,
+                least: score,
+                most: score,
+            });
+            let expectations =
+                score.into_iter().chain(expected.verdict.map(|verdict| Expectation::Verdict(vec![verdict]))).collect();
+            problem.solutions.extend(program(name).map(|program| Solution { program, expectations }));
         }
         if let Some(reference) = problem
             .reference
@@ -280,7 +283,10 @@ impl Loader<'_> {
         {
             problem.solutions.insert(
                 0,
-                Solution { program: reference, demands: vec![Demand::Verdict(vec![crate::model::Verdict::Ac])] },
+                Solution {
+                    program: reference,
+                    expectations: vec![Expectation::Verdict(vec![crate::model::Verdict::Ac])],
+                },
             );
         }
         problem.missing = missing;
@@ -289,19 +295,19 @@ impl Loader<'_> {
 }
 
 /// Gives each test the jury's arguments and scale. Kattis's scores are in the test's own points.
-fn instruct_jury(problem: &mut Problem, jury: &schema::Jury) {
+fn set_jury_options(problem: &mut Problem, jury: &schema::JuryTable) {
     let scale = jury.scale.as_ref().map(|scale| Scale::OutOf(*scale.get_ref()));
     if scale.is_none() && jury.protocol == Dialect::Kattis {
-        problem.tests.iter_mut().for_each(|test| test.extras_mut().scale = Scale::Ignored);
+        problem.tests.iter_mut().for_each(|test| test.options_mut().scale = Scale::Ignored);
         for member in problem.scoring.groups.iter().rev().flat_map(|group| &group.members) {
-            if let Member::Test { test, worth, .. } = *member {
-                problem.tests[test].extras_mut().scale = Scale::OutOf(worth);
+            if let Member::Test { test, accept_score, .. } = *member {
+                problem.tests[test].options_mut().scale = Scale::OutOf(accept_score);
             }
         }
     }
     for test in problem.tests.iter_mut().filter(|_| scale.is_some() || !jury.arguments.0.is_empty()) {
-        let extras = test.extras_mut();
-        extras.scale = scale.unwrap_or(extras.scale);
-        extras.checker_arguments.clone_from(&jury.arguments.0);
+        let options = test.options_mut();
+        options.scale = scale.unwrap_or(options.scale);
+        options.checker_arguments.clone_from(&jury.arguments.0);
     }
 }

@@ -9,11 +9,11 @@ use crate::config::Words;
 use crate::model::{Dialect, Spacing, Verdict};
 use crate::units::{Bytes, Limit, Scalar, Time};
 
-pub type Text = Spanned<String>;
+pub type SpannedText = Spanned<String>;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct File {
+pub struct ProblemToml {
     #[serde(rename = "format")]
     _format: u32,
     pub title: String,
@@ -27,20 +27,20 @@ pub struct File {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub allow_processes: bool,
-    pub reference: Option<Text>,
-    pub validator: Option<Text>,
-    pub checker: Option<Jury>,
-    pub interactor: Option<Jury>,
-    pub grader: BTreeMap<Text, Grader>,
-    pub generator: Vec<Generator>,
-    pub subtask: Vec<Subtask>,
-    pub expect: BTreeMap<Text, Expectation>,
+    pub reference: Option<SpannedText>,
+    pub validator: Option<SpannedText>,
+    pub checker: Option<JuryTable>,
+    pub interactor: Option<JuryTable>,
+    pub grader: BTreeMap<SpannedText, GraderTable>,
+    pub generator: Vec<GeneratorTable>,
+    pub subtask: Vec<SubtaskTable>,
+    pub expect: BTreeMap<SpannedText, ExpectTable>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Jury {
-    pub source: Text,
+pub struct JuryTable {
+    pub source: SpannedText,
     #[serde(default)]
     pub protocol: Dialect,
     pub scale: Option<Spanned<f64>>,
@@ -55,8 +55,8 @@ pub struct Jury {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Grader {
-    pub files: Vec<Text>,
+pub struct GraderTable {
+    pub files: Vec<SpannedText>,
     pub submission: Option<String>,
     #[serde(default)]
     pub flags: Words,
@@ -64,20 +64,20 @@ pub struct Grader {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Generator {
-    pub source: Text,
+pub struct GeneratorTable {
+    pub source: SpannedText,
     #[serde(default)]
     pub sizes: Vec<Words>,
     #[serde(default)]
-    pub tests: BTreeMap<Text, Words>,
+    pub tests: BTreeMap<SpannedText, Words>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Subtask {
+pub struct SubtaskTable {
     pub name: Option<Spanned<Scalar>>,
     pub points: Spanned<f64>,
-    pub tests: Option<Vec<Text>>,
+    pub tests: Option<Vec<SpannedText>>,
     #[serde(default)]
     pub requires: Vec<Spanned<Scalar>>,
     #[serde(default)]
@@ -94,7 +94,7 @@ pub enum SubtaskScoring {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Expectation {
+pub struct ExpectTable {
     pub score: Option<f64>,
     pub verdict: Option<Verdict>,
 }

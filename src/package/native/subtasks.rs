@@ -3,16 +3,16 @@
 use anyhow::Result;
 use globset::Glob;
 
-use super::schema::{Subtask, SubtaskScoring, Text};
+use super::schema::{SpannedText, SubtaskScoring, SubtaskTable};
 use crate::config::Document;
-use crate::model::{Fold, Group, Scoring, Test};
+use crate::model::{Aggregation, Group, Scoring, Test};
 use crate::text;
 
-pub fn scoring(document: &Document, subtasks: &[Subtask], tests: &[Test]) -> Result<Scoring> {
+pub fn scoring(document: &Document, subtasks: &[SubtaskTable], tests: &[Test]) -> Result<Scoring> {
     if subtasks.is_empty() {
         return Ok(Scoring::whole(tests.len()));
     }
-    let name_of = |(subtask, number): (&Subtask, usize)| {
+    let name_of = |(subtask, number): (&SubtaskTable, usize)| {
         subtask.name.as_ref().map_or(number.to_string(), |name| name.get_ref().0.clone())
     };
     let names: Vec<String> = subtasks.iter().zip(1..).map(name_of).collect();
@@ -25,7 +25,7 @@ pub fn scoring(document: &Document, subtasks: &[Subtask], tests: &[Test]) -> Res
         if names[..groups.len()].contains(name) {
             return Err(at_points(&format!("two subtasks are called `{name}`; rename one")));
         }
-        let own_folder = [Text::new(subtask.points.span(), format!("{}/*", globset::escape(name)))];
+        let own_folder = [SpannedText::new(subtask.points.span(), format!("{}/*", globset::escape(name)))];
         let patterns = subtask.tests.as_deref().unwrap_or(&own_folder);
         let mut members =
             patterns.iter().map(|pattern| matching(document, pattern, tests)).collect::<Result<Vec<_>>>()?.concat();
@@ -38,12 +38,14 @@ pub fn scoring(document: &Document, subtasks: &[Subtask], tests: &[Test]) -> Res
                 || format!("there is no subtask `{wanted}`{}", or_listing(wanted, names.iter().map(String::as_str)));
             names.iter().position(|name| name == wanted).ok_or_else(|| document.error(required, &unknown()))
         });
-        let fold = match subtask.scoring {
-            SubtaskScoring::Min => Fold::Min,
-            SubtaskScoring::Sum => Fold::Sum,
+        let aggregation = match subtask.scoring {
+            SubtaskScoring::Min => Aggregation::Min,
+            SubtaskScoring::Sum => Aggregation::Sum,
         };
-        groups
-            .push(Group { requires: requires.collect::<Result<_>>()?, ..Group::subtask(name, points, fold, &members) });
+        groups.push(Group {
+            requires: requires.collect::<Result<_>>()?,
+            ..Group::subtask(name, points, aggregation, &members)
+        });
     }
 
     let scoring = Scoring::sum_of(groups);
@@ -60,7 +62,7 @@ pub fn scoring(document: &Document, subtasks: &[Subtask], tests: &[Test]) -> Res
     ))
 }
 
-fn matching(document: &Document, pattern: &Text, tests: &[Test]) -> Result<Vec<usize>> {
+fn matching(document: &Document, pattern: &SpannedText, tests: &[Test]) -> Result<Vec<usize>> {
     let glob =
         Glob::new(pattern.get_ref()).map_err(|error| document.error(pattern, &error.to_string()))?.compile_matcher();
     let members: Vec<usize> = (0..tests.len()).filter(|&test| glob.is_match(&tests[test].name)).collect();

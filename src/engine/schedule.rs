@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::tally::Tally;
-use super::{Entry, Preparation};
+use super::{BuildOutcome, Request};
 use crate::build::Executable;
 use crate::model::TestResult;
 use crate::platform::AbortHandle;
@@ -36,7 +36,7 @@ struct Running {
 }
 
 impl<'a> Schedule<'a> {
-    pub fn new(entries: &'a [Entry]) -> Self {
+    pub fn new(entries: &'a [Request]) -> Self {
         Self { tallies: entries.iter().map(Tally::new).collect(), unbuilt: 0, building: 0, running: Vec::new() }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// Returns how many tests this settles.
-    pub fn built(&mut self, index: usize, preparation: Preparation) -> usize {
+    pub fn built(&mut self, index: usize, preparation: BuildOutcome) -> usize {
         self.building -= 1;
         let tally = &mut self.tallies[index];
         tally.language = preparation.language;

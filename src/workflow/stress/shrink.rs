@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-use super::edits::Text;
-use super::{Bench, Case};
+use super::edits::Tokenized;
+use super::{Candidate, StressTest};
 use crate::files;
 use crate::host::{Event, locked};
 use crate::model::{TestResult, Verdict};
@@ -18,28 +18,28 @@ const SEEDS_A_SIZE: usize = 200;
 const LARGEST_EDITED: Bytes = Bytes::from_mib(16);
 
 struct Shrinker<'a> {
-    bench: &'a Bench<'a>,
-    best: Case,
+    stress: &'a StressTest<'a>,
+    best: Candidate,
     deadline: Instant,
 }
 
-/// Returns the smallest case found.
+/// Returns the smallest candidate found.
 /// Running out of time, an interruption or any other error only ends the search early.
-pub fn shrink(bench: &Bench<'_>, failing: Case, seed: u64, time: Duration) -> Case {
-    let _stretch = bench.host.begin("Shrinking", None);
+pub fn shrink(stress: &StressTest<'_>, failing: Candidate, seed: u64, time: Duration) -> Candidate {
+    let _phase = stress.host.begin("Shrinking", None);
     let started = Instant::now();
-    let mut shrinker = Shrinker { bench, best: failing, deadline: started + time };
+    let mut shrinker = Shrinker { stress, best: failing, deadline: started + time };
     // Without a validator, an edit could make an input that the problem forbids.
-    if !bench.validators.is_empty() {
+    if !stress.validators.is_empty() {
         shrinker.deadline = started + time / 3;
     }
     let _ = shrinker.try_smaller_sizes(seed);
     shrinker.deadline = started + time;
-    if !bench.validators.is_empty() {
+    if !stress.validators.is_empty() {
         let _ = shrinker.edit();
     }
     if !time.is_zero() && started.elapsed() >= time {
-        bench.host.warn("shrinking ran out of time; --shrink-time gives it more");
+        stress.host.warn("shrinking ran out of time; --shrink-time gives it more");
     }
     shrinker.best
 }
@@ -47,11 +47,11 @@ pub fn shrink(bench: &Bench<'_>, failing: Case, seed: u64, time: Duration) -> Ca
 impl Shrinker<'_> {
     /// Also tries more seeds of the size that failed, since sizes may vary by themselves.
     fn try_smaller_sizes(&mut self, seed: u64) -> Result<()> {
-        for source in 0..=self.bench.source_of(seed) {
+        for source in 0..=self.stress.source_of(seed) {
             let mut tried = 0;
-            while let Some(found) = self.first_failing(SEEDS_A_SIZE - tried, |index, case| {
-                self.bench.generate(source, (tried + index) as u64, &case.test.input)?;
-                Ok(case.size() < self.best.size())
+            while let Some(found) = self.first_failing(SEEDS_A_SIZE - tried, |index, candidate| {
+                self.stress.generate(source, (tried + index) as u64, &candidate.test.input)?;
+                Ok(candidate.size() < self.best.size())
             })? {
                 tried += self.keep(found) + 1;
             }
@@ -68,13 +68,13 @@ impl Shrinker<'_> {
         let mut resume_at = 0;
         loop {
             let content = String::from_utf8(files::read(&self.best.test.input, LARGEST_EDITED)?)?;
-            let text = Text::new(&content);
+            let text = Tokenized::new(&content);
             let edits = text.edits();
             let start = resume_at.min(edits.len());
-            let found = self.first_failing(edits.len(), |index, case| {
+            let found = self.first_failing(edits.len(), |index, candidate| {
                 let edited = text.apply(&edits[(start + index) % edits.len()]);
                 let is_new = edited != content && !locked(&seen).contains(&blake3::hash(edited.as_bytes()));
-                is_new.then(|| files::write(&case.test.input, &edited)).transpose().map(|_| is_new)
+                is_new.then(|| files::write(&candidate.test.input, &edited)).transpose().map(|_| is_new)
             })?;
             let Some(found) = found else { return Ok(()) };
             let index = self.keep(found);
@@ -90,27 +90,27 @@ impl Shrinker<'_> {
     fn first_failing(
         &self,
         count: usize,
-        make: impl Fn(usize, &Case) -> Result<bool> + Sync,
-    ) -> Result<Option<(usize, Case)>> {
-        self.bench.host.search(self.bench.workers, count, |index| {
+        make: impl Fn(usize, &Candidate) -> Result<bool> + Sync,
+    ) -> Result<Option<(usize, Candidate)>> {
+        self.stress.host.search(self.stress.workers, count, |index| {
             ensure!(Instant::now() < self.deadline, "out of time");
-            let mut case = self.bench.blank_case()?;
-            let fails_alike = make(index, &case).unwrap_or(false)
-                && self.bench.judge(&mut case).is_ok()
-                && manner(&case.result) == manner(&self.best.result);
-            Ok(fails_alike.then_some((index, case)))
+            let mut candidate = self.stress.new_candidate()?;
+            let fails_alike = make(index, &candidate).unwrap_or(false)
+                && self.stress.judge(&mut candidate).is_ok()
+                && failure_kind(&candidate.result) == failure_kind(&self.best.result);
+            Ok(fails_alike.then_some((index, candidate)))
         })
     }
 
-    fn keep(&mut self, (index, case): (usize, Case)) -> usize {
-        self.bench.host.emit(Event::Status(Bytes(case.size()).to_string()));
-        self.best = case;
+    fn keep(&mut self, (index, candidate): (usize, Candidate)) -> usize {
+        self.stress.host.emit(Event::Status(Bytes(candidate.size()).to_string()));
+        self.best = candidate;
         index
     }
 }
 
 /// The verdict, and for a crash its cause without the numbers in it.
-fn manner(result: &TestResult) -> (Verdict, String) {
+fn failure_kind(result: &TestResult) -> (Verdict, String) {
     let cause = result.message.chars().filter(|c| c.is_alphabetic() && result.verdict == Verdict::Re);
     (result.verdict, cause.collect())
 }

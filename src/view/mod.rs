@@ -9,7 +9,7 @@ pub mod json;
 pub mod listing;
 pub mod progress;
 pub mod run;
-pub mod setter;
+pub mod setting;
 mod style;
 mod table;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::points;
 use super::style::{BAD, FAINT, GOOD, NEAR, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
-use crate::model::{Comparison, Fold, Jury, Problem, Sandbox, Spacing};
+use crate::model::{Aggregation, Comparison, Jury, Problem, Sandbox, Spacing};
 use crate::units::Time;
 use crate::{paths, text};
 
@@ -38,7 +38,8 @@ pub fn problem(problem: &Problem) -> String {
             group.requires.iter().map(|&required| problem.scoring.groups[required].name.as_str()).collect();
         let tests = problem.scoring.tests_of(index).len().to_string();
         subtasks.row(
-            [group.name.clone(), points(group.points), tests, fold(&group.fold), requires.join(", ")].map(Cell::plain),
+            [group.name.clone(), points(group.points), tests, aggregation(&group.aggregation), requires.join(", ")]
+                .map(Cell::plain),
         );
     }
     let notes = problem.notes.iter().chain(&problem.unchecked).chain(&problem.missing);
@@ -54,7 +55,7 @@ pub fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
     let joined = |parts: Vec<String>| parts.join(", ");
     let generated = problem.recipes.iter().filter(|recipe| recipe.input.is_some()).count();
     let samples = problem.tests.iter().filter(|test| test.is_sample).count();
-    let compared = problem.tests.last().and_then(|test| test.extras().comparison).unwrap_or(task.comparison);
+    let compared = problem.tests.last().and_then(|test| test.options().comparison).unwrap_or(task.comparison);
     let graders = problem.graders.iter().filter(|grader| !grader.files.is_empty());
     let facts = [
         ("Format", problem.format.into()),
@@ -120,18 +121,20 @@ fn comparison(rules: Comparison) -> String {
     format!("{spacing}{}{}", if rules.ignores_case { ", in any case" } else { "" }, tolerance.unwrap_or_default())
 }
 
-fn fold(fold: &Fold) -> String {
-    match fold {
-        Fold::AllOrNothing => "all or nothing".into(),
-        Fold::Threshold(most) => format!("threshold {most}"),
-        Fold::Program(program, _) => paths::name(program.path()),
-        Fold::Min | Fold::Sum | Fold::Max | Fold::Mean | Fold::Product => format!("{fold:?}").to_lowercase(),
+fn aggregation(aggregation: &Aggregation) -> String {
+    match aggregation {
+        Aggregation::AllOrNothing => "all or nothing".into(),
+        Aggregation::Threshold(most) => format!("threshold {most}"),
+        Aggregation::Program(program, _) => paths::name(program.path()),
+        Aggregation::Min | Aggregation::Sum | Aggregation::Max | Aggregation::Mean | Aggregation::Product => {
+            format!("{aggregation:?}").to_lowercase()
+        }
     }
 }
 
 /// What `doctor` finds of one language.
 #[derive(Serialize)]
-pub struct Checkup {
+pub struct ToolchainCheck {
     pub language: String,
     pub extensions: Vec<String>,
     pub found: bool,
@@ -141,19 +144,19 @@ pub struct Checkup {
     pub detail: String,
 }
 
-pub fn doctor(checkups: &[Checkup], sandbox: Sandbox, facts: &[(&str, String)]) -> String {
+pub fn doctor(checks: &[ToolchainCheck], sandbox: Sandbox, facts: &[(&str, String)]) -> String {
     let mut languages = Table::new(["Language", "Extensions", "", ""]);
-    for checkup in checkups {
-        let state = match (checkup.found, checkup.works) {
+    for check in checks {
+        let state = match (check.found, check.works) {
             (true, true) => Cell::new("ok", GOOD),
             (true, false) => Cell::new("broken", BAD),
             (false, _) => Cell::new("missing", NEAR),
         };
         languages.row([
-            Cell::plain(&checkup.language),
-            Cell::plain(checkup.extensions.join(" ")),
+            Cell::plain(&check.language),
+            Cell::plain(check.extensions.join(" ")),
             state,
-            Cell::plain(&checkup.detail),
+            Cell::plain(&check.detail),
         ]);
     }
     let guards = [

@@ -18,7 +18,7 @@ const LARGEST_GRAPH: usize = 5_000;
 const FEW_LINES: usize = 40;
 
 #[derive(Clone)]
-pub struct Text(Vec<Vec<String>>);
+pub struct Tokenized(Vec<Vec<String>>);
 
 /// Some parts dropped, and some numbers changed to match.
 #[derive(Clone, Default)]
@@ -47,7 +47,7 @@ impl Edit {
     }
 }
 
-impl Text {
+impl Tokenized {
     pub fn new(content: &str) -> Self {
         Self(content.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect())
     }
@@ -347,7 +347,7 @@ mod tests {
     use super::*;
 
     fn offers(input: &str, smaller: &str) -> bool {
-        let text = Text::new(input);
+        let text = Tokenized::new(input);
         text.edits().iter().any(|edit| text.apply(edit) == smaller)
     }
 
@@ -371,7 +371,7 @@ mod tests {
 
         #[test]
         fn no_edit_of_any_text_panics_or_adds_tokens(input in "([0-4]|-9223372036854775808|[#.가]{1,3}|[ \n]| |\n){0,24}") {
-            let text = Text::new(&input);
+            let text = Tokenized::new(&input);
             let tokens = input.split_whitespace().count();
             for edit in text.edits() {
                 prop_assert!(text.apply(&edit).split_whitespace().count() <= tokens);

@@ -11,17 +11,17 @@ use crate::build::{
 };
 use crate::check::grader;
 use crate::host::Host;
-use crate::model::{Grade, Problem, Program, Verdict};
+use crate::model::{GroupResult, Problem, Program, Verdict};
 use crate::platform::Role;
 use crate::{files, text};
 
 #[derive(Clone)]
-pub struct Stage {
+pub struct PreparedProblem {
     pub problem: Arc<Problem>,
     jury: Arc<Vec<(Program, Executable)>>,
 }
 
-impl Stage {
+impl PreparedProblem {
     pub fn new(host: &Host, problem: Problem) -> Result<Self> {
         let judges =
             problem.task.checkers.iter().chain(problem.task.interactor.iter().map(|interactor| &interactor.jury));
@@ -43,10 +43,10 @@ impl Stage {
         host: &Host,
         program: &Program,
         arguments: &[String],
-        members: &[Grade],
+        members: &[GroupResult],
     ) -> Result<(Verdict, f64)> {
         let mut input = tempfile::tempfile_in(&host.cache.work)?;
-        input.write_all(grader::question(members).as_bytes())?;
+        input.write_all(grader::format_input(members).as_bytes())?;
         input.rewind()?;
 
         let (built, limits, mut runner) = (self.built(program)?, self.problem.task.jury_limits, host.runner()?);
@@ -57,6 +57,6 @@ impl Stage {
         blame::jury_success(&finished.outcomes[0], built.language(), limits)
             .map_err(|error| anyhow!("the grader {error}"))?;
 
-        grader::understand(&text::from_bytes(&stdout))
+        grader::parse_reply(&text::from_bytes(&stdout))
     }
 }

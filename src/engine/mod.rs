@@ -14,13 +14,13 @@ use crate::build::{
 use crate::host::{Event, Host, in_parallel, locked};
 use crate::model::{Program, Report, TestResult, Verdict};
 use crate::platform::interrupt;
-use crate::task::{Contestant, OVERTIME, Stage};
+use crate::task::{Contestant, OVERTIME, PreparedProblem};
 use crate::{paths, score};
 
 /// One submission to one problem, and how thoroughly to judge it.
 #[derive(Clone)]
-pub struct Entry {
-    pub stage: Stage,
+pub struct Request {
+    pub prepared: PreparedProblem,
     pub program: Program,
     /// The tests to run, in the order to run them.
     pub tests: Vec<usize>,
@@ -34,11 +34,11 @@ pub struct Entry {
     pub student: Option<String>,
 }
 
-impl Entry {
-    pub fn new(stage: &Stage, program: Program) -> Self {
-        let tests = (0..stage.problem.tests.len()).collect();
+impl Request {
+    pub fn new(prepared: &PreparedProblem, program: Program) -> Self {
+        let tests = (0..prepared.problem.tests.len()).collect();
         Self {
-            stage: stage.clone(),
+            prepared: prepared.clone(),
             program,
             tests,
             runs_all: false,
@@ -51,16 +51,16 @@ impl Entry {
 }
 
 /// What came of building an entry.
-struct Preparation {
+struct BuildOutcome {
     language: Option<Arc<crate::config::Language>>,
     /// Or the verdict and message that it gets without running.
     solution: Result<Executable, (Verdict, String)>,
 }
 
 /// A report for each entry. Only an interruption is an error: all else is some entry's verdict.
-pub fn judge(host: &Host, title: &str, entries: &[Entry]) -> Result<Vec<Report>> {
-    let _stretch = host.begin(title, Some(entries.iter().map(|entry| entry.tests.len()).sum()));
-    let memory = entries.iter().map(|entry| entry.stage.problem.limits.memory).max().unwrap_or_default();
+pub fn judge(host: &Host, title: &str, entries: &[Request]) -> Result<Vec<Report>> {
+    let _phase = host.begin(title, Some(entries.iter().map(|entry| entry.tests.len()).sum()));
+    let memory = entries.iter().map(|entry| entry.prepared.problem.limits.memory).max().unwrap_or_default();
     let steps: usize = entries.iter().map(|entry| entry.tests.len().max(1)).sum();
     let (schedule, changed) = (Mutex::new(Schedule::new(entries)), Condvar::new());
     in_parallel(host.workers(memory).min(steps), || {
@@ -72,7 +72,7 @@ pub fn judge(host: &Host, title: &str, entries: &[Entry]) -> Result<Vec<Report>>
     entries.iter().zip(tallies).map(|(entry, tally)| report(host, entry, tally)).collect()
 }
 
-fn work<'a>(host: &Host, entries: &'a [Entry], schedule: &Mutex<Schedule<'a>>, changed: &Condvar) {
+fn work<'a>(host: &Host, entries: &'a [Request], schedule: &Mutex<Schedule<'a>>, changed: &Condvar) {
     // Asked for early, a keeper starts up while there is still building to do.
     drop(host.runner());
     while interrupt::check().is_ok() {
@@ -92,12 +92,12 @@ fn work<'a>(host: &Host, entries: &'a [Entry], schedule: &Mutex<Schedule<'a>>, c
             }
             Work::Test { index, position, solution } => {
                 drop(guard);
-                let Entry { stage, tests, overtime, .. } = &entries[index];
-                let contestant = Contestant { overtime: *overtime, ..Contestant::new(host, stage, &solution) };
+                let Request { prepared, tests, overtime, .. } = &entries[index];
+                let contestant = Contestant { overtime: *overtime, ..Contestant::new(host, prepared, &solution) };
                 let mut runner = runner;
                 let result = match &mut runner {
                     Ok(runner) => contestant
-                        .judge(runner, &stage.problem.tests[tests[position]])
+                        .judge(runner, &prepared.problem.tests[tests[position]])
                         .map_err(|error| format!("{error:#}")),
                     Err(error) => Err(format!("{error:#}")),
                 };
@@ -114,14 +114,14 @@ fn work<'a>(host: &Host, entries: &'a [Entry], schedule: &Mutex<Schedule<'a>>, c
     }
 }
 
-fn prepare(host: &Host, entry: &Entry) -> Preparation {
-    let problem = &entry.stage.problem;
-    let gather = || Sources::gather(&host.config, &problem.kit, &entry.program);
+fn prepare(host: &Host, entry: &Request) -> BuildOutcome {
+    let problem = &entry.prepared.problem;
+    let gather = || Sources::gather(&host.config, &problem.build_context, &entry.program);
     let sources = match entry.defect.clone().map_or_else(gather, |defect| Err(anyhow!(defect))) {
         Ok(sources) => sources,
-        Err(error) => return Preparation { language: None, solution: Err((entry.if_unusable, format!("{error:#}"))) },
+        Err(error) => return BuildOutcome { language: None, solution: Err((entry.if_unusable, format!("{error:#}"))) },
     };
-    let others = sources.passed_over();
+    let others = sources.other_entry_candidates();
     if !others.is_empty() && entry.program.entry.is_none() && problem.graders.is_empty() {
         let (folder, chosen) = (paths::shown(entry.program.path()), paths::name(&sources.entry));
         host.warn(format!("{folder}: there is no main file, so {chosen} is judged, and not {}", others.join(" or ")));
@@ -132,23 +132,23 @@ fn prepare(host: &Host, entry: &Entry) -> Preparation {
         Err(error) => Err((Verdict::Je, format!("{error:#}"))),
     };
     host.emit(Event::Status(paths::name(entry.program.path())));
-    Preparation { language, solution }
+    BuildOutcome { language, solution }
 }
 
-fn report(host: &Host, entry: &Entry, tally: tally::Tally<'_>) -> Result<Report> {
-    let problem = entry.stage.problem.clone();
+fn report(host: &Host, entry: &Request, tally: tally::Tally<'_>) -> Result<Report> {
+    let problem = entry.prepared.problem.clone();
     let (scoring, results) = (&problem.scoring, tally.results);
-    let graded = score::grade(scoring, &results, &mut |program, arguments, members| {
-        entry.stage.grade(host, program, arguments, members)
+    let graded = score::score_groups(scoring, &results, &mut |program, arguments, members| {
+        entry.prepared.grade(host, program, arguments, members)
     });
     interrupt::check()?;
     let refusal = tally.refusal.or(graded.as_ref().err().map(|error| (Verdict::Je, format!("{error:#}"))));
     let grades =
         graded.ok().filter(|_| refusal.is_none()).unwrap_or_else(|| vec![Default::default(); scoring.groups.len()]);
 
-    let (score, culprit) = (grades[scoring.root].score, score::culprit(scoring, &results));
+    let (score, deciding_test) = (grades[scoring.root].score, score::deciding_test(scoring, &results));
     let (verdict, message) =
-        refusal.unwrap_or_else(|| (score::verdict(scoring, &results, culprit, score), String::new()));
+        refusal.unwrap_or_else(|| (score::verdict(scoring, &results, deciding_test, score), String::new()));
     Ok(Report {
         submission: entry.program.paths.iter().map(|path| paths::shown(path)).collect::<Vec<_>>().join(" "),
         student: entry.student.clone(),
@@ -160,7 +160,7 @@ fn report(host: &Host, entry: &Entry, tally: tally::Tally<'_>) -> Result<Report>
         message,
         grades,
         results,
-        culprit,
+        deciding_test,
         problem,
     })
 }

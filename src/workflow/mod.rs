@@ -1,8 +1,10 @@
 //! A setter's chores: making tests, validating them, finding a time limit, verifying a problem.
 
+pub mod explain;
 mod generate;
 mod prepare;
 pub mod regen;
+pub mod stress;
 mod validate;
 pub mod verify;
 

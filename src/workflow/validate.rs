@@ -10,7 +10,7 @@ use crate::build::{
 use crate::host::Host;
 use crate::model::{Problem, Test, Validation, Validator};
 use crate::platform::{ExitStatus, Role, StopReason};
-use crate::task::{Material, blame};
+use crate::task::{TestFile, blame};
 use crate::{files, paths, text};
 
 pub struct Validators<'a> {
@@ -39,10 +39,10 @@ impl<'a> Validators<'a> {
     }
 
     /// Why an input that belongs to no subtask is invalid, if it is.
-    pub fn objection(&self, input: &Path) -> Result<Option<String>> {
-        let mut objections =
+    pub fn rejection(&self, input: &Path) -> Result<Option<String>> {
+        let mut rejections =
             self.built.iter().map(|(validator, built)| self.ask(validator, built, input, &validator.default_arguments));
-        objections.find_map(Result::transpose).transpose()
+        rejections.find_map(Result::transpose).transpose()
     }
 
     /// Checks each test against every subtask that holds it, and, if asked, against the others.
@@ -52,17 +52,17 @@ impl<'a> Validators<'a> {
             .iter()
             .flat_map(|(validator, built)| validator.cases.iter().map(move |case| (*validator, built, case)));
         let cases: Vec<(&Validator, &Executable, &Validation)> =
-            cases.filter(|(.., case)| probes || !case.is_probe).collect();
-        let _stretch = self.host.begin("Validating", Some(cases.len()));
+            cases.filter(|(.., case)| probes || !case.is_outside_subtask).collect();
+        let _phase = self.host.begin("Validating", Some(cases.len()));
         let ask = |(validator, built, case): &(&Validator, &Executable, &Validation)| {
             self.ask(validator, built, &tests[case.test].input, &case.arguments)
         };
-        let objections = self.host.map(self.problem.task.jury_limits.memory, &cases, ask)?;
+        let rejections = self.host.map(self.problem.task.jury_limits.memory, &cases, ask)?;
 
         let mut findings = Findings::default();
-        for ((.., case), objection) in cases.into_iter().zip(objections) {
+        for ((.., case), rejection) in cases.into_iter().zip(rejections) {
             let (test, subtask) = (&tests[case.test].name, case.subtask.as_deref());
-            match (objection, subtask, case.is_probe) {
+            match (rejection, subtask, case.is_outside_subtask) {
                 (Some(why), Some(subtask), false) => {
                     findings.invalid.push(format!("test {test} is invalid for subtask {subtask}: {why}"))
                 }
@@ -84,7 +84,7 @@ impl<'a> Validators<'a> {
         arguments: &[String],
     ) -> Result<Option<String>> {
         let (task, mut runner) = (&self.problem.task, self.host.runner()?);
-        let mut input = Material::open(input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
+        let mut input = TestFile::open(input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
         let mut launch = built.launch(Role::Jury, &runner.scratch(1)?, task.jury_limits);
         if validator.takes_path {
             launch.command.push(input.path.clone().into());
@@ -92,11 +92,11 @@ impl<'a> Validators<'a> {
         }
         launch.command.extend(arguments.iter().map(Into::into));
         let stdin = input.as_stdin(&mut launch)?;
-        let _sharing_the_machine = self.host.quiet.read();
+        let _shared = self.host.quiet.read();
         let (stdout, finished) = runner.run(launch.into(), Some(stdin), |output| files::head(output, 1024))?;
 
         let outcome = &finished.outcomes[0];
-        // Validators commonly object with a failed assertion, so a crash is an objection too.
+        // Validators commonly reject with a failed assertion, so a crash is a rejection too.
         if matches!(outcome.stop, Some(StopReason::Cpu | StopReason::Wall | StopReason::Memory))
             && let Err(error) = blame::jury_exit(outcome, built.language(), task.jury_limits)
         {

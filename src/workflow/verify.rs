@@ -3,13 +3,13 @@
 use anyhow::Result;
 
 use super::validate::Validators;
-use crate::host::Host;
-use crate::judge::{
-    Entry, {self},
+use crate::engine::{
+    Request, {self},
 };
+use crate::host::Host;
 use crate::model::{Report, Verdict};
-use crate::score::demands;
-use crate::task::Stage;
+use crate::score::expectations;
+use crate::task::PreparedProblem;
 use crate::units::Time;
 
 /// A result within this factor of the time limit could fall on the other side on another machine.
@@ -21,7 +21,7 @@ pub struct Verification {
     /// How many inputs the validators saw, if there are any.
     pub validated: Option<usize>,
     pub invalid: Vec<String>,
-    /// Each solution's report, with the demands that it does not meet.
+    /// Each solution's report, with the expectations that it does not meet.
     pub solutions: Vec<(Report, Vec<String>)>,
     /// What could not be checked.
     pub errors: Vec<String>,
@@ -37,8 +37,8 @@ impl Verification {
     }
 }
 
-pub fn verify(host: &Host, stage: &Stage, runs_all: bool) -> Result<Verification> {
-    let problem = &*stage.problem;
+pub fn verify(host: &Host, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
+    let problem = &*prepared.problem;
     let mut verification =
         Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };
     let warn = |message: &str| host.warn(format!("{}: {message}", problem.name));
@@ -52,21 +52,22 @@ pub fn verify(host: &Host, stage: &Stage, runs_all: bool) -> Result<Verification
         Err(error) => verification.errors.push(format!("{error:#}")),
     }
 
-    let entries = problem.solutions.iter().map(|solution| Entry {
-        runs_all: runs_all || demands::need_every_test(&solution.demands),
+    let entries = problem.solutions.iter().map(|solution| Request {
+        runs_all: runs_all || expectations::need_every_test(&solution.expectations),
         overtime: MARGIN,
-        ..Entry::new(stage, solution.program.clone())
+        ..Request::new(prepared, solution.program.clone())
     });
-    let reports = judge::judge(host, &format!("Verifying {}", problem.name), &entries.collect::<Vec<_>>())?;
+    let reports = engine::judge(host, &format!("Verifying {}", problem.name), &entries.collect::<Vec<_>>())?;
     for (report, solution) in reports.into_iter().zip(&problem.solutions) {
-        nearness(&report).iter().for_each(|near| warn(near));
-        let unmet = if report.has_judge_error() { Vec::new() } else { demands::unmet(&report, &solution.demands) };
+        near_limit_warning(&report).iter().for_each(|near| warn(near));
+        let unmet =
+            if report.has_judge_error() { Vec::new() } else { expectations::unmet(&report, &solution.expectations) };
         verification.solutions.push((report, unmet));
     }
     Ok(verification)
 }
 
-fn nearness(report: &Report) -> Option<String> {
+fn near_limit_warning(report: &Report) -> Option<String> {
     let share = |cpu: std::time::Duration| cpu.div_duration_f64(report.limits.time);
     let timed = report.tests().filter(|(_, result)| result.verdict.is_pass() || result.verdict == Verdict::Tle);
     // Within a subtask only the slowest test decides.

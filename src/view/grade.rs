@@ -131,7 +131,7 @@ pub fn summary(report: &Report) -> String {
     let cause = report.message.find("undefined reference").map(|start| &report.message[start..]);
     let error = cause.or(report.message.lines().find(|line| line.to_lowercase().contains("error")));
     let own = report.message.strip_prefix(&format!("{}: ", report.submission));
-    match report.culprit().filter(|(_, result)| result.verdict.is_failure()) {
+    match report.deciding_test().filter(|(_, result)| result.verdict.is_failure()) {
         _ if !report.message.is_empty() => text::first_line(own.or(error).unwrap_or(&report.message)),
         Some((test, result)) => format!("{}: {}", test.name, text::first_line(&result.message)),
         None if report.problem.has_only_samples() => "on the samples only".into(),

@@ -10,12 +10,12 @@ use anyhow::Result;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::listing::Checkup;
-use crate::explain::Explanation;
+use super::listing::ToolchainCheck;
 use crate::model::{Evidence, Problem, Report, Sandbox, Verdict};
-use crate::setter::regen::Regenerated;
-use crate::setter::verify::Verification;
-use crate::stress::{Case, Conclusion};
+use crate::workflow::explain::Explanation;
+use crate::workflow::regen::Regenerated;
+use crate::workflow::stress::{Candidate, Conclusion};
+use crate::workflow::verify::Verification;
 use crate::{paths, text};
 
 const SCHEMA: u32 = 1;
@@ -78,7 +78,7 @@ pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&s
         Conclusion::Broken { seed, error, .. } => {
             json!({ "found": false, "verdict": Verdict::Je, "seed": seed, "message": format!("{error:#}") })
         }
-        Conclusion::Failed { seed, smallest: Case { result, .. }, .. } => {
+        Conclusion::Failed { seed, smallest: Candidate { result, .. }, .. } => {
             json!({ "found": true, "verdict": result.verdict, "seed": seed, "message": result.message, "saved_as": saved_as })
         }
     };
@@ -90,7 +90,7 @@ pub fn list(problems: &[Problem]) -> Result<()> {
     print(&json!({ "schema": SCHEMA, "problems": Value::from_iter(problems.iter().map(problem)) }))
 }
 
-pub fn doctor(languages: &[Checkup], sandbox: Sandbox, workers: usize, cache: &Path) -> Result<()> {
+pub fn doctor(languages: &[ToolchainCheck], sandbox: Sandbox, workers: usize, cache: &Path) -> Result<()> {
     let (sandbox, cache) = (sandbox_json(sandbox), text::from_os(cache));
     print(&json!({ "schema": SCHEMA, "languages": languages, "sandbox": sandbox, "workers": workers, "cache": cache }))
 }

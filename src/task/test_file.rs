@@ -17,12 +17,12 @@ use crate::{encoding, files, text};
 /// A larger input is read from where it lies.
 const LARGEST_COPIED: u64 = 32 << 20;
 
-pub struct Material {
+pub struct TestFile {
     pub path: PathBuf,
     file: File,
 }
 
-impl Material {
+impl TestFile {
     /// Opens a file. If it is text that needs cleaning, a clean copy at `spare` stands in for it.
     pub fn open(path: &Path, spare: &Path, cleans_text: bool) -> Result<Self> {
         let mut file = files::open(path)?;

@@ -6,8 +6,8 @@ use super::diff;
 use super::style::{
     FAINT, STRONG, fitted, paint, safe, safe_lines, {self},
 };
-use crate::explain::Explanation;
 use crate::model::{Mismatch, TestResult, Turn};
+use crate::workflow::explain::Explanation;
 
 const COLUMNS: usize = 100;
 const LINES: usize = 8;

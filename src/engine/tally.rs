@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Entry;
+use super::Request;
 use crate::config::Language;
 use crate::model::{TestResult, Verdict};
 use crate::score::Relevance;
@@ -13,7 +13,7 @@ use crate::score::Relevance;
 const FAILURES_IN_DETAIL: usize = 100;
 
 pub struct Tally<'a> {
-    entry: &'a Entry,
+    entry: &'a Request,
     relevance: Relevance<'a>,
     pub language: Option<Arc<Language>>,
     pub refusal: Option<(Verdict, String)>,
@@ -27,8 +27,8 @@ pub struct Tally<'a> {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(entry: &'a Entry) -> Self {
-        let problem = &entry.stage.problem;
+    pub fn new(entry: &'a Request) -> Self {
+        let problem = &entry.prepared.problem;
         Self {
             entry,
             relevance: Relevance::new(&problem.scoring, problem.tests.len()),

@@ -10,10 +10,10 @@ use super::style::{
 };
 use super::table::{Cell, Table};
 use super::{out_of, points};
-use crate::explain::Explanation;
 use crate::model::{Report, TestResult, Verdict};
 use crate::text;
 use crate::units::Time;
+use crate::workflow::explain::Explanation;
 
 /// Past this many rows, only those that say something new are shown.
 const MOST_ROWS: usize = 14;
@@ -31,7 +31,7 @@ pub fn report(report: &Report, command: &str, explanation: Option<&Explanation>)
         parts.extend(other_failures(report));
     }
 
-    let first_failure = report.culprit().filter(|(_, result)| result.verdict.is_failure());
+    let first_failure = report.deciding_test().filter(|(_, result)| result.verdict.is_failure());
     let broken = report.tests().find(|(_, result)| result.verdict == Verdict::Je);
     if let Some((test, result)) = broken.or(first_failure) {
         let name = globset::escape(&test.name);
@@ -58,24 +58,24 @@ fn subtasks(report: &Report) -> Table {
         .iter()
         .filter(|subtask| subtask.tests.is_empty() || report.results_of(&subtask.tests).next().is_some())
         .collect();
-    let is_dull = |verdict: Verdict| chosen.len() > MOST_ROWS && verdict == Verdict::Ac;
+    let is_collapsed = |verdict: Verdict| chosen.len() > MOST_ROWS && verdict == Verdict::Ac;
     for subtask in &chosen {
         subtask.tests.iter().for_each(|&test| is_listed[test] = true);
         let is_whole = report.results_of(&subtask.tests).count() == subtask.tests.len();
         let score = if is_whole && subtask.points > 0.0 { out_of(subtask.score, subtask.points) } else { "–".into() };
         let needs = (!subtask.blocked_by.is_empty() && !report.is_partial())
             .then(|| format!("needs {}", subtask.blocked_by.join(", ")));
-        if !is_dull(subtask.verdict) {
+        if !is_collapsed(subtask.verdict) {
             table.row(row(report, &subtask.name, score, is_whole.then_some(subtask.verdict), &subtask.tests, needs));
         }
     }
-    let dull: Vec<_> = chosen.iter().filter(|subtask| is_dull(subtask.verdict)).collect();
-    if !dull.is_empty() {
-        let mut tests: Vec<usize> = dull.iter().flat_map(|subtask| &subtask.tests).copied().collect();
+    let collapsed: Vec<_> = chosen.iter().filter(|subtask| is_collapsed(subtask.verdict)).collect();
+    if !collapsed.is_empty() {
+        let mut tests: Vec<usize> = collapsed.iter().flat_map(|subtask| &subtask.tests).copied().collect();
         tests.sort_unstable();
         tests.dedup();
-        let score: f64 = dull.iter().map(|subtask| subtask.score).sum();
-        table.row(row(report, &text::count(dull.len(), "subtask"), points(score), None, &tests, None));
+        let score: f64 = collapsed.iter().map(|subtask| subtask.score).sum();
+        table.row(row(report, &text::count(collapsed.len(), "subtask"), points(score), None, &tests, None));
     }
     let rest: Vec<usize> =
         (0..is_listed.len()).filter(|&test| !is_listed[test] && report.results[test].is_some()).collect();

@@ -9,10 +9,10 @@ use super::grade::summary;
 use super::out_of;
 use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
 use super::table::{Cell, Table};
-use crate::setter::regen::Regenerated;
-use crate::setter::verify::Verification;
-use crate::stress::Conclusion;
 use crate::units::Bytes;
+use crate::workflow::regen::Regenerated;
+use crate::workflow::stress::Conclusion;
+use crate::workflow::verify::Verification;
 use crate::{paths, text};
 
 const MOST_LISTED: usize = 20;
@@ -72,14 +72,14 @@ pub fn verification(verification: &Verification) -> String {
 }
 
 pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&str>) -> String {
-    let (seed, generated, case) = match conclusion {
+    let (seed, generated, candidate) = match conclusion {
         Conclusion::Passed { runs } => return format!("No failure in {}.\n", text::count(*runs, "run")),
         Conclusion::Broken { .. } => return String::new(),
         Conclusion::Failed { seed, generated_size, smallest } => (seed, Bytes(*generated_size), smallest),
     };
-    let size = Bytes(case.size());
+    let size = Bytes(candidate.size());
     let shrunk = if size < generated { format!(", shrunk from {generated} to {size}") } else { String::new() };
-    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), &case.result, 24);
+    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), &candidate.result, 24);
     let saved = match saved_as {
         Some(name) => format!("Saved as test {}", safe(name)),
         None => paint(FAINT, "Add --save to make it one of the problem's tests."),

@@ -12,7 +12,7 @@ use crate::host::Host;
 use crate::model::{Comparison, Problem, Program, Recipe, Spacing, Test};
 use crate::paths::At;
 use crate::platform::interrupt;
-use crate::task::{Contestant, Stage};
+use crate::task::{Contestant, PreparedProblem};
 use crate::{build, files};
 
 /// Everything made and checked, with nothing of the problem's touched yet.
@@ -38,8 +38,8 @@ pub fn regenerate(host: &Host, problem: Problem, with: Option<&Program>) -> Resu
         problem.name,
         problem.format
     );
-    let stage = Stage::new(host, problem)?;
-    let (problem, made) = (&*stage.problem, host.cache.temporary()?);
+    let prepared = PreparedProblem::new(host, problem)?;
+    let (problem, made) = (&*prepared.problem, host.cache.temporary()?);
     let recipes: Vec<&Recipe> = problem.recipes.iter().collect();
     let generators = build_generators(host, problem, &recipes)?;
     let reference = match with.or(problem.reference.as_ref()) {
@@ -71,7 +71,7 @@ pub fn regenerate(host: &Host, problem: Problem, with: Option<&Program>) -> Resu
 
     let _answering = host.begin("Answering", Some(tests.len()));
     let disputed = host.map(problem.limits.memory, &tests, |test| {
-        let Some(reference) = reference.as_ref().map(|built| Contestant::new(host, &stage, built)) else {
+        let Some(reference) = reference.as_ref().map(|built| Contestant::new(host, &prepared, built)) else {
             return Ok(None);
         };
         if !is_fixed(test) {

@@ -12,43 +12,43 @@ use super::generate::{GENERATOR_LIMITS, build_generators, make_answer, make_inpu
 use crate::build::{
     Executable, {self},
 };
-use crate::cache::Key;
-use crate::host::Host;
-use crate::judge::{
-    Entry, {self},
+use crate::cache::CacheKey;
+use crate::engine::{
+    Request, {self},
 };
-use crate::model::{Demand, Limits, Problem, Program, Recipe, Test, TimeRule, Verdict};
+use crate::host::Host;
+use crate::model::{Expectation, Limits, Problem, Program, Recipe, Test, TimeRule, Verdict};
 use crate::paths::At;
 use crate::platform::fs::Stamp;
-use crate::task::{Contestant, Stage};
+use crate::task::{Contestant, PreparedProblem};
 use crate::{files, paths, text};
 
 /// For solutions that are only run to find the time limit.
 const UNLIMITED: Duration = Duration::from_secs(60);
 
-pub fn prepare(host: &Host, problem: Problem) -> Result<Stage> {
+pub fn prepare(host: &Host, problem: Problem) -> Result<PreparedProblem> {
     ensure!(!problem.tests.is_empty(), "{}: there are no tests in {}", problem.name, paths::shown(&problem.root));
-    let mut stage = Stage::new(host, problem)?;
-    if stage.problem.tests_folder.is_some() {
-        let problem = &stage.problem;
+    let mut prepared = PreparedProblem::new(host, problem)?;
+    if prepared.problem.tests_folder.is_some() {
+        let problem = &prepared.problem;
         if let Some(test) =
             problem.recipes.iter().map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists())
         {
             bail!("{}: test {} has not been generated; run `judge regen {}`", problem.name, test.name, problem.name);
         }
-    } else if !stage.problem.recipes.is_empty() {
-        generate_into_cache(host, &mut stage)?;
+    } else if !prepared.problem.recipes.is_empty() {
+        generate_into_cache(host, &mut prepared)?;
     }
-    if let Some(rule) = stage.problem.time_rule.clone() {
-        let limit = derive_time_limit(host, &stage, &rule)?;
-        Arc::make_mut(&mut stage.problem).limits.time = limit;
+    if let Some(rule) = prepared.problem.time_rule.clone() {
+        let limit = derive_time_limit(host, &prepared, &rule)?;
+        Arc::make_mut(&mut prepared.problem).limits.time = limit;
     }
-    Ok(stage)
+    Ok(prepared)
 }
 
 /// Makes the tests that a package leaves out, once, and points the problem at them.
-fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
-    let problem = &*stage.problem;
+fn generate_into_cache(host: &Host, prepared: &mut PreparedProblem) -> Result<()> {
+    let problem = &*prepared.problem;
     let recipes: Vec<&Recipe> = problem.recipes.iter().collect();
     let generators = build_generators(host, problem, &recipes)?;
     // An answer that came without its input may belong to what the generator made on another system.
@@ -81,11 +81,11 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
         (recipe.test, how, Stamp::of(&test.input), needs_answer(test), &recipe.digests)
     });
     let wiring = (&problem.task.input_file, &problem.task.output_file, reference.as_ref().map(Executable::identity));
-    let key = Key::new("tests", &(ingredients.collect::<Vec<_>>(), wiring));
+    let key = CacheKey::new("tests", &(ingredients.collect::<Vec<_>>(), wiring));
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
         None => {
-            let (made, _stretch) = (
+            let (made, _phase) = (
                 host.cache.temporary()?,
                 host.begin(format!("Generating the tests of {}", problem.name), Some(recipes.len())),
             );
@@ -97,7 +97,7 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
                         // A slow machine should still get its tests.
                         let limits =
                             Limits { time: GENERATOR_LIMITS.time.max(problem.limits.time * 4), ..GENERATOR_LIMITS };
-                        make_answer(Contestant { limits, ..Contestant::new(host, stage, reference) }, &test)?;
+                        make_answer(Contestant { limits, ..Contestant::new(host, prepared, reference) }, &test)?;
                     }
                     [&test.input, &test.answer]
                         .into_iter()
@@ -110,7 +110,7 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
         }
     };
     let tests: Vec<(usize, Test)> = recipes.iter().map(|recipe| (recipe.test, placed(recipe, &entry.path))).collect();
-    let problem = Arc::make_mut(&mut stage.problem);
+    let problem = Arc::make_mut(&mut prepared.problem);
     tests.into_iter().for_each(|(index, test)| problem.tests[index] = test);
     host.cache.hold(entry);
     Ok(())
@@ -119,9 +119,11 @@ fn generate_into_cache(host: &Host, stage: &mut Stage) -> Result<()> {
 /// A reference that was written for another system may not compile here; any accepted solution will do.
 fn build_reference(host: &Host, problem: &Problem, reference: &Program) -> Result<Executable> {
     build::solution(host, problem, reference).or_else(|error| {
-        let accepted = Demand::Verdict(vec![Verdict::Ac]);
-        let mut others =
-            problem.solutions.iter().filter(|other| other.demands.contains(&accepted) && other.program != *reference);
+        let accepted = Expectation::Verdict(vec![Verdict::Ac]);
+        let mut others = problem
+            .solutions
+            .iter()
+            .filter(|other| other.expectations.contains(&accepted) && other.program != *reference);
         let (other, built) = others
             .find_map(|other| Some((other, build::solution(host, problem, &other.program).ok()?)))
             .ok_or(error)?;
@@ -147,27 +149,28 @@ fn check_digest(path: &Path, declared: Option<&str>) -> Result<()> {
 }
 
 /// The limit is remembered, so that it does not move with the machine's mood from run to run.
-fn derive_time_limit(host: &Host, stage: &Stage, rule: &TimeRule) -> Result<Duration> {
-    let problem = &stage.problem;
+fn derive_time_limit(host: &Host, prepared: &PreparedProblem, rule: &TimeRule) -> Result<Duration> {
+    let problem = &prepared.problem;
     let sources = rule.runs.iter().flat_map(|(solution, _)| {
         let path = problem.solutions[*solution].program.path();
         if path.is_dir() { files::descendants(path).unwrap_or_default() } else { vec![path.clone()] }
     });
     let stamps: Vec<Stamp> =
         sources.chain(problem.tests.iter().map(|test| test.input.clone())).map(|path| Stamp::of(&path)).collect();
-    let key = Key::new("time-limit", &(problem.root.as_os_str(), stamps, &rule.runs, rule.factor, rule.resolution));
+    let key =
+        CacheKey::new("time-limit", &(problem.root.as_os_str(), stamps, &rule.runs, rule.factor, rule.resolution));
     if let Some(limit) = host.cache.recall(&key) {
         return Ok(limit);
     }
 
-    let mut patient = stage.clone();
+    let mut patient = prepared.clone();
     Arc::make_mut(&mut patient.problem).limits.time = UNLIMITED;
-    let entries = rule.runs.iter().map(|(solution, tests)| Entry {
+    let entries = rule.runs.iter().map(|(solution, tests)| Request {
         tests: tests.clone(),
-        ..Entry::new(&patient, problem.solutions[*solution].program.clone())
+        ..Request::new(&patient, problem.solutions[*solution].program.clone())
     });
     let reports =
-        judge::judge(host, &format!("Finding the time limit of {}", problem.name), &entries.collect::<Vec<_>>())?;
+        engine::judge(host, &format!("Finding the time limit of {}", problem.name), &entries.collect::<Vec<_>>())?;
     let finished = reports
         .iter()
         .flat_map(|report| report.tests())
@@ -175,7 +178,9 @@ fn derive_time_limit(host: &Host, stage: &Stage, rule: &TimeRule) -> Result<Dura
         .filter(|result| !result.wall.is_zero() && result.cpu < UNLIMITED);
     let Some(slowest) = finished.map(|result| result.cpu).max() else {
         let why = reports.iter().flat_map(|report| {
-            [report.message.as_str()].into_iter().chain(report.culprit().map(|(_, result)| result.message.as_str()))
+            [report.message.as_str()]
+                .into_iter()
+                .chain(report.deciding_test().map(|(_, result)| result.message.as_str()))
         });
         let why: String = why
             .filter(|message| !message.is_empty())

@@ -30,7 +30,7 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
     launch.command.extend(arguments.iter().map(Into::into));
     let saved = files::create(to)?;
     let ((), finished) = {
-        let _sharing_the_machine = host.quiet.read();
+        let _shared = host.quiet.read();
         runner.run(
             launch.into(),
             None,
@@ -56,7 +56,7 @@ pub fn build_generators(host: &Host, problem: &Problem, recipes: &[&Recipe]) -> 
     let mut used: Vec<usize> = recipes.iter().filter_map(|recipe| Some(recipe.input.as_ref()?.generator)).collect();
     used.sort_unstable();
     used.dedup();
-    let _stretch = host.begin("Building generators", Some(used.len()));
+    let _phase = host.begin("Building generators", Some(used.len()));
     let build = |&index: &usize| Ok((index, build::jury(host, problem, &problem.generators[index].program)?));
     Ok(host.map(host.config.compile_limits.memory, &used, build)?.into_iter().collect())
 }
@@ -71,7 +71,7 @@ pub fn make_input(host: &Host, generators: &BTreeMap<usize, Executable>, recipe:
 pub fn make_answer(reference: Contestant<'_>, test: &Test) -> Result<()> {
     let result = reference.answer(&mut *reference.host.runner()?, test)?;
     let stderr =
-        result.evidence.as_ref().map(|evidence| blame::last_words(evidence.stderr.as_bytes())).unwrap_or_default();
+        result.evidence.as_ref().map(|evidence| blame::stderr_tail(evidence.stderr.as_bytes())).unwrap_or_default();
     let stderr = if result.message.contains(stderr.trim_start_matches(": ")) { "" } else { &stderr };
     ensure!(result.verdict.is_pass(), "the reference got {}: {}{stderr}", result.verdict, result.message);
     Ok(())

@@ -8,23 +8,23 @@ use anyhow::{Context, Result, bail};
 use crate::{encoding, files, paths, text};
 
 #[derive(Default)]
-pub struct Plan {
-    pub tests: Vec<Origin>,
-    pub subtasks: Vec<Subtask>,
+pub struct GenFile {
+    pub tests: Vec<TestOrigin>,
+    pub subtasks: Vec<GenSubtask>,
     /// The generators and validators that the file names.
     generators: BTreeMap<String, PathBuf>,
     pub validators: BTreeMap<String, PathBuf>,
     selected: Option<String>,
 }
 
-pub enum Origin {
+pub enum TestOrigin {
     Copied(PathBuf),
     /// Without a path, by the task's usual generator.
     Generated(Option<PathBuf>, Vec<String>),
 }
 
 #[derive(Default)]
-pub struct Subtask {
+pub struct GenSubtask {
     pub name: String,
     pub points: f64,
     pub tests: Vec<usize>,
@@ -33,14 +33,14 @@ pub struct Subtask {
     pub validator: Option<String>,
 }
 
-impl Plan {
-    /// An empty plan if the task has neither file.
+impl GenFile {
+    /// It is empty if the task has neither file.
     pub fn read(root: &Path) -> Result<Self> {
-        let mut plan = Self::default();
+        let mut gen_file = Self::default();
         let Some(path) =
             ["gen/cases.gen", "gen/GEN"].map(|name| root.join(name)).into_iter().find(|path| path.exists())
         else {
-            return Ok(plan);
+            return Ok(gen_file);
         };
         // Old files have comments in Latin-1.
         let content = text::from_bytes(&files::head(
@@ -48,9 +48,9 @@ impl Plan {
             u64::MAX,
         )?);
         for (line, number) in content.lines().zip(1..) {
-            plan.read_line(root, line.trim()).with_context(|| format!("{}:{number}", paths::shown(&path)))?;
+            gen_file.read_line(root, line.trim()).with_context(|| format!("{}:{number}", paths::shown(&path)))?;
         }
-        Ok(plan)
+        Ok(gen_file)
     }
 
     fn read_line(&mut self, root: &Path, line: &str) -> Result<()> {
@@ -77,7 +77,7 @@ impl Plan {
             (["SUBTASK", points, name @ ..], _) => self.open_subtask(name.join(" "), points)?,
             (["STNAME", name], Some(subtask)) => subtask.name = (*name).into(),
             (["STDEP", names @ ..], Some(subtask)) => subtask.includes.extend(names.iter().map(|&name| name.into())),
-            (["COPY", path], _) => self.add(Origin::Copied(root.join(path))),
+            (["COPY", path], _) => self.add(TestOrigin::Copied(root.join(path))),
             (["GEN", name], _) => self.selected = Some((*name).into()),
             (["GEN", name, path, ..], _) => drop(self.generators.insert((*name).into(), root.join(path))),
             (["VAL", name], Some(subtask)) => subtask.validator = Some((*name).into()),
@@ -97,7 +97,7 @@ impl Plan {
             .ok()
             .filter(|points: &f64| points.is_finite())
             .with_context(|| format!("`{points}` is not a number of points"))?;
-        self.subtasks.push(Subtask { name, points, ..Subtask::default() });
+        self.subtasks.push(GenSubtask { name, points, ..GenSubtask::default() });
         self.selected = None;
         Ok(())
     }
@@ -107,11 +107,11 @@ impl Plan {
         if let (Some(name), None) = (name, &generator) {
             bail!("there is no generator `{name}`");
         }
-        self.add(Origin::Generated(generator, arguments));
+        self.add(TestOrigin::Generated(generator, arguments));
         Ok(())
     }
 
-    fn add(&mut self, origin: Origin) {
+    fn add(&mut self, origin: TestOrigin) {
         self.subtasks.last_mut().into_iter().for_each(|subtask| subtask.tests.push(self.tests.len()));
         self.tests.push(origin);
     }

@@ -10,8 +10,8 @@ use serde::Serialize;
 use crate::build::{
     Executable, Sources, {self},
 };
+use crate::engine::Request;
 use crate::host::Host;
-use crate::judge::Entry;
 use crate::model::{Limits, Report, Test, Verdict};
 use crate::task::Contestant;
 use crate::units::Bytes;
@@ -60,11 +60,11 @@ pub struct Frame {
 }
 
 /// Explains the smallest failing test of a report, if there is one.
-pub fn explain(host: &Host, entry: &Entry, report: &Report) -> Result<Option<Explanation>> {
-    let _stretch = host.begin("Explaining", None);
+pub fn explain(host: &Host, entry: &Request, report: &Report) -> Result<Option<Explanation>> {
+    let _phase = host.begin("Explaining", None);
     let Some(test) = smallest_failing(host, entry, report)? else { return Ok(None) };
-    let problem = &entry.stage.problem;
-    let mut sources = Sources::gather(&host.config, &problem.kit, &entry.program)?;
+    let problem = &entry.prepared.problem;
+    let mut sources = Sources::gather(&host.config, &problem.build_context, &entry.program)?;
     sources.language = Arc::new(sources.language.checked());
     let checked = build::submission(host, problem, sources)?
         .map_err(|messages| anyhow::anyhow!("the checked build failed:\n{messages}"))?;
@@ -72,7 +72,7 @@ pub fn explain(host: &Host, entry: &Entry, report: &Report) -> Result<Option<Exp
     // Sanitizers take memory of their own; the stack is the one that a recursion must overflow.
     let Limits { time, memory, .. } = report.limits;
     let limits = Limits { time: time * SLOWDOWN, memory: Bytes(memory.0 * 3) + Bytes::from_mib(512), ..report.limits };
-    let contestant = Contestant { limits, stack: Some(memory), ..Contestant::new(host, &entry.stage, &checked) };
+    let contestant = Contestant { limits, stack: Some(memory), ..Contestant::new(host, &entry.prepared, &checked) };
     let result = contestant.judge(&mut *host.runner()?, test)?;
 
     let mut explanation = Explanation {
@@ -95,16 +95,17 @@ pub fn explain(host: &Host, entry: &Entry, report: &Report) -> Result<Option<Exp
 }
 
 /// Tests that were skipped may be smaller than any that is known to fail, so those are tried first.
-fn smallest_failing<'a>(host: &Host, entry: &Entry, report: &'a Report) -> Result<Option<&'a Test>> {
+fn smallest_failing<'a>(host: &Host, entry: &Request, report: &'a Report) -> Result<Option<&'a Test>> {
     let is_fault = |verdict: Verdict| Verdict::FAULTS.contains(&verdict);
-    let Some(wanted) = report.culprit().map(|(_, result)| result.verdict).filter(|&verdict| is_fault(verdict)) else {
+    let Some(wanted) = report.deciding_test().map(|(_, result)| result.verdict).filter(|&verdict| is_fault(verdict))
+    else {
         return Ok(None);
     };
     let mut tests: Vec<_> =
         report.tests().filter(|(_, result)| [wanted, Verdict::Skip].contains(&result.verdict)).collect();
     tests.sort_by_cached_key(|(test, _)| files::size(&test.input));
     let solution = build::solution(host, &report.problem, &entry.program)?;
-    let contestant = Contestant::new(host, &entry.stage, &solution);
+    let contestant = Contestant::new(host, &entry.prepared, &solution);
     host.search(host.workers(report.limits.memory), tests.len(), |index| {
         let (test, result) = tests[index];
         let fails = result.verdict == wanted

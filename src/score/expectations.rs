@@ -1,53 +1,53 @@
 //! Holds a report against what its solution is declared to earn.
 
-use crate::model::{Demand, Report, Scope, Verdict};
+use crate::model::{Expectation, Report, TestScope, Verdict};
 
 /// Whether checking takes the result of every test, and not only of those that change the score.
-pub fn need_every_test(demands: &[Demand]) -> bool {
-    demands.iter().any(|demand| match demand {
-        Demand::Every(scope, verdicts) => {
+pub fn need_every_test(expectations: &[Expectation]) -> bool {
+    expectations.iter().any(|expectation| match expectation {
+        Expectation::Every(scope, verdicts) => {
             !scope.label.is_empty() || verdicts.iter().any(|verdict| verdict.is_failure())
         }
-        Demand::Some(..) | Demand::Message(..) => true,
-        Demand::Verdict(_) | Demand::Ruling(_) | Demand::Score { .. } => false,
+        Expectation::Some(..) | Expectation::Message(..) => true,
+        Expectation::Verdict(_) | Expectation::GroupVerdict(_) | Expectation::Score { .. } => false,
     })
 }
 
-/// A sentence for each demand that the report does not meet.
-pub fn unmet(report: &Report, demands: &[Demand]) -> Vec<String> {
-    let allows_ce = |demand: &Demand| matches!(demand, Demand::Verdict(wanted) if wanted.contains(&Verdict::Ce));
-    if report.verdict == Verdict::Ce && !demands.iter().any(allows_ce) {
+/// A sentence for each expectation that the report does not meet.
+pub fn unmet(report: &Report, expectations: &[Expectation]) -> Vec<String> {
+    let allows_ce = |expectation: &Expectation| matches!(expectation, Expectation::Verdict(wanted) if wanted.contains(&Verdict::Ce));
+    if report.verdict == Verdict::Ce && !expectations.iter().any(allows_ce) {
         return vec!["does not compile".into()];
     }
-    demands.iter().filter_map(|demand| complaint(report, demand)).collect()
+    expectations.iter().filter_map(|expectation| complaint(report, expectation)).collect()
 }
 
-fn complaint(report: &Report, demand: &Demand) -> Option<String> {
+fn complaint(report: &Report, expectation: &Expectation) -> Option<String> {
     let scoring = &report.problem.scoring;
     let unless_among = |wanted: &[Verdict], got: Verdict| {
         (!wanted.contains(&got)).then(|| format!("expected {}, got {got}", either(wanted)))
     };
-    match demand {
-        Demand::Verdict(wanted) => unless_among(wanted, report.verdict),
-        Demand::Ruling(wanted) => unless_among(wanted, report.grades[scoring.root].verdict),
-        &Demand::Score { group, least, most } => {
+    match expectation {
+        Expectation::Verdict(wanted) => unless_among(wanted, report.verdict),
+        Expectation::GroupVerdict(wanted) => unless_among(wanted, report.grades[scoring.root].verdict),
+        &Expectation::Score { group, least, most } => {
             let score = report.grades[group].score;
             let wanted = if least == most { format!("of {least}") } else { format!("from {least} to {most}") };
             let place = place(if group == scoring.root { "" } else { &scoring.groups[group].name });
             (score < least - 1e-6 || score > most + 1e-6)
                 .then(|| format!("expected a score {wanted}{place}, got {score}"))
         }
-        Demand::Every(Scope { tests, .. }, wanted) => {
+        Expectation::Every(TestScope { tests, .. }, wanted) => {
             let mut run = report.results_of(tests).filter(|(_, result)| result.verdict != Verdict::Skip);
             run.find_map(|(test, result)| {
                 Some(format!("{} on test {}", unless_among(wanted, result.verdict)?, test.name))
             })
         }
-        Demand::Some(Scope { label, tests }, wanted) => {
+        Expectation::Some(TestScope { label, tests }, wanted) => {
             let is_met = report.results_of(tests).any(|(_, result)| wanted.contains(&result.verdict));
             (!is_met).then(|| format!("expected {} on some test{}", either(wanted), place(label)))
         }
-        Demand::Message(Scope { label, tests }, text) => {
+        Expectation::Message(TestScope { label, tests }, text) => {
             let is_met = report.results_of(tests).any(|(_, result)| result.message.contains(text));
             (!is_met).then(|| format!("expected the message \"{text}\" on some test{}", place(label)))
         }

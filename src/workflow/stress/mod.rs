@@ -12,18 +12,18 @@ use tempfile::TempDir;
 use crate::build::{
     Executable, {self},
 };
-use crate::cache::Key;
+use crate::cache::CacheKey;
 use crate::files;
 use crate::host::{Event, Host};
 use crate::model::{Generation, Generator, Problem, Program, Test, TestResult, Verdict};
 use crate::paths::At;
 use crate::platform::interrupt;
-use crate::setter::{
+use crate::task::{Contestant, PreparedProblem};
+use crate::workflow::{
     Validators, {self},
 };
-use crate::task::{Contestant, Stage};
 
-pub struct Plan {
+pub struct StressOptions {
     pub solution: Program,
     pub reference: Option<Program>,
     pub generators: Vec<Generator>,
@@ -40,24 +40,24 @@ pub enum Conclusion {
     Failed {
         seed: u64,
         generated_size: u64,
-        smallest: Case,
+        smallest: Candidate,
     },
     /// The generator, the reference or the jury failed, on this input or while making it.
     Broken {
         seed: u64,
         error: anyhow::Error,
-        case: Case,
+        candidate: Candidate,
     },
 }
 
 /// An input in a folder of its own, with what came of it.
-pub struct Case {
+pub struct Candidate {
     pub test: Test,
     pub result: TestResult,
     _folder: TempDir,
 }
 
-impl Case {
+impl Candidate {
     pub fn size(&self) -> u64 {
         files::size(&self.test.input)
     }
@@ -69,7 +69,7 @@ impl Case {
             hasher.update_reader(files::open(file)?)?;
             files::copy(file, &folder.path().join(name))?;
         }
-        let key = Key::new("found", hasher.finalize().as_bytes());
+        let key = CacheKey::new("found", hasher.finalize().as_bytes());
         let entry = host.cache.get(&key).map_or_else(|| host.cache.put(&key, folder, Vec::new()), Ok)?;
         let path = entry.path.join("stress.in");
         host.cache.hold(entry);
@@ -104,77 +104,79 @@ impl Case {
 }
 
 /// One way to get inputs from seeds.
-struct Source<'a> {
+struct InputSource<'a> {
     generator: &'a Executable,
     size: &'a [String],
 }
 
-struct Bench<'a> {
+struct StressTest<'a> {
     host: &'a Host,
-    stage: &'a Stage,
+    prepared: &'a PreparedProblem,
     solution: Contestant<'a>,
     reference: Option<Contestant<'a>>,
     validators: Validators<'a>,
     /// From the smallest inputs to the largest.
-    sources: Vec<Source<'a>>,
+    sources: Vec<InputSource<'a>>,
     workers: usize,
 }
 
-pub fn stress(host: &Host, stage: &Stage, plan: &Plan) -> Result<Conclusion> {
-    let problem = &*stage.problem;
-    ensure!(!plan.generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
-    ensure!(plan.reference.is_some() || problem.needs_no_answers(), problem.lacks_reference("--against"));
+pub fn stress(host: &Host, prepared: &PreparedProblem, options: &StressOptions) -> Result<Conclusion> {
+    let problem = &*prepared.problem;
+    ensure!(!options.generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
+    ensure!(options.reference.is_some() || problem.needs_no_answers(), problem.lacks_reference("--against"));
     let building = host.begin("Building", None);
-    let programs: Vec<&Program> = [&plan.solution].into_iter().chain(&plan.reference).collect();
+    let programs: Vec<&Program> = [&options.solution].into_iter().chain(&options.reference).collect();
     let memory = host.config.compile_limits.memory;
     let solutions = host.map(memory, &programs, |program| build::solution(host, problem, program))?;
-    let generators = host.map(memory, &plan.generators, |generator| build::jury(host, problem, &generator.program))?;
-    let sources = plan.generators.iter().zip(&generators).flat_map(|(declared, generator)| {
+    let generators =
+        host.map(memory, &options.generators, |generator| build::jury(host, problem, &generator.program))?;
+    let sources = options.generators.iter().zip(&generators).flat_map(|(declared, generator)| {
         let sizes = declared.sizes.iter().map(Vec::as_slice).chain(declared.sizes.is_empty().then_some(&[][..]));
-        sizes.map(move |size| Source { generator, size })
+        sizes.map(move |size| InputSource { generator, size })
     });
-    let bench = Bench {
+    let stress = StressTest {
         host,
-        stage,
-        solution: Contestant::new(host, stage, &solutions[0]),
-        reference: solutions.get(1).map(|reference| Contestant::new(host, stage, reference)),
+        prepared,
+        solution: Contestant::new(host, prepared, &solutions[0]),
+        reference: solutions.get(1).map(|reference| Contestant::new(host, prepared, reference)),
         validators: Validators::build(host, problem)?,
         sources: sources.collect(),
         workers: host.workers(problem.limits.memory),
     };
     drop(building);
 
-    match bench.search(plan)? {
+    match stress.search(options)? {
         Conclusion::Failed { seed, generated_size, smallest } => Ok(Conclusion::Failed {
             seed,
             generated_size,
-            smallest: shrink::shrink(&bench, smallest, seed, plan.shrink_time),
+            smallest: shrink::shrink(&stress, smallest, seed, options.shrink_time),
         }),
         other => Ok(other),
     }
 }
 
-impl Bench<'_> {
-    fn search(&self, plan: &Plan) -> Result<Conclusion> {
-        let _stretch = self.host.begin("Stress testing", Some(plan.runs).filter(|&runs| runs != usize::MAX));
+impl StressTest<'_> {
+    fn search(&self, options: &StressOptions) -> Result<Conclusion> {
+        let _phase = self.host.begin("Stress testing", Some(options.runs).filter(|&runs| runs != usize::MAX));
         let started = Instant::now();
-        let found = self.host.search(self.workers, plan.runs, |index| {
-            if started.elapsed() > plan.search_time {
+        let found = self.host.search(self.workers, options.runs, |index| {
+            if started.elapsed() > options.search_time {
                 return Ok(Some(Conclusion::Passed { runs: index }));
             }
-            let seed = plan.first_seed.wrapping_add(index as u64);
-            let mut case = self.blank_case()?;
-            let outcome =
-                self.generate(self.source_of(seed), seed, &case.test.input).and_then(|()| self.judge(&mut case));
+            let seed = options.first_seed.wrapping_add(index as u64);
+            let mut candidate = self.new_candidate()?;
+            let outcome = self
+                .generate(self.source_of(seed), seed, &candidate.test.input)
+                .and_then(|()| self.judge(&mut candidate));
             interrupt::check()?;
             self.host.emit(Event::Advanced(1));
             Ok(match outcome {
-                Err(error) => Some(Conclusion::Broken { seed, error, case }),
+                Err(error) => Some(Conclusion::Broken { seed, error, candidate }),
                 Ok(verdict) if verdict.is_pass() => None,
-                Ok(_) => Some(Conclusion::Failed { seed, generated_size: case.size(), smallest: case }),
+                Ok(_) => Some(Conclusion::Failed { seed, generated_size: candidate.size(), smallest: candidate }),
             })
         })?;
-        Ok(found.unwrap_or(Conclusion::Passed { runs: plan.runs }))
+        Ok(found.unwrap_or(Conclusion::Passed { runs: options.runs }))
     }
 
     /// The seed alone chooses the source, so that it reproduces its input.
@@ -183,26 +185,26 @@ impl Bench<'_> {
     }
 
     fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
-        let Source { generator, size } = self.sources[source];
+        let InputSource { generator, size } = self.sources[source];
         let how = Generation { arguments: [&[seed.to_string()], size].concat(), ..Generation::default() };
-        setter::generate(self.host, generator, &how, to)
+        workflow::generate(self.host, generator, &how, to)
     }
 
-    fn blank_case(&self) -> Result<Case> {
+    fn new_candidate(&self) -> Result<Candidate> {
         let folder = self.host.cache.temporary()?;
         let mut test = Test::new("stress", folder.path().join("input"), folder.path().join("answer"));
         // What the checker is told for the problem's last test, it is told for this one.
-        test.extras = self.stage.problem.tests.last().and_then(|last| last.extras.clone());
-        Ok(Case { test, result: TestResult::default(), _folder: folder })
+        test.options = self.prepared.problem.tests.last().and_then(|last| last.options.clone());
+        Ok(Candidate { test, result: TestResult::default(), _folder: folder })
     }
 
-    /// Validates a case's input, has the reference answer it, and judges the solution on it.
-    fn judge(&self, case: &mut Case) -> Result<Verdict> {
-        if let Some(objection) = self.validators.objection(&case.test.input)? {
-            return Err(anyhow!(objection)).context("the generator made an invalid input");
+    /// Validates a candidate's input, has the reference answer it, and judges the solution on it.
+    fn judge(&self, candidate: &mut Candidate) -> Result<Verdict> {
+        if let Some(rejection) = self.validators.rejection(&candidate.test.input)? {
+            return Err(anyhow!(rejection)).context("the generator made an invalid input");
         }
-        self.reference.map(|reference| setter::make_answer(reference, &case.test)).transpose()?;
-        case.result = self.solution.judge(&mut *self.host.runner()?, &case.test)?;
-        Ok(case.result.verdict)
+        self.reference.map(|reference| workflow::make_answer(reference, &candidate.test)).transpose()?;
+        candidate.result = self.solution.judge(&mut *self.host.runner()?, &candidate.test)?;
+        Ok(candidate.result.verdict)
     }
 }
