@@ -54,11 +54,6 @@ impl Problem {
     pub fn has_only_samples(&self) -> bool {
         !self.tests.is_empty() && self.tests.iter().all(|test| test.is_sample)
     }
-
-    /// Whether the tests need no expected output, since no single output of the reference could be one.
-    pub fn needs_no_answers(&self) -> bool {
-        (self.task.interactor.is_some() && self.task.checkers.is_empty()) || self.task.passes > 1
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

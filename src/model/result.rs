@@ -57,16 +57,15 @@ impl fmt::Display for Verdict {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct TestResult {
     pub verdict: Verdict,
     /// From 0 to 1.
     pub score: f64,
     /// What the checker gave, when its scale is open.
     pub points: Option<f64>,
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: Bytes,
+    /// `None` if the solution did not run.
+    pub usage: Option<Usage>,
     /// Close enough to the time limit to have been run again, alone.
     pub is_near_limit: bool,
     pub message: String,
@@ -78,12 +77,35 @@ impl TestResult {
         let score = if verdict == Verdict::Ac { 1.0 } else { 0.0 };
         Self { verdict, score, message: message.into(), ..Self::default() }
     }
+
+    pub fn cpu(&self) -> Option<Duration> {
+        self.usage.map(|usage| usage.cpu)
+    }
+}
+
+/// What a solution used on one test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+}
+
+impl Usage {
+    /// The greatest of each figure among some runs.
+    pub fn worst(runs: impl IntoIterator<Item = Self>) -> Option<Self> {
+        runs.into_iter().reduce(|a, b| Self {
+            cpu: a.cpu.max(b.cpu),
+            wall: a.wall.max(b.wall),
+            memory: a.memory.max(b.memory),
+        })
+    }
 }
 
 /// What shows why a test failed.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Evidence {
-    /// Its start.
+    /// The start of the input.
     pub input: String,
     pub mismatch: Option<Mismatch>,
     /// The start of an output that a checker rejected.
@@ -92,16 +114,16 @@ pub struct Evidence {
     pub conversation: Vec<Turn>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mismatch {
     pub expected: Excerpt,
     pub got: Excerpt,
 }
 
 /// The lines around a place in a text, cut short.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Excerpt {
-    /// Of the place, from 1.
+    /// The line and column of the place, from 1.
     pub line: u64,
     pub column: u64,
     /// The number of the first of `lines`.
@@ -109,11 +131,47 @@ pub struct Excerpt {
     pub lines: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// What one program said to another, before any other spoke.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Turn {
-    pub from: String,
-    pub to: String,
+    pub from: Party,
+    pub to: Party,
     pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Party {
+    Jury,
+    Solution,
+    /// One of several processes of the solution, by its index.
+    Process(usize),
+}
+
+impl fmt::Display for Party {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Jury => f.write_str("jury"),
+            Self::Solution => f.write_str("solution"),
+            Self::Process(index) => write!(f, "solution {index}"),
+        }
+    }
+}
+
+impl From<Party> for String {
+    fn from(party: Party) -> Self {
+        party.to_string()
+    }
+}
+
+impl TryFrom<String> for Party {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let process = name.strip_prefix("solution ").and_then(|index| index.parse().ok()).map(Self::Process);
+        let mut parties = [Self::Jury, Self::Solution].into_iter().chain(process);
+        parties.find(|party| party.to_string() == name).ok_or(format!("`{name}` is neither the jury nor the solution"))
+    }
 }
 
 /// How a group did.

@@ -84,14 +84,14 @@ pub enum Expectation {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct TestScope {
-    /// Empty for all tests.
-    pub label: String,
+    /// What the package calls these tests. `None` when they are all of the problem's.
+    pub label: Option<String>,
     pub tests: Vec<usize>,
 }
 
 impl TestScope {
     pub fn all(tests: usize) -> Self {
-        Self { label: String::new(), tests: (0..tests).collect() }
+        Self { label: None, tests: (0..tests).collect() }
     }
 }
 

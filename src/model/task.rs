@@ -8,15 +8,9 @@ use crate::units::Bytes;
 /// How one test is run and decided.
 #[derive(Clone, Debug)]
 pub struct Task {
-    /// Decides when there is no checker or interactor.
-    pub comparison: Comparison,
-    /// All must accept.
-    pub checkers: Vec<Jury>,
-    pub interactor: Option<Interactor>,
+    pub kind: TaskKind,
     /// How many times the jury may have the solution run on one test.
     pub passes: u32,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
     pub allows_processes: bool,
     /// Whether text is turned into UTF-8 with LF before programs read it.
     pub cleans_text: bool,
@@ -25,22 +19,87 @@ pub struct Task {
     pub jury_limits: Limits,
 }
 
+/// How the solution is connected to the test and the jury. Each kind has its file in `task/`.
+#[derive(Clone, Debug)]
+pub enum TaskKind {
+    Batch(Batch),
+    Interactive(Interactive),
+    Communication(Communication),
+}
+
+/// The solution reads an input and writes an output.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    /// Files in the solution's working folder, in place of its standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub check: OutputCheck,
+}
+
+#[derive(Clone, Debug)]
+pub enum OutputCheck {
+    Compare(Comparison),
+    /// All must accept.
+    Checkers(Vec<Jury>),
+}
+
+/// The solution talks with an interactor on its standard input and output.
+#[derive(Clone, Debug)]
+pub struct Interactive {
+    pub interactor: Jury,
+    /// Judges the file that a testlib interactor writes.
+    pub checker: Option<Jury>,
+}
+
+/// A CMS manager talks with one or more processes of the solution.
+#[derive(Clone, Debug)]
+pub struct Communication {
+    pub manager: Jury,
+    pub processes: usize,
+    /// The solution is given named pipes as arguments, in place of its standard input and output.
+    pub fifos: bool,
+}
+
 impl Task {
+    /// The programs that decide a test.
+    pub fn juries(&self) -> Vec<&Jury> {
+        match &self.kind {
+            TaskKind::Batch(Batch { check: OutputCheck::Compare(_), .. }) => Vec::new(),
+            TaskKind::Batch(Batch { check: OutputCheck::Checkers(checkers), .. }) => checkers.iter().collect(),
+            TaskKind::Interactive(Interactive { interactor, checker }) => checker.iter().chain([interactor]).collect(),
+            TaskKind::Communication(Communication { manager, .. }) => vec![manager],
+        }
+    }
+
     /// Whether a program decides, and not a comparison.
     pub fn has_jury(&self) -> bool {
-        !self.checkers.is_empty() || self.interactor.is_some()
+        !self.juries().is_empty()
+    }
+
+    /// Whether each test has an expected output. Otherwise no single output of the reference could be one.
+    pub fn needs_answers(&self) -> bool {
+        let has_one_output = match &self.kind {
+            TaskKind::Batch(_) => true,
+            TaskKind::Interactive(interactive) => interactive.checker.is_some(),
+            TaskKind::Communication(_) => false,
+        };
+        has_one_output && self.passes <= 1
+    }
+
+    /// The names of the solution's input and output files, where it has such.
+    pub fn named_files(&self) -> [Option<&String>; 2] {
+        match &self.kind {
+            TaskKind::Batch(batch) => [batch.input_file.as_ref(), batch.output_file.as_ref()],
+            TaskKind::Interactive(_) | TaskKind::Communication(_) => [None, None],
+        }
     }
 }
 
 impl Default for Task {
     fn default() -> Self {
         Self {
-            comparison: Comparison::default(),
-            checkers: Vec::new(),
-            interactor: None,
+            kind: TaskKind::on_standard_streams(OutputCheck::Compare(Comparison::default())),
             passes: 1,
-            input_file: None,
-            output_file: None,
             allows_processes: false,
             cleans_text: true,
             detects_runaway_output: true,
@@ -49,18 +108,26 @@ impl Default for Task {
     }
 }
 
+impl TaskKind {
+    /// A batch task without named files.
+    pub fn on_standard_streams(check: OutputCheck) -> Self {
+        Self::Batch(Batch { input_file: None, output_file: None, check })
+    }
+}
+
+impl OutputCheck {
+    /// By the checkers if there are any, and else by the comparison.
+    pub fn new(checkers: impl IntoIterator<Item = Jury>, comparison: Comparison) -> Self {
+        let checkers = Vec::from_iter(checkers);
+        if checkers.is_empty() { Self::Compare(comparison) } else { Self::Checkers(checkers) }
+    }
+}
+
+/// A checker, an interactor or a manager.
 #[derive(Clone, Debug)]
 pub struct Jury {
     pub program: Program,
     pub dialect: Dialect,
-}
-
-#[derive(Clone, Debug)]
-pub struct Interactor {
-    pub jury: Jury,
-    pub processes: usize,
-    /// The solution is given named pipes as arguments, in place of its standard input and output.
-    pub fifos: bool,
 }
 
 /// How a checker or interactor is called, and how it answers.
@@ -89,19 +156,19 @@ pub struct Comparison {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Spacing {
-    /// All of it but carriage returns, blanks at line ends and empty lines at the end.
+    /// It must match, except for carriage returns, blanks at line ends and empty lines at the end.
     #[default]
     Lines,
-    /// None of it.
+    /// It is ignored.
     Tokens,
-    /// Every byte.
+    /// Every byte of it must match.
     Exact,
-    /// Only the line breaks before the last token.
+    /// Only the line breaks must match, up to the last token.
     #[serde(skip)]
     Breaks,
 }
 
-/// Meeting either is enough.
+/// Two numbers agree if either their absolute or their relative error is within this.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tolerance {
     pub absolute: f64,

@@ -11,7 +11,7 @@ use super::{Search, cms, pairing};
 use crate::config::{
     Config, {self},
 };
-use crate::model::{Aggregation, Dialect, Group, Interactor, Problem, Scoring};
+use crate::model::{Aggregation, Communication, Dialect, Group, OutputCheck, Problem, Scoring, TaskKind};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
 use crate::{files, paths, text};
@@ -75,10 +75,8 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     shared::add_cms_graders(config, problem, &root.join("graders"), if has_stub { "stub" } else { "grader" }, &name)?;
     cms::apply_rules(&mut problem.task);
     let Some(manager) = manager else {
-        problem
-            .task
-            .checkers
-            .extend(find_source(config, &root, &["checker/checker"])?.map(|path| shared::jury(path, Dialect::Cms)));
+        let checker = find_source(config, &root, &["checker/checker"])?.map(|path| shared::jury(path, Dialect::Cms));
+        problem.task.kind = TaskKind::on_standard_streams(OutputCheck::new(checker, cms::COMPARISON));
         return Ok(());
     };
     let parameters = meta
@@ -89,8 +87,8 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let parameter = |name: &str| {
         parameters.as_object().into_iter().flatten().find(|(key, _)| key.ends_with(name)).map(|(_, value)| value)
     };
-    problem.task.interactor = Some(Interactor {
-        jury: shared::jury(manager, Dialect::Cms),
+    problem.task.kind = TaskKind::Communication(Communication {
+        manager: shared::jury(manager, Dialect::Cms),
         processes: parameter("num_processes").and_then(Value::as_u64).unwrap_or(1) as usize,
         fifos: parameter("user_io").map_or(problem.needs_grader, |io| io == "fifo_io"),
     });

@@ -12,8 +12,8 @@ use crate::config::{
     Config, Document, {self},
 };
 use crate::model::{
-    Dialect, Expectation, Generation, Jury, Problem, Program, Recipe, Scoring, Solution, Test, TestScope, Validation,
-    Validator, Verdict,
+    Dialect, Expectation, Generation, Jury, OutputCheck, Problem, Program, Recipe, Scoring, Solution, TaskKind, Test,
+    TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
@@ -65,10 +65,8 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
 
     problem.title.clone_from(&info.title);
     problem.limits = config::overridden(problem.limits, info.timelimit, Some(Limit(Bytes::from_mib(1024))), None);
-    problem
-        .task
-        .checkers
-        .push(Jury { program: program(info.checker.as_deref().unwrap_or("checker.cpp")), dialect: Dialect::Plain });
+    let checker = Jury { program: program(info.checker.as_deref().unwrap_or("checker.cpp")), dialect: Dialect::Plain };
+    problem.task.kind = TaskKind::on_standard_streams(OutputCheck::Checkers(vec![checker]));
     problem.task.jury_limits.time = shared::JURY_TIME;
     problem.reference = Some(program("sol/correct.cpp"));
 

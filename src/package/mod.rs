@@ -22,7 +22,7 @@ use crate::cache::Cache;
 use crate::config::{
     Config, {self},
 };
-use crate::model::{BuildContext, Problem};
+use crate::model::{BuildContext, Communication, Problem, TaskKind};
 use crate::paths::At;
 use crate::{caps, files, paths, text};
 
@@ -135,12 +135,13 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
     if let Some(group) = problem.scoring.cycle() {
         bail!("{root}: subtask `{}` depends on itself", problem.scoring.groups[group].name);
     }
-    let processes = problem.task.interactor.as_ref().map_or(1, |interactor| interactor.processes);
-    ensure!(
-        (1..=caps::PROCESSES).contains(&processes),
-        "{root}: a solution runs as 1 to {} processes, not {processes}",
-        caps::PROCESSES
-    );
+    if let TaskKind::Communication(Communication { processes, .. }) = problem.task.kind {
+        ensure!(
+            (1..=caps::PROCESSES).contains(&processes),
+            "{root}: a solution runs as 1 to {} processes, not {processes}",
+            caps::PROCESSES
+        );
+    }
 
     let placed = problem
         .graders
@@ -148,9 +149,11 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         .flat_map(|grader| &grader.files)
         .chain(problem.tests.iter().flat_map(|test| &test.options().files))
         .chain(problem.recipes.iter().flat_map(|recipe| &recipe.input).flat_map(|how| &how.reads));
-    let named = [&problem.task.input_file, &problem.task.output_file]
+    let named = problem
+        .task
+        .named_files()
         .into_iter()
-        .chain(problem.graders.iter().map(|grader| &grader.submission_name));
+        .chain(problem.graders.iter().map(|grader| grader.submission_name.as_ref()));
     if let Some(name) = named
         .flatten()
         .map(Path::new)

@@ -10,8 +10,8 @@ use super::shared::{
 };
 use crate::config::Config;
 use crate::model::{
-    Aggregation, Dialect, Expectation, Generation, Grader, Group, Interactor, Jury, Member, Problem, Program, Recipe,
-    Scale, Scoring, Solution, Test, Validation, Validator, Verdict,
+    Aggregation, Batch, Comparison, Dialect, Expectation, Generation, Grader, Group, Interactive, Jury, Member,
+    OutputCheck, Problem, Program, Recipe, Scale, Scoring, Solution, TaskKind, Test, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::Bytes;
@@ -56,15 +56,21 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     let named_file = |key: &str| {
         testset.parent()?.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name)).map(String::from)
     };
-    (task.input_file, task.output_file) = (named_file("input-file"), named_file("output-file"));
     let jury = |path: &str| {
         all(xml, path)
             .first()
             .map(|&source| anyhow::Ok(Jury { program: program(&root, source)?, dialect: Dialect::Testlib }))
             .transpose()
     };
-    task.checkers.extend(jury("assets/checker/source")?);
-    task.interactor = jury("assets/interactor/source")?.map(|jury| Interactor { jury, processes: 1, fifos: false });
+    let checker = jury("assets/checker/source")?;
+    task.kind = match jury("assets/interactor/source")? {
+        Some(interactor) => TaskKind::Interactive(Interactive { interactor, checker }),
+        None => TaskKind::Batch(Batch {
+            input_file: named_file("input-file"),
+            output_file: named_file("output-file"),
+            check: OutputCheck::new(checker, Comparison::default()),
+        }),
+    };
     task.jury_limits.time = shared::JURY_TIME;
     graders(config, problem, xml)?;
 

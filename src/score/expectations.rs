@@ -6,7 +6,7 @@ use crate::model::{Expectation, Report, TestScope, Verdict};
 pub fn need_every_test(expectations: &[Expectation]) -> bool {
     expectations.iter().any(|expectation| match expectation {
         Expectation::Every(scope, verdicts) => {
-            !scope.label.is_empty() || verdicts.iter().any(|verdict| verdict.is_failure())
+            scope.label.is_some() || verdicts.iter().any(|verdict| verdict.is_failure())
         }
         Expectation::Some(..) | Expectation::Message(..) => true,
         Expectation::Verdict(_) | Expectation::GroupVerdict(_) | Expectation::Score { .. } => false,
@@ -33,7 +33,7 @@ fn complaint(report: &Report, expectation: &Expectation) -> Option<String> {
         &Expectation::Score { group, least, most } => {
             let score = report.grades[group].score;
             let wanted = if least == most { format!("of {least}") } else { format!("from {least} to {most}") };
-            let place = place(if group == scoring.root { "" } else { &scoring.groups[group].name });
+            let place = place((group != scoring.root).then(|| &scoring.groups[group].name));
             (score < least - 1e-6 || score > most + 1e-6)
                 .then(|| format!("expected a score {wanted}{place}, got {score}"))
         }
@@ -45,11 +45,11 @@ fn complaint(report: &Report, expectation: &Expectation) -> Option<String> {
         }
         Expectation::Some(TestScope { label, tests }, wanted) => {
             let is_met = report.results_of(tests).any(|(_, result)| wanted.contains(&result.verdict));
-            (!is_met).then(|| format!("expected {} on some test{}", either(wanted), place(label)))
+            (!is_met).then(|| format!("expected {} on some test{}", either(wanted), place(label.as_ref())))
         }
         Expectation::Message(TestScope { label, tests }, text) => {
             let is_met = report.results_of(tests).any(|(_, result)| result.message.contains(text));
-            (!is_met).then(|| format!("expected the message \"{text}\" on some test{}", place(label)))
+            (!is_met).then(|| format!("expected the message \"{text}\" on some test{}", place(label.as_ref())))
         }
     }
 }
@@ -58,6 +58,6 @@ fn either(verdicts: &[Verdict]) -> String {
     verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ")
 }
 
-fn place(label: &str) -> String {
-    if label.is_empty() { String::new() } else { format!(" in {label}") }
+fn place(label: Option<&String>) -> String {
+    label.map(|label| format!(" in {label}")).unwrap_or_default()
 }

@@ -1,4 +1,4 @@
-//! Input in, output out; then a comparison, or the checkers.
+//! A batch task: the solution reads the input and writes an output, which is then compared or checked.
 
 use std::fs::File;
 use std::io::{
@@ -6,14 +6,14 @@ use std::io::{
 };
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use super::{JURY, SHOWN_BYTES, TestRun, measured, place};
-use crate::check::dialect::JuryFiles;
+use super::{TestRun, measured, place};
 use crate::check::{Difference, compare};
-use crate::model::{Comparison, Dialect, TestResult, Verdict};
+use crate::model::{Batch, Comparison, OutputCheck, TestResult, Verdict};
 use crate::paths::At;
-use crate::{files, paths, text};
+use crate::platform::StopReason;
+use crate::{files, paths};
 
 /// Where an output goes as it is written.
 enum Destination<'a> {
@@ -31,21 +31,22 @@ impl Destination<'_> {
 }
 
 impl TestRun<'_> {
-    pub(super) fn run_batch(&mut self) -> Result<TestResult> {
+    pub(super) fn run_batch(&mut self, batch: &Batch) -> Result<TestResult> {
         let mut launch = self.solution_launch(0)?;
-        let stdin = match &self.task.input_file {
+        let stdin = match &batch.input_file {
             Some(name) => {
                 place(&mut launch, name.as_ref(), &self.input.path)?;
                 None
             }
             None => Some(self.input.as_stdin(&mut launch)?),
         };
-        let named_output = self.task.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
+        let named_output = batch.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
         let saved = self.saved_output();
-        let mut destination = if self.keep.is_none() && self.task.checkers.is_empty() {
-            Destination::Compared(self.answer.reader()?, self.test.options().comparison.unwrap_or(self.task.comparison))
-        } else {
-            Destination::Saved(files::create(&saved)?)
+        let mut destination = match (&batch.check, self.keep) {
+            (OutputCheck::Compare(usual), None) => {
+                Destination::Compared(self.answer.reader()?, self.test.options().comparison.unwrap_or(*usual))
+            }
+            _ => Destination::Saved(files::create(&saved)?),
         };
 
         let consume = |output: &mut dyn Read| if named_output.is_some() { Ok(None) } else { destination.take(output) };
@@ -54,7 +55,7 @@ impl TestRun<'_> {
         if let Some(path) = &named_output {
             match files::open_written(path) {
                 Some(_) if files::size(path) > self.contestant.limits.output.0 => {
-                    finished.outcomes[0].stop = Some(crate::platform::StopReason::Output)
+                    finished.outcomes[0].stop = Some(StopReason::Output)
                 }
                 Some(mut file) => difference = destination.take(&mut file).at(path)?,
                 None => {
@@ -70,39 +71,11 @@ impl TestRun<'_> {
                 self.evidence.mismatch = Some(mismatch);
                 TestResult::new(Verdict::Wa, message)
             }
-            (None, None) if self.keep.is_some() => TestResult::new(Verdict::Ac, ""),
-            (None, None) => self.ask_checkers(&saved)?,
+            (None, None) => match (&batch.check, self.keep) {
+                (OutputCheck::Checkers(checkers), None) => self.ask_checkers(checkers, &saved)?,
+                _ => TestResult::new(Verdict::Ac, ""),
+            },
         };
         Ok(measured(result, &finished.outcomes))
-    }
-
-    /// The least generous checker decides.
-    pub(super) fn ask_checkers(&mut self, output: &Path) -> Result<TestResult> {
-        let mut least = TestResult::new(Verdict::Ac, "");
-        for (index, checker) in self.task.checkers.iter().enumerate() {
-            if index > 0 {
-                self.feedback = self.runner.scratch(JURY)?;
-            }
-            let program = self.contestant.prepared.built(&checker.program)?;
-            let mut launch = self.jury_launch(program);
-            let jury_files =
-                JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
-            launch.command.extend(checker.dialect.arguments(&jury_files));
-            launch.command.extend(self.test.options().checker_arguments.iter().map(Into::into));
-            let stdin = (checker.dialect == Dialect::Kattis).then(|| files::open(output)).transpose()?;
-
-            let (stdout, finished) =
-                self.runner.run(launch.into(), stdin, |stdout| files::head(stdout, SHOWN_BYTES))?;
-            let decision = self.read_decision("checker", program, checker.dialect, &finished.outcomes[0], &stdout)?;
-            if decision.score < least.score || index == 0 {
-                least = decision;
-            }
-            if least.verdict != Verdict::Ac {
-                self.evidence.output = text::from_bytes(
-                    &files::head(files::open(output)?, SHOWN_BYTES).context("cannot read the output")?,
-                );
-            }
-        }
-        Ok(least)
     }
 }

@@ -2,10 +2,14 @@
 
 mod batch;
 pub mod blame;
+mod checker;
+mod communication;
+mod conversation;
 mod interactive;
 mod prepared;
 mod test_file;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 
@@ -14,9 +18,9 @@ pub use prepared::PreparedProblem;
 pub use test_file::TestFile;
 
 use crate::build::Executable;
-use crate::check::dialect::JuryReply;
+use crate::check::dialect::{JuryFiles, JuryReply};
 use crate::host::Host;
-use crate::model::{Dialect, Evidence, Limits, Task, Test, TestResult, Verdict};
+use crate::model::{Dialect, Evidence, Jury, Limits, Task, TaskKind, Test, TestResult, Usage, Verdict};
 use crate::paths::At;
 use crate::platform::{Launch, Outcome, Role, Runner};
 use crate::units::Bytes;
@@ -66,7 +70,7 @@ impl<'a> Contestant<'a> {
 
     /// Writes the solution's output to `test.answer`. Where tests need no answers, judges it.
     pub fn answer(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        let keep = if self.prepared.problem.needs_no_answers() { None } else { Some(test.answer.as_path()) };
+        let keep = if !self.prepared.problem.task.needs_answers() { None } else { Some(test.answer.as_path()) };
         self.run_with_retry(runner, test, keep)
     }
 
@@ -76,13 +80,13 @@ impl<'a> Contestant<'a> {
             let _shared = self.host.quiet.read().unwrap_or_else(PoisonError::into_inner);
             self.once(runner, test, keep)?
         };
-        let is_near = (NEAR..OVERTIME).contains(&first.cpu.div_duration_f64(self.limits.time));
+        let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(self.limits.time)));
         if !is_near || (keep.is_some() && first.verdict.is_pass()) {
             return Ok(first);
         }
         let _alone = self.host.quiet.write().unwrap_or_else(PoisonError::into_inner);
         let second = self.once(runner, test, keep)?;
-        Ok(TestResult { is_near_limit: true, ..if second.cpu < first.cpu { second } else { first } })
+        Ok(TestResult { is_near_limit: true, ..if second.cpu() < first.cpu() { second } else { first } })
     }
 
     fn once(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
@@ -115,7 +119,7 @@ impl<'a> Contestant<'a> {
     fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<TestFile> {
         let problem = &self.prepared.problem;
         let is_missing = || test.answer.symlink_metadata().is_err();
-        if is_being_made || (problem.needs_no_answers() && is_missing()) {
+        if is_being_made || (!problem.task.needs_answers() && is_missing()) {
             return TestFile::empty();
         }
         if is_missing() {
@@ -149,9 +153,7 @@ impl TestRun<'_> {
             pass += 1;
             let before = std::mem::replace(&mut result, self.one_pass()?);
             // Limits hold for each pass, so the figures are those of the worst.
-            result.cpu = result.cpu.max(before.cpu);
-            result.wall = result.wall.max(before.wall);
-            result.memory = result.memory.max(before.memory);
+            result.usage = Usage::worst(before.usage.into_iter().chain(result.usage));
             if result.verdict.is_failure() {
                 result.message = format!("pass {pass}: {}", result.message).trim_end_matches([':', ' ']).into();
             }
@@ -160,9 +162,10 @@ impl TestRun<'_> {
     }
 
     fn one_pass(&mut self) -> Result<TestResult> {
-        match &self.task.interactor {
-            Some(interactor) => self.run_interactive(interactor),
-            None => self.run_batch(),
+        match &self.task.kind {
+            TaskKind::Batch(batch) => self.run_batch(batch),
+            TaskKind::Interactive(interactive) => self.run_interactive(interactive),
+            TaskKind::Communication(communication) => self.run_communication(communication),
         }
     }
 
@@ -201,22 +204,24 @@ impl TestRun<'_> {
         Ok(launch)
     }
 
-    /// A checker or interactor, able to read the test's files.
-    fn jury_launch(&self, program: &Executable) -> Launch {
+    /// A run of a jury program that can read the test's files.
+    fn jury_launch(&self, jury: &Jury) -> Result<Launch> {
+        let program = self.contestant.prepared.built(&jury.program)?;
         let mut launch = program.launch(Role::Jury, &self.feedback, self.task.jury_limits);
         launch.readable.extend([&self.input.path, &self.answer.path, &self.spool].map(Into::into));
-        launch
+        Ok(launch)
     }
 
-    /// What a jury program has decided. `role` is what errors call it.
-    fn read_decision(
-        &self,
-        role: &str,
-        program: &Executable,
-        dialect: Dialect,
-        outcome: &Outcome,
-        stdout: &[u8],
-    ) -> Result<TestResult> {
+    /// The test's files in the order of the jury's dialect, then the test's own arguments.
+    fn jury_arguments(&self, jury: &Jury, output: &Path) -> Vec<OsString> {
+        let files = JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
+        let own = self.test.options().checker_arguments.iter().map(Into::into);
+        jury.dialect.arguments(&files).into_iter().chain(own).collect()
+    }
+
+    /// What a jury program has decided. Errors call it by its `role`.
+    fn read_decision(&self, role: &str, jury: &Jury, outcome: &Outcome, stdout: &[u8]) -> Result<TestResult> {
+        let (program, dialect) = (self.contestant.prepared.built(&jury.program)?, jury.dialect);
         let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
         let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
         let decision = code.and_then(|code| {
@@ -241,7 +246,7 @@ impl TestRun<'_> {
         let conditions = blame::RunConditions {
             limits: self.contestant.limits,
             language: self.contestant.solution.language(),
-            is_interactive: self.task.interactor.is_some(),
+            is_interactive: !matches!(self.task.kind, TaskKind::Batch(_)),
             expected_size: may_run_away.then(|| files::size(&self.answer.path)),
         };
         blame::solution_fault(processes, &conditions)
@@ -256,10 +261,10 @@ fn place(launch: &mut Launch, name: &Path, origin: &Path) -> Result<()> {
 
 /// A result with the figures of the solution's processes: CPU summed, memory of the largest.
 fn measured(result: TestResult, processes: &[Outcome]) -> TestResult {
-    TestResult {
+    let usage = Usage {
         cpu: processes.iter().map(|process| process.cpu).sum(),
         wall: processes.iter().map(|process| process.wall).max().unwrap_or_default(),
         memory: processes.iter().map(|process| process.memory).max().unwrap_or_default(),
-        ..result
-    }
+    };
+    TestResult { usage: Some(usage), ..result }
 }

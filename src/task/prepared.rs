@@ -23,9 +23,8 @@ pub struct PreparedProblem {
 
 impl PreparedProblem {
     pub fn new(host: &Host, problem: Problem) -> Result<Self> {
-        let judges =
-            problem.task.checkers.iter().chain(problem.task.interactor.iter().map(|interactor| &interactor.jury));
-        let mut programs: Vec<&Program> = judges.map(|jury| &jury.program).chain(problem.scoring.programs()).collect();
+        let juries = problem.task.juries().into_iter().map(|jury| &jury.program);
+        let mut programs: Vec<&Program> = juries.chain(problem.scoring.programs()).collect();
         programs.dedup();
         let build = |&program: &&Program| Ok((program.clone(), build::jury(host, &problem, program)?));
         let jury = host.map(host.config.compile_limits.memory, &programs, build)?;

@@ -6,7 +6,7 @@ use super::diff;
 use super::style::{
     FAINT, STRONG, fitted, paint, safe, safe_lines, {self},
 };
-use crate::model::{Mismatch, TestResult, Turn};
+use crate::model::{Mismatch, Party, TestResult, Turn};
 use crate::workflow::explain::Explanation;
 
 const COLUMNS: usize = 100;
@@ -76,7 +76,10 @@ pub fn block(text: &str, most: usize, keep: Keep) -> String {
 /// Each line with who said it, and to whom if the jury has several to talk to.
 pub fn conversation(turns: &[Turn]) -> String {
     let lines = turns.iter().flat_map(|turn| {
-        let speaker = if turn.to.contains(' ') { format!("{} to {}", turn.from, turn.to) } else { turn.from.clone() };
+        let speaker = match turn.to {
+            Party::Process(_) => format!("{} to {}", turn.from, turn.to),
+            Party::Jury | Party::Solution => turn.from.to_string(),
+        };
         turn.text.lines().map(move |line| format!("{speaker}: {}\n", fitted(line, COLUMNS - 24)))
     });
     lines.collect()

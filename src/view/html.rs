@@ -8,7 +8,7 @@ use super::evidence::{Keep, block, conversation};
 use super::grade::{by_problem, scoreboard, summary};
 use super::style::{safe, safe_lines};
 use super::{diff, out_of, points};
-use crate::model::{Limits, Report, Test, TestResult, Verdict};
+use crate::model::{Limits, Report, Test, TestResult, Usage, Verdict};
 use crate::units::Time;
 
 /// Of one submission's failures, so many come with their excerpts.
@@ -84,8 +84,9 @@ fn test_row(test: &Test, result: &TestResult, limits: Limits, in_detail: bool) -
 
 /// The worst time and memory, each as text and as a percentage of its limit.
 fn usage<'a>(results: impl Iterator<Item = &'a TestResult>, limits: Limits) -> Value {
-    let run = results.filter(|result| !result.wall.is_zero()).map(|result| (result.cpu, result.memory));
-    let Some((cpu, memory)) = run.reduce(|a, b| (a.0.max(b.0), a.1.max(b.1))) else { return json!([null, null]) };
+    let Some(Usage { cpu, memory, .. }) = Usage::worst(results.filter_map(|result| result.usage)) else {
+        return json!([null, null]);
+    };
     let percent = |share: f64| (share * 10_000.0).round() / 100.0;
     json!([
         { "text": Time(cpu).to_string(), "percent": percent(cpu.div_duration_f64(limits.time)) },

@@ -5,7 +5,9 @@ use serde::Serialize;
 use super::points;
 use super::style::{BAD, FAINT, GOOD, NEAR, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
-use crate::model::{Aggregation, Comparison, Jury, Problem, Sandbox, Spacing};
+use crate::model::{
+    Aggregation, Batch, Communication, Comparison, Interactive, Jury, OutputCheck, Problem, Sandbox, Spacing, TaskKind,
+};
 use crate::units::Time;
 use crate::{paths, text};
 
@@ -48,57 +50,60 @@ pub fn problem(problem: &Problem) -> String {
 }
 
 /// The facts about a problem, each with its label.
-pub fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
-    let task = &problem.task;
-    let name = |program: &crate::model::Program| paths::below(&problem.root, program.path());
-    let jury = |jury: &Jury| format!("{} ({})", name(&jury.program), format!("{:?}", jury.dialect).to_lowercase());
-    let joined = |parts: Vec<String>| parts.join(", ");
+fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
+    let Problem { limits, task, tests, .. } = problem;
     let generated = problem.recipes.iter().filter(|recipe| recipe.input.is_some()).count();
-    let samples = problem.tests.iter().filter(|test| test.is_sample).count();
-    let compared = problem.tests.last().and_then(|test| test.options().comparison).unwrap_or(task.comparison);
-    let graders = problem.graders.iter().filter(|grader| !grader.files.is_empty());
-    let facts = [
+    let samples = text::count(tests.iter().filter(|test| test.is_sample).count(), "sample");
+    let mut facts = vec![
         ("Format", problem.format.into()),
-        (
-            "Limits",
-            format!(
-                "{}, {} of memory, {} of output",
-                time_limit(problem),
-                problem.limits.memory,
-                problem.limits.output
-            ),
-        ),
-        ("Tests", format!("{} ({}, {generated} generated)", problem.tests.len(), text::count(samples, "sample"))),
+        ("Limits", format!("{}, {} of memory, {} of output", time_limit(problem), limits.memory, limits.output)),
+        ("Tests", format!("{} ({samples}, {generated} generated)", tests.len())),
         ("Full marks", points(problem.scoring.max_score())),
-        ("Input file", task.input_file.clone().unwrap_or_default()),
-        ("Output file", task.output_file.clone().unwrap_or_default()),
-        ("Compared", if task.has_jury() { String::new() } else { comparison(compared) }),
-        ("Checker", joined(task.checkers.iter().map(jury).collect())),
-        ("Interactor", joined(task.interactor.iter().map(|interactor| jury(&interactor.jury)).collect())),
-        (
-            "Processes",
-            joined(
-                task.interactor
-                    .iter()
-                    .filter(|interactor| interactor.processes > 1)
-                    .map(|interactor| interactor.processes.to_string())
-                    .collect(),
-            ),
-        ),
-        ("Passes", if task.passes > 1 { format!("up to {}", task.passes) } else { String::new() }),
-        ("Graders", joined(graders.map(|grader| grader.language.clone().unwrap_or("any language".into())).collect())),
-        ("Validators", joined(problem.validators.iter().map(|validator| name(&validator.program)).collect())),
-        ("Reference", joined(problem.reference.iter().map(|program| paths::name(program.path())).collect())),
-        (
-            "Solutions",
-            if problem.solutions.is_empty() {
-                String::new()
-            } else {
-                format!("{} with declared results", problem.solutions.len())
-            },
-        ),
     ];
-    facts.into_iter().filter(|(_, value)| !value.is_empty()).collect()
+    facts.extend(describe_task(problem));
+    facts.extend((task.passes > 1).then(|| ("Passes", format!("up to {}", task.passes))));
+
+    let graders = problem.graders.iter().filter(|grader| !grader.files.is_empty());
+    let languages = graders.map(|grader| grader.language.clone().unwrap_or("any language".into()));
+    facts.extend(listed("Graders", languages));
+    let validators = problem.validators.iter().map(|validator| paths::below(&problem.root, validator.program.path()));
+    facts.extend(listed("Validators", validators));
+    facts.extend(problem.reference.as_ref().map(|program| ("Reference", paths::name(program.path()))));
+    let declared = problem.solutions.len();
+    facts.extend((declared > 0).then(|| ("Solutions", format!("{declared} with declared results"))));
+    facts
+}
+
+fn describe_task(problem: &Problem) -> Vec<(&'static str, String)> {
+    let named = |jury: &Jury| {
+        let dialect = format!("{:?}", jury.dialect).to_lowercase();
+        format!("{} ({dialect})", paths::below(&problem.root, jury.program.path()))
+    };
+    let facts = match &problem.task.kind {
+        TaskKind::Batch(Batch { input_file, output_file, check }) => vec![
+            input_file.clone().map(|name| ("Input file", name)),
+            output_file.clone().map(|name| ("Output file", name)),
+            match check {
+                OutputCheck::Checkers(checkers) => listed("Checker", checkers.iter().map(named)),
+                OutputCheck::Compare(usual) => {
+                    let of_last_test = problem.tests.last().and_then(|test| test.options().comparison);
+                    Some(("Compared", comparison(of_last_test.unwrap_or(*usual))))
+                }
+            },
+        ],
+        TaskKind::Interactive(Interactive { interactor, checker }) => {
+            vec![listed("Checker", checker.iter().map(named)), Some(("Interactor", named(interactor)))]
+        }
+        TaskKind::Communication(Communication { manager, processes, .. }) => {
+            vec![Some(("Interactor", named(manager))), (*processes > 1).then(|| ("Processes", processes.to_string()))]
+        }
+    };
+    facts.into_iter().flatten().collect()
+}
+
+/// A fact that lists some items, unless there are none.
+fn listed(label: &'static str, items: impl Iterator<Item = String>) -> Option<(&'static str, String)> {
+    items.reduce(|list, item| format!("{list}, {item}")).map(|list| (label, list))
 }
 
 fn time_limit(problem: &Problem) -> String {

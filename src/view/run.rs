@@ -1,7 +1,5 @@
 //! One submission's report, on a terminal.
 
-use std::time::Duration;
-
 use super::evidence::{
     Keep, block, {self},
 };
@@ -10,7 +8,7 @@ use super::style::{
 };
 use super::table::{Cell, Table};
 use super::{out_of, points};
-use crate::model::{Report, TestResult, Verdict};
+use crate::model::{Report, TestResult, Usage, Verdict};
 use crate::text;
 use crate::units::Time;
 use crate::workflow::explain::Explanation;
@@ -113,11 +111,11 @@ fn row(
 }
 
 /// The worst time and memory among tests.
-pub(super) fn figures<'a>(results: impl Iterator<Item = &'a TestResult> + Clone) -> [Cell; 2] {
-    let run = results.filter(|result| result.wall > Duration::ZERO);
-    let time = run.clone().map(|result| result.cpu).max().map(|cpu| Time(cpu).to_string());
-    let memory = run.map(|result| result.memory).max().map(|memory| memory.to_string());
-    [time, memory].map(|figure| Cell::plain(figure.unwrap_or("–".into())))
+pub(super) fn figures<'a>(results: impl Iterator<Item = &'a TestResult>) -> [Cell; 2] {
+    match Usage::worst(results.filter_map(|result| result.usage)) {
+        Some(Usage { cpu, memory, .. }) => [Cell::plain(Time(cpu)), Cell::plain(memory)],
+        None => ["–"; 2].map(Cell::plain),
+    }
 }
 
 /// What the jury said of the test that scored least, when all passed. Among equals, that with the

@@ -53,7 +53,7 @@ fn generate_into_cache(host: &Host, prepared: &mut PreparedProblem) -> Result<()
     let generators = build_generators(host, problem, &recipes)?;
     // An answer that came without its input may belong to what the generator made on another system.
     let is_orphaned = |test: &Test| !test.input.exists() && problem.reference.is_some();
-    let needs_answer = |test: &Test| !problem.needs_no_answers() && (!test.answer.exists() || is_orphaned(test));
+    let needs_answer = |test: &Test| problem.task.needs_answers() && (!test.answer.exists() || is_orphaned(test));
     let reference = match (&problem.reference, problem.tests.iter().find(|test| needs_answer(test))) {
         (Some(program), Some(_)) => Some(build_reference(host, problem, program)?),
         (None, Some(test)) => {
@@ -80,7 +80,7 @@ fn generate_into_cache(host: &Host, prepared: &mut PreparedProblem) -> Result<()
         });
         (recipe.test, how, Stamp::of(&test.input), needs_answer(test), &recipe.digests)
     });
-    let wiring = (&problem.task.input_file, &problem.task.output_file, reference.as_ref().map(Executable::identity));
+    let wiring = (problem.task.named_files(), reference.as_ref().map(Executable::identity));
     let key = CacheKey::new("tests", &(ingredients.collect::<Vec<_>>(), wiring));
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
@@ -171,12 +171,8 @@ fn derive_time_limit(host: &Host, prepared: &PreparedProblem, rule: &TimeRule) -
     });
     let reports =
         engine::judge(host, &format!("Finding the time limit of {}", problem.name), &entries.collect::<Vec<_>>())?;
-    let finished = reports
-        .iter()
-        .flat_map(|report| report.tests())
-        .map(|(_, result)| result)
-        .filter(|result| !result.wall.is_zero() && result.cpu < UNLIMITED);
-    let Some(slowest) = finished.map(|result| result.cpu).max() else {
+    let times = reports.iter().flat_map(|report| report.tests()).filter_map(|(_, result)| result.cpu());
+    let Some(slowest) = times.filter(|&cpu| cpu < UNLIMITED).max() else {
         let why = reports.iter().flat_map(|report| {
             [report.message.as_str()]
                 .into_iter()

@@ -44,7 +44,7 @@ pub fn regenerate(host: &Host, problem: Problem, with: Option<&Program>) -> Resu
     let generators = build_generators(host, problem, &recipes)?;
     let reference = match with.or(problem.reference.as_ref()) {
         Some(program) => Some(build::solution(host, problem, program)?),
-        None if problem.needs_no_answers() => None,
+        None if !problem.task.needs_answers() => None,
         None => bail!(problem.lacks_reference("--with")),
     };
 
@@ -53,7 +53,8 @@ pub fn regenerate(host: &Host, problem: Problem, with: Option<&Program>) -> Resu
     for recipe in recipes.iter().filter(|recipe| recipe.input.is_some()) {
         tests[recipe.test].input = made.path().join(format!("{}.in", recipe.test));
     }
-    for (index, test) in tests.iter_mut().enumerate().filter(|(_, test)| !is_fixed(test) && !problem.needs_no_answers())
+    for (index, test) in
+        tests.iter_mut().enumerate().filter(|(_, test)| !is_fixed(test) && problem.task.needs_answers())
     {
         test.answer = made.path().join(format!("{index}.out"));
     }

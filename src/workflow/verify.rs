@@ -74,13 +74,14 @@ fn near_limit_warning(report: &Report) -> Option<String> {
     let deciding = report
         .subtasks
         .iter()
-        .filter_map(|subtask| report.results_of(&subtask.tests).map(|(_, result)| result.cpu).max());
+        .filter_map(|subtask| report.results_of(&subtask.tests).filter_map(|(_, result)| result.cpu()).max());
     let near: Vec<_> = deciding.filter(|&cpu| (1.0 / MARGIN..MARGIN).contains(&share(cpu))).collect();
-    let (test, result) = timed.filter(|(_, result)| near.contains(&result.cpu)).max_by_key(|(_, result)| result.cpu)?;
+    let times = timed.filter_map(|(test, result)| Some((test, result.cpu()?)));
+    let (test, cpu) = times.filter(|(_, cpu)| near.contains(cpu)).max_by_key(|&(_, cpu)| cpu)?;
     Some(format!(
         "{} took {} on test {}, too near the time limit of {}",
         report.submission,
-        Time(result.cpu),
+        Time(cpu),
         test.name,
         Time(report.limits.time)
     ))

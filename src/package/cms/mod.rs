@@ -17,8 +17,8 @@ use crate::config::{
     Config, {self},
 };
 use crate::model::{
-    Aggregation, Comparison, Dialect, Expectation, Generation, Group, Interactor, Problem, Program, Recipe, Scoring,
-    Solution, Spacing, Task, Test, TestScope, Validation, Validator, Verdict,
+    Aggregation, Batch, Communication, Comparison, Dialect, Expectation, Generation, Group, OutputCheck, Problem,
+    Program, Recipe, Scoring, Solution, Spacing, Task, TaskKind, Test, TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
@@ -80,9 +80,12 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     solutions(problem)
 }
 
+/// How CMS compares when a task has no checker.
+pub const COMPARISON: Comparison =
+    Comparison { spacing: Spacing::Breaks, ignores_case: false, keeps_bom: true, tolerance: None };
+
 /// How CMS treats every task.
 pub fn apply_rules(task: &mut Task) {
-    task.comparison = Comparison { spacing: Spacing::Breaks, keeps_bom: true, ..Comparison::default() };
     (task.cleans_text, task.detects_runaway_output) = (false, false);
     task.jury_limits.time = shared::JURY_TIME;
 }
@@ -101,8 +104,8 @@ fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: b
     apply_rules(task);
     if let Some(manager) = manager {
         let fifos = meta.user_io.as_ref().map_or(problem.needs_grader || uses_streams, |io| io == "fifo_io");
-        task.interactor = Some(Interactor {
-            jury: shared::jury(manager, Dialect::Cms),
+        task.kind = TaskKind::Communication(Communication {
+            manager: shared::jury(manager, Dialect::Cms),
             processes: meta.num_processes.unwrap_or(1),
             fifos,
         });
@@ -111,10 +114,12 @@ fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: b
     let file = |stated: &Option<String>, usual: &str| {
         stated.clone().or((!uses_streams).then(|| usual.into())).filter(|name| !name.is_empty())
     };
-    (task.input_file, task.output_file) = (file(&meta.infile, "input.txt"), file(&meta.outfile, "output.txt"));
-    task.checkers.extend(
-        find_source(config, &root, &["check/checker", "cor/correttore"])?.map(|path| shared::jury(path, Dialect::Cms)),
-    );
+    let checker = find_source(config, &root, &["check/checker", "cor/correttore"])?;
+    task.kind = TaskKind::Batch(Batch {
+        input_file: file(&meta.infile, "input.txt"),
+        output_file: file(&meta.outfile, "output.txt"),
+        check: OutputCheck::new(checker.map(|path| shared::jury(path, Dialect::Cms)), COMPARISON),
+    });
     Ok(())
 }
 
@@ -298,7 +303,7 @@ fn checks(scoring: &Scoring, path: &Path) -> Result<Vec<Expectation>> {
         for (group, subtask) in
             scoring.subtasks().filter(|(_, subtask)| globs.iter().any(|glob| glob.is_match(&subtask.name)))
         {
-            let scope = TestScope { label: subtask.name.clone(), tests: scoring.tests_of(group) };
+            let scope = TestScope { label: Some(subtask.name.clone()), tests: scoring.tests_of(group) };
             expectations.push(match check {
                 "accepted" => Expectation::Every(scope, vec![Verdict::Ac]),
                 "wrong-answer" => Expectation::Some(scope, vec![Verdict::Wa]),

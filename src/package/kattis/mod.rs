@@ -18,7 +18,10 @@ use super::shared::{
     unsupported, {self},
 };
 use crate::config::{Config, Words};
-use crate::model::{Dialect, Grader, Interactor, Jury, Limits, Problem, Program, Validation, Validator};
+use crate::model::{
+    Comparison, Dialect, Grader, Interactive, Jury, Limits, OutputCheck, Problem, Program, TaskKind, Validation,
+    Validator,
+};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
 use crate::{encoding, files, paths};
@@ -166,12 +169,15 @@ fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
         "{}: problem.yaml calls for an output validator, but there is none",
         paths::shown(root)
     );
-    task.checkers =
+    let mut validators: Vec<Jury> =
         programs.into_iter().map(|path| Jury { program: jury_program(path), dialect: Dialect::Kattis }).collect();
-    if meta.says("interactive") {
-        ensure!(task.checkers.len() == 1, "{}: an interactive problem has one output validator", paths::shown(root));
-        task.interactor = task.checkers.pop().map(|jury| Interactor { jury, processes: 1, fifos: false });
-    }
+    task.kind = if meta.says("interactive") {
+        ensure!(validators.len() == 1, "{}: an interactive problem has one output validator", paths::shown(root));
+        TaskKind::Interactive(Interactive { interactor: validators.remove(0), checker: None })
+    } else {
+        // The default validator's flags differ from test to test, so each test has its own comparison.
+        TaskKind::on_standard_streams(OutputCheck::new(validators, Comparison::default()))
+    };
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
     (task.cleans_text, task.detects_runaway_output) = (false, false);
     let jury_defaults = Limits { time: shared::JURY_TIME, ..task.jury_limits };

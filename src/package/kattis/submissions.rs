@@ -79,7 +79,7 @@ pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Resul
             } else if meta.is_legacy() || name.starts_with("partially_accepted/") {
                 declaration.apply_legacy(meta, &paths::name(&category))?;
             } else {
-                matching.iter().try_for_each(|rule| declaration.apply(rule, "")).at(&path)?;
+                matching.iter().try_for_each(|rule| declaration.apply(rule, None)).at(&path)?;
             }
             let Declaration { solution, timed: mut tests, .. } = declaration;
             if solution.expectations.is_empty() && tests.is_empty() {
@@ -139,11 +139,14 @@ impl Declaration<'_> {
     }
 
     /// Applies a rule to the groups and cases that a pattern covers; to all of them without one.
-    fn apply(&mut self, rule: &SubmissionRule, pattern: &str) -> Result<()> {
-        let glob = shared::glob(&if pattern.is_empty() { "*".into() } else { pattern.replace(' ', "") })?;
+    fn apply(&mut self, rule: &SubmissionRule, pattern: Option<&str>) -> Result<()> {
+        let glob = shared::glob(&pattern.unwrap_or("*").replace(' ', ""))?;
         let tests = self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
-        let (scope, program, expectations) =
-            (TestScope { label: pattern.into(), tests }, &mut self.solution.program, &mut self.solution.expectations);
+        let (scope, program, expectations) = (
+            TestScope { label: pattern.map(String::from), tests },
+            &mut self.solution.program,
+            &mut self.solution.expectations,
+        );
         program.language = rule.language.as_deref().map(|code| language_name(code).into()).or(program.language.take());
         program.entry = rule.entrypoint.clone().or(program.entry.take());
 
@@ -167,7 +170,7 @@ impl Declaration<'_> {
                 .map(|end| score.get(end).unwrap_or(score).as_f64().context("`score` is a number, or a list of two"));
             let (scoring, least, most) = (&self.problem.scoring, least?, most?);
             let is_meant = |&group: &usize| {
-                if pattern.is_empty() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
+                if pattern.is_none() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
             };
             expectations.extend((0..scoring.groups.len()).filter(is_meant).map(|group| Expectation::Score {
                 group,
@@ -176,7 +179,7 @@ impl Declaration<'_> {
             }));
         }
         for (pattern, inner) in rule.rest.iter().filter(|(key, inner)| inner.is_object() && *key != "authors") {
-            self.apply(&SubmissionRule::deserialize(inner)?, pattern)?;
+            self.apply(&SubmissionRule::deserialize(inner)?, Some(pattern))?;
         }
         Ok(())
     }

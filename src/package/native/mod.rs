@@ -11,14 +11,14 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
-use self::schema::{ProblemToml, SpannedText};
+use self::schema::{JuryTable, ProblemToml, SpannedText};
 use super::{Search, pairing, shared};
 use crate::config::{
     Config, Document, {self},
 };
 use crate::model::{
-    Comparison, Dialect, Expectation, Generation, Generator, Grader, Interactor, Member, Problem, Program, Recipe,
-    Scale, Solution, Spacing, Test, Tolerance, Validation, Validator,
+    Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Interactive, Member,
+    OutputCheck, Problem, Program, Recipe, Scale, Solution, Spacing, TaskKind, Test, Tolerance, Validation, Validator,
 };
 use crate::paths::At;
 use crate::units::Scalar;
@@ -145,28 +145,33 @@ impl NativeLoader<'_> {
         }
         let tolerance =
             file.tolerance.as_ref().map(|value| Tolerance { absolute: *value.get_ref(), relative: *value.get_ref() });
-        task.comparison = Comparison { spacing: file.compare, tolerance, ..Comparison::default() };
         task.cleans_text = file.compare != Spacing::Exact;
         task.allows_processes = file.allow_processes;
-        (task.input_file, task.output_file) = (file.input_file.clone(), file.output_file.clone());
 
-        for (jury, is_interactor) in [(&file.interactor, true), (&file.checker, false)] {
-            let Some(jury) = jury else { continue };
-            self.check_jury(jury, is_interactor)?;
-            task.jury_limits = config::overridden(task.jury_limits, jury.time_limit, jury.memory_limit, None);
-            task.passes = jury.passes.as_ref().map_or(task.passes, |passes| *passes.get_ref());
-            let built = shared::jury(self.path(&jury.source)?, jury.protocol);
-            if is_interactor {
-                let processes = jury.processes.as_ref().map_or(1, |processes| *processes.get_ref());
-                task.interactor = Some(Interactor {
-                    jury: built,
-                    processes,
-                    fifos: jury.fifos.as_ref().is_some_and(|fifos| *fifos.get_ref()),
-                });
-            } else {
-                task.checkers.push(built);
-            }
-        }
+        let mut read_jury = |table: &JuryTable, is_interactor: bool| {
+            self.check_jury(table, is_interactor)?;
+            task.jury_limits = config::overridden(task.jury_limits, table.time_limit, table.memory_limit, None);
+            task.passes = table.passes.as_ref().map_or(task.passes, |passes| *passes.get_ref());
+            anyhow::Ok(shared::jury(self.path(&table.source)?, table.protocol))
+        };
+        let interactor = file.interactor.as_ref().map(|table| read_jury(table, true)).transpose()?;
+        let checker = file.checker.as_ref().map(|table| read_jury(table, false)).transpose()?;
+        task.kind = match interactor.zip(file.interactor.as_ref()) {
+            Some((manager, table)) if table.protocol == Dialect::Cms => TaskKind::Communication(Communication {
+                manager,
+                processes: table.processes.as_ref().map_or(1, |processes| *processes.get_ref()),
+                fifos: table.fifos.as_ref().is_some_and(|fifos| *fifos.get_ref()),
+            }),
+            Some((interactor, _)) => TaskKind::Interactive(Interactive { interactor, checker }),
+            None => TaskKind::Batch(Batch {
+                input_file: file.input_file.clone(),
+                output_file: file.output_file.clone(),
+                check: OutputCheck::new(
+                    checker,
+                    Comparison { spacing: file.compare, tolerance, ..Comparison::default() },
+                ),
+            }),
+        };
         if let Some(jury) = file.checker.as_ref().or(file.interactor.as_ref()) {
             set_jury_options(problem, jury);
         }
@@ -174,7 +179,7 @@ impl NativeLoader<'_> {
     }
 
     /// Refuses the keys that a jury's protocol has no use for.
-    fn check_jury(&self, jury: &schema::JuryTable, is_interactor: bool) -> Result<()> {
+    fn check_jury(&self, jury: &JuryTable, is_interactor: bool) -> Result<()> {
         let is_manager = is_interactor && jury.protocol == Dialect::Cms;
         let error = |span: Range<usize>, message: &str| Err(self.document.error(&Spanned::new(span, ()), message));
         if let Some(passes) = &jury.passes
@@ -295,7 +300,7 @@ impl NativeLoader<'_> {
 }
 
 /// Gives each test the jury's arguments and scale. Kattis's scores are in the test's own points.
-fn set_jury_options(problem: &mut Problem, jury: &schema::JuryTable) {
+fn set_jury_options(problem: &mut Problem, jury: &JuryTable) {
     let scale = jury.scale.as_ref().map(|scale| Scale::OutOf(*scale.get_ref()));
     if scale.is_none() && jury.protocol == Dialect::Kattis {
         problem.tests.iter_mut().for_each(|test| test.options_mut().scale = Scale::Ignored);

@@ -123,7 +123,7 @@ struct StressTest<'a> {
 pub fn stress(host: &Host, prepared: &PreparedProblem, options: &StressOptions) -> Result<Conclusion> {
     let problem = &*prepared.problem;
     ensure!(!options.generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
-    ensure!(options.reference.is_some() || problem.needs_no_answers(), problem.lacks_reference("--against"));
+    ensure!(options.reference.is_some() || !problem.task.needs_answers(), problem.lacks_reference("--against"));
     let building = host.begin("Building", None);
     let programs: Vec<&Program> = [&options.solution].into_iter().chain(&options.reference).collect();
     let memory = host.config.compile_limits.memory;

@@ -1,0 +1,19 @@
+//! A communication task: a CMS manager talks with one or more processes of the solution.
+
+use anyhow::Result;
+
+use super::TestRun;
+use super::conversation::Wiring;
+use crate::model::{Communication, TestResult};
+use crate::paths::At;
+use crate::{files, platform};
+
+impl TestRun<'_> {
+    pub(super) fn run_communication(&mut self, task: &Communication) -> Result<TestResult> {
+        // Some managers read the test from standard input, and some from this file.
+        platform::fs::symlink(&self.input.path, self.feedback.join("input.txt")).at(&self.feedback)?;
+        let (launch, stdin) = (self.jury_launch(&task.manager)?, files::open(&self.input.path)?);
+        let wiring = Wiring { processes: task.processes, jury_has_fifos: true, solution_has_fifos: task.fifos };
+        self.run_conversation(&task.manager, launch, Some(stdin), wiring)
+    }
+}

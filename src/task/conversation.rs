@@ -1,0 +1,67 @@
+//! Running a jury program and the solution at the same time, each connected to the other.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{SHOWN_BYTES, TestRun, blame, measured};
+use crate::model::{Jury, Party, TestResult, Turn};
+use crate::platform::{Channel, End, Job, Launch, Message};
+use crate::{files, text};
+
+/// A side that has no named pipes talks on its standard input and output.
+pub struct Wiring {
+    pub processes: usize,
+    pub jury_has_fifos: bool,
+    pub solution_has_fifos: bool,
+}
+
+impl TestRun<'_> {
+    pub(super) fn run_conversation(
+        &mut self,
+        jury: &Jury,
+        launch: Launch,
+        stdin: Option<File>,
+        wiring: Wiring,
+    ) -> Result<TestResult> {
+        let mut job = Job { launches: vec![launch], channels: Vec::new(), passing_codes: jury.dialect.passing_codes() };
+        for process in 0..wiring.processes {
+            let mut solution = self.solution_launch(process)?;
+            // Each side's pipes are in its own folder, so the two share nothing but what is said.
+            let [jury_reads, jury_writes] = ends(&mut job.launches[0], 0, wiring.jury_has_fifos, process);
+            let [reads, writes] = ends(&mut solution, process + 1, wiring.solution_has_fifos, process);
+            solution.command.extend((wiring.processes > 1).then(|| process.to_string().into()));
+            job.launches.push(solution);
+            job.channels.extend([Channel { from: jury_writes, to: reads }, Channel { from: writes, to: jury_reads }]);
+        }
+
+        let (stdout, finished) = self.runner.run(job, stdin, |stdout| files::head(stdout, SHOWN_BYTES))?;
+        self.evidence.conversation =
+            finished.conversation.iter().map(|message| turn(message, wiring.processes)).collect();
+        let (outcome, processes) = (&finished.outcomes[0], &finished.outcomes[1..]);
+        let decision = self.read_decision("interactor", jury, outcome, &stdout);
+        let result = blame::after_interaction(jury.dialect, outcome, decision, processes, self.fault(processes)?)?;
+        Ok(measured(result, processes))
+    }
+}
+
+/// Where a program reads and writes: its standard streams, or named pipes given as arguments.
+fn ends(launch: &mut Launch, index: usize, has_fifos: bool, process: usize) -> [End; 2] {
+    ["read", "write"].map(|verb| {
+        let fifo: Option<OsString> =
+            has_fifos.then(|| Path::new(&launch.folder).join(format!("{verb}-{process}")).into());
+        launch.command.extend(fifo.clone());
+        End { launch: index, fifo }
+    })
+}
+
+fn turn(message: &Message, processes: usize) -> Turn {
+    let party = |launch: usize| match (launch, processes) {
+        (0, _) => Party::Jury,
+        (_, 1) => Party::Solution,
+        _ => Party::Process(launch - 1),
+    };
+    Turn { from: party(message.from), to: party(message.to), text: text::from_bytes(&message.bytes) }
+}
