@@ -10,7 +10,7 @@ use std::fs::{
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result};
@@ -21,21 +21,27 @@ use walkdir::WalkDir;
 
 use crate::paths::At;
 use crate::platform::fs::{Stamp, create_private_folder, is_still_at, permission_bits, remove_tree};
+use crate::sync::locked;
 use crate::units::Bytes;
 use crate::{files, paths, platform};
 
 /// Entries up to this size are checked by their content, larger ones by their files' times.
 const HASHED_UP_TO: u64 = 16 << 20;
+/// Even an empty entry takes a few blocks of the disk.
+const ENTRY_OVERHEAD: u64 = 16 << 10;
+/// A judge that lives long trims each time that it has added this share of the bound.
+const GROWTH_BETWEEN_TRIMS: f64 = 1.0 / 16.0;
 const WORK_PREFIX: &str = "judge-";
 
 pub struct Cache {
     pub root: PathBuf,
-    /// This judge's own, for scratch folders and entries in the making.
-    pub work: PathBuf,
-    _work_lock: File,
+    work: PathBuf,
+    work_lock: Mutex<File>,
     bound: Bytes,
+    /// How much this judge has added since it last trimmed the cache.
+    growth: AtomicU64,
     has_grown: AtomicBool,
-    held: Mutex<Vec<CacheEntry>>,
+    spared: Mutex<Option<CacheEntry>>,
 }
 
 /// The name of an entry: a hash of all that it was made from.
@@ -58,6 +64,8 @@ impl CacheKey {
 pub struct CacheEntry {
     pub path: PathBuf,
     _lock: File,
+    /// For an entry that could not be put in its place, and goes when its user is done.
+    _draft: Option<TempDir>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -97,10 +105,11 @@ impl Cache {
                     return Ok(Self {
                         root,
                         work,
-                        _work_lock: lock,
+                        work_lock: Mutex::new(lock),
                         bound,
+                        growth: AtomicU64::new(0),
                         has_grown: AtomicBool::new(false),
-                        held: Mutex::default(),
+                        spared: Mutex::default(),
                     });
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -109,9 +118,22 @@ impl Cache {
         }
     }
 
+    /// This judge's own folder, for scratch folders and entries in the making.
+    /// The user may delete the cache at any time, so it is made again if it has gone.
+    pub fn work(&self) -> Result<&Path> {
+        let mut lock = locked(&self.work_lock);
+        if !is_still_at(&lock, &self.work) {
+            let remade = [&self.root.join("entries"), &self.work]
+                .into_iter()
+                .try_for_each(|folder| create_private_folder(folder));
+            *lock = remade.and_then(|()| share(&self.work)).at(&self.work)?;
+        }
+        Ok(&self.work)
+    }
+
     /// A folder that is removed when dropped.
     pub fn temporary(&self) -> Result<TempDir> {
-        tempfile::Builder::new().prefix("").tempdir_in(&self.work).at(&self.work)
+        tempfile::Builder::new().prefix("").tempdir_in(self.work()?).at(&self.work)
     }
 
     /// The entry, unless it is missing, damaged, or made from files that have changed.
@@ -125,7 +147,7 @@ impl Cache {
         };
         (is_fresh && is_whole()).then(|| {
             let _ = lock.set_modified(SystemTime::now());
-            CacheEntry { path, _lock: lock }
+            CacheEntry { path, _lock: lock, _draft: None }
         })
     }
 
@@ -146,9 +168,10 @@ impl Cache {
         }
     }
 
-    /// Keeps an entry in use for as long as the cache is open.
-    pub fn hold(&self, entry: CacheEntry) {
-        self.held.lock().unwrap_or_else(std::sync::PoisonError::into_inner).push(entry);
+    /// Keeps an entry from being trimmed, in place of the one spared before. It is for a file whose
+    /// path the user is told, and which must still be there when the judge has ended.
+    pub fn spare(&self, entry: CacheEntry) {
+        *locked(&self.spared) = Some(entry);
     }
 
     pub fn recall<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
@@ -162,17 +185,25 @@ impl Cache {
     }
 
     fn publish(&self, key: &CacheKey, made: TempDir, manifest: &Manifest) -> Result<CacheEntry> {
-        let draft = self.temporary()?.keep();
-        fs::rename(made.keep(), draft.join("files")).at(&draft)?;
-        files::write(&draft.join("manifest"), postcard::to_stdvec(manifest)?)?;
-        let lock = share(&draft).at(&draft)?;
-        self.has_grown.store(true, Ordering::Relaxed);
+        let mut draft = self.temporary()?;
+        fs::rename(made.keep(), draft.path().join("files")).at(draft.path())?;
+        files::write(&draft.path().join("manifest"), postcard::to_stdvec(manifest)?)?;
+        let lock = share(draft.path()).at(draft.path())?;
 
         let folder = self.folder(key);
         self.evict(&folder);
         // If another judge is using an entry of this name, ours serves us from where it is.
-        let place = if fs::rename(&draft, &folder).is_ok() { folder } else { draft };
-        Ok(CacheEntry { path: place.join("files"), _lock: lock })
+        let is_placed = fs::rename(&draft, &folder).is_ok();
+        draft.disable_cleanup(is_placed);
+        let path = if is_placed { &folder } else { draft.path() }.join("files");
+
+        self.has_grown.store(true, Ordering::Relaxed);
+        let added = manifest.size + ENTRY_OVERHEAD;
+        let growth = self.growth.fetch_add(added, Ordering::Relaxed) + added;
+        if growth as f64 > self.bound.0 as f64 * GROWTH_BETWEEN_TRIMS {
+            self.trim();
+        }
+        Ok(CacheEntry { path, _lock: lock, _draft: Some(draft).filter(|_| !is_placed) })
     }
 
     /// Removes an entry unless it is in use.
@@ -186,12 +217,12 @@ impl Cache {
 
     /// Brings the cache within its bound, dropping what was used longest ago.
     fn trim(&self) {
+        self.growth.store(0, Ordering::Relaxed);
         let folders = fs::read_dir(self.root.join("entries")).into_iter().flatten().flatten();
         let described = folders.filter_map(|entry| {
             let manifest = read_manifest(&entry.path()).filter(|manifest| manifest.content.is_some());
             let size = manifest.map_or_else(|| tree_size(&entry.path()), |manifest| manifest.size);
-            // Even an empty entry takes a few blocks.
-            Some((entry.metadata().ok()?.modified().ok()?, size + (16 << 10), entry.path()))
+            Some((entry.metadata().ok()?.modified().ok()?, size + ENTRY_OVERHEAD, entry.path()))
         });
         let mut entries: Vec<(SystemTime, u64, PathBuf)> = described.collect();
         entries.sort();
@@ -211,6 +242,7 @@ impl Cache {
 impl Drop for Cache {
     fn drop(&mut self) {
         if *self.has_grown.get_mut() {
+            // Entries that were in use at the last trim can go now.
             self.trim();
         }
         remove_tree(&self.work);

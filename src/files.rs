@@ -1,4 +1,4 @@
-//! Finding, reading and writing files without being trapped by what they turn out to be.
+//! Listing, reading and writing files, safe from loops of links, FIFOs and files of any size.
 
 use std::fs::{
     File, {self},
@@ -61,6 +61,10 @@ pub fn descendants(folder: &Path) -> Result<Vec<PathBuf>> {
 
 fn sort(paths: &mut [PathBuf]) {
     paths.sort_unstable_by(|a, b| text::natural_order(&text::from_os(a), &text::from_os(b)));
+}
+
+pub fn check_exist(paths: &[PathBuf]) -> Result<()> {
+    paths.iter().try_for_each(|path| path.metadata().map(drop).at(path))
 }
 
 /// Opens a regular file. A FIFO or a device is an error, not a wait.

@@ -16,6 +16,7 @@ mod package;
 mod paths;
 mod platform;
 mod score;
+mod sync;
 mod task;
 mod text;
 mod units;

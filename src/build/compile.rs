@@ -57,10 +57,8 @@ pub fn compile(
     launch.writable.push(commands.cache.clone().into());
     launch.readable.extend(extra.map(OsString::from));
 
-    let (stdout, mut finished) = {
-        let _shared = host.quiet.read();
-        host.runner()?.run(launch.into(), None, |output| files::head(output, 32 << 10))?
-    };
+    let (stdout, mut finished) =
+        host.beside_others(|| host.runner()?.run(launch.into(), None, |output| files::head(output, 32 << 10)))?;
     drop(temporary);
     let outcome = finished.outcomes.remove(0);
     if outcome.exited_with(0) {

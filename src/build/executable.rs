@@ -10,8 +10,8 @@ use crate::cache::{CacheEntry, CacheKey};
 use crate::config::Language;
 use crate::model::Limits;
 use crate::platform::{Launch, ResourceLimits, Role};
-use crate::text;
 use crate::units::Bytes;
+use crate::{paths, text};
 
 /// What `{exe}` stands for. The extension keeps it apart from any source.
 pub const BINARY: &str = "main.bin";
@@ -56,6 +56,11 @@ impl Executable {
         let text = text::from_bytes(stderr).replace(&format!("{}/", text::from_os(&self.commands.folder)), "");
         let is_noise = |line: &str| self.language().noise.iter().any(|sign| line.contains(sign));
         text.split_inclusive('\n').filter(|line| !is_noise(line)).collect()
+    }
+
+    /// The name of the file that it starts from.
+    pub fn name(&self) -> String {
+        paths::name(&self.commands.entry)
     }
 
     /// What tells this build from any other.

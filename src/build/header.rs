@@ -11,8 +11,10 @@ use super::compile::{Compiled, compile};
 use super::executable::{BINARY, CommandBuilder};
 use super::sources::Sources;
 use crate::cache::{CacheEntry, CacheKey};
-use crate::host::{Event, Host, locked};
+use crate::host::Host;
+use crate::model::Event;
 use crate::paths::At;
+use crate::sync::locked;
 
 /// Making the header costs about this many builds, so a command with more makes it at once.
 const BUILDS_TO_PAY_OFF: usize = 4;
@@ -67,7 +69,7 @@ fn make(
     header: &str,
     key: &CacheKey,
 ) -> Result<Option<CacheEntry>> {
-    host.emit(Event::Status(format!("precompiling <{header}>, once")));
+    host.emit(Event::Precompiling { header });
     let mut sources = Sources::single(Arc::clone(&commands.language), "header.h", &format!("#include <{header}>\n"));
     sources.flags.clone_from(&like.flags);
     let commands =

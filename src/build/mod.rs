@@ -20,8 +20,8 @@ use self::compile::{Compiled, compile};
 use self::executable::CommandBuilder;
 use crate::cache::CacheKey;
 use crate::config::Language;
-use crate::host::{Event, Host};
-use crate::model::{Grader, Problem, Program};
+use crate::host::Host;
+use crate::model::{Event, Grader, Problem, Program};
 use crate::paths;
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
@@ -78,9 +78,9 @@ fn first_errors(messages: &str) -> String {
 }
 
 /// Builds a solution that must compile: a reference, or one under stress.
-pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
+pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Arc<Executable>> {
     let sources = Sources::gather(&host.config, &problem.build_context, program)?;
-    required(program, submission(host, problem, sources)?)
+    required(program, submission(host, problem, sources)?).map(Arc::new)
 }
 
 /// Builds a checker, generator or other program of the jury's.
@@ -190,7 +190,7 @@ fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -
     let flags: Vec<OsString> =
         optional.iter().map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
 
-    host.emit(Event::Status(format!("compiling {}", paths::name(&sources.entry))));
+    host.emit(Event::Compiling { file: &paths::name(&sources.entry) });
     let compiled = compile(host, &commands, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
     if flags.is_empty() || !matches!(compiled, Compiled::Rejected(_)) {
         return Ok(compiled);

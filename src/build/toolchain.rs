@@ -13,11 +13,11 @@ use crate::config::{
     Language, {self},
 };
 use crate::host::Host;
+use crate::platform::Allowlist;
 use crate::platform::fs::{Stamp, is_executable};
 use crate::platform::trusted::{
     CommandOutput, {self},
 };
-use crate::platform::{Allowlist, interrupt};
 use crate::text;
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
@@ -158,7 +158,7 @@ fn which(root: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn ask(host: &Host, program: &OsString, arguments: &[OsString]) -> Result<CommandOutput> {
-    let output = trusted::run(program, arguments, &host.cache.work)?;
-    interrupt::check()?;
+    let output = trusted::run(program, arguments, host.cache.work()?)?;
+    host.cancellation.check()?;
     Ok(output)
 }

@@ -11,6 +11,7 @@ use crate::import::server::Server;
 use crate::import::{
     Imported, {self},
 };
+use crate::model::ONLY_SAMPLES;
 use crate::workspace::scaffold;
 use crate::{paths, text, view};
 
@@ -66,6 +67,6 @@ fn add(root: &Path, name: &str, imported: &Imported) -> Result<()> {
         text::count(imported.samples.len(), "sample")
     ))?;
     imported.warning().iter().for_each(|warning| view::warn(&format!("{name}: {warning}")));
-    view::warn(&format!("{name}: it has only samples: passing them is not full marks"));
+    view::warn(&format!("{name}: {ONLY_SAMPLES}"));
     Ok(())
 }

@@ -6,6 +6,9 @@ use clap::Args;
 use super::Status;
 use super::options::JudgingArgs;
 use crate::view;
+use crate::workflow::prepare::{
+    LimitOverrides, {self},
+};
 use crate::workspace::Workspace;
 
 #[derive(Args)]
@@ -20,13 +23,12 @@ pub struct ListArgs {
 
 impl ListArgs {
     pub fn execute(&self) -> Result<Status> {
-        let judging = JudgingArgs::default();
-        let host = judging.quiet_host()?;
+        let host = JudgingArgs::default().quiet_host()?;
         let locations = Workspace::new(&host.config.root).chosen(&self.problems)?;
-        let loaded = locations
-            .iter()
-            .map(|location| judging.problem(&host, location).inspect_err(|error| view::error(&format!("{error:#}"))));
-        let problems: Vec<_> = loaded.flatten().collect();
+        let loaded = locations.iter().map(|location| prepare::load(&host, location, LimitOverrides::default()));
+        let readable =
+            loaded.filter_map(|package| package.inspect_err(|error| view::error(&format!("{error:#}"))).ok());
+        let problems: Vec<_> = readable.map(|package| package.problem).collect();
         if self.json {
             view::json::list(&problems)?;
         } else if !self.problems.is_empty() {

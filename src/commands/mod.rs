@@ -1,6 +1,7 @@
 //! The command line: one short file for each command.
 
 mod doctor;
+mod export;
 mod grade;
 mod import;
 mod init;
@@ -80,7 +81,7 @@ pub enum Status {
     Fine = 0,
     /// Not accepted, not as declared, or not up to date.
     Mismatch = 1,
-    /// Never the contestant's fault.
+    /// The judge, the problem or the command line is at fault, and never the contestant.
     Broken = 2,
 }
 

@@ -1,23 +1,17 @@
 //! The flags that the judging commands share, and what they set up.
 
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
-use crate::config::{
-    Config, {self},
-};
+use crate::config::Config;
+use crate::engine::Engine;
 use crate::host::Host;
-use crate::model::{Problem, Program};
-use crate::paths::At;
 use crate::platform::{self};
-use crate::task::PreparedProblem;
 use crate::units::{Bytes, Limit, Time};
 use crate::view::progress;
-use crate::workspace::{Location, Workspace, submissions};
-use crate::{package, workflow};
+use crate::workflow::prepare::LimitOverrides;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Judging")]
@@ -54,8 +48,20 @@ enum SandboxMode {
 }
 
 impl JudgingArgs {
-    pub fn host(&self) -> Result<Host> {
+    pub fn engine(&self) -> Result<Engine> {
         let host = self.quiet_host()?;
+        self.check_sandbox(&host)?;
+        Ok(Engine::new(host))
+    }
+
+    /// For commands that run nobody's code, and so need no warning about the sandbox.
+    pub fn quiet_host(&self) -> Result<Host> {
+        let sandbox = if self.sandbox == SandboxMode::Off { platform::no_sandbox() } else { platform::best_sandbox() };
+        Host::new(Config::find()?, sandbox, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
+    }
+
+    /// Refuses, or warns, if the system confines less than `--sandbox` asks for.
+    pub fn check_sandbox(&self, host: &Host) -> Result<()> {
         match (host.sandbox.gap(), self.sandbox) {
             (Some(gap), SandboxMode::Required) => {
                 bail!("--sandbox required, but this system cannot confine programs: {gap}")
@@ -65,35 +71,11 @@ impl JudgingArgs {
             }
             _ => {}
         }
-        Ok(host)
+        Ok(())
     }
 
-    /// For commands that run nobody's code.
-    pub fn quiet_host(&self) -> Result<Host> {
-        let sandbox = if self.sandbox == SandboxMode::Off { platform::no_sandbox() } else { platform::best_sandbox() };
-        Host::new(Config::find()?, sandbox, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
-    }
-
-    /// Loads a problem, with the limits that the flags give.
-    pub fn problem(&self, host: &Host, location: &Location) -> Result<Problem> {
-        let _phase = host.begin("Loading", None);
-        let mut problem = package::load(&host.config, &host.cache, &location.path, location.search)?;
-        problem.limits = config::overridden(problem.limits, self.time_limit, self.memory_limit, None);
-        problem.time_rule.take_if(|_| self.time_limit.is_some());
-        Ok(problem)
-    }
-
-    /// Loads a problem and makes it ready to judge.
-    pub fn prepare(&self, host: &Host, location: &Location) -> Result<PreparedProblem> {
-        let problem = self.problem(host, location)?;
-        problem.notes.iter().for_each(|note| host.warn(format!("{}: {note}", problem.name)));
-        if let Some(ceiling) = platform::stack_ceiling().filter(|&ceiling| ceiling < problem.limits.memory) {
-            host.warn(format!(
-                "your shell's hard limit (ulimit -Hs) keeps the stack to {ceiling}, so deep recursion may crash"
-            ));
-        }
-        let _phase = host.begin(format!("Preparing {}", problem.name), None);
-        workflow::prepare(host, problem)
+    pub fn overrides(&self) -> LimitOverrides {
+        LimitOverrides { time: self.time_limit, memory: self.memory_limit }
     }
 
     /// The flags that change a verdict, as they could be typed again.
@@ -106,29 +88,4 @@ impl JudgingArgs {
             .chain((self.sandbox == SandboxMode::Off).then(|| "--sandbox=off".into()))
             .collect()
     }
-}
-
-/// The problem that `-p` names, or else the one that a submission is for.
-pub fn locate(host: &Host, problem: Option<&Path>, submission: &Path) -> Result<Location> {
-    let workspace = Workspace::new(&host.config.root);
-    problem.map_or_else(|| workspace.infer(submission), |problem| workspace.resolve(problem))
-}
-
-/// The problems that are named, or else all that there are.
-pub fn locate_all(host: &Host, names: &[PathBuf]) -> Result<Vec<Location>> {
-    let locations = Workspace::new(&host.config.root).chosen(names)?;
-    ensure!(
-        !locations.is_empty(),
-        "there are no problems here; add one with `judge new NAME` or `judge init --examples`"
-    );
-    Ok(locations)
-}
-
-/// The program in some files. One of the problem's own solutions is built as the problem says.
-pub fn program(problem: &Problem, paths: &[PathBuf]) -> Result<Program> {
-    paths.iter().try_for_each(|path| path.metadata().map(drop).at(path))?;
-    let own = submissions::own_solutions(problem, &paths[0])
-        .into_iter()
-        .find(|own| paths.len() == 1 && own.path().file_name() == paths[0].file_name());
-    Ok(own.unwrap_or_else(|| Program { paths: paths.to_vec(), ..Program::default() }))
 }

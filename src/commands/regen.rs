@@ -1,14 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::{
-    JudgingArgs, {self},
-};
+use super::options::JudgingArgs;
+use crate::model::Regeneration;
 use crate::view;
 use crate::workflow::regen;
+use crate::workflow::regen::RegenOptions;
 
 #[derive(Args)]
 pub struct RegenArgs {
@@ -27,39 +27,14 @@ pub struct RegenArgs {
 
 impl RegenArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = self.judging.host()?;
-        // One solution is for one problem, and must not answer them all.
-        let locations = match &self.with {
-            Some(solution) if self.problems.is_empty() => vec![options::locate(&host, None, solution)?],
-            _ => options::locate_all(&host, &self.problems)?,
-        };
-        let mut all = Vec::new();
-        for location in &locations {
-            let problem = self.judging.problem(&host, location)?;
-            let is_implied = self.problems.is_empty() && locations.len() > 1;
-            let has_no_recipe = problem.reference.is_none() && problem.missing.is_empty() && problem.recipes.is_empty();
-            if is_implied && (problem.tests_folder.is_none() || has_no_recipe) {
-                host.warn(format!("{}: there is nothing to regenerate it from", problem.name));
-                continue;
-            }
-            let with = self.with.clone().map(|path| options::program(&problem, &[path])).transpose()?;
-            all.push(regen::regenerate(&host, problem, with.as_ref())?);
-        }
-
-        if !self.check {
-            if let Some(disputed) = all.iter().flat_map(|regenerated| &regenerated.disputed).next() {
-                bail!("{disputed}\nA sample's answer is never rewritten; nothing was changed.");
-            }
-            regen::commit(&all)?;
-        }
+        let (with, writes) = (self.with.as_deref(), !self.check);
+        let options = RegenOptions { problems: &self.problems, with, writes, overrides: self.judging.overrides() };
+        let all = regen::regenerate(&self.judging.engine()?, &options)?;
         if self.judging.json {
-            view::json::regen(&all, !self.check)?;
+            view::json::regen(&all, writes)?;
         } else {
-            all.iter()
-                .try_for_each(|regenerated| view::print(&view::setting::regenerated(regenerated, !self.check)))?;
+            all.iter().try_for_each(|regeneration| view::print(&view::setting::regeneration(regeneration, writes)))?;
         }
-        let is_stale =
-            all.iter().any(|regenerated| !regenerated.changes.is_empty() || !regenerated.disputed.is_empty());
-        Ok(Status::of(false, self.check && is_stale))
+        Ok(Status::of(false, self.check && !all.iter().all(Regeneration::is_up_to_date)))
     }
 }

@@ -1,20 +1,14 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Args;
-use globset::Glob;
 
 use super::Status;
-use super::options::{
-    JudgingArgs, {self},
-};
-use crate::engine::{
-    Request, {self},
-};
-use crate::host::Host;
-use crate::model::{Problem, Report, Verdict};
-use crate::workflow::explain;
-use crate::{files, paths, text, view};
+use super::options::JudgingArgs;
+use crate::model::{Report, Verdict};
+use crate::workflow::run::{Run, RunSettings};
+use crate::workflow::selection::TestSelection;
+use crate::{files, text, view};
 
 #[derive(Args)]
 pub struct RunArgs {
@@ -51,82 +45,39 @@ pub struct RunArgs {
 
 impl RunArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = self.judging.host()?;
-        let report = self.judge(&host, &self.entry(&host)?)?;
+        let engine = self.judging.engine()?;
+        let report = Run::prepare(&engine, &self.settings())?.judge(&engine)?;
+        self.show(&report)?;
         Ok(Status::of(report.has_judge_error(), report.verdict != Verdict::Ac))
     }
 
-    pub fn entry(&self, host: &Host) -> Result<Request> {
-        self.paths.iter().try_for_each(|path| paths::At::at(path.metadata().map(drop), path))?;
-        let prepared = self.judging.prepare(host, &options::locate(host, self.problem.as_deref(), &self.paths[0])?)?;
-        let mut program = options::program(&prepared.problem, &self.paths)?;
-        program.language = self.lang.clone().or(program.language);
-        Ok(Request {
-            tests: self.chosen_tests(&prepared.problem)?,
+    pub fn settings(&self) -> RunSettings<'_> {
+        RunSettings {
+            paths: &self.paths,
+            problem: self.problem.as_deref(),
+            language: self.lang.as_deref(),
+            selection: TestSelection {
+                subtasks: self.subtask.clone(),
+                patterns: self.test.clone(),
+                only_samples: self.samples,
+            },
             runs_all: self.judging.all,
-            ..Request::new(&prepared, program)
-        })
+            explains: self.explain,
+            overrides: self.judging.overrides(),
+        }
     }
 
-    /// Judges an entry and shows the report.
-    pub fn judge(&self, host: &Host, entry: &Request) -> Result<Report> {
-        let report = engine::judge(host, "Judging", std::slice::from_ref(entry))?.remove(0);
-        let explained = if self.explain { explain::explain(host, entry, &report) } else { Ok(None) };
-        let explanation = explained.unwrap_or_else(|error| {
-            host.warn(format!("cannot explain: {error:#}"));
-            None
-        });
+    pub fn show(&self, report: &Report) -> Result<()> {
         if self.judging.json {
-            view::json::run(&report, explanation.as_ref(), host.sandbox)?;
-        } else if report.verdict != Verdict::Je || report.message.is_empty() {
-            view::print(&view::run::report(&report, &self.command(), explanation.as_ref()))?;
+            view::json::run(report)?;
+        } else if report.verdict != Verdict::Je || report.error.is_none() {
+            view::print(&view::run::report(report, Some(&self.command())))?;
         }
-        view::judge_errors([&report]);
+        view::judge_errors([report]).iter().for_each(|error| view::error(error));
         if let Some(path) = &self.html {
-            files::replace(path, view::html::page(std::slice::from_ref(&report))?.as_bytes())?;
+            files::replace(path, view::html::page(std::slice::from_ref(report))?.as_bytes())?;
         }
-        Ok(report)
-    }
-
-    /// The tests that pass every kind of filter that was given.
-    fn chosen_tests(&self, problem: &Problem) -> Result<Vec<usize>> {
-        let scoring = &problem.scoring;
-        let mut in_subtasks = vec![self.subtask.is_empty(); problem.tests.len()];
-        for name in &self.subtask {
-            let mut subtasks = scoring.subtasks();
-            let found = subtasks.find(|(_, group)| group.name == *name || group.name.ends_with(&format!("/{name}")));
-            let known = || scoring.subtasks().map(|(_, group)| group.name.as_str()).collect::<Vec<_>>().join(", ");
-            let (group, _) =
-                found.with_context(|| format!("{} has no subtask `{name}`, only {}", problem.name, known()))?;
-            let groups = scoring.required_by(group).into_iter().chain([group]);
-            groups.flat_map(|group| scoring.tests_of(group)).for_each(|test| in_subtasks[test] = true);
-        }
-        let mut globs = Vec::new();
-        for pattern in &self.test {
-            let glob = Glob::new(pattern)?.compile_matcher();
-            let names = || problem.tests.iter().map(|test| test.name.as_str());
-            ensure!(
-                names().any(|name| glob.is_match(name)),
-                "no test of {} matches `{pattern}`{}",
-                problem.name,
-                text::suggestion(pattern, names())
-            );
-            globs.push(glob);
-        }
-        let is_chosen = |&index: &usize| {
-            let test = &problem.tests[index];
-            in_subtasks[index]
-                && (test.is_sample || !self.samples)
-                && (globs.is_empty() || globs.iter().any(|glob| glob.is_match(&test.name)))
-        };
-        let chosen: Vec<usize> = (0..problem.tests.len()).filter(is_chosen).collect();
-        ensure!(
-            !chosen.is_empty(),
-            "{} has no {}",
-            problem.name,
-            if self.samples { "such samples" } else { "such tests" }
-        );
-        Ok(chosen)
+        Ok(())
     }
 
     /// This command as it could be typed again, less its choice of tests.

@@ -1,24 +1,16 @@
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Status;
-use super::options::{
-    JudgingArgs, {self},
-};
-use crate::model::{Generator, Problem};
-use crate::package::Search;
-use crate::task::PreparedProblem;
+use super::options::JudgingArgs;
+use crate::model::StressOutcome;
 use crate::units::Time;
 use crate::workflow::stress::{
-    Conclusion, StressOptions, {self},
+    StressOptions, {self},
 };
-use crate::workspace::Location;
 use crate::{paths, view};
-
-const USUAL_RUNS: usize = 1000;
-const USUAL_TIME: std::time::Duration = std::time::Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct StressArgs {
@@ -58,81 +50,34 @@ pub struct StressArgs {
 
 impl StressArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = self.judging.host()?;
-        // With a generator and a reference in hand, no problem is needed.
-        let is_self_contained = self.problem.is_none() && self.generator.is_some() && self.against.is_some();
-        let beside = || Location { path: paths::folder_of(&self.paths[0]).into(), search: Search::UsualPlaces };
-        let location = options::locate(&host, self.problem.as_deref(), &self.paths[0])
-            .or_else(|error| is_self_contained.then(beside).ok_or(error))?;
-        let problem = self.judging.problem(&host, &location)?;
-        ensure!(!self.save || problem.tests_folder.is_some(), "--save cannot write into a {} package", problem.format);
-        let prepared = if problem.time_rule.is_some() {
-            self.judging.prepare(&host, &location)?
-        } else {
-            PreparedProblem::new(&host, problem)?
+        let sizes: Option<_> = self.sizes.iter().map(|size| shlex::split(size)).collect();
+        let options = StressOptions {
+            paths: &self.paths,
+            problem: self.problem.as_deref(),
+            generator: self.generator.as_deref(),
+            against: self.against.as_deref(),
+            sizes: sizes.context("--sizes: a quote is not closed")?,
+            first_seed: self.seed,
+            runs: self.runs.map(Into::into),
+            search_time: self.duration.map(|time| time.0),
+            shrink_time: self.shrink_time.0,
+            saves: self.save,
+            overrides: self.judging.overrides(),
         };
-
-        let problem = &prepared.problem;
-        let conclusion = stress::stress(&host, &prepared, &self.plan(problem)?)?;
-        let (status, input, saved_as) = match &conclusion {
-            Conclusion::Passed { .. } => (Status::Fine, None, None),
-            Conclusion::Broken { seed, error, candidate } => {
-                let input = candidate.keep(&host)?;
-                view::error(&format!("seed {seed}: {error:#}\nInput file: {}", paths::shown(&input)));
-                (Status::Broken, Some(input), None)
+        let outcome = stress::stress(&self.judging.engine()?, &options)?;
+        let status = match &outcome {
+            StressOutcome::Passed { .. } => Status::Fine,
+            StressOutcome::Failed(_) => Status::Mismatch,
+            StressOutcome::Broken { seed, error, input_file } => {
+                view::error(&format!("seed {seed}: {error}\nInput file: {}", paths::shown(input_file)));
+                Status::Broken
             }
-            Conclusion::Failed { smallest, .. } => (
-                Status::Mismatch,
-                Some(smallest.keep(&host)?),
-                self.save.then(|| smallest.add_to(problem)).transpose()?,
-            ),
         };
-        if saved_as.is_some() && problem.scoring.subtasks().any(|(_, group)| group.name != "all") {
-            host.warn("the new test scores nothing until a subtask lists it");
-        }
         if self.judging.json {
-            view::json::stress(&conclusion, input.as_deref(), saved_as.as_deref())?;
+            view::json::stress(&outcome)?;
         } else {
-            view::print(&view::setting::stress(&conclusion, input.as_deref(), saved_as.as_deref()))?;
+            view::print(&view::setting::stress(&outcome))?;
         }
         Ok(status)
-    }
-
-    fn plan(&self, problem: &Problem) -> Result<StressOptions> {
-        let program = |path: &PathBuf| options::program(problem, std::slice::from_ref(path));
-        let mut generators = problem.generators.clone();
-        // A generator with sizes is meant for this; those of other formats take arguments of their own.
-        if generators.iter().any(|generator| !generator.sizes.is_empty()) {
-            generators.retain(|generator| !generator.sizes.is_empty());
-        }
-        if let Some(path) = &self.generator {
-            let known = problem
-                .generators
-                .iter()
-                .find(|known| path.canonicalize().is_ok_and(|path| path == *known.program.path()));
-            let mut generator = known.cloned().unwrap_or(Generator { program: program(path)?, sizes: Vec::new() });
-            if !self.sizes.is_empty() {
-                generator.sizes = self
-                    .sizes
-                    .iter()
-                    .map(|size| shlex::split(size))
-                    .collect::<Option<_>>()
-                    .context("--sizes: a quote is not closed")?;
-            }
-            generators = vec![generator];
-        }
-        Ok(StressOptions {
-            solution: options::program(problem, &self.paths)?,
-            reference: self.against.as_ref().map(program).transpose()?.or(problem.reference.clone()),
-            generators,
-            first_seed: self.seed,
-            runs: self.runs.map_or(if self.duration.is_some() { usize::MAX } else { USUAL_RUNS }, Into::into),
-            search_time: self
-                .duration
-                .map(|time| time.0)
-                .or(self.runs.is_none().then_some(USUAL_TIME))
-                .unwrap_or(std::time::Duration::MAX),
-            shrink_time: self.shrink_time.0,
-        })
     }
 }

@@ -4,12 +4,11 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::{
-    JudgingArgs, {self},
-};
-use crate::platform::interrupt;
-use crate::workflow::verify::{Verification, verify};
-use crate::{paths, view};
+use super::options::JudgingArgs;
+use crate::model::Verification;
+use crate::view;
+use crate::workflow::{prepare, verify};
+use crate::workspace::Workspace;
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -22,33 +21,26 @@ pub struct VerifyArgs {
 
 impl VerifyArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = self.judging.host()?;
+        let engine = self.judging.engine()?;
         let mut all: Vec<Verification> = Vec::new();
-        for location in options::locate_all(&host, &self.problems)? {
-            let verified =
-                self.judging.prepare(&host, &location).and_then(|prepared| verify(&host, &prepared, self.judging.all));
-            interrupt::check()?;
+        for location in Workspace::new(&engine.host.config.root).at_least_one(&self.problems)? {
+            let verified = prepare::open(&engine, &location, self.judging.overrides())
+                .and_then(|prepared| verify::verify(&engine, &prepared, self.judging.all));
+            engine.host.cancellation.check()?;
             if let Some(verification) = verified.as_ref().ok().filter(|_| !self.judging.json) {
-                view::print(&format!(
-                    "{}{}",
-                    if all.is_empty() { "" } else { "\n" },
-                    view::setting::verification(verification)
-                ))?;
+                let gap = if all.is_empty() { "" } else { "\n" };
+                view::print(&format!("{gap}{}", view::setting::verification(verification)))?;
             }
-            // One broken problem should not hide the state of the others.
-            let broken = |error: anyhow::Error| Verification {
-                problem: paths::name(&location.path),
-                errors: vec![format!("{error:#}")],
-                ..Verification::default()
-            };
-            let verification = verified.unwrap_or_else(broken);
-            verification.errors.iter().for_each(|error| view::error(error));
-            view::judge_errors(verification.solutions.iter().map(|(solution, _)| solution));
+            let verification = verified.unwrap_or_else(|error| verify::broken(&location, &error));
+            verification
+                .errors
+                .iter()
+                .chain(&view::judge_errors(&verification.solutions))
+                .for_each(|error| view::error(error));
             all.push(verification);
         }
-
         if self.judging.json {
-            view::json::verify(&all, host.sandbox)?;
+            view::json::verify(&all)?;
         }
         Ok(Status::of(all.iter().any(Verification::has_errors), all.iter().any(Verification::has_mismatch)))
     }

@@ -1,96 +1,133 @@
-//! `run --watch`.
+//! `run --watch`: judges again at each save.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::Status;
 use super::run::RunArgs;
-use crate::build::Sources;
-use crate::host::locked;
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::host::Cancellation;
 use crate::paths::At;
 use crate::platform::interrupt;
+use crate::sync::locked;
+use crate::view::progress;
+use crate::workflow::run::Run;
 use crate::{paths, view};
 
-/// An editor's save is several events; this much quiet ends one. Also how often Ctrl-C is looked for.
+/// An editor's save is several events, and this much quiet ends one. Also how often Ctrl-C is looked for.
 const DEBOUNCE: Duration = Duration::from_millis(60);
 
-pub fn execute(run: &RunArgs) -> Result<Status> {
-    let (sender, saves) = mpsc::channel();
-    let watched: Arc<Mutex<Vec<PathBuf>>> = Arc::default();
-    let relevant = watched.clone();
-    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-        let is_watched = |path: &PathBuf| {
-            locked(&relevant)
-                .iter()
-                .any(|own| path.strip_prefix(own).is_ok_and(|rest| !rest.iter().any(paths::is_junk)))
-        };
-        if event.is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_watched)) {
-            interrupt::request();
-            let _ = sender.send(());
-        }
-    })
-    .context("cannot watch files")?;
-    // Editors save by renaming a new file over the old, so it is the folder that must be watched.
-    let mut watch = |path: &PathBuf| -> Result<()> {
-        let path = path.canonicalize().at(path)?;
-        if !locked(&watched).contains(&path) {
-            let (folder, mode) = if path.is_dir() {
-                (&*path, RecursiveMode::Recursive)
-            } else {
-                (paths::folder_of(&path), RecursiveMode::NonRecursive)
-            };
-            watcher.watch(folder, mode).at(folder)?;
-            locked(&watched).push(path);
-        }
-        Ok(())
-    };
-    run.paths.iter().try_for_each(&mut watch)?;
-
+pub fn execute(args: &RunArgs) -> Result<Status> {
+    let mut saves = Saves::new()?;
+    args.paths.iter().try_for_each(|path| saves.watch(path))?;
+    let engine = Engine::new(args.judging.quiet_host()?);
     let mut last_failure = None;
     for round in 0.. {
         view::clear_screen();
-        match judge_once(run, &mut last_failure, &mut watch) {
+        let cancellation = saves.next_round();
+        match judge_once(args, &engine, cancellation.clone(), &mut saves, &mut last_failure) {
             Ok(()) => {}
-            Err(_) if interrupt::check().is_err() => {}
+            Err(_) if cancellation.is_cancelled() => {}
             // A mistake in the command will not be mended by a save.
             Err(error) if round == 0 => return Err(error),
             Err(error) => view::error(&format!("{error:#}")),
         }
-        if interrupt::check().is_ok() {
+        if !cancellation.is_cancelled() {
             view::remark("Watching for changes; Ctrl-C ends.");
         }
-        while interrupt::check().is_ok() {
-            let _ = saves.recv_timeout(DEBOUNCE);
-        }
-        while !interrupt::by_user() && saves.recv_timeout(DEBOUNCE).is_ok() {}
-        interrupt::resume();
-        if interrupt::by_user() {
+        if saves.wait().is_err() {
             break;
         }
     }
     Ok(Status::Fine)
 }
 
+/// The settings and the problem are read afresh, since they may have been edited too.
 fn judge_once(
-    run: &RunArgs,
+    args: &RunArgs,
+    engine: &Engine,
+    cancellation: Cancellation,
+    saves: &mut Saves,
     last_failure: &mut Option<String>,
-    watch: &mut impl FnMut(&PathBuf) -> Result<()>,
 ) -> Result<()> {
-    let host = run.judging.host()?;
-    let mut entry = run.entry(&host)?;
-    let problem = entry.prepared.problem.clone();
-    if let Ok(sources) = Sources::gather(&host.config, &problem.build_context, &entry.program) {
-        sources.files.values().filter(|source| source.origin.exists()).try_for_each(|source| watch(&source.origin))?;
-    }
-    entry.tests.sort_by_key(|&test| Some(&problem.tests[test].name) != last_failure.as_ref());
-    let report = run.judge(&host, &entry)?;
+    let engine = engine.session(Config::find()?, cancellation, progress::listener());
+    args.judging.check_sandbox(&engine.host)?;
+    let mut run = Run::prepare(&engine, &args.settings())?;
+    run.source_files(&engine.host).iter().try_for_each(|path| saves.watch(path))?;
+    last_failure.iter().for_each(|test| run.start_with(test));
+    let report = run.judge(&engine)?;
+    args.show(&report)?;
     // A compile error says nothing new about which test is hard.
-    if report.message.is_empty() {
+    if report.error.is_none() {
         *last_failure = report.deciding_test().map(|(test, _)| test.name.clone());
     }
     Ok(())
+}
+
+/// Notices when one of some files is saved, and cancels the round in progress.
+struct Saves {
+    watcher: RecommendedWatcher,
+    watched: Arc<Mutex<Vec<PathBuf>>>,
+    round: Arc<Mutex<Cancellation>>,
+    noticed: mpsc::Receiver<()>,
+}
+
+impl Saves {
+    fn new() -> Result<Self> {
+        let (watched, round) = (Arc::<Mutex<Vec<PathBuf>>>::default(), Arc::<Mutex<Cancellation>>::default());
+        let (sender, noticed) = mpsc::channel();
+        let (roots, current) = (watched.clone(), round.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let is_watched = |path: &PathBuf| {
+                locked(&roots)
+                    .iter()
+                    .any(|root| path.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(paths::is_junk)))
+            };
+            if event
+                .is_ok_and(|event| !matches!(event.kind, EventKind::Access(_)) && event.paths.iter().any(is_watched))
+            {
+                locked(&current).cancel();
+                let _ = sender.send(());
+            }
+        });
+        Ok(Self { watcher: watcher.context("cannot watch files")?, watched, round, noticed })
+    }
+
+    /// Editors save by renaming a new file over the old, so it is a file's folder that must be watched.
+    fn watch(&mut self, path: &Path) -> Result<()> {
+        let path = path.canonicalize().at(path)?;
+        if !locked(&self.watched).contains(&path) {
+            let (folder, mode) = if path.is_dir() {
+                (&*path, RecursiveMode::Recursive)
+            } else {
+                (paths::folder_of(&path), RecursiveMode::NonRecursive)
+            };
+            self.watcher.watch(folder, mode).at(folder)?;
+            locked(&self.watched).push(path);
+        }
+        Ok(())
+    }
+
+    /// What the next save will cancel.
+    fn next_round(&self) -> Cancellation {
+        let mut round = locked(&self.round);
+        *round = Cancellation::default();
+        round.clone()
+    }
+
+    /// Waits until a save is complete. Fails on Ctrl-C.
+    fn wait(&self) -> Result<(), interrupt::Interrupted> {
+        while self.noticed.recv_timeout(DEBOUNCE).is_err() {
+            interrupt::check()?;
+        }
+        while self.noticed.recv_timeout(DEBOUNCE).is_ok() {
+            interrupt::check()?;
+        }
+        interrupt::check()
+    }
 }

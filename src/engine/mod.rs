@@ -1,166 +1,109 @@
-//! Judges submissions: builds them and runs their tests on a pool of workers.
+//! The one door through which solutions are judged.
+//!
+//! ```text
+//! Request ─→ Engine::submit ─→ events, to the host's listener ─→ Ticket::wait gives the Report
+//! ```
+//!
+//! `schedule` decides what a free worker does next, `tally` keeps one request's results, `pool` has
+//! the threads, and `judging` does the steps themselves.
 
+mod judging;
+mod pool;
+mod request;
 mod schedule;
 mod tally;
 
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, mpsc};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, ensure};
+pub use request::{Request, Submission};
 
-use self::schedule::{Schedule, Work};
-use crate::build::{
-    Executable, Sources, {self},
-};
-use crate::host::{Event, Host, in_parallel, locked};
-use crate::model::{Program, Report, TestResult, Verdict};
-use crate::platform::interrupt;
-use crate::task::{Contestant, OVERTIME, PreparedProblem};
-use crate::{paths, score};
+use self::judging::Judging;
+use self::pool::Pool;
+use self::tally::Tally;
+use crate::build::Executable;
+use crate::config::Config;
+use crate::host::{Cancellation, Host};
+use crate::model::{Event, Phase, Report, RequestId, Test, TestResult};
+use crate::platform::interrupt::Interrupted;
+use crate::sync::locked;
+use crate::task::{PreparedProblem, RunOptions};
 
-/// One submission to one problem, and how thoroughly to judge it.
-#[derive(Clone)]
-pub struct Request {
-    pub prepared: PreparedProblem,
-    pub program: Program,
-    /// The tests to run, in the order to run them.
-    pub tests: Vec<usize>,
-    /// Whether to run also those that can change no score.
-    pub runs_all: bool,
-    pub overtime: f64,
-    /// The verdict for files that are no program at all: unknown, unreadable or too large.
-    pub if_unusable: Verdict,
-    /// Why they are unusable, if that is known beforehand.
-    pub defect: Option<String>,
-    pub student: Option<String>,
+/// Takes requests at any time and from any thread. Its workers end when its last handle is dropped.
+pub struct Engine {
+    pub host: Host,
+    pool: Arc<Pool<Judging>>,
 }
 
-impl Request {
-    pub fn new(prepared: &PreparedProblem, program: Program) -> Self {
-        let tests = (0..prepared.problem.tests.len()).collect();
-        Self {
-            prepared: prepared.clone(),
-            program,
-            tests,
-            runs_all: false,
-            overtime: OVERTIME,
-            if_unusable: Verdict::Je,
-            defect: None,
-            student: None,
-        }
+/// Stands for a request that was submitted. Dropping it cancels the request.
+pub struct Ticket {
+    id: RequestId,
+    pool: Arc<Pool<Judging>>,
+    outcome: Mutex<mpsc::Receiver<Report>>,
+}
+
+impl Engine {
+    pub fn new(host: Host) -> Self {
+        let for_workers = host.clone();
+        Self { pool: Arc::new(Pool::new(host.capacity, move || for_workers.warm_up())), host }
+    }
+
+    /// Another handle on the same workers, whose requests have their own settings, cancellation and listener.
+    pub fn session(
+        &self,
+        config: Config,
+        cancellation: Cancellation,
+        listener: impl Fn(Event<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self { host: self.host.session(config, cancellation, listener), pool: self.pool.clone() }
+    }
+
+    /// Queues a request, and returns at once.
+    pub fn submit(&self, mut request: Request) -> Ticket {
+        let tally = Tally::new(request.problem.problem.clone(), std::mem::take(&mut request.tests), request.runs_all);
+        let (id, cancellation, (sender, outcome)) =
+            (self.pool.next_id(), self.host.cancellation.child(), mpsc::channel());
+        let judging = Judging::new(id, self.host.with_cancellation(cancellation.clone()), request, sender);
+        self.pool.add(id, judging, tally, cancellation);
+        Ticket { id, pool: self.pool.clone(), outcome: Mutex::new(outcome) }
+    }
+
+    /// A report for each request. Only being cancelled is an error: all else is some report's verdict.
+    pub fn judge_all(&self, phase: Phase<'_>, requests: Vec<Request>) -> Result<Vec<Report>, Interrupted> {
+        let _phase = self.host.begin(phase, Some(requests.iter().map(|request| request.tests.len()).sum()));
+        let tickets: Vec<Ticket> = requests.into_iter().map(|request| self.submit(request)).collect();
+        tickets.iter().map(Ticket::wait).collect()
+    }
+
+    /// Judges a built solution on one test. Here a judge error is an error, and not a verdict.
+    pub fn judge_one(
+        &self,
+        problem: &PreparedProblem,
+        solution: &Arc<Executable>,
+        test: &Test,
+        options: RunOptions,
+    ) -> Result<TestResult> {
+        let mut report = self.submit(Request { options, ..Request::single_test(problem, solution, test) }).wait()?;
+        let result = report.tests.remove(0).result.unwrap_or_default();
+        ensure!(!report.has_judge_error(), report.error.unwrap_or(result.message));
+        Ok(result)
     }
 }
 
-/// What came of building an entry.
-struct BuildOutcome {
-    language: Option<Arc<crate::config::Language>>,
-    /// Or the verdict and message that it gets without running.
-    solution: Result<Executable, (Verdict, String)>,
-}
+impl Ticket {
+    /// Waits for the report, which is given once. Fails if the request is cancelled.
+    pub fn wait(&self) -> Result<Report, Interrupted> {
+        locked(&self.outcome).recv().map_err(|_| Interrupted)
+    }
 
-/// A report for each entry. Only an interruption is an error: all else is some entry's verdict.
-pub fn judge(host: &Host, title: &str, entries: &[Request]) -> Result<Vec<Report>> {
-    let _phase = host.begin(title, Some(entries.iter().map(|entry| entry.tests.len()).sum()));
-    let memory = entries.iter().map(|entry| entry.prepared.problem.limits.memory).max().unwrap_or_default();
-    let steps: usize = entries.iter().map(|entry| entry.tests.len().max(1)).sum();
-    let (schedule, changed) = (Mutex::new(Schedule::new(entries)), Condvar::new());
-    in_parallel(host.workers(memory).min(steps), || {
-        work(host, entries, &schedule, &changed);
-        changed.notify_all();
-    });
-    interrupt::check()?;
-    let tallies = schedule.into_inner().unwrap_or_else(PoisonError::into_inner).into_tallies();
-    entries.iter().zip(tallies).map(|(entry, tally)| report(host, entry, tally)).collect()
-}
-
-fn work<'a>(host: &Host, entries: &'a [Request], schedule: &Mutex<Schedule<'a>>, changed: &Condvar) {
-    // Asked for early, a keeper starts up while there is still building to do.
-    drop(host.runner());
-    while interrupt::check().is_ok() {
-        let runner = host.runner();
-        let mut guard = locked(schedule);
-        let settled = match guard.next(runner.as_ref().ok().map(|runner| runner.abort_handle())) {
-            Work::None => return,
-            Work::Wait => {
-                drop(runner);
-                drop(changed.wait(guard));
-                continue;
-            }
-            Work::Build(index) => {
-                drop((guard, runner));
-                let preparation = prepare(host, &entries[index]);
-                locked(schedule).built(index, preparation)
-            }
-            Work::Test { index, position, solution } => {
-                drop(guard);
-                let Request { prepared, tests, overtime, .. } = &entries[index];
-                let contestant = Contestant { overtime: *overtime, ..Contestant::new(host, prepared, &solution) };
-                let mut runner = runner;
-                let result = match &mut runner {
-                    Ok(runner) => contestant
-                        .judge(runner, &prepared.problem.tests[tests[position]])
-                        .map_err(|error| format!("{error:#}")),
-                    Err(error) => Err(format!("{error:#}")),
-                };
-                // The runner goes back only now, when the schedule can no longer abort it.
-                locked(schedule).tested(
-                    index,
-                    position,
-                    result.unwrap_or_else(|message| TestResult::new(Verdict::Je, message)),
-                )
-            }
-        };
-        host.emit(Event::Advanced(settled));
-        changed.notify_all();
+    /// Takes the request out of the queue, or kills what it is running. Other requests go on.
+    pub fn cancel(&self) {
+        self.pool.cancel(self.id);
     }
 }
 
-fn prepare(host: &Host, entry: &Request) -> BuildOutcome {
-    let problem = &entry.prepared.problem;
-    let gather = || Sources::gather(&host.config, &problem.build_context, &entry.program);
-    let sources = match entry.defect.clone().map_or_else(gather, |defect| Err(anyhow!(defect))) {
-        Ok(sources) => sources,
-        Err(error) => return BuildOutcome { language: None, solution: Err((entry.if_unusable, format!("{error:#}"))) },
-    };
-    let others = sources.other_entry_candidates();
-    if !others.is_empty() && entry.program.entry.is_none() && problem.graders.is_empty() {
-        let (folder, chosen) = (paths::shown(entry.program.path()), paths::name(&sources.entry));
-        host.warn(format!("{folder}: there is no main file, so {chosen} is judged, and not {}", others.join(" or ")));
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        self.cancel();
     }
-    let language = Some(sources.language.clone());
-    let solution = match build::submission(host, problem, sources) {
-        Ok(built) => built.map_err(|messages| (Verdict::Ce, messages)),
-        Err(error) => Err((Verdict::Je, format!("{error:#}"))),
-    };
-    host.emit(Event::Status(paths::name(entry.program.path())));
-    BuildOutcome { language, solution }
-}
-
-fn report(host: &Host, entry: &Request, tally: tally::Tally<'_>) -> Result<Report> {
-    let problem = entry.prepared.problem.clone();
-    let (scoring, results) = (&problem.scoring, tally.results);
-    let graded = score::score_groups(scoring, &results, &mut |program, arguments, members| {
-        entry.prepared.grade(host, program, arguments, members)
-    });
-    interrupt::check()?;
-    let refusal = tally.refusal.or(graded.as_ref().err().map(|error| (Verdict::Je, format!("{error:#}"))));
-    let grades =
-        graded.ok().filter(|_| refusal.is_none()).unwrap_or_else(|| vec![Default::default(); scoring.groups.len()]);
-
-    let (score, deciding_test) = (grades[scoring.root].score, score::deciding_test(scoring, &results));
-    let (verdict, message) =
-        refusal.unwrap_or_else(|| (score::verdict(scoring, &results, deciding_test, score), String::new()));
-    Ok(Report {
-        submission: entry.program.paths.iter().map(|path| paths::shown(path)).collect::<Vec<_>>().join(" "),
-        student: entry.student.clone(),
-        language: tally.language.as_ref().map(|language| language.name.clone()).unwrap_or_default(),
-        limits: tally.language.map_or(problem.limits, |language| language.extend(problem.limits)),
-        subtasks: score::subtasks(scoring, &results, &grades),
-        verdict,
-        score,
-        message,
-        grades,
-        results,
-        deciding_test,
-        problem,
-    })
 }

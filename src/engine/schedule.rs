@@ -1,90 +1,133 @@
-//! What each free worker should do next.
+//! What each free worker should do next. Nothing here waits, or runs a program.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use super::tally::Tally;
-use super::{BuildOutcome, Request};
-use crate::build::Executable;
-use crate::model::TestResult;
-use crate::platform::AbortHandle;
+use crate::host::{Cancellation, Capacity};
+use crate::model::{RequestId, TestResult};
+use crate::units::Bytes;
 
-pub enum Work {
-    Build(usize),
+/// A piece of work for one worker.
+pub struct Step {
+    pub id: RequestId,
+    pub kind: StepKind,
+    memory: Bytes,
+}
+
+pub enum StepKind {
+    Build,
+    /// The cancellation stops the run if its result ceases to matter.
     Test {
-        index: usize,
         position: usize,
-        solution: Arc<Executable>,
+        test: usize,
+        cancellation: Cancellation,
     },
-    /// A build that is under way may yet bring more.
-    Wait,
-    None,
 }
 
-pub struct Schedule<'a> {
-    tallies: Vec<Tally<'a>>,
-    /// The entries before this one are built or being built.
-    unbuilt: usize,
-    building: usize,
-    running: Vec<Running>,
+/// A request in the schedule. `J` is whatever the caller needs to do its steps.
+pub struct Scheduled<J> {
+    pub job: J,
+    pub tally: Tally,
+    pub cancellation: Cancellation,
+    /// What one of its steps may use.
+    memory: Bytes,
+    is_built: bool,
+    /// The tests that are running, by position.
+    in_flight: Vec<(usize, Cancellation)>,
 }
 
-struct Running {
-    index: usize,
-    solution: Arc<Executable>,
-    /// By their position in the entry's order.
-    in_flight: Vec<(usize, Option<AbortHandle>)>,
+pub struct Schedule<J> {
+    capacity: Capacity,
+    /// Both are in the order of arrival.
+    queued: BTreeMap<RequestId, Scheduled<J>>,
+    started: BTreeMap<RequestId, Scheduled<J>>,
+    /// What the steps that are under way may use together.
+    memory_in_use: Bytes,
 }
 
-impl<'a> Schedule<'a> {
-    pub fn new(entries: &'a [Request]) -> Self {
-        Self { tallies: entries.iter().map(Tally::new).collect(), unbuilt: 0, building: 0, running: Vec::new() }
+impl<J> Schedule<J> {
+    pub fn new(capacity: Capacity) -> Self {
+        Self { capacity, queued: BTreeMap::new(), started: BTreeMap::new(), memory_in_use: Bytes(0) }
     }
 
-    /// A second test of one entry may be made moot by the first, so it is the last choice.
-    pub fn next(&mut self, abort: Option<AbortHandle>) -> Work {
-        let can_build = self.unbuilt < self.tallies.len();
-        self.running.sort_by_key(|running| running.in_flight.len());
-        for running in self.running.iter_mut().filter(|running| running.in_flight.is_empty() || !can_build) {
-            if let Some(position) = self.tallies[running.index].dispatch() {
-                running.in_flight.push((position, abort));
-                return Work::Test { index: running.index, position, solution: running.solution.clone() };
-            }
-        }
-        if can_build {
-            self.unbuilt += 1;
-            self.building += 1;
-            return Work::Build(self.unbuilt - 1);
-        }
-        if self.building > 0 { Work::Wait } else { Work::None }
+    pub fn add(&mut self, id: RequestId, job: J, tally: Tally, cancellation: Cancellation, memory: Bytes) {
+        self.queued.insert(id, Scheduled { job, tally, cancellation, memory, is_built: false, in_flight: Vec::new() });
     }
 
-    /// Returns how many tests this settles.
-    pub fn built(&mut self, index: usize, preparation: BuildOutcome) -> usize {
-        self.building -= 1;
-        let tally = &mut self.tallies[index];
-        tally.language = preparation.language;
-        match preparation.solution {
-            Ok(solution) => self.running.push(Running { index, solution: Arc::new(solution), in_flight: Vec::new() }),
-            Err(refusal) => tally.refusal = Some(refusal),
-        }
-        tally.settle()
+    /// How many workers the requests that are here could keep busy.
+    pub fn useful_workers(&self) -> usize {
+        let requests = self.started.values().chain(self.queued.values()).take(self.capacity.workers);
+        requests.map(|request| request.tally.tests().max(1)).sum::<usize>().min(self.capacity.workers)
     }
 
-    /// Returns how many tests this settles. Runs that it makes moot are aborted.
-    pub fn tested(&mut self, index: usize, position: usize, result: TestResult) -> usize {
-        let tally = &mut self.tallies[index];
-        tally.receive(position, result);
-        let settled = tally.settle();
-        for running in self.running.iter_mut().filter(|running| running.index == index) {
-            running.in_flight.retain(|(other, _)| *other != position);
-            let moot = running.in_flight.iter().filter(|(other, _)| !tally.wants(*other));
-            moot.filter_map(|(_, abort)| abort.as_ref()).for_each(AbortHandle::abort);
+    /// In order of preference: a test of a request that has none running, the next build, and a further
+    /// test of the request that has fewest running. That comes last because an earlier test may make it pointless.
+    pub fn next(&mut self) -> Option<Step> {
+        let ready = self.started.iter_mut().filter_map(|(id, request)| {
+            (request.is_built && request.tally.has_next()).then_some((request.in_flight.len(), *id))
+        });
+        let testable = ready.min().filter(|&(running, _)| running == 0 || self.queued.is_empty());
+        let (id, request) = match testable {
+            Some((_, id)) => (id, self.started.get_mut(&id)?),
+            None => self.queued.iter_mut().next().map(|(id, request)| (*id, request))?,
+        };
+
+        // Nothing smaller may go ahead of a step that does not fit yet, or it might wait for ever.
+        let memory = request.memory;
+        if self.memory_in_use.0 > 0 && self.capacity.memory.is_some_and(|most| self.memory_in_use + memory > most) {
+            return None;
         }
-        self.running.retain(|running| !running.in_flight.is_empty() || !self.tallies[running.index].is_complete());
-        settled
+        self.memory_in_use.0 += memory.0;
+        let kind = if request.is_built {
+            let ((position, test), cancellation) = (request.tally.dispatch(), request.cancellation.child());
+            request.in_flight.push((position, cancellation.clone()));
+            StepKind::Test { position, test, cancellation }
+        } else {
+            self.started.extend(self.queued.pop_first());
+            StepKind::Build
+        };
+        Some(Step { id, kind, memory })
     }
 
-    pub fn into_tallies(self) -> Vec<Tally<'a>> {
-        self.tallies
+    /// Frees the memory of a step that has ended, however it ended.
+    pub fn release(&mut self, step: &Step) {
+        self.memory_in_use.0 -= step.memory.0;
+    }
+
+    /// `None` if the request has ended meanwhile.
+    pub fn get(&mut self, id: RequestId) -> Option<&mut Scheduled<J>> {
+        self.started.get_mut(&id)
+    }
+
+    pub fn remove(&mut self, id: RequestId) -> Option<Scheduled<J>> {
+        self.started.remove(&id).or_else(|| self.queued.remove(&id))
+    }
+
+    pub fn remove_all(&mut self) -> Vec<Scheduled<J>> {
+        [&mut self.started, &mut self.queued]
+            .into_iter()
+            .flat_map(|requests| std::mem::take(requests).into_values())
+            .collect()
+    }
+}
+
+impl<J> Scheduled<J> {
+    pub fn built(&mut self, is_good: bool) {
+        self.is_built = true;
+        if !is_good {
+            self.tally.refuse();
+        }
+    }
+
+    pub fn tested(&mut self, position: usize, result: TestResult) {
+        self.in_flight.retain(|(other, _)| *other != position);
+        self.tally.receive(position, result);
+    }
+
+    /// Settles the results that can be, and stops the runs that these have made pointless.
+    pub fn settle(&mut self, mut on_settled: impl FnMut(&J, &str, &TestResult)) {
+        self.tally.settle(|test, result| on_settled(&self.job, test, result));
+        let pointless = self.in_flight.iter().filter(|(position, _)| !self.tally.wants(*position));
+        pointless.for_each(|(_, cancellation)| cancellation.cancel());
     }
 }

@@ -1,58 +1,79 @@
-//! The results of one entry. Tests run in parallel but are settled in order, and one that the
-//! earlier ones make moot counts as skipped even if it ran: the report is the same for any `-j`.
+//! The results of one request.
+//!
+//! Tests run in parallel, but their results are accepted in order. A test that the earlier ones make
+//! pointless counts as skipped even if it ran, so the report is the same for any number of workers.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::Request;
-use crate::config::Language;
-use crate::model::{TestResult, Verdict};
+use crate::model::{Problem, TestResult, Verdict};
 use crate::score::Relevance;
 
-/// Past this many, a failure keeps its message but not its excerpts.
+/// Past this many, a failure keeps its message but not its evidence.
 const FAILURES_IN_DETAIL: usize = 100;
 
-pub struct Tally<'a> {
-    entry: &'a Request,
-    relevance: Relevance<'a>,
-    pub language: Option<Arc<Language>>,
-    pub refusal: Option<(Verdict, String)>,
-    pub results: Vec<Option<TestResult>>,
-    /// Results that wait for earlier ones, by position in the entry's order.
+/// A *position* is a place in the request's order of tests.
+pub struct Tally {
+    problem: Arc<Problem>,
+    order: Vec<usize>,
+    runs_all: bool,
+    relevance: Relevance,
+    /// For each test of the problem.
+    results: Vec<Option<TestResult>>,
+    /// Results that wait for earlier ones, by position.
     early: BTreeMap<usize, TestResult>,
+    /// The positions before these have been handed to workers, and have their final result.
     dispatched: usize,
     settled: usize,
     failures: usize,
-    is_broken: bool,
+    has_judge_error: bool,
+    is_refused: bool,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(entry: &'a Request) -> Self {
-        let problem = &entry.prepared.problem;
+impl Tally {
+    pub fn new(problem: Arc<Problem>, order: Vec<usize>, runs_all: bool) -> Self {
         Self {
-            entry,
             relevance: Relevance::new(&problem.scoring, problem.tests.len()),
-            language: None,
-            refusal: None,
             results: vec![None; problem.tests.len()],
+            problem,
+            order,
+            runs_all,
             early: BTreeMap::new(),
             dispatched: 0,
             settled: 0,
             failures: 0,
-            is_broken: false,
+            has_judge_error: false,
+            is_refused: false,
         }
     }
 
-    /// Once false, it stays false.
-    pub fn wants(&self, position: usize) -> bool {
-        self.refusal.is_none()
-            && (self.entry.runs_all || (!self.is_broken && self.relevance.matters(self.entry.tests[position])))
+    pub fn tests(&self) -> usize {
+        self.order.len()
     }
 
-    pub fn dispatch(&mut self) -> Option<usize> {
-        let position = (self.dispatched..self.entry.tests.len()).find(|&position| self.wants(position));
-        self.dispatched = position.map_or(self.entry.tests.len(), |position| position + 1);
-        position
+    /// Whether a test's result still matters. Once false, it stays false.
+    pub fn wants(&self, position: usize) -> bool {
+        let matters = || !self.has_judge_error && self.relevance.matters(self.order[position]);
+        !self.is_refused && (self.runs_all || matters())
+    }
+
+    /// Whether there is a test to hand to a worker. Those that no longer matter are passed over.
+    pub fn has_next(&mut self) -> bool {
+        while self.dispatched < self.order.len() && !self.wants(self.dispatched) {
+            self.dispatched += 1;
+        }
+        self.dispatched < self.order.len()
+    }
+
+    /// Hands out the test that [`Self::has_next`] found: its position, and its number in the problem.
+    pub fn dispatch(&mut self) -> (usize, usize) {
+        self.dispatched += 1;
+        (self.dispatched - 1, self.order[self.dispatched - 1])
+    }
+
+    /// The submission was not built, so all its tests are skipped.
+    pub fn refuse(&mut self) {
+        self.is_refused = true;
     }
 
     pub fn receive(&mut self, position: usize, result: TestResult) {
@@ -61,24 +82,22 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Settles all that can be, and returns how many tests that is.
-    pub fn settle(&mut self) -> usize {
-        let before = self.settled;
-        while let Some(&test) = self.entry.tests.get(self.settled) {
+    /// Makes final every result that can be, and tells `on_settled` each one with its test's name.
+    pub fn settle(&mut self, mut on_settled: impl FnMut(&str, &TestResult)) {
+        while let Some(&test) = self.order.get(self.settled) {
             let result = match (self.early.remove(&self.settled), self.wants(self.settled)) {
                 (_, false) => TestResult::default(),
                 (None, true) => break,
                 (Some(result), true) => self.record(test, result),
             };
-            self.results[test] = Some(result);
             self.settled += 1;
+            on_settled(&self.problem.tests[test].name, self.results[test].insert(result));
         }
-        self.settled - before
     }
 
     fn record(&mut self, test: usize, mut result: TestResult) -> TestResult {
-        self.relevance.record(test, &result);
-        self.is_broken |= result.verdict == Verdict::Je;
+        self.relevance.record(&self.problem.scoring, test, &result);
+        self.has_judge_error |= result.verdict == Verdict::Je;
         self.failures += usize::from(result.verdict.is_failure());
         if self.failures > FAILURES_IN_DETAIL || (result.verdict == Verdict::Pc && self.settled > FAILURES_IN_DETAIL) {
             result.evidence = None;
@@ -87,6 +106,11 @@ impl<'a> Tally<'a> {
     }
 
     pub fn is_complete(&self) -> bool {
-        self.settled == self.entry.tests.len()
+        self.settled == self.order.len()
+    }
+
+    /// A result for each test of the problem; `None` for those that were not asked for.
+    pub fn into_results(self) -> Vec<Option<TestResult>> {
+        self.results
     }
 }

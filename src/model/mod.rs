@@ -1,17 +1,25 @@
 //! What problems, programs and results are. Plain data: nothing here touches a file or a process.
 
+mod event;
+mod findings;
 mod problem;
 mod program;
+mod report;
 mod result;
 mod sandbox;
+mod scoreboard;
 mod scoring;
 mod setting;
 mod task;
 
+pub use event::*;
+pub use findings::*;
 pub use problem::*;
 pub use program::*;
+pub use report::*;
 pub use result::*;
 pub use sandbox::*;
+pub use scoreboard::*;
 pub use scoring::*;
 pub use setting::*;
 pub use task::*;

@@ -50,10 +50,6 @@ impl Problem {
             || format!("{} has no reference solution; set `reference` in problem.toml, or pass {flag} FILE", self.name);
         self.missing.first().cloned().unwrap_or_else(unset)
     }
-
-    pub fn has_only_samples(&self) -> bool {
-        !self.tests.is_empty() && self.tests.iter().all(|test| test.is_sample)
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,10 @@
+//! Verdicts, and the result of one test or one group.
+
 use std::fmt;
-use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Limits, Problem, Test};
 use crate::units::Bytes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -174,72 +174,12 @@ impl TryFrom<String> for Party {
     }
 }
 
-/// How a group did.
+/// How one group of tests did.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct GroupResult {
-    /// By the group's own rule, in which partial credit is accepted.
+    /// By the group's own rule. Partial credit counts as accepted here.
     pub verdict: Verdict,
     pub score: f64,
     /// Every test below it, and in what it requires, was passed in full.
     pub is_perfect: bool,
-}
-
-/// How one submission did on one problem.
-#[derive(Clone, Debug)]
-pub struct Report {
-    pub problem: Arc<Problem>,
-    pub submission: String,
-    pub student: Option<String>,
-    pub language: String,
-    /// The problem's, with what the language adds.
-    pub limits: Limits,
-    pub verdict: Verdict,
-    pub score: f64,
-    /// A compiler's errors, or why the submission could not be judged.
-    pub message: String,
-    /// For each group of the problem.
-    pub grades: Vec<GroupResult>,
-    pub subtasks: Vec<SubtaskResult>,
-    /// For each test of the problem; `None` for those that the user left out.
-    pub results: Vec<Option<TestResult>>,
-    /// The test that gave the report its verdict.
-    pub deciding_test: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct SubtaskResult {
-    pub name: String,
-    pub points: f64,
-    pub score: f64,
-    pub verdict: Verdict,
-    pub tests: Vec<usize>,
-    /// The required subtasks that were not passed.
-    pub blocked_by: Vec<String>,
-}
-
-impl Report {
-    pub fn tests(&self) -> impl Iterator<Item = (&Test, &TestResult)> {
-        self.problem.tests.iter().zip(&self.results).filter_map(|(test, result)| Some((test, result.as_ref()?)))
-    }
-
-    pub fn results_of<'a>(&'a self, tests: &'a [usize]) -> impl Iterator<Item = (&'a Test, &'a TestResult)> {
-        tests.iter().filter_map(|&test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
-    }
-
-    pub fn deciding_test(&self) -> Option<(&Test, &TestResult)> {
-        self.deciding_test.and_then(|test| Some((&self.problem.tests[test], self.results[test].as_ref()?)))
-    }
-
-    pub fn max_score(&self) -> f64 {
-        self.problem.scoring.max_score()
-    }
-
-    /// Whether the user left tests out, so that the score is not the real one.
-    pub fn is_partial(&self) -> bool {
-        self.results.iter().any(Option::is_none)
-    }
-
-    pub fn has_judge_error(&self) -> bool {
-        self.verdict == Verdict::Je || self.tests().any(|(_, result)| result.verdict == Verdict::Je)
-    }
 }

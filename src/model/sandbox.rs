@@ -5,10 +5,10 @@ use serde::{Deserialize, Serialize};
 pub struct Sandbox {
     /// The version of Landlock, which guards files; 0 without it.
     pub landlock: u32,
-    /// The system call filter, which guards the network, other processes and files' attributes.
-    pub seccomp: bool,
     /// The system is not Linux, or the user asked for it to be treated so.
     pub portable: bool,
+    /// The system call filter, which guards the network, other processes and files' attributes.
+    pub seccomp: bool,
 }
 
 impl Sandbox {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
 use super::is_package;
-use crate::cache::{Cache, CacheKey};
+use crate::cache::{Cache, CacheEntry, CacheKey};
 use crate::paths::At;
 use crate::platform::fs::Stamp;
 use crate::platform::interrupt;
@@ -20,8 +20,8 @@ use crate::{caps, files, paths, platform, text};
 const MOST_GROWTH: u64 = 200;
 const ALWAYS_ALLOWED: Bytes = Bytes::from_mib(512);
 
-/// Returns the folder of the problem.
-pub fn unpack(cache: &Cache, archive: &Path) -> Result<PathBuf> {
+/// Returns the folder of the problem, and the entry that holds it.
+pub fn unpack(cache: &Cache, archive: &Path) -> Result<(PathBuf, CacheEntry)> {
     let key = CacheKey::new("archive", &(archive.as_os_str(), Stamp::of(archive)));
     let entry = match cache.get(&key) {
         Some(entry) => entry,
@@ -32,7 +32,6 @@ pub fn unpack(cache: &Cache, archive: &Path) -> Result<PathBuf> {
         }
     };
     let mut root = entry.path.clone();
-    cache.hold(entry);
     while let [only] = &files::children(&root)?[..]
         && only.is_dir()
         && !only.is_symlink()
@@ -40,7 +39,7 @@ pub fn unpack(cache: &Cache, archive: &Path) -> Result<PathBuf> {
     {
         root = only.clone();
     }
-    Ok(root)
+    Ok((root, entry))
 }
 
 fn extract(archive: &Path, into: &Path) -> Result<()> {

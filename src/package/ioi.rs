@@ -30,7 +30,7 @@ struct ProblemJson {
 }
 
 #[derive(Deserialize)]
-struct SubtaskJson {
+struct IoiSubtask {
     score: f64,
     testcases: Vec<String>,
 }
@@ -54,7 +54,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
 
     let mut groups = Vec::new();
     for path in files::children(&root.join("subtasks"))?.into_iter().filter(|path| paths::extension(path) == "json") {
-        let subtask: SubtaskJson = read_json(&path)?;
+        let subtask: IoiSubtask = read_json(&path)?;
         let find = |name: &String| {
             problem
                 .tests

@@ -18,18 +18,18 @@ use anyhow::{Result, bail, ensure};
 pub use native::{FILE as NATIVE_FILE, names_of};
 use walkdir::WalkDir;
 
-use crate::cache::Cache;
+use crate::cache::{Cache, CacheEntry};
 use crate::config::{
     Config, {self},
 };
-use crate::model::{BuildContext, Communication, Problem, TaskKind};
+use crate::model::{BuildContext, Communication, ONLY_SAMPLES, Problem, TaskKind};
 use crate::paths::At;
 use crate::{caps, files, paths, text};
 
 /// Fills in a problem that has its name, its root and the default limits.
 type Loader = fn(&Config, &mut Problem) -> Result<()>;
 
-/// Each format's name, the files of which any gives it away, and its loader. The first to fit wins.
+/// Each format's name, the files that mark it (any one is enough), and its loader. The first that fits wins.
 const FORMATS: [(&str, &[&str], Loader); 6] = [
     ("judge", &[native::FILE], native::load),
     ("Kattis", &["problem.yaml"], kattis::load),
@@ -76,12 +76,20 @@ pub fn has_tests(folder: &Path) -> bool {
     pairing::find(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
 }
 
+/// A problem as it was loaded.
+pub struct Package {
+    pub problem: Problem,
+    /// For an archive: keeps its files in the cache while they are needed.
+    pub unpacked: Option<CacheEntry>,
+}
+
 /// Loads a folder or an archive.
-pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Result<Problem> {
+pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Result<Package> {
     let real = path.canonicalize().at(path)?;
     let is_packed = !real.is_dir();
     ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", paths::shown(path));
-    let mut root = if is_packed { archive::unpack(cache, &real)? } else { real.clone() };
+    let (root, unpacked) = is_packed.then(|| archive::unpack(cache, &real)).transpose()?.unzip();
+    let mut root = root.unwrap_or(real.clone());
     let mut given = paths::normalized(&std::path::absolute(path).at(path)?);
     match &(if search == Search::Everywhere { nested(&root) } else { Vec::new() })[..] {
         [] => {}
@@ -112,11 +120,11 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
     if is_packed && problem.tests_folder.take().is_some() {
         problem.recipes.retain(|recipe| !problem.tests[recipe.test].input.exists());
     }
-    if problem.has_only_samples() {
-        problem.notes.push("it has only samples: passing them is not full marks".into());
+    if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
+        problem.notes.push(ONLY_SAMPLES.into());
     }
     check(config, &problem)?;
-    Ok(problem)
+    Ok(Package { problem, unpacked })
 }
 
 fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {

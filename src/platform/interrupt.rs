@@ -1,7 +1,7 @@
-//! Ctrl-C, and the same stop on request. Every keeper watches one pipe, so one byte stops them all.
+//! Ctrl-C. Every keeper watches one pipe, so one byte stops them all.
 
 use std::io::{
-    PipeReader, PipeWriter, Read, Write, {self},
+    PipeReader, {self},
 };
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGINT, SIGXFSZ};
 
 pub const EXIT_CODE: u8 = 130;
 
-/// The error with which all work unwinds.
+/// The error of work that was cancelled, by Ctrl-C or otherwise.
 #[derive(Debug)]
 pub struct Interrupted;
 
@@ -24,9 +24,7 @@ impl std::error::Error for Interrupted {}
 
 struct Alarm {
     by_user: Arc<AtomicBool>,
-    on_request: AtomicBool,
     reader: PipeReader,
-    writer: PipeWriter,
 }
 
 static ALARM: OnceLock<Alarm> = OnceLock::new();
@@ -37,10 +35,10 @@ pub fn install() -> io::Result<()> {
     // Handlers run in this order: a second Ctrl-C does not wait, and the flag is up before keepers wake.
     signal_hook::flag::register_conditional_shutdown(SIGINT, EXIT_CODE.into(), by_user.clone())?;
     signal_hook::flag::register(SIGINT, by_user.clone())?;
-    signal_hook::low_level::pipe::register(SIGINT, writer.try_clone()?)?;
+    signal_hook::low_level::pipe::register(SIGINT, writer)?;
     // Past `ulimit -f`, a write should fail like one to a full disk, not kill the judge.
     signal_hook::flag::register(SIGXFSZ, Arc::default())?;
-    ALARM.get_or_init(|| Alarm { by_user, on_request: AtomicBool::new(false), reader, writer });
+    ALARM.get_or_init(|| Alarm { by_user, reader });
     Ok(())
 }
 
@@ -49,24 +47,10 @@ pub fn by_user() -> bool {
 }
 
 pub fn check() -> Result<(), Interrupted> {
-    let on_request = ALARM.get().is_some_and(|alarm| alarm.on_request.load(Ordering::SeqCst));
-    if on_request || by_user() { Err(Interrupted) } else { Ok(()) }
+    if by_user() { Err(Interrupted) } else { Ok(()) }
 }
 
-/// Stops all work, until [`resume`].
-pub fn request() {
-    if let Some(alarm) = ALARM.get().filter(|alarm| !alarm.on_request.swap(true, Ordering::SeqCst)) {
-        let _ = (&alarm.writer).write(&[0]);
-    }
-}
-
-pub fn resume() {
-    if let Some(alarm) = ALARM.get().filter(|alarm| alarm.on_request.swap(false, Ordering::SeqCst)) {
-        let _ = (&alarm.reader).read(&mut [0]);
-    }
-}
-
-/// A pipe that is readable while work should stop.
+/// A pipe that is readable after Ctrl-C.
 pub(super) fn listener() -> io::Result<PipeReader> {
     ALARM.get().ok_or(io::Error::other("no signal handlers are installed"))?.reader.try_clone()
 }

@@ -31,7 +31,7 @@ pub use machine::{best_sandbox, is_short_of_space, no_sandbox, stack_ceiling, us
 #[cfg(target_os = "macos")]
 use macos as os;
 pub use os::{MEASURED_THROUGH, available_memory, cores, read_only_copy};
-pub use runner::{AbortHandle, Runner};
+pub use runner::Runner;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("judge runs on Linux and macOS; on Windows, build it inside WSL 2");

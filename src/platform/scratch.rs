@@ -19,6 +19,8 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new(parent: &Path) -> io::Result<Self> {
+        // The user may have deleted the cache since the last test.
+        super::fs::create_private_folder(parent)?;
         let scratch = Self { path: tempfile::Builder::new().prefix("").tempdir_in(parent)?.keep() };
         File::open(&scratch.path)?.set_modified(long_ago())?;
         Ok(scratch)

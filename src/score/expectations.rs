@@ -1,8 +1,9 @@
-//! Holds a report against what its solution is declared to earn.
+//! Checks a report against what its solution is declared to earn.
 
+use super::{GroupResult, Scoring};
 use crate::model::{Expectation, Report, TestScope, Verdict};
 
-/// Whether checking takes the result of every test, and not only of those that change the score.
+/// Whether checking needs the result of every test, and not only of those that change the score.
 pub fn need_every_test(expectations: &[Expectation]) -> bool {
     expectations.iter().any(|expectation| match expectation {
         Expectation::Every(scope, verdicts) => {
@@ -14,24 +15,27 @@ pub fn need_every_test(expectations: &[Expectation]) -> bool {
 }
 
 /// A sentence for each expectation that the report does not meet.
-pub fn unmet(report: &Report, expectations: &[Expectation]) -> Vec<String> {
+pub fn unmet(report: &Report, scoring: &Scoring, groups: &[GroupResult], expectations: &[Expectation]) -> Vec<String> {
+    // A fault of the judge or the problem says nothing about the solution.
+    if report.has_judge_error() {
+        return Vec::new();
+    }
     let allows_ce = |expectation: &Expectation| matches!(expectation, Expectation::Verdict(wanted) if wanted.contains(&Verdict::Ce));
     if report.verdict == Verdict::Ce && !expectations.iter().any(allows_ce) {
         return vec!["does not compile".into()];
     }
-    expectations.iter().filter_map(|expectation| complaint(report, expectation)).collect()
+    expectations.iter().filter_map(|expectation| complaint(report, scoring, groups, expectation)).collect()
 }
 
-fn complaint(report: &Report, expectation: &Expectation) -> Option<String> {
-    let scoring = &report.problem.scoring;
+fn complaint(report: &Report, scoring: &Scoring, groups: &[GroupResult], expectation: &Expectation) -> Option<String> {
     let unless_among = |wanted: &[Verdict], got: Verdict| {
         (!wanted.contains(&got)).then(|| format!("expected {}, got {got}", either(wanted)))
     };
     match expectation {
         Expectation::Verdict(wanted) => unless_among(wanted, report.verdict),
-        Expectation::GroupVerdict(wanted) => unless_among(wanted, report.grades[scoring.root].verdict),
+        Expectation::GroupVerdict(wanted) => unless_among(wanted, groups[scoring.root].verdict),
         &Expectation::Score { group, least, most } => {
-            let score = report.grades[group].score;
+            let score = groups[group].score;
             let wanted = if least == most { format!("of {least}") } else { format!("from {least} to {most}") };
             let place = place((group != scoring.root).then(|| &scoring.groups[group].name));
             (score < least - 1e-6 || score > most + 1e-6)

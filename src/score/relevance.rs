@@ -5,8 +5,7 @@ use crate::model::{AfterFailure, Aggregation, Group, Member, Scoring, TestResult
 /// A group, and a position among its members.
 type Membership = (u32, u32);
 
-pub struct Relevance<'a> {
-    scoring: &'a Scoring,
+pub struct Relevance {
     test_memberships: Vec<Vec<Membership>>,
     group_memberships: Vec<Option<Membership>>,
     /// For each group, the groups that require it.
@@ -16,11 +15,10 @@ pub struct Relevance<'a> {
     is_imperfect: Vec<bool>,
 }
 
-impl<'a> Relevance<'a> {
-    pub fn new(scoring: &'a Scoring, tests: usize) -> Self {
+impl Relevance {
+    pub fn new(scoring: &Scoring, tests: usize) -> Self {
         let groups = scoring.groups.len();
         let mut relevance = Self {
-            scoring,
             test_memberships: vec![Vec::new(); tests],
             group_memberships: vec![None; groups],
             dependents: vec![Vec::new(); groups],
@@ -39,19 +37,19 @@ impl<'a> Relevance<'a> {
         relevance
     }
 
-    /// A test in no group always matters: it is there to be shown.
+    /// A test in no group, such as a sample, is always run so that it can be shown.
     pub fn matters(&self, test: usize) -> bool {
         let memberships = &self.test_memberships[test];
         memberships.is_empty() || memberships.iter().any(|&membership| self.is_open(membership))
     }
 
-    pub fn record(&mut self, test: usize, result: &TestResult) {
+    pub fn record(&mut self, scoring: &Scoring, test: usize, result: &TestResult) {
         for membership in self.test_memberships[test].clone() {
             if result.verdict != Verdict::Ac {
                 self.mark_imperfect(membership.0 as usize);
             }
             if result.verdict.is_failure() {
-                self.fail(membership);
+                self.fail(scoring, membership);
             }
         }
     }
@@ -61,7 +59,7 @@ impl<'a> Relevance<'a> {
             && self.group_memberships[group as usize].is_none_or(|membership| self.is_open(membership))
     }
 
-    /// A group that cannot be perfect takes with it those that require it.
+    /// Once a group cannot be passed in full, the groups that require it score 0 and need not run.
     fn mark_imperfect(&mut self, group: usize) {
         if std::mem::replace(&mut self.is_imperfect[group], true) {
             return;
@@ -75,8 +73,8 @@ impl<'a> Relevance<'a> {
         }
     }
 
-    fn fail(&mut self, (index, position): Membership) {
-        let group = &self.scoring.groups[index as usize];
+    fn fail(&mut self, scoring: &Scoring, (index, position): Membership) {
+        let group = &scoring.groups[index as usize];
         let open = &mut self.open[index as usize];
         match group.after_failure {
             AfterFailure::Stop => *open = (*open).min(position + 1),
@@ -87,7 +85,7 @@ impl<'a> Relevance<'a> {
             || group.verdict_rule.accepts_if_any
             || matches!(group.aggregation, Aggregation::Program(..));
         if let Some(membership) = self.group_memberships[index as usize].filter(|_| !may_forgive) {
-            self.fail(membership);
+            self.fail(scoring, membership);
         }
     }
 }

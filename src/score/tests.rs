@@ -55,7 +55,7 @@ fn with_skipping(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<Optio
     let mut relevance = Relevance::new(scoring, TESTS);
     let kept = results.iter().flatten().enumerate().map(|(test, result)| {
         let result = if relevance.matters(test) { result.clone() } else { return Some(TestResult::default()) };
-        relevance.record(test, &result);
+        relevance.record(scoring, test, &result);
         Some(result)
     });
     kept.collect()
@@ -105,7 +105,7 @@ fn a_failure_skips_its_subtask_but_not_shared_or_unscored_tests() {
         Group::subtask("2", 60.0, Aggregation::Min, &[2, 3]),
     ]);
     let mut relevance = Relevance::new(&scoring, 5);
-    relevance.record(0, &TestResult::new(Verdict::Wa, ""));
+    relevance.record(&scoring, 0, &TestResult::new(Verdict::Wa, ""));
     assert_eq!([1, 2, 3, 4].map(|test| relevance.matters(test)), [false, true, true, true]);
     assert_eq!(scoring.groups[scoring.root].members, [Member::Group(0), Member::Group(1)]);
 }

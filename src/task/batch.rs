@@ -42,8 +42,8 @@ impl TestRun<'_> {
         };
         let named_output = batch.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
         let saved = self.saved_output();
-        let mut destination = match (&batch.check, self.keep) {
-            (OutputCheck::Compare(usual), None) => {
+        let mut destination = match (&batch.check, self.options.writes_answer) {
+            (OutputCheck::Compare(usual), false) => {
                 Destination::Compared(self.answer.reader()?, self.test.options().comparison.unwrap_or(*usual))
             }
             _ => Destination::Saved(files::create(&saved)?),
@@ -54,7 +54,7 @@ impl TestRun<'_> {
         let mut missing = None;
         if let Some(path) = &named_output {
             match files::open_written(path) {
-                Some(_) if files::size(path) > self.contestant.limits.output.0 => {
+                Some(_) if files::size(path) > self.limits.output.0 => {
                     finished.outcomes[0].stop = Some(StopReason::Output)
                 }
                 Some(mut file) => difference = destination.take(&mut file).at(path)?,
@@ -71,8 +71,8 @@ impl TestRun<'_> {
                 self.evidence.mismatch = Some(mismatch);
                 TestResult::new(Verdict::Wa, message)
             }
-            (None, None) => match (&batch.check, self.keep) {
-                (OutputCheck::Checkers(checkers), None) => self.ask_checkers(checkers, &saved)?,
+            (None, None) => match (&batch.check, self.options.writes_answer) {
+                (OutputCheck::Checkers(checkers), false) => self.ask_checkers(checkers, &saved)?,
                 _ => TestResult::new(Verdict::Ac, ""),
             },
         };

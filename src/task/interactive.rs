@@ -24,7 +24,7 @@ impl TestRun<'_> {
         if let Some(mut written) = files::open_written(&notes) {
             files::copy_stream(&mut written, &copy).at(&output)?;
         }
-        if self.keep.is_some() {
+        if self.options.writes_answer {
             return Ok(result);
         }
         let checked = self.ask_checkers(std::slice::from_ref(checker), &output)?;

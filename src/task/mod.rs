@@ -11,9 +11,8 @@ mod test_file;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 pub use prepared::PreparedProblem;
 pub use test_file::TestFile;
 
@@ -24,12 +23,13 @@ use crate::model::{Dialect, Evidence, Jury, Limits, Task, TaskKind, Test, TestRe
 use crate::paths::At;
 use crate::platform::{Launch, Outcome, Role, Runner};
 use crate::units::Bytes;
-use crate::{files, paths, text};
+use crate::{files, text};
 
 /// How far past its time limit a solution runs, to tell a near miss from an endless loop.
-pub const OVERTIME: f64 = 1.2;
-/// From this share of the time limit on, a result may be the machine's doing.
+const OVERTIME: f64 = 1.2;
+/// From this share of the time limit on, other work on the machine may have decided the verdict.
 const NEAR: f64 = 0.9;
+/// How much of an input or an output is kept as evidence.
 const SHOWN_BYTES: u64 = 1024;
 /// What a Kattis jury leaves to ask for another pass.
 const NEXT_PASS: &str = "nextpass.in";
@@ -39,113 +39,109 @@ const SPOOL: usize = 0;
 const JURY: usize = 1;
 const SOLUTIONS: usize = 2;
 
-/// A built solution, about to meet the tests of a problem.
+/// How a solution is run, where that differs from what its problem says.
 #[derive(Clone, Copy)]
-pub struct Contestant<'a> {
-    pub host: &'a Host,
-    pub prepared: &'a PreparedProblem,
-    pub solution: &'a Executable,
-    pub limits: Limits,
+pub struct RunOptions {
+    /// In place of the problem's limits and the language's extra.
+    pub limits: Option<Limits>,
+    /// The solution is stopped at this many times the time limit.
     pub overtime: f64,
     /// Without it, the stack may grow to the memory limit.
     pub stack: Option<Bytes>,
+    /// The output is not judged, and is saved as the test's answer.
+    pub writes_answer: bool,
 }
 
-impl<'a> Contestant<'a> {
-    pub fn new(host: &'a Host, prepared: &'a PreparedProblem, solution: &'a Executable) -> Self {
-        Self {
-            host,
-            prepared,
-            solution,
-            limits: solution.language().extend(prepared.problem.limits),
-            overtime: OVERTIME,
-            stack: None,
-        }
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self { limits: None, overtime: OVERTIME, stack: None, writes_answer: false }
     }
+}
 
-    /// An error is the fault of the judge or the problem.
-    pub fn judge(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        self.run_with_retry(runner, test, None)
+/// Runs a solution on a test. An error is the fault of the judge or the problem.
+pub fn run_test(
+    host: &Host,
+    prepared: &PreparedProblem,
+    solution: &Executable,
+    test: &Test,
+    options: RunOptions,
+) -> Result<TestResult> {
+    let limits = options.limits.unwrap_or_else(|| solution.language().extend(prepared.problem.limits));
+    let mut runner = host.runner()?;
+    let mut run = || TestRun::new(&mut runner, prepared, solution, test, limits, options)?.judge();
+
+    let first = host.beside_others(&mut run)?;
+    let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(limits.time)));
+    if !is_near || (options.writes_answer && first.verdict.is_pass()) {
+        return Ok(first);
     }
-
-    /// Writes the solution's output to `test.answer`. Where tests need no answers, judges it.
-    pub fn answer(self, runner: &mut Runner, test: &Test) -> Result<TestResult> {
-        let keep = if !self.prepared.problem.task.needs_answers() { None } else { Some(test.answer.as_path()) };
-        self.run_with_retry(runner, test, keep)
-    }
-
-    /// Other work can only slow a program down, so of two runs the faster is the truer.
-    fn run_with_retry(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
-        let first = {
-            let _shared = self.host.quiet.read().unwrap_or_else(PoisonError::into_inner);
-            self.once(runner, test, keep)?
-        };
-        let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(self.limits.time)));
-        if !is_near || (keep.is_some() && first.verdict.is_pass()) {
-            return Ok(first);
-        }
-        let _alone = self.host.quiet.write().unwrap_or_else(PoisonError::into_inner);
-        let second = self.once(runner, test, keep)?;
-        Ok(TestResult { is_near_limit: true, ..if second.cpu() < first.cpu() { second } else { first } })
-    }
-
-    fn once(self, runner: &mut Runner, test: &Test, keep: Option<&Path>) -> Result<TestResult> {
-        let problem = &self.prepared.problem;
-        let spool = runner.scratch(SPOOL)?;
-        let feedback = if problem.task.has_jury() { runner.scratch(JURY)? } else { PathBuf::new() };
-        let input = TestFile::open(&test.input, &spool.join("input"), problem.task.cleans_text)?;
-        let answer = self.open_answer(test, &spool.join("answer"), keep.is_some())?;
-        let mut run = TestRun {
-            contestant: self,
-            task: &problem.task,
-            runner,
-            test,
-            input,
-            answer,
-            spool,
-            feedback,
-            keep,
-            evidence: Evidence::default(),
-        };
-
-        let mut result = run.all_passes()?;
-        if result.verdict != Verdict::Ac {
-            run.evidence.input = run.input.start()?;
-            result.evidence = Some(Box::new(run.evidence));
-        }
-        Ok(result)
-    }
-
-    fn open_answer(self, test: &Test, spare: &Path, is_being_made: bool) -> Result<TestFile> {
-        let problem = &self.prepared.problem;
-        let is_missing = || test.answer.symlink_metadata().is_err();
-        if is_being_made || (!problem.task.needs_answers() && is_missing()) {
-            return TestFile::empty();
-        }
-        if is_missing() {
-            ensure!(problem.tests_folder.is_some(), "no expected output: the package lacks it");
-            bail!("no expected output: write {}, or make it with `judge regen`", paths::shown(&test.answer));
-        }
-        TestFile::open_answer(&test.answer, spare, &problem.task)
-    }
+    // Other work can only slow a program down, so the faster of two runs counts.
+    let second = host.alone(&mut run)?;
+    Ok(TestResult { is_near_limit: true, ..if second.cpu() < first.cpu() { second } else { first } })
 }
 
 /// One run of a test, over all its passes.
 struct TestRun<'a> {
-    contestant: Contestant<'a>,
-    task: &'a Task,
     runner: &'a mut Runner,
+    prepared: &'a PreparedProblem,
+    task: &'a Task,
+    solution: &'a Executable,
     test: &'a Test,
+    limits: Limits,
+    options: RunOptions,
     input: TestFile,
     answer: TestFile,
+    /// A folder for the judge's own files, such as a saved output.
     spool: PathBuf,
+    /// The jury's working folder.
     feedback: PathBuf,
-    /// Where the output goes, unjudged, to become the answer.
-    keep: Option<&'a Path>,
     evidence: Evidence,
 }
 
-impl TestRun<'_> {
+impl<'a> TestRun<'a> {
+    fn new(
+        runner: &'a mut Runner,
+        prepared: &'a PreparedProblem,
+        solution: &'a Executable,
+        test: &'a Test,
+        limits: Limits,
+        options: RunOptions,
+    ) -> Result<Self> {
+        let (problem, task) = (&*prepared.problem, &prepared.problem.task);
+        let spool = runner.scratch(SPOOL)?;
+        // Without a jury the folder is never used, and need not be made.
+        let feedback = if task.has_jury() { runner.scratch(JURY)? } else { spool.clone() };
+        let input = TestFile::open(&test.input, &spool.join("input"), task.cleans_text)?;
+        let answer = if options.writes_answer {
+            TestFile::empty()?
+        } else {
+            TestFile::open_answer(problem, test, &spool.join("answer"))?
+        };
+        Ok(Self {
+            runner,
+            prepared,
+            task,
+            solution,
+            test,
+            limits,
+            options,
+            input,
+            answer,
+            spool,
+            feedback,
+            evidence: Evidence::default(),
+        })
+    }
+
+    fn judge(mut self) -> Result<TestResult> {
+        let mut result = self.all_passes()?;
+        if result.verdict != Verdict::Ac {
+            self.evidence.input = self.input.start()?;
+            result.evidence = Some(Box::new(self.evidence));
+        }
+        Ok(result)
+    }
+
     fn all_passes(&mut self) -> Result<TestResult> {
         let mut result = self.one_pass()?;
         let mut pass = 1;
@@ -187,12 +183,12 @@ impl TestRun<'_> {
 
     /// Where an output goes that is not compared as it comes.
     fn saved_output(&self) -> PathBuf {
-        self.keep.map_or_else(|| self.spool.join("output"), Path::to_owned)
+        if self.options.writes_answer { self.test.answer.clone() } else { self.spool.join("output") }
     }
 
-    /// One of the solution's processes, in a fresh folder that holds the test's own files.
+    /// A run of one of the solution's processes, in a fresh folder that holds the test's own files.
     fn solution_launch(&mut self, process: usize) -> Result<Launch> {
-        let Contestant { solution, limits, overtime, stack, .. } = self.contestant;
+        let Self { solution, limits, options: RunOptions { overtime, stack, .. }, .. } = *self;
         let scratch = self.runner.scratch(SOLUTIONS + process)?;
         let mut launch =
             solution.launch(Role::Solution, &scratch, Limits { memory: stack.unwrap_or(limits.memory), ..limits });
@@ -206,7 +202,7 @@ impl TestRun<'_> {
 
     /// A run of a jury program that can read the test's files.
     fn jury_launch(&self, jury: &Jury) -> Result<Launch> {
-        let program = self.contestant.prepared.built(&jury.program)?;
+        let program = self.prepared.built(&jury.program)?;
         let mut launch = program.launch(Role::Jury, &self.feedback, self.task.jury_limits);
         launch.readable.extend([&self.input.path, &self.answer.path, &self.spool].map(Into::into));
         Ok(launch)
@@ -221,7 +217,7 @@ impl TestRun<'_> {
 
     /// What a jury program has decided. Errors call it by its `role`.
     fn read_decision(&self, role: &str, jury: &Jury, outcome: &Outcome, stdout: &[u8]) -> Result<TestResult> {
-        let (program, dialect) = (self.contestant.prepared.built(&jury.program)?, jury.dialect);
+        let (program, dialect) = (self.prepared.built(&jury.program)?, jury.dialect);
         let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
         let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
         let decision = code.and_then(|code| {
@@ -240,12 +236,11 @@ impl TestRun<'_> {
 
     /// The solution's own fault, if it has one. Its standard error becomes evidence.
     fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
-        self.evidence.stderr =
-            processes.iter().map(|process| self.contestant.solution.clean_stderr(&process.stderr)).collect();
-        let may_run_away = self.task.detects_runaway_output && self.keep.is_none() && !self.task.has_jury();
+        self.evidence.stderr = processes.iter().map(|process| self.solution.clean_stderr(&process.stderr)).collect();
+        let may_run_away = self.task.detects_runaway_output && !self.options.writes_answer && !self.task.has_jury();
         let conditions = blame::RunConditions {
-            limits: self.contestant.limits,
-            language: self.contestant.solution.language(),
+            limits: self.limits,
+            language: self.solution.language(),
             is_interactive: !matches!(self.task.kind, TaskKind::Batch(_)),
             expected_size: may_run_away.then(|| files::size(&self.answer.path)),
         };

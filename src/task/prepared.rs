@@ -1,17 +1,19 @@
-//! A problem with its jury built.
+//! A problem that is ready to be judged: its jury programs are built, and its files stay in place.
 
 use std::io::{Seek, Write};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::blame;
+use super::{Test, blame};
 use crate::build::{
     Executable, {self},
 };
+use crate::cache::CacheEntry;
 use crate::check::grader;
 use crate::host::Host;
-use crate::model::{GroupResult, Problem, Program, Verdict};
+use crate::model::{GroupResult, Problem, Program, Scoring, Verdict};
+use crate::package::Package;
 use crate::platform::Role;
 use crate::{files, text};
 
@@ -19,16 +21,42 @@ use crate::{files, text};
 pub struct PreparedProblem {
     pub problem: Arc<Problem>,
     jury: Arc<Vec<(Program, Executable)>>,
+    /// Unpacked or generated files that the tests point to.
+    cached_files: Vec<Arc<CacheEntry>>,
 }
 
 impl PreparedProblem {
-    pub fn new(host: &Host, problem: Problem) -> Result<Self> {
+    pub fn new(host: &Host, Package { problem, unpacked }: Package) -> Result<Self> {
         let juries = problem.task.juries().into_iter().map(|jury| &jury.program);
         let mut programs: Vec<&Program> = juries.chain(problem.scoring.programs()).collect();
         programs.dedup();
         let build = |&program: &&Program| Ok((program.clone(), build::jury(host, &problem, program)?));
         let jury = host.map(host.config.compile_limits.memory, &programs, build)?;
-        Ok(Self { problem: Arc::new(problem), jury: Arc::new(jury) })
+        Ok(Self {
+            problem: Arc::new(problem),
+            jury: Arc::new(jury),
+            cached_files: Vec::from_iter(unpacked.map(Arc::new)),
+        })
+    }
+
+    /// Keeps an entry in the cache for as long as this problem lives.
+    pub fn hold(&mut self, entry: CacheEntry) {
+        self.cached_files.push(Arc::new(entry));
+    }
+
+    /// The same problem with one test in place of its own, which scores nothing.
+    pub fn with_only(&self, test: Test) -> Self {
+        let Problem { name, limits, task, tests_folder, .. } = &*self.problem;
+        let problem = Problem {
+            name: name.clone(),
+            limits: *limits,
+            task: task.clone(),
+            tests_folder: tests_folder.clone(),
+            tests: vec![test],
+            scoring: Scoring::sum_of(Vec::new()),
+            ..Problem::default()
+        };
+        Self { problem: Arc::new(problem), ..self.clone() }
     }
 
     pub(super) fn built(&self, program: &Program) -> Result<&Executable> {
@@ -36,15 +64,15 @@ impl PreparedProblem {
         found.map(|(_, executable)| executable).context("a jury program was not built")
     }
 
-    /// Has a grading program fold the grades of a group's members.
-    pub fn grade(
+    /// Asks a Kattis grader for the result of a group, given those of its members.
+    pub fn run_grader(
         &self,
         host: &Host,
         program: &Program,
         arguments: &[String],
         members: &[GroupResult],
     ) -> Result<(Verdict, f64)> {
-        let mut input = tempfile::tempfile_in(&host.cache.work)?;
+        let mut input = tempfile::tempfile_in(host.cache.work()?)?;
         input.write_all(grader::format_input(members).as_bytes())?;
         input.rewind()?;
 

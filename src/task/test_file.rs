@@ -4,15 +4,15 @@ use std::fs::File;
 use std::io::{BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use super::SHOWN_BYTES;
-use crate::model::Task;
+use super::{SHOWN_BYTES, Test};
+use crate::model::Problem;
 use crate::paths::At;
 use crate::platform::{
     Launch, {self},
 };
-use crate::{encoding, files, text};
+use crate::{encoding, files, paths, text};
 
 /// A larger input is read from where it lies.
 const LARGEST_COPIED: u64 = 32 << 20;
@@ -35,12 +35,20 @@ impl TestFile {
         Ok(Self { path: path.into(), file })
     }
 
-    /// The comparators pass over a mark and carriage returns themselves, which spares reading twice.
-    pub(super) fn open_answer(path: &Path, spare: &Path, task: &Task) -> Result<Self> {
+    pub(super) fn open_answer(problem: &Problem, test: &Test, spare: &Path) -> Result<Self> {
+        let (path, task) = (&test.answer, &problem.task);
+        if path.symlink_metadata().is_err() {
+            if !task.needs_answers() {
+                return Self::empty();
+            }
+            ensure!(problem.tests_folder.is_some(), "no expected output: the package lacks it");
+            bail!("no expected output: write {}, or make it with `judge regen`", paths::shown(path));
+        }
         let mut answer = Self::open(path, spare, false)?;
-        let needs_look =
+        // A comparison skips a byte order mark and carriage returns by itself, which saves reading the file twice.
+        let may_need_cleaning =
             task.cleans_text && (task.has_jury() || encoding::is_utf16(&files::head(answer.reader()?, 2).at(path)?));
-        if needs_look { Self::open(path, spare, true) } else { Ok(answer) }
+        if may_need_cleaning { Self::open(path, spare, true) } else { Ok(answer) }
     }
 
     pub(super) fn empty() -> Result<Self> {

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
-use super::grade::{by_problem, summary};
-use crate::model::Report;
-use crate::{encoding, paths};
+use super::grade::summary;
+use crate::encoding;
+use crate::model::{Report, by_problem};
 
 pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     let problems = by_problem(reports);
@@ -13,29 +13,29 @@ pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
         problems.iter().flat_map(|group| (0..group[0].subtasks.len()).map(|subtask| (group[0], subtask))).collect();
     let heading = |&(first, subtask): &(&Report, usize)| {
         // With a word in front, no name turns into a date.
-        let prefix = if problems.len() > 1 { &first.problem.name } else { "subtask" };
+        let prefix = first.problem_name().filter(|_| problems.len() > 1).unwrap_or("subtask");
         as_text(&format!("{prefix} {}", first.subtasks[subtask].name))
     };
 
-    // Without the mark, Excel reads the file in the system's own code page.
+    // Without a byte order mark, Excel reads the file in the system's own code page.
     let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(encoding::BOM.to_vec());
     let leading = ["submission", "student", "problem", "language", "verdict"].map(String::from);
     writer.write_record(
         leading.into_iter().chain(columns.iter().map(heading)).chain(["total", "max", "message"].map(String::from)),
     )?;
     for report in reports {
-        let student = report.student.clone().unwrap_or_else(|| paths::stem(report.submission.as_ref()));
+        let (problem, language) =
+            (report.problem_name().unwrap_or_default(), report.language.as_deref().unwrap_or_default());
         let leading =
-            [&report.submission, &student, &report.problem.name, &report.language, &report.verdict.to_string()]
-                .map(|text| as_text(text));
-        let scores = columns.iter().map(|&(first, subtask)| {
-            if std::sync::Arc::ptr_eq(&first.problem, &report.problem) {
-                report.subtasks[subtask].score.to_string()
+            [&report.submission, report.student.name(), problem, language, &report.verdict.to_string()].map(as_text);
+        let scores = problems.iter().flat_map(|group| {
+            if group[0].is_for_same_problem(report) {
+                report.subtasks.iter().map(|subtask| subtask.score.to_string()).collect()
             } else {
-                String::new()
+                vec![String::new(); group[0].subtasks.len()]
             }
         });
-        let most = Some(report.max_score()).filter(|most| most.is_finite()).map(|most| most.to_string());
+        let most = Some(report.max_score).filter(|most| most.is_finite()).map(|most| most.to_string());
         writer.write_record(leading.into_iter().chain(scores).chain([
             report.score.to_string(),
             most.unwrap_or_default(),

@@ -6,8 +6,7 @@ use super::diff;
 use super::style::{
     FAINT, STRONG, fitted, paint, safe, safe_lines, {self},
 };
-use crate::model::{Mismatch, Party, TestResult, Turn};
-use crate::workflow::explain::Explanation;
+use crate::model::{Explanation, Mismatch, Party, TestResult, Turn};
 
 const COLUMNS: usize = 100;
 const LINES: usize = 8;

@@ -5,30 +5,36 @@ use minijinja::Environment;
 use serde_json::{Value, json};
 
 use super::evidence::{Keep, block, conversation};
-use super::grade::{by_problem, scoreboard, summary};
+use super::grade::{heading, summary};
 use super::style::{safe, safe_lines};
 use super::{diff, out_of, points};
-use crate::model::{Limits, Report, Test, TestResult, Usage, Verdict};
+use crate::model::{Report, Scoreboard, TestReport, TestResult, Usage, Verdict, by_problem};
 use crate::units::Time;
 
-/// Of one submission's failures, so many come with their excerpts.
+/// How many of a submission's failures are shown with their excerpts.
 const FAILURES_IN_DETAIL: usize = 10;
-/// Of its passed tests, so many get a row.
+/// How many of its passed tests get a row.
 const PASSES_LISTED: usize = 200;
 
 pub fn page(reports: &[Report]) -> Result<String> {
     let mut numbers = 1..;
     let problems = by_problem(reports).into_iter().map(|group| {
-        let problem = &group[0].problem;
+        let (name, title) = heading(group[0]);
         json!({
-            "name": if problem.name.is_empty() { "Unmatched files".into() } else { safe(&problem.name) },
-            "title": safe(&problem.title),
-            "notes": problem.notes,
+            "name": safe(name),
+            "title": safe(title),
+            "notes": group[0].notes(),
             "subtasks": group[0].subtasks.iter().map(|subtask| safe(&subtask.name)).collect::<Vec<_>>(),
             "submissions": group.iter().zip(&mut numbers).map(|(report, id)| submission(report, id)).collect::<Vec<_>>(),
         })
     });
-    let context = json!({ "problems": problems.collect::<Vec<_>>(), "scoreboard": scoreboard(reports), "is_single": reports.len() == 1, "style": include_str!("page.css"), "script": include_str!("page.js") });
+    let context = json!({
+        "problems": problems.collect::<Vec<_>>(),
+        "scoreboard": Scoreboard::new(reports).as_ref().map(super::json::scoreboard),
+        "is_single": reports.len() == 1,
+        "style": include_str!("page.css"),
+        "script": include_str!("page.js"),
+    });
     let mut environment = Environment::new();
     environment.add_filter("points", points);
     environment.add_template("page.html", include_str!("page.html"))?;
@@ -39,14 +45,14 @@ fn submission(report: &Report, id: usize) -> Value {
     let subtasks = report.subtasks.iter().map(|subtask| {
         let results = report.results_of(&subtask.tests).map(|(_, result)| result);
         let score = out_of(subtask.score, subtask.points);
-        json!({ "name": safe(&subtask.name), "verdict": subtask.verdict, "score": subtask.score, "shown_score": score, "usage": usage(results, report.limits) })
+        json!({ "name": safe(&subtask.name), "verdict": subtask.verdict, "score": subtask.score, "shown_score": score, "usage": usage(results, report) })
     });
     let (mut failures, mut passes) = (0, 0);
-    let listed = report.tests().filter(|(_, result)| result.verdict != Verdict::Skip).filter_map(|(test, result)| {
+    let listed = report.results().filter(|(_, result)| result.verdict != Verdict::Skip).filter_map(|(test, result)| {
         let is_failure = result.verdict.is_failure();
         *if is_failure { &mut failures } else { &mut passes } += 1;
         (is_failure || passes <= PASSES_LISTED)
-            .then(|| test_row(test, result, report.limits, is_failure && failures <= FAILURES_IN_DETAIL))
+            .then(|| test_row(test, result, report, is_failure && failures <= FAILURES_IN_DETAIL))
     });
     let tests: Vec<Value> = listed.collect();
     json!({
@@ -56,19 +62,19 @@ fn submission(report: &Report, id: usize) -> Value {
         "verdict": report.verdict,
         "in_words": report.verdict.in_words(),
         "score": report.score,
-        "shown_score": if report.is_partial() { "some tests only".into() } else { out_of(report.score, report.max_score()) },
+        "shown_score": if report.is_partial() { "some tests only".into() } else { out_of(report.score, report.max_score) },
         "summary": safe(&summary(report)),
-        "message": safe_lines(&report.message),
-        "limits": format!("{}, {}", Time(report.limits.time), report.limits.memory),
-        "usage": usage(report.results.iter().flatten(), report.limits),
+        "message": report.error.as_deref().map(safe_lines),
+        "limits": format!("{}, {}", Time(report.time_limit), report.memory_limit),
+        "usage": usage(report.results().map(|(_, result)| result), report),
         "subtasks": subtasks.collect::<Vec<_>>(),
-        "skipped": report.tests().filter(|(_, result)| result.verdict == Verdict::Skip).count(),
+        "skipped": report.results().filter(|(_, result)| result.verdict == Verdict::Skip).count(),
         "unlisted": passes.saturating_sub(PASSES_LISTED),
         "tests": tests,
     })
 }
 
-fn test_row(test: &Test, result: &TestResult, limits: Limits, in_detail: bool) -> Value {
+fn test_row(test: &TestReport, result: &TestResult, report: &Report, in_detail: bool) -> Value {
     let evidence = result.evidence.as_ref().filter(|_| in_detail).map(|evidence| {
         let blocks = [
             ("Input", block(&evidence.input, 12, Keep::Start)),
@@ -78,18 +84,18 @@ fn test_row(test: &Test, result: &TestResult, limits: Limits, in_detail: bool) -
         ];
         json!({ "blocks": blocks, "diff": evidence.mismatch.as_ref().map(diff::rows) })
     });
-    let usage = usage([result].into_iter(), limits);
+    let usage = usage([result].into_iter(), report);
     json!({ "name": safe(&test.name), "verdict": result.verdict, "near": result.is_near_limit, "message": safe_lines(&result.message), "usage": usage, "evidence": evidence })
 }
 
 /// The worst time and memory, each as text and as a percentage of its limit.
-fn usage<'a>(results: impl Iterator<Item = &'a TestResult>, limits: Limits) -> Value {
+fn usage<'a>(results: impl Iterator<Item = &'a TestResult>, report: &Report) -> Value {
     let Some(Usage { cpu, memory, .. }) = Usage::worst(results.filter_map(|result| result.usage)) else {
         return json!([null, null]);
     };
     let percent = |share: f64| (share * 10_000.0).round() / 100.0;
     json!([
-        { "text": Time(cpu).to_string(), "percent": percent(cpu.div_duration_f64(limits.time)) },
-        { "text": memory.to_string(), "percent": percent(memory.0 as f64 / limits.memory.0 as f64) },
+        { "text": Time(cpu).to_string(), "percent": percent(cpu.div_duration_f64(report.time_limit)) },
+        { "text": memory.to_string(), "percent": percent(memory.0 as f64 / report.memory_limit.0 as f64) },
     ])
 }

@@ -1,12 +1,10 @@
-//! What there is: problems, one package in detail, and what `doctor` finds.
-
-use serde::Serialize;
+//! What `list` shows: the problems, or one package in detail.
 
 use super::points;
-use super::style::{BAD, FAINT, GOOD, NEAR, STRONG, fitted, paint, safe};
+use super::style::{FAINT, NEAR, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
 use crate::model::{
-    Aggregation, Batch, Communication, Comparison, Interactive, Jury, OutputCheck, Problem, Sandbox, Spacing, TaskKind,
+    Aggregation, Batch, Communication, Comparison, Interactive, Jury, OutputCheck, Problem, Spacing, TaskKind,
 };
 use crate::units::Time;
 use crate::{paths, text};
@@ -135,47 +133,4 @@ fn aggregation(aggregation: &Aggregation) -> String {
             format!("{aggregation:?}").to_lowercase()
         }
     }
-}
-
-/// What `doctor` finds of one language.
-#[derive(Serialize)]
-pub struct ToolchainCheck {
-    pub language: String,
-    pub extensions: Vec<String>,
-    pub found: bool,
-    /// Whether its sample program was built and ran.
-    pub works: bool,
-    /// Its version and its path, or what is wrong.
-    pub detail: String,
-}
-
-pub fn doctor(checks: &[ToolchainCheck], sandbox: Sandbox, facts: &[(&str, String)]) -> String {
-    let mut languages = Table::new(["Language", "Extensions", "", ""]);
-    for check in checks {
-        let state = match (check.found, check.works) {
-            (true, true) => Cell::new("ok", GOOD),
-            (true, false) => Cell::new("broken", BAD),
-            (false, _) => Cell::new("missing", NEAR),
-        };
-        languages.row([
-            Cell::plain(&check.language),
-            Cell::plain(check.extensions.join(" ")),
-            state,
-            Cell::plain(&check.detail),
-        ]);
-    }
-    let guards = [
-        (sandbox.landlock > 0).then(|| format!("Landlock {}", sandbox.landlock)),
-        sandbox.seccomp.then(|| "seccomp".into()),
-    ];
-    let guards = guards.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    let confinement = match sandbox.gap() {
-        None => Cell::new(format!("full: {guards}"), GOOD),
-        Some(gap) if guards.is_empty() => Cell::new(format!("none: {gap}"), BAD),
-        Some(gap) => Cell::new(format!("only {guards}: {gap}"), BAD),
-    };
-    let mut machine = Table::new(["", ""]);
-    machine.row([Cell::new("Confinement", FAINT), confinement]);
-    facts.iter().for_each(|(label, value)| machine.row([Cell::new(label, FAINT), Cell::plain(value)]));
-    format!("{languages}\n{machine}")
 }

@@ -1,7 +1,8 @@
-//! Everything that the user sees. No other part of the judge prints.
+//! Everything that the user sees, as functions of the model. No other part of the judge prints.
 
 pub mod csv;
 mod diff;
+pub mod doctor;
 mod evidence;
 pub mod grade;
 pub mod html;
@@ -13,6 +14,7 @@ pub mod setting;
 mod style;
 mod table;
 
+use std::collections::BTreeSet;
 use std::io::{
     Write, {self},
 };
@@ -22,12 +24,15 @@ use anyhow::{Context, Result};
 use self::style::{BAD, NEAR, paint, safe_lines};
 use crate::model::{Report, Verdict};
 
-/// Results go to standard output. A reader that has left, as `head` does, is no failure.
+/// What stands for the name of a problem above the files that have none.
+const UNMATCHED: &str = "Unmatched files";
+
+/// Results go to standard output. It is not an error if the reader has gone, as `head` does.
 pub fn print(text: &str) -> Result<()> {
     unless_closed(anstream::stdout().write_all(text.as_bytes()))
 }
 
-/// A line of results that may hold anyone's text.
+/// Prints a line of results that may hold untrusted text.
 pub fn say(text: &str) -> Result<()> {
     print(&(safe_lines(text) + "\n"))
 }
@@ -40,18 +45,18 @@ pub fn error(message: &str) {
     let _ = writeln!(anstream::stderr(), "{} {}", paint(BAD, "error:"), safe_lines(message));
 }
 
-/// Names the faults of the judge or the problem that reports hold, each once.
-pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) {
-    let faults = reports.into_iter().filter(|report| report.has_judge_error()).map(|report| {
-        match report.tests().find(|(_, result)| result.verdict == Verdict::Je) {
-            Some((test, result)) => format!("{}: test {}: {}", report.problem.name, test.name, result.message),
-            None => report.message.clone(),
+/// The faults of the judge or the problem that some reports hold, each once.
+pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) -> BTreeSet<String> {
+    let fault = |report: &Report| match report.results().find(|(_, result)| result.verdict == Verdict::Je) {
+        Some((test, result)) => {
+            Some(format!("{}: test {}: {}", report.problem_name().unwrap_or(UNMATCHED), test.name, result.message))
         }
-    });
-    std::collections::BTreeSet::from_iter(faults).iter().for_each(|fault| error(fault));
+        None => report.error.clone().filter(|_| report.verdict == Verdict::Je),
+    };
+    reports.into_iter().filter_map(fault).collect()
 }
 
-/// A word to the user that is no result.
+/// Tells the user something that is not a result, on standard error.
 pub fn remark(message: &str) {
     let _ = writeln!(anstream::stderr(), "{}", paint(style::FAINT, &safe_lines(message)));
 }

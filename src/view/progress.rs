@@ -8,55 +8,92 @@ use std::time::Duration;
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
 
 use super::style::safe;
-use crate::host::{Event, locked};
+use crate::model::{Event, Phase, Progress};
+use crate::sync::locked;
+use crate::{paths, text};
 
 #[derive(Default)]
 struct Display {
-    /// The stretches of work that have begun, of which only the last is shown.
-    stretches: Vec<(String, Option<usize>)>,
+    /// The phases that have started and not ended, of which only the last is shown.
+    phases: Vec<OpenPhase>,
     bar: Option<ProgressBar>,
     warned: HashSet<String>,
 }
 
-pub fn listener() -> Box<dyn Fn(Event) + Send + Sync> {
+struct OpenPhase {
+    title: String,
+    steps: Option<usize>,
+    counts_tests: bool,
+}
+
+pub fn listener() -> impl Fn(Event<'_>) + Send + Sync {
     let (display, is_live) = (Mutex::new(Display::default()), std::io::stderr().is_terminal());
-    Box::new(move |event| {
+    move |event| {
         if is_live || matches!(event, Event::Warning(_)) {
             locked(&display).show(event);
         }
-    })
+    }
+}
+
+fn title(phase: Phase<'_>) -> String {
+    match phase {
+        Phase::Loading => "Loading".into(),
+        Phase::Preparing { problem } => format!("Preparing {problem}"),
+        Phase::BuildingGenerators => "Building generators".into(),
+        Phase::GeneratingTests { problem } => format!("Generating the tests of {problem}"),
+        Phase::FindingTimeLimit { problem } => format!("Finding the time limit of {problem}"),
+        Phase::Judging => "Judging".into(),
+        Phase::Grading { submissions } => format!("Grading {}, tests", text::count(submissions, "submission")),
+        Phase::Verifying { problem } => format!("Verifying {problem}"),
+        Phase::Explaining => "Explaining".into(),
+        Phase::Generating => "Generating".into(),
+        Phase::Validating => "Validating".into(),
+        Phase::Answering => "Answering".into(),
+        Phase::Building => "Building".into(),
+        Phase::StressTesting => "Stress testing".into(),
+        Phase::Shrinking => "Shrinking".into(),
+        Phase::TryingToolchains => "Trying each toolchain".into(),
+    }
 }
 
 impl Display {
-    fn show(&mut self, event: Event) {
+    fn show(&mut self, event: Event<'_>) {
+        let counts_tests = self.phases.last().is_some_and(|phase| phase.counts_tests);
         match (event, &self.bar) {
-            (Event::Began(what, steps), _) => {
-                self.stretches.push((what, steps));
+            (Event::PhaseStarted { phase, steps }, _) => {
+                self.phases.push(OpenPhase { title: title(phase), steps, counts_tests: phase.counts_tests() });
                 self.restart();
             }
-            (Event::Ended, _) => {
-                self.stretches.pop();
+            (Event::PhaseEnded, _) => {
+                self.phases.pop();
                 self.restart();
             }
-            (Event::Advanced(steps), Some(bar)) => bar.inc(steps as u64),
-            (Event::Status(status), Some(bar)) => bar.set_message(safe(&status)),
-            (Event::Warning(message), bar) if self.warned.insert(message.clone()) => match bar {
-                Some(bar) => bar.suspend(|| super::warn(&message)),
-                None => super::warn(&message),
+            (Event::Warning(message), bar) if self.warned.insert(message.into()) => match bar {
+                Some(bar) => bar.suspend(|| super::warn(message)),
+                None => super::warn(message),
             },
+            (Event::StepDone, Some(bar)) => bar.inc(1),
+            (Event::Request { submission, progress, .. }, Some(bar)) if counts_tests => match progress {
+                Progress::Built => bar.set_message(safe(&paths::name(submission.as_ref()))),
+                Progress::TestFinished { .. } => bar.inc(1),
+                _ => {}
+            },
+            (Event::Compiling { file }, Some(bar)) => bar.set_message(safe(&format!("compiling {file}"))),
+            (Event::Precompiling { header }, Some(bar)) => bar.set_message(format!("precompiling <{header}>, once")),
+            (Event::Shrunk { size }, Some(bar)) => bar.set_message(size.to_string()),
             _ => {}
         }
     }
 
     fn restart(&mut self) {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
-        let Some((what, steps)) = self.stretches.last() else { return };
+        let Some(OpenPhase { title, steps, .. }) = self.phases.last() else { return };
         let template = if steps.is_some() {
             "{prefix} {bar:24} {pos}/{len}{left}  {wide_msg}"
         } else {
             "{spinner} {prefix}  {wide_msg}"
         };
-        let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_prefix(safe(what));
+        let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_prefix(safe(title));
         let time_left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             if state.pos() > 0 {
                 let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));

@@ -7,50 +7,49 @@ use super::style::{
     FAINT, NEAR, STRONG, fitted, paint, safe, {self},
 };
 use super::table::{Cell, Table};
-use super::{out_of, points};
-use crate::model::{Report, TestResult, Usage, Verdict};
+use super::{UNMATCHED, out_of, points};
+use crate::model::{Coverage, Report, TestResult, Usage, Verdict};
 use crate::text;
 use crate::units::Time;
-use crate::workflow::explain::Explanation;
 
-/// Past this many rows, only those that say something new are shown.
+/// With more subtasks than this, the accepted ones share one row.
 const MOST_ROWS: usize = 14;
 
-/// `command` is the one that judged it, without any choice of tests.
-pub fn report(report: &Report, command: &str, explanation: Option<&Explanation>) -> String {
-    let limits = format!("{}, {}", Time(report.limits.time), report.limits.memory);
-    let heading = [report.problem.name.as_str(), &report.submission, &report.language, &limits].map(safe);
-    let mut parts =
-        vec![format!("{} {}\n", paint(STRONG, &heading[0]), paint(FAINT, &format!("· {}", heading[1..].join(" · "))))];
-    if !report.message.is_empty() {
-        parts.push(block(&report.message, 30, Keep::Start));
-    } else {
-        parts.push(subtasks(report).to_string());
-        parts.extend(other_failures(report));
+/// With `command`, the one that judged it less its choice of tests, a failure says how to run it again.
+pub fn report(report: &Report, command: Option<&str>) -> String {
+    let limits = format!("{}, {}", Time(report.time_limit), report.memory_limit);
+    let details = [&report.submission, report.language.as_deref().unwrap_or_default(), &limits].map(safe).join(" · ");
+    let problem = safe(report.problem_name().unwrap_or(UNMATCHED));
+    let mut parts = vec![format!("{} {}\n", paint(STRONG, &problem), paint(FAINT, &format!("· {details}")))];
+    match &report.error {
+        Some(error) => parts.push(block(error, 30, Keep::Start)),
+        None => parts.extend([subtasks(report).to_string()].into_iter().chain(other_failures(report))),
     }
 
     let first_failure = report.deciding_test().filter(|(_, result)| result.verdict.is_failure());
-    let broken = report.tests().find(|(_, result)| result.verdict == Verdict::Je);
+    let broken = report.results().find(|(_, result)| result.verdict == Verdict::Je);
     if let Some((test, result)) = broken.or(first_failure) {
-        let name = globset::escape(&test.name);
-        let flag = if name.starts_with('-') { "--test=" } else { "--test " };
-        let rerun = safe(&format!("{command} {flag}{}", shlex::try_quote(&name).unwrap_or_default()));
-        let mut text = evidence::failure(&format!("test {}", test.name), result, 8)
-            + &format!("{} {rerun}\n", paint(FAINT, "Rerun:"));
-        if explanation.is_none() && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.verdict) {
-            text += &paint(FAINT, "Add --explain to look for the line at fault.");
-            text += "\n";
-        }
-        parts.push(text);
+        let failure = evidence::failure(&format!("test {}", test.name), result, 8);
+        let can_explain =
+            report.explanation.is_none() && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.verdict);
+        parts.push(failure + &command.map(|command| next_steps(command, &test.name, can_explain)).unwrap_or_default());
     }
-    parts.extend(explanation.map(evidence::explanation));
+    parts.extend(report.explanation.as_ref().map(evidence::explanation));
     parts.push(total(report));
     parts.join("\n")
 }
 
+fn next_steps(command: &str, test: &str, can_explain: bool) -> String {
+    let pattern = globset::escape(test);
+    let flag = if pattern.starts_with('-') { "--test=" } else { "--test " };
+    let rerun = safe(&format!("{command} {flag}{}", shlex::try_quote(&pattern).unwrap_or_default()));
+    let hint = can_explain.then(|| paint(FAINT, "Add --explain to look for the line at fault.") + "\n");
+    format!("{} {rerun}\n{}", paint(FAINT, "Rerun:"), hint.unwrap_or_default())
+}
+
 fn subtasks(report: &Report) -> Table {
     let mut table = Table::new(["Subtask", ">Points", "Verdict", ">Passed", ">Time", ">Memory", ""]);
-    let mut is_listed = vec![false; report.results.len()];
+    let mut is_listed = vec![false; report.tests.len()];
     let chosen: Vec<_> = report
         .subtasks
         .iter()
@@ -76,9 +75,9 @@ fn subtasks(report: &Report) -> Table {
         table.row(row(report, &text::count(collapsed.len(), "subtask"), points(score), None, &tests, None));
     }
     let rest: Vec<usize> =
-        (0..is_listed.len()).filter(|&test| !is_listed[test] && report.results[test].is_some()).collect();
+        (0..is_listed.len()).filter(|&test| !is_listed[test] && report.tests[test].result.is_some()).collect();
     if !rest.is_empty() {
-        let name = if rest.iter().all(|&test| report.problem.tests[test].is_sample) { "samples" } else { "unscored" };
+        let name = if rest.iter().all(|&test| report.tests[test].is_sample) { "samples" } else { "unscored" };
         table.row(row(report, name, "–".into(), None, &rest, None));
     }
     table
@@ -103,35 +102,40 @@ fn row(
         Cell::verdict(verdict.or(own).unwrap_or(Verdict::Ac)),
         Cell::plain(passed),
     ];
-    cells.extend(figures(results.iter().copied()));
+    cells.extend(figures(Usage::worst(results.iter().filter_map(|result| result.usage))));
     let is_near = results.iter().any(|result| result.is_near_limit);
-    let remarks = needs.into_iter().chain(is_near.then(|| "near the time limit".into())).chain(remark(&results));
+    let remarks = needs
+        .into_iter()
+        .chain(is_near.then(|| "near the time limit".into()))
+        .chain(jury_remark(results.iter().copied()));
     cells.push(Cell::new(fitted(&remarks.collect::<Vec<_>>().join("; "), 50), if is_near { NEAR } else { FAINT }));
     cells
 }
 
-/// The worst time and memory among tests.
-pub(super) fn figures<'a>(results: impl Iterator<Item = &'a TestResult>) -> [Cell; 2] {
-    match Usage::worst(results.filter_map(|result| result.usage)) {
+/// The cells for time and memory.
+pub(super) fn figures(usage: Option<Usage>) -> [Cell; 2] {
+    match usage {
         Some(Usage { cpu, memory, .. }) => [Cell::plain(Time(cpu)), Cell::plain(memory)],
         None => ["–"; 2].map(Cell::plain),
     }
 }
 
-/// What the jury said of the test that scored least, when all passed. Among equals, that with the
-/// greatest figure in it, since that is the one that the score rests on.
-pub(super) fn remark(results: &[&TestResult]) -> Option<String> {
-    let least = results.iter().filter(|_| results.iter().all(|result| result.verdict.is_pass()));
-    let least =
-        least.min_by(|a, b| a.score.total_cmp(&b.score).then_with(|| text::natural_order(&b.message, &a.message)))?;
-    Some(text::first_line(&least.message)).filter(|message| !message.is_empty())
+/// If all the tests passed, the jury's message on the one that scored lowest. Among equal scores it
+/// is the message with the greatest number in it, such as the most queries used.
+pub(super) fn jury_remark<'a>(results: impl Iterator<Item = &'a TestResult> + Clone) -> Option<String> {
+    if !results.clone().all(|result| result.verdict.is_pass()) {
+        return None;
+    }
+    let lowest =
+        results.min_by(|a, b| a.score.total_cmp(&b.score).then_with(|| text::natural_order(&b.message, &a.message)))?;
+    Some(text::first_line(&lowest.message)).filter(|message| !message.is_empty())
 }
 
 /// A list of the failed tests, when `--all` or a summed subtask has turned up several.
 fn other_failures(report: &Report) -> Option<String> {
-    let failed: Vec<_> = report.tests().filter(|(_, result)| result.verdict.is_failure()).collect();
+    let failed: Vec<_> = report.results().filter(|(_, result)| result.verdict.is_failure()).collect();
     let is_implied =
-        failed.len() <= report.subtasks.len() && report.tests().any(|(_, result)| result.verdict == Verdict::Skip);
+        failed.len() <= report.subtasks.len() && report.results().any(|(_, result)| result.verdict == Verdict::Skip);
     if failed.len() < 2 || is_implied {
         return None;
     }
@@ -150,11 +154,14 @@ fn other_failures(report: &Report) -> Option<String> {
 
 fn total(report: &Report) -> String {
     let verdict = paint(style::of(report.verdict), &format!("{} {}", report.verdict, report.verdict.in_words()));
-    let extent = if report.is_partial() {
-        format!("{} of {} run, so no score", report.tests().count(), text::count(report.results.len(), "test"))
-    } else {
-        let caveat = if report.problem.has_only_samples() { " on the samples only" } else { "" };
-        paint(STRONG, &out_of(report.score, report.max_score())) + caveat
+    let run = report.results().count();
+    let extent = match report.coverage {
+        Coverage::Partial { total: Some(total) } => format!("{run} of {} run, so no score", text::count(total, "test")),
+        Coverage::Partial { total: None } => format!("only {} run, so no score", text::count(run, "test")),
+        Coverage::Whole => {
+            let caveat = if report.has_only_samples() { " on the samples only" } else { "" };
+            paint(STRONG, &out_of(report.score, report.max_score)) + caveat
+        }
     };
     format!("{verdict}  {extent}\n")
 }

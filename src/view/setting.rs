@@ -1,7 +1,5 @@
 //! What `regen`, `verify` and `stress` have found, on a terminal.
 
-use std::path::Path;
-
 use super::evidence::{
     Keep, block, {self},
 };
@@ -9,16 +7,13 @@ use super::grade::summary;
 use super::out_of;
 use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
 use super::table::{Cell, Table};
-use crate::units::Bytes;
-use crate::workflow::regen::Regenerated;
-use crate::workflow::stress::Conclusion;
-use crate::workflow::verify::Verification;
+use crate::model::{Counterexample, Regeneration, StressOutcome, Verification};
 use crate::{paths, text};
 
 const MOST_LISTED: usize = 20;
 
-pub fn regenerated(regenerated: &Regenerated, is_written: bool) -> String {
-    let Regenerated { problem, changes, unchanged, disputed, .. } = regenerated;
+pub fn regeneration(regeneration: &Regeneration, is_written: bool) -> String {
+    let Regeneration { problem, changes, unchanged, disputed } = regeneration;
     let [new, old] = if is_written { ["created", "changed"] } else { ["missing", "differs"] };
     let lines = changes
         .iter()
@@ -34,7 +29,8 @@ pub fn regenerated(regenerated: &Regenerated, is_written: bool) -> String {
 
 pub fn verification(verification: &Verification) -> String {
     let mut table = Table::new(["", "Solution", ">Score", "Verdict", ">Time", ""]);
-    for (report, unmet) in &verification.solutions {
+    for report in &verification.solutions {
+        let unmet = report.unmet.as_deref().unwrap_or_default();
         let (mark, why) = match unmet.first() {
             _ if report.has_judge_error() => (Cell::new("error", BAD), summary(report)),
             Some(_) if report.verdict.is_failure() => {
@@ -43,8 +39,8 @@ pub fn verification(verification: &Verification) -> String {
             Some(_) => (Cell::new("FAIL", BAD), unmet.join("; ")),
             None => (Cell::new("ok", GOOD), String::new()),
         };
-        let [time, _] = super::run::figures(report.results.iter().flatten());
-        let score = Cell::plain(out_of(report.score, report.max_score()));
+        let [time, _] = super::run::figures(report.worst_usage());
+        let score = Cell::plain(out_of(report.score, report.max_score));
         table.row([
             mark,
             Cell::plain(&report.submission),
@@ -60,7 +56,10 @@ pub fn verification(verification: &Verification) -> String {
         (Some(_), count) => paint(BAD, &format!("{} failed", text::count(count, "validation"))),
     };
     let solutions = &verification.solutions;
-    let agreeing = solutions.iter().filter(|(report, unmet)| unmet.is_empty() && !report.has_judge_error()).count();
+    let agreeing = solutions
+        .iter()
+        .filter(|report| report.unmet.as_ref().is_none_or(Vec::is_empty) && !report.has_judge_error())
+        .count();
     let heading = format!(
         "{}: {inputs}; {agreeing} of {} as declared\n",
         paint(STRONG, &safe(&verification.problem)),
@@ -71,22 +70,19 @@ pub fn verification(verification: &Verification) -> String {
         + &if solutions.is_empty() { String::new() } else { table.to_string() }
 }
 
-pub fn stress(conclusion: &Conclusion, input: Option<&Path>, saved_as: Option<&str>) -> String {
-    let (seed, generated, candidate) = match conclusion {
-        Conclusion::Passed { runs } => return format!("No failure in {}.\n", text::count(*runs, "run")),
-        Conclusion::Broken { .. } => return String::new(),
-        Conclusion::Failed { seed, generated_size, smallest } => (seed, Bytes(*generated_size), smallest),
+/// A broken run prints nothing here, since it is an error.
+pub fn stress(outcome: &StressOutcome) -> String {
+    let Counterexample { seed, generated_size, size, result, input_file, saved_as } = match outcome {
+        StressOutcome::Passed { runs } => return format!("No failure in {}.\n", text::count(*runs, "run")),
+        StressOutcome::Broken { .. } => return String::new(),
+        StressOutcome::Failed(counterexample) => counterexample,
     };
-    let size = Bytes(candidate.size());
-    let shrunk = if size < generated { format!(", shrunk from {generated} to {size}") } else { String::new() };
-    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), &candidate.result, 24);
+    let shrunk =
+        if size < generated_size { format!(", shrunk from {generated_size} to {size}") } else { String::new() };
+    let failure = evidence::failure(&format!("the input of seed {seed}{shrunk}"), result, 24);
     let saved = match saved_as {
         Some(name) => format!("Saved as test {}", safe(name)),
         None => paint(FAINT, "Add --save to make it one of the problem's tests."),
     };
-    format!(
-        "{failure}{} {}\n{saved}\n",
-        paint(FAINT, "Input file:"),
-        safe(&input.map(paths::shown).unwrap_or_default())
-    )
+    format!("{failure}{} {}\n{saved}\n", paint(FAINT, "Input file:"), safe(&paths::shown(input_file)))
 }

@@ -3,17 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use regex::{Regex, RegexSet};
-use serde::Serialize;
 
 use crate::build::{
     Executable, Sources, {self},
 };
-use crate::engine::Request;
-use crate::host::Host;
-use crate::model::{Limits, Report, Test, Verdict};
-use crate::task::Contestant;
+use crate::engine::Engine;
+use crate::model::{Explanation, Frame, Limits, Phase, Program, Report, Test, Verdict};
+use crate::task::{PreparedProblem, RunOptions};
 use crate::units::Bytes;
 use crate::{files, paths, text};
 
@@ -39,41 +37,27 @@ const CAUSES: [(&str, &str); 8] = [
     ("bad memory access", "AddressSanitizer: SEGV"),
 ];
 
-#[derive(Serialize)]
-pub struct Explanation {
-    pub test: String,
-    /// `None` when the checked build finds nothing wrong.
-    pub cause: Option<String>,
-    /// Whether the language has a build with more checks than the usual one.
-    pub is_checked: bool,
-    /// In the runtime's own words.
-    pub detail: String,
-    /// The user's own, innermost first.
-    pub frames: Vec<Frame>,
-}
-
-#[derive(PartialEq, Serialize)]
-pub struct Frame {
-    pub file: String,
-    pub line: usize,
-    pub source: String,
-}
-
 /// Explains the smallest failing test of a report, if there is one.
-pub fn explain(host: &Host, entry: &Request, report: &Report) -> Result<Option<Explanation>> {
-    let _phase = host.begin("Explaining", None);
-    let Some(test) = smallest_failing(host, entry, report)? else { return Ok(None) };
-    let problem = &entry.prepared.problem;
-    let mut sources = Sources::gather(&host.config, &problem.build_context, &entry.program)?;
+pub fn explain(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    program: &Program,
+    report: &Report,
+) -> Result<Option<Explanation>> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    let _phase = host.begin(Phase::Explaining, None);
+    let Some(test) = smallest_failing(engine, prepared, program, report)? else { return Ok(None) };
+    let mut sources = Sources::gather(&host.config, &problem.build_context, program)?;
     sources.language = Arc::new(sources.language.checked());
     let checked = build::submission(host, problem, sources)?
-        .map_err(|messages| anyhow::anyhow!("the checked build failed:\n{messages}"))?;
+        .map(Arc::new)
+        .map_err(|messages| anyhow!("the checked build failed:\n{messages}"))?;
 
-    // Sanitizers take memory of their own; the stack is the one that a recursion must overflow.
-    let Limits { time, memory, .. } = report.limits;
-    let limits = Limits { time: time * SLOWDOWN, memory: Bytes(memory.0 * 3) + Bytes::from_mib(512), ..report.limits };
-    let contestant = Contestant { limits, stack: Some(memory), ..Contestant::new(host, &entry.prepared, &checked) };
-    let result = contestant.judge(&mut *host.runner()?, test)?;
+    // Sanitizers need more time and memory. The stack stays as it was, so that a recursion still overflows it.
+    let memory = Bytes(report.memory_limit.0 * 3) + Bytes::from_mib(512);
+    let limits = Limits { time: report.time_limit * SLOWDOWN, memory, ..problem.limits };
+    let options = RunOptions { limits: Some(limits), stack: Some(report.memory_limit), ..RunOptions::default() };
+    let result = engine.judge_one(prepared, &checked, test, options)?;
 
     let mut explanation = Explanation {
         test: test.name.clone(),
@@ -95,21 +79,24 @@ pub fn explain(host: &Host, entry: &Request, report: &Report) -> Result<Option<E
 }
 
 /// Tests that were skipped may be smaller than any that is known to fail, so those are tried first.
-fn smallest_failing<'a>(host: &Host, entry: &Request, report: &'a Report) -> Result<Option<&'a Test>> {
-    let is_fault = |verdict: Verdict| Verdict::FAULTS.contains(&verdict);
-    let Some(wanted) = report.deciding_test().map(|(_, result)| result.verdict).filter(|&verdict| is_fault(verdict))
-    else {
-        return Ok(None);
-    };
-    let mut tests: Vec<_> =
-        report.tests().filter(|(_, result)| [wanted, Verdict::Skip].contains(&result.verdict)).collect();
+fn smallest_failing<'a>(
+    engine: &Engine,
+    prepared: &'a PreparedProblem,
+    program: &Program,
+    report: &Report,
+) -> Result<Option<&'a Test>> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    let verdict = report.deciding_test().map(|(_, result)| result.verdict);
+    let Some(wanted) = verdict.filter(|verdict| Verdict::FAULTS.contains(verdict)) else { return Ok(None) };
+    let judged =
+        problem.tests.iter().zip(&report.tests).filter_map(|(test, row)| Some((test, row.result.as_ref()?.verdict)));
+    let mut tests: Vec<_> = judged.filter(|(_, verdict)| [wanted, Verdict::Skip].contains(verdict)).collect();
     tests.sort_by_cached_key(|(test, _)| files::size(&test.input));
-    let solution = build::solution(host, &report.problem, &entry.program)?;
-    let contestant = Contestant::new(host, &entry.prepared, &solution);
-    host.search(host.workers(report.limits.memory), tests.len(), |index| {
-        let (test, result) = tests[index];
-        let fails = result.verdict == wanted
-            || contestant.judge(&mut *host.runner()?, test).is_ok_and(|result| result.verdict == wanted);
+    let solution = build::solution(host, problem, program)?;
+    host.search(host.workers(report.memory_limit), tests.len(), |index| {
+        let (test, verdict) = tests[index];
+        let rerun = || engine.judge_one(prepared, &solution, test, RunOptions::default());
+        let fails = verdict == wanted || rerun().is_ok_and(|result| result.verdict == wanted);
         Ok(fails.then_some(test))
     })
 }

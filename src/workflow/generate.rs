@@ -1,19 +1,24 @@
 //! Running generators and the reference to make a test's files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
 
 use crate::build::{
     Executable, {self},
 };
+use crate::engine::Engine;
 use crate::host::Host;
-use crate::model::{Generation, Limits, Problem, Recipe, Test};
+use crate::model::{Generation, Limits, Phase, Problem, Recipe, Test};
 use crate::paths::At;
 use crate::platform::Role;
-use crate::task::{Contestant, blame};
+use crate::platform::fs::Stamp;
+use crate::task::{PreparedProblem, RunOptions, blame};
 use crate::units::Bytes;
 use crate::{caps, files, paths, text};
 
@@ -29,14 +34,8 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
     let mut launch = generator.launch(Role::Jury, &scratch, GENERATOR_LIMITS);
     launch.command.extend(arguments.iter().map(Into::into));
     let saved = files::create(to)?;
-    let ((), finished) = {
-        let _shared = host.quiet.read();
-        runner.run(
-            launch.into(),
-            None,
-            |output| if file.is_some() { Ok(()) } else { files::copy_stream(output, &saved) },
-        )?
-    };
+    let save = |output: &mut dyn Read| if file.is_some() { Ok(()) } else { files::copy_stream(output, &saved) };
+    let ((), finished) = host.beside_others(|| runner.run(launch.into(), None, save))?;
     let success = blame::jury_success(&finished.outcomes[0], generator.language(), GENERATOR_LIMITS);
     success.map_err(|error| anyhow!("the generator, given `{}`, {error}", arguments.join(" ")))?;
     let Some(name) = file else { return Ok(()) };
@@ -51,25 +50,41 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
     .at(to)
 }
 
-/// Builds the generators that the recipes use, by their number.
-pub fn build_generators(host: &Host, problem: &Problem, recipes: &[&Recipe]) -> Result<BTreeMap<usize, Executable>> {
-    let mut used: Vec<usize> = recipes.iter().filter_map(|recipe| Some(recipe.input.as_ref()?.generator)).collect();
-    used.sort_unstable();
-    used.dedup();
-    let _phase = host.begin("Building generators", Some(used.len()));
-    let build = |&index: &usize| Ok((index, build::jury(host, problem, &problem.generators[index].program)?));
-    Ok(host.map(host.config.compile_limits.memory, &used, build)?.into_iter().collect())
+/// The generators that a problem's recipes use, by their number.
+pub struct Generators(BTreeMap<usize, Executable>);
+
+impl Generators {
+    pub fn build(host: &Host, problem: &Problem) -> Result<Self> {
+        let used: BTreeSet<usize> =
+            problem.recipes.iter().filter_map(|recipe| Some(recipe.input.as_ref()?.generator)).collect();
+        let _phase = host.begin(Phase::BuildingGenerators, Some(used.len()));
+        let build = |&index: &usize| Ok((index, build::jury(host, problem, &problem.generators[index].program)?));
+        Ok(Self(host.map(host.config.compile_limits.memory, &Vec::from_iter(used), build)?.into_iter().collect()))
+    }
+
+    /// Makes a recipe's input at `to`, if it says how.
+    pub fn make_input(&self, host: &Host, recipe: &Recipe, to: &Path) -> Result<()> {
+        let Some(how) = &recipe.input else { return Ok(()) };
+        generate(host, &self.0[&how.generator], how, to)
+    }
+
+    /// All that a generated input depends on.
+    pub fn identity(&self, how: &Generation) -> impl Serialize {
+        let reads: Vec<Stamp> = how.reads.iter().map(|(_, origin)| Stamp::of(origin)).collect();
+        (self.0[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str), reads)
+    }
 }
 
-/// Makes a recipe's input at `to`, if it says how.
-pub fn make_input(host: &Host, generators: &BTreeMap<usize, Executable>, recipe: &Recipe, to: &Path) -> Result<()> {
-    let Some(how) = &recipe.input else { return Ok(()) };
-    generate(host, &generators[&how.generator], how, to)
-}
-
-/// Has the reference write `test.answer`.
-pub fn make_answer(reference: Contestant<'_>, test: &Test) -> Result<()> {
-    let result = reference.answer(&mut *reference.host.runner()?, test)?;
+/// Has the reference write `test.answer`, under `limits` or else the problem's own.
+pub fn make_answer(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    reference: &Arc<Executable>,
+    test: &Test,
+    limits: Option<Limits>,
+) -> Result<()> {
+    let options = RunOptions { limits, writes_answer: prepared.problem.task.needs_answers(), ..RunOptions::default() };
+    let result = engine.judge_one(prepared, reference, test, options)?;
     let stderr =
         result.evidence.as_ref().map(|evidence| blame::stderr_tail(evidence.stderr.as_bytes())).unwrap_or_default();
     let stderr = if result.message.contains(stderr.trim_start_matches(": ")) { "" } else { &stderr };

@@ -1,13 +1,15 @@
-//! A setter's chores: making tests, validating them, finding a time limit, verifying a problem.
+//! What the commands do. Each workflow takes plain settings, and returns plain data for a view to show.
 
-pub mod explain;
+pub mod class;
+pub mod doctor;
+mod explain;
 mod generate;
-mod prepare;
+mod missing_tests;
+pub mod prepare;
 pub mod regen;
+pub mod run;
+pub mod selection;
 pub mod stress;
+mod time_limit;
 mod validate;
 pub mod verify;
-
-pub use generate::{generate, make_answer};
-pub use prepare::prepare;
-pub use validate::Validators;

@@ -1,117 +1,176 @@
 //! Remakes a problem's generated inputs and expected outputs: all of them, or none.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-use super::generate::{build_generators, make_answer, make_input};
+use super::generate::{Generators, make_answer};
+use super::prepare::{
+    LimitOverrides, {self},
+};
 use super::validate::Validators;
+use crate::build::Executable;
 use crate::check::compare;
+use crate::engine::Engine;
 use crate::host::Host;
-use crate::model::{Comparison, Problem, Program, Recipe, Spacing, Test};
+use crate::model::{Comparison, FileChange, Phase, Problem, Program, Regeneration, Spacing, Test, Verdict};
+use crate::package::Package;
 use crate::paths::At;
-use crate::platform::interrupt;
-use crate::task::{Contestant, PreparedProblem};
+use crate::task::{PreparedProblem, RunOptions};
+use crate::workspace::{Workspace, submissions};
 use crate::{build, files};
 
-/// Everything made and checked, with nothing of the problem's touched yet.
-pub struct Regenerated {
-    pub problem: String,
-    pub changes: Vec<Change>,
-    pub unchanged: usize,
-    /// Samples whose answers the reference does not give.
-    pub disputed: Vec<String>,
-    _made: TempDir,
+pub struct RegenOptions<'a> {
+    /// Without any: the problem that `with` is for, or else every problem that can be regenerated.
+    pub problems: &'a [PathBuf],
+    /// A solution to use in place of the reference.
+    pub with: Option<&'a Path>,
+    /// Whether to write the changes, or only to find them.
+    pub writes: bool,
+    pub overrides: LimitOverrides,
 }
 
-pub struct Change {
-    pub path: PathBuf,
-    pub is_new: bool,
-    made: PathBuf,
+/// One problem's new files, made and checked, with nothing of the problem's own touched yet.
+struct Draft {
+    regeneration: Regeneration,
+    /// The new content of each of its changes.
+    new_files: Vec<PathBuf>,
+    _folder: TempDir,
 }
 
-pub fn regenerate(host: &Host, problem: Problem, with: Option<&Program>) -> Result<Regenerated> {
+pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Regeneration>> {
+    let host = &engine.host;
+    let workspace = Workspace::new(&host.config.root);
+    let locations = match options.with {
+        // One solution is for one problem, and must not answer them all.
+        Some(solution) if options.problems.is_empty() => vec![workspace.infer(solution)?],
+        _ => workspace.at_least_one(options.problems)?,
+    };
+    let may_skip = options.problems.is_empty() && locations.len() > 1;
+    let mut drafts = Vec::new();
+    for location in &locations {
+        let package = prepare::load(host, location, options.overrides)?;
+        let problem = &package.problem;
+        let has_no_recipe = problem.reference.is_none() && problem.missing.is_empty() && problem.recipes.is_empty();
+        if may_skip && (problem.tests_folder.is_none() || has_no_recipe) {
+            host.warn(format!("{}: there is nothing to regenerate it from", problem.name));
+            continue;
+        }
+        let with = options.with.map(|path| submissions::program_at(problem, &[path.into()])).transpose()?;
+        drafts.push(draft(engine, package, with.as_ref())?);
+    }
+    if options.writes {
+        if let Some(disputed) = drafts.iter().find_map(|draft| draft.regeneration.disputed.first()) {
+            bail!("{disputed}\nA sample's answer is never rewritten; nothing was changed.");
+        }
+        commit(host, &drafts)?;
+    }
+    Ok(drafts.into_iter().map(|draft| draft.regeneration).collect())
+}
+
+fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Draft> {
+    let Problem { name, format, tests_folder, .. } = &package.problem;
     ensure!(
-        problem.tests_folder.is_some(),
-        "{}: a {} package is never written to; its tests are made in the cache when needed",
-        problem.name,
-        problem.format
+        tests_folder.is_some(),
+        "{name}: a {format} package is never written to; its tests are made in the cache when needed"
     );
-    let prepared = PreparedProblem::new(host, problem)?;
-    let (problem, made) = (&*prepared.problem, host.cache.temporary()?);
-    let recipes: Vec<&Recipe> = problem.recipes.iter().collect();
-    let generators = build_generators(host, problem, &recipes)?;
+    let host = &engine.host;
+    let prepared = PreparedProblem::new(host, package)?;
+    let (problem, folder) = (&*prepared.problem, host.cache.temporary()?);
+    let generators = Generators::build(host, problem)?;
     let reference = match with.or(problem.reference.as_ref()) {
         Some(program) => Some(build::solution(host, problem, program)?),
         None if !problem.task.needs_answers() => None,
         None => bail!(problem.lacks_reference("--with")),
     };
 
-    let is_fixed = |test: &Test| test.is_sample && test.answer.exists();
-    let mut tests = problem.tests.clone();
-    for recipe in recipes.iter().filter(|recipe| recipe.input.is_some()) {
-        tests[recipe.test].input = made.path().join(format!("{}.in", recipe.test));
-    }
-    for (index, test) in
-        tests.iter_mut().enumerate().filter(|(_, test)| !is_fixed(test) && problem.task.needs_answers())
-    {
-        test.answer = made.path().join(format!("{index}.out"));
-    }
-    let named = |test: &Test| format!("{}: test {}", problem.name, test.name);
-
-    let generating = host.begin("Generating", Some(recipes.len()));
-    host.map(problem.limits.memory, &recipes, |recipe| {
+    let tests = tests_in(folder.path(), problem);
+    let generating = host.begin(Phase::Generating, Some(problem.recipes.len()));
+    host.map(problem.limits.memory, &problem.recipes, |recipe| {
         let test = &tests[recipe.test];
-        make_input(host, &generators, recipe, &test.input).with_context(|| named(test))
+        generators.make_input(host, recipe, &test.input).with_context(|| named(problem, test))
     })?;
     drop(generating);
     if let Some(invalid) = Validators::build(host, problem)?.check(&tests, false)?.invalid.first() {
         bail!("{}: {invalid}", problem.name);
     }
+    let disputed = reference.map(|reference| answer_all(engine, &prepared, &reference, &tests)).transpose()?;
 
-    let _answering = host.begin("Answering", Some(tests.len()));
-    let disputed = host.map(problem.limits.memory, &tests, |test| {
-        let Some(reference) = reference.as_ref().map(|built| Contestant::new(host, &prepared, built)) else {
-            return Ok(None);
-        };
-        if !is_fixed(test) {
-            return make_answer(reference, test).map(|()| None).with_context(|| named(test));
-        }
-        let result = reference.judge(&mut *host.runner()?, test).with_context(|| named(test))?;
-        let complaint = format!("{}: the reference got {}: {}", named(test), result.verdict, result.message);
-        ensure!(result.verdict.is_pass() || result.verdict == crate::model::Verdict::Wa, complaint);
-        Ok(result.verdict.is_failure().then_some(complaint))
-    })?;
-
+    let mut regeneration = Regeneration {
+        problem: problem.name.clone(),
+        changes: Vec::new(),
+        unchanged: 0,
+        disputed: disputed.unwrap_or_default(),
+    };
+    let mut new_files = Vec::new();
     let pairs =
         problem.tests.iter().zip(&tests).flat_map(|(old, new)| [(&old.input, &new.input), (&old.answer, &new.answer)]);
-    let (mut changes, mut unchanged) = (Vec::new(), 0);
     for (path, made) in pairs.filter(|(path, made)| path != made) {
         let is_new = !path.exists();
         if is_new || !is_identical(path, made)? {
-            changes.push(Change { path: path.clone(), is_new, made: made.clone() });
+            regeneration.changes.push(FileChange { path: path.clone(), is_new });
+            new_files.push(made.clone());
         } else {
-            unchanged += 1;
+            regeneration.unchanged += 1;
         }
     }
-    Ok(Regenerated {
-        problem: problem.name.clone(),
-        changes,
-        unchanged,
-        disputed: disputed.into_iter().flatten().collect(),
-        _made: made,
-    })
+    Ok(Draft { regeneration, new_files, _folder: folder })
+}
+
+/// The problem's tests, with the files that are to be remade put in `folder`.
+fn tests_in(folder: &Path, problem: &Problem) -> Vec<Test> {
+    let mut tests = problem.tests.clone();
+    for recipe in problem.recipes.iter().filter(|recipe| recipe.input.is_some()) {
+        tests[recipe.test].input = folder.join(format!("{}.in", recipe.test));
+    }
+    for (index, test) in tests.iter_mut().enumerate() {
+        if problem.task.needs_answers() && !has_fixed_answer(test) {
+            test.answer = folder.join(format!("{index}.out"));
+        }
+    }
+    tests
+}
+
+/// A sample's answer comes from the statement, so the reference is checked against it.
+fn has_fixed_answer(test: &Test) -> bool {
+    test.is_sample && test.answer.exists()
+}
+
+/// Has the reference answer each test. Returns a sentence for each sample that it gets wrong.
+fn answer_all(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    reference: &Arc<Executable>,
+    tests: &[Test],
+) -> Result<Vec<String>> {
+    let _phase = engine.host.begin(Phase::Answering, Some(tests.len()));
+    let disputes = engine.host.map(prepared.problem.limits.memory, tests, |test| {
+        let name = || named(&prepared.problem, test);
+        if !has_fixed_answer(test) {
+            return make_answer(engine, prepared, reference, test, None).map(|()| None).with_context(name);
+        }
+        let result = engine.judge_one(prepared, reference, test, RunOptions::default()).with_context(name)?;
+        let complaint = format!("{}: the reference got {}: {}", name(), result.verdict, result.message);
+        ensure!(result.verdict.is_pass() || result.verdict == Verdict::Wa, complaint);
+        Ok(result.verdict.is_failure().then_some(complaint))
+    })?;
+    Ok(disputes.into_iter().flatten().collect())
 }
 
 /// Writes every change beside its place first, so that a full disk stops this before any rename.
-pub fn commit(all: &[Regenerated]) -> Result<()> {
-    let mut drafts = Vec::new();
-    for change in all.iter().flat_map(|regenerated| &regenerated.changes) {
-        interrupt::check()?;
-        drafts.push((files::draft(&change.path, files::open(&change.made)?)?.into_temp_path(), &change.path));
+fn commit(host: &Host, drafts: &[Draft]) -> Result<()> {
+    let mut written = Vec::new();
+    for (change, made) in drafts.iter().flat_map(|draft| draft.regeneration.changes.iter().zip(&draft.new_files)) {
+        host.cancellation.check()?;
+        written.push((files::draft(&change.path, files::open(made)?)?.into_temp_path(), &change.path));
     }
-    drafts.into_iter().try_for_each(|(draft, path)| draft.persist(path).map_err(|failed| failed.error).at(path))
+    written.into_iter().try_for_each(|(file, path)| file.persist(path).map_err(|failed| failed.error).at(path))
+}
+
+fn named(problem: &Problem, test: &Test) -> String {
+    format!("{}: test {}", problem.name, test.name)
 }
 
 fn is_identical(a: &Path, b: &Path) -> Result<bool> {

@@ -8,7 +8,7 @@ use crate::build::{
     Executable, {self},
 };
 use crate::host::Host;
-use crate::model::{Problem, Test, Validation, Validator};
+use crate::model::{Phase, Problem, Test, Validation, Validator};
 use crate::platform::{ExitStatus, Role, StopReason};
 use crate::task::{TestFile, blame};
 use crate::{files, paths, text};
@@ -53,7 +53,7 @@ impl<'a> Validators<'a> {
             .flat_map(|(validator, built)| validator.cases.iter().map(move |case| (*validator, built, case)));
         let cases: Vec<(&Validator, &Executable, &Validation)> =
             cases.filter(|(.., case)| probes || !case.is_outside_subtask).collect();
-        let _phase = self.host.begin("Validating", Some(cases.len()));
+        let _phase = self.host.begin(Phase::Validating, Some(cases.len()));
         let ask = |(validator, built, case): &(&Validator, &Executable, &Validation)| {
             self.ask(validator, built, &tests[case.test].input, &case.arguments)
         };
@@ -92,8 +92,8 @@ impl<'a> Validators<'a> {
         }
         launch.command.extend(arguments.iter().map(Into::into));
         let stdin = input.as_stdin(&mut launch)?;
-        let _shared = self.host.quiet.read();
-        let (stdout, finished) = runner.run(launch.into(), Some(stdin), |output| files::head(output, 1024))?;
+        let (stdout, finished) =
+            self.host.beside_others(|| runner.run(launch.into(), Some(stdin), |output| files::head(output, 1024)))?;
 
         let outcome = &finished.outcomes[0];
         // Validators commonly reject with a failed assertion, so a crash is a rejection too.

@@ -1,44 +1,26 @@
-//! Holds a problem to what it declares about its inputs and its solutions.
+//! Checks a problem against what it declares about its inputs and its solutions.
 
 use anyhow::Result;
 
 use super::validate::Validators;
-use crate::engine::{
-    Request, {self},
-};
-use crate::host::Host;
-use crate::model::{Report, Verdict};
+use crate::engine::{Engine, Request};
+use crate::model::{Phase, Report, Verdict, Verification};
+use crate::paths;
 use crate::score::expectations;
-use crate::task::PreparedProblem;
+use crate::task::{PreparedProblem, RunOptions};
 use crate::units::Time;
+use crate::workspace::Location;
 
 /// A result within this factor of the time limit could fall on the other side on another machine.
 const MARGIN: f64 = 1.5;
 
-#[derive(Default)]
-pub struct Verification {
-    pub problem: String,
-    /// How many inputs the validators saw, if there are any.
-    pub validated: Option<usize>,
-    pub invalid: Vec<String>,
-    /// Each solution's report, with the expectations that it does not meet.
-    pub solutions: Vec<(Report, Vec<String>)>,
-    /// What could not be checked.
-    pub errors: Vec<String>,
+/// A problem that cannot even be prepared. It should not hide the state of the others, so it is a result too.
+pub fn broken(location: &Location, error: &anyhow::Error) -> Verification {
+    Verification { problem: paths::name(&location.path), errors: vec![format!("{error:#}")], ..Verification::default() }
 }
 
-impl Verification {
-    pub fn has_errors(&self) -> bool {
-        !self.errors.is_empty() || self.solutions.iter().any(|(report, _)| report.has_judge_error())
-    }
-
-    pub fn has_mismatch(&self) -> bool {
-        !self.invalid.is_empty() || self.solutions.iter().any(|(_, unmet)| !unmet.is_empty())
-    }
-}
-
-pub fn verify(host: &Host, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
-    let problem = &*prepared.problem;
+pub fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
     let mut verification =
         Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };
     let warn = |message: &str| host.warn(format!("{}: {message}", problem.name));
@@ -52,24 +34,20 @@ pub fn verify(host: &Host, prepared: &PreparedProblem, runs_all: bool) -> Result
         Err(error) => verification.errors.push(format!("{error:#}")),
     }
 
-    let entries = problem.solutions.iter().map(|solution| Request {
+    let requests = problem.solutions.iter().map(|solution| Request {
         runs_all: runs_all || expectations::need_every_test(&solution.expectations),
-        overtime: MARGIN,
+        options: RunOptions { overtime: MARGIN, ..RunOptions::default() },
+        expectations: Some(solution.expectations.clone()),
         ..Request::new(prepared, solution.program.clone())
     });
-    let reports = engine::judge(host, &format!("Verifying {}", problem.name), &entries.collect::<Vec<_>>())?;
-    for (report, solution) in reports.into_iter().zip(&problem.solutions) {
-        near_limit_warning(&report).iter().for_each(|near| warn(near));
-        let unmet =
-            if report.has_judge_error() { Vec::new() } else { expectations::unmet(&report, &solution.expectations) };
-        verification.solutions.push((report, unmet));
-    }
+    verification.solutions = engine.judge_all(Phase::Verifying { problem: &problem.name }, requests.collect())?;
+    verification.solutions.iter().filter_map(near_limit_warning).for_each(|near| warn(&near));
     Ok(verification)
 }
 
 fn near_limit_warning(report: &Report) -> Option<String> {
-    let share = |cpu: std::time::Duration| cpu.div_duration_f64(report.limits.time);
-    let timed = report.tests().filter(|(_, result)| result.verdict.is_pass() || result.verdict == Verdict::Tle);
+    let share = |cpu: std::time::Duration| cpu.div_duration_f64(report.time_limit);
+    let timed = report.results().filter(|(_, result)| result.verdict.is_pass() || result.verdict == Verdict::Tle);
     // Within a subtask only the slowest test decides.
     let deciding = report
         .subtasks
@@ -83,6 +61,6 @@ fn near_limit_warning(report: &Report) -> Option<String> {
         report.submission,
         Time(cpu),
         test.name,
-        Time(report.limits.time)
+        Time(report.time_limit)
     ))
 }

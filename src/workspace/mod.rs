@@ -6,7 +6,7 @@ pub mod submissions;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::package::{
     Search, {self},
@@ -60,7 +60,22 @@ impl<'a> Workspace<'a> {
         Ok(if all.is_empty() { Vec::from_iter(tests_in(Path::new("."))) } else { all })
     }
 
-    /// A name, an alias or a path.
+    /// Like [`Self::chosen`], but it is an error if there is none.
+    pub fn at_least_one(&self, names: &[PathBuf]) -> Result<Vec<Location>> {
+        let locations = self.chosen(names)?;
+        ensure!(
+            !locations.is_empty(),
+            "there are no problems here; add one with `judge new NAME` or `judge init --examples`"
+        );
+        Ok(locations)
+    }
+
+    /// The problem that the user named, or else the one that a submission is for.
+    pub fn locate(&self, named: Option<&Path>, submission: &Path) -> Result<Location> {
+        named.map_or_else(|| self.infer(submission), |problem| self.resolve(problem))
+    }
+
+    /// The problem that a name, an alias or a path stands for.
     pub fn resolve(&self, given: &Path) -> Result<Location> {
         let name = text::from_os(given);
         let found = if name.contains('/') { None } else { self.called(&name)? };

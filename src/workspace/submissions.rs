@@ -12,11 +12,12 @@ use crate::model::{Imports, Problem, Program};
 use crate::paths::At;
 use crate::{files, package, paths};
 
-pub struct Submission {
+pub struct FoundSubmission {
     pub path: PathBuf,
-    /// Or why it has none.
+    /// The error says why it has no problem.
     pub problem: Result<Location, String>,
-    pub student: Option<String>,
+    /// The name of its folder, in a `STUDENT/PROBLEM.ext` tree.
+    pub student_folder: Option<String>,
     /// The folder that it was handed in to, unless the user named it.
     home: Option<PathBuf>,
 }
@@ -32,7 +33,7 @@ enum PathKind {
 
 impl Workspace<'_> {
     /// A lone folder holds submissions. Among several paths, only one called after a problem does.
-    pub fn submissions(&self, paths: &[PathBuf], chosen: Option<&Location>) -> Result<Vec<Submission>> {
+    pub fn submissions(&self, paths: &[PathBuf], chosen: Option<&Location>) -> Result<Vec<FoundSubmission>> {
         let mut found = Vec::new();
         for path in paths {
             path.symlink_metadata().at(path)?;
@@ -57,15 +58,16 @@ impl Workspace<'_> {
     }
 
     /// The submissions that a file or a folder is, or holds.
-    fn within(&self, path: &Path, problem: Option<&Location>, home: Option<&Path>) -> Result<Vec<Submission>> {
+    fn within(&self, path: &Path, problem: Option<&Location>, home: Option<&Path>) -> Result<Vec<FoundSubmission>> {
         // A folder that cannot be read gets its row, and its error, when it is built.
         let inside = files::children(path).unwrap_or_default();
         let inner_home = home.map(|home| home.join(paths::name(path)));
-        let whole = |problem| Submission { path: path.into(), problem, student: None, home: home.map(Into::into) };
-        let part = |child: &PathBuf, problem| Submission {
+        let whole =
+            |problem| FoundSubmission { path: path.into(), problem, student_folder: None, home: home.map(Into::into) };
+        let part = |child: &PathBuf, problem| FoundSubmission {
             path: child.clone(),
             problem,
-            student: None,
+            student_folder: None,
             home: inner_home.clone(),
         };
         let unnamed = || Err("its name does not say which problem it is for".to_owned());
@@ -82,7 +84,9 @@ impl Workspace<'_> {
             (PathKind::StudentFolder, None) => {
                 let parts = inside.iter().map(|child| part(child, self.named(child).unwrap_or_else(unnamed)));
                 let submissions = parts.chain(inside.is_empty().then(|| whole(Err("holds no files".into()))));
-                submissions.map(|submission| Submission { student: Some(paths::name(path)), ..submission }).collect()
+                submissions
+                    .map(|submission| FoundSubmission { student_folder: Some(paths::name(path)), ..submission })
+                    .collect()
             }
         })
     }
@@ -119,7 +123,7 @@ impl Workspace<'_> {
     }
 }
 
-impl Submission {
+impl FoundSubmission {
     /// What there is to judge at its path: usually one program; the problem's own solutions in a
     /// folder such as `submissions/accepted`; nothing where tests or settings lie among submissions.
     pub fn programs(&self, problem: &Problem) -> Vec<Program> {
@@ -130,7 +134,7 @@ impl Submission {
         vec![Program { paths: vec![self.path.clone()], imports: Imports::Headers, ..Program::default() }]
     }
 
-    /// Why it cannot be judged. A link must not hand in what its author could not.
+    /// Why it cannot be judged, if so. A link could otherwise hand in somebody else's work.
     pub fn defect(&self, config: &Config) -> Option<String> {
         let escapes =
             self.home.as_ref().is_some_and(|home| config.check_within(std::slice::from_ref(home), &self.path).is_err());
@@ -138,8 +142,17 @@ impl Submission {
     }
 }
 
+/// The program in some files. One of the problem's own solutions is built as the problem says.
+pub fn program_at(problem: &Problem, paths: &[PathBuf]) -> Result<Program> {
+    files::check_exist(paths)?;
+    let own = own_solutions(problem, &paths[0])
+        .into_iter()
+        .find(|own| paths.len() == 1 && own.path().file_name() == paths[0].file_name());
+    Ok(own.unwrap_or_else(|| Program { paths: paths.to_vec(), ..Program::default() }))
+}
+
 /// The problem's own solutions at or below a path. These are built as the problem says.
-pub fn own_solutions(problem: &Problem, path: &Path) -> Vec<Program> {
+fn own_solutions(problem: &Problem, path: &Path) -> Vec<Program> {
     let Some((folder, name)) = paths::folder_of(path).canonicalize().ok().zip(path.file_name()) else {
         return Vec::new();
     };

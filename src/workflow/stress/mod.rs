@@ -1,182 +1,198 @@
 //! Looks for an input that a solution fails on, and makes it small.
 
+mod candidate;
 mod edits;
 mod shrink;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::TempDir;
 
-use crate::build::{
-    Executable, {self},
+use self::candidate::Candidate;
+use super::generate::{generate, make_answer};
+use super::prepare::{
+    LimitOverrides, {self},
 };
-use crate::cache::CacheKey;
-use crate::files;
-use crate::host::{Event, Host};
-use crate::model::{Generation, Generator, Problem, Program, Test, TestResult, Verdict};
-use crate::paths::At;
-use crate::platform::interrupt;
-use crate::task::{Contestant, PreparedProblem};
-use crate::workflow::{
-    Validators, {self},
-};
+use super::validate::Validators;
+use crate::build::Executable;
+use crate::engine::Engine;
+use crate::model::{Counterexample, Event, Generation, Generator, Phase, Problem, Program, StressOutcome, Verdict};
+use crate::package::Search;
+use crate::task::{PreparedProblem, RunOptions};
+use crate::workspace::submissions::program_at;
+use crate::workspace::{Location, Workspace};
+use crate::{build, paths};
 
-pub struct StressOptions {
-    pub solution: Program,
-    pub reference: Option<Program>,
-    pub generators: Vec<Generator>,
+/// The budget when the user gives none.
+const USUAL_RUNS: usize = 1000;
+const USUAL_TIME: Duration = Duration::from_secs(60);
+
+pub struct StressOptions<'a> {
+    /// The solution's files, or its folder.
+    pub paths: &'a [PathBuf],
+    pub problem: Option<&'a Path>,
+    /// In place of the problem's generators and its reference.
+    pub generator: Option<&'a Path>,
+    pub against: Option<&'a Path>,
+    /// Arguments for `generator` that follow the seed, from the smallest inputs to the largest.
+    pub sizes: Vec<Vec<String>>,
     pub first_seed: u64,
-    pub runs: usize,
-    pub search_time: Duration,
+    pub runs: Option<usize>,
+    pub search_time: Option<Duration>,
     pub shrink_time: Duration,
+    /// Whether a failing input becomes one of the problem's tests.
+    pub saves: bool,
+    pub overrides: LimitOverrides,
 }
 
-pub enum Conclusion {
-    Passed {
-        runs: usize,
-    },
-    Failed {
-        seed: u64,
-        generated_size: u64,
-        smallest: Candidate,
-    },
-    /// The generator, the reference or the jury failed, on this input or while making it.
-    Broken {
-        seed: u64,
-        error: anyhow::Error,
-        candidate: Candidate,
-    },
+/// A generator, with the arguments that follow its seed.
+struct InputSource {
+    generator: Arc<Executable>,
+    size: Vec<String>,
 }
 
-/// An input in a folder of its own, with what came of it.
-pub struct Candidate {
-    pub test: Test,
-    pub result: TestResult,
-    _folder: TempDir,
-}
-
-impl Candidate {
-    pub fn size(&self) -> u64 {
-        files::size(&self.test.input)
-    }
-
-    /// Leaves the input in the cache, with its answer beside it, and returns its path.
-    pub fn keep(&self, host: &Host) -> Result<PathBuf> {
-        let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
-        for (file, name) in self.files(Path::new("stress")) {
-            hasher.update_reader(files::open(file)?)?;
-            files::copy(file, &folder.path().join(name))?;
-        }
-        let key = CacheKey::new("found", hasher.finalize().as_bytes());
-        let entry = host.cache.get(&key).map_or_else(|| host.cache.put(&key, folder, Vec::new()), Ok)?;
-        let path = entry.path.join("stress.in");
-        host.cache.hold(entry);
-        Ok(path)
-    }
-
-    /// Makes it one of a problem's tests, under a name that is free, and returns that name.
-    pub fn add_to(&self, problem: &Problem) -> Result<String> {
-        let folder = problem.tests_folder.as_ref().context("this problem's tests cannot be added to")?;
-        let is_free = |name: &String| {
-            ["in", "out"]
-                .iter()
-                .all(|extension| folder.join(name).with_extension(extension).symlink_metadata().is_err())
-        };
-        let name = (1..).map(|number: u32| format!("stress-{number}")).find(is_free).context("no name is free")?;
-        // The answer goes first, so that there is never an input without one.
-        for (file, path) in self.files(&folder.join(&name)).rev() {
-            files::draft(&path, files::open(file)?)?
-                .persist_noclobber(&path)
-                .map_err(|failed| failed.error)
-                .at(&path)?;
-        }
-        Ok(name)
-    }
-
-    /// The files that it has, each with its path as a test called `name`.
-    fn files(&self, name: &Path) -> impl DoubleEndedIterator<Item = (&PathBuf, PathBuf)> {
-        [(&self.test.input, name.with_extension("in")), (&self.test.answer, name.with_extension("out"))]
-            .into_iter()
-            .filter(|(file, _)| file.exists())
-    }
-}
-
-/// One way to get inputs from seeds.
-struct InputSource<'a> {
-    generator: &'a Executable,
-    size: &'a [String],
-}
-
+/// The programs of a stress test, built.
 struct StressTest<'a> {
-    host: &'a Host,
+    engine: &'a Engine,
     prepared: &'a PreparedProblem,
-    solution: Contestant<'a>,
-    reference: Option<Contestant<'a>>,
+    solution: Arc<Executable>,
+    reference: Option<Arc<Executable>>,
     validators: Validators<'a>,
     /// From the smallest inputs to the largest.
-    sources: Vec<InputSource<'a>>,
+    sources: Vec<InputSource>,
     workers: usize,
 }
 
-pub fn stress(host: &Host, prepared: &PreparedProblem, options: &StressOptions) -> Result<Conclusion> {
-    let problem = &*prepared.problem;
-    ensure!(!options.generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
-    ensure!(options.reference.is_some() || !problem.task.needs_answers(), problem.lacks_reference("--against"));
-    let building = host.begin("Building", None);
-    let programs: Vec<&Program> = [&options.solution].into_iter().chain(&options.reference).collect();
-    let memory = host.config.compile_limits.memory;
-    let solutions = host.map(memory, &programs, |program| build::solution(host, problem, program))?;
-    let generators =
-        host.map(memory, &options.generators, |generator| build::jury(host, problem, &generator.program))?;
-    let sources = options.generators.iter().zip(&generators).flat_map(|(declared, generator)| {
-        let sizes = declared.sizes.iter().map(Vec::as_slice).chain(declared.sizes.is_empty().then_some(&[][..]));
-        sizes.map(move |size| InputSource { generator, size })
-    });
-    let stress = StressTest {
-        host,
-        prepared,
-        solution: Contestant::new(host, prepared, &solutions[0]),
-        reference: solutions.get(1).map(|reference| Contestant::new(host, prepared, reference)),
-        validators: Validators::build(host, problem)?,
-        sources: sources.collect(),
-        workers: host.workers(problem.limits.memory),
-    };
-    drop(building);
-
-    match stress.search(options)? {
-        Conclusion::Failed { seed, generated_size, smallest } => Ok(Conclusion::Failed {
-            seed,
-            generated_size,
-            smallest: shrink::shrink(&stress, smallest, seed, options.shrink_time),
-        }),
-        other => Ok(other),
-    }
+/// Why the search for a failing input ended.
+enum SearchEnd {
+    Passed { runs: usize },
+    Failed { seed: u64, candidate: Candidate },
+    Broken { seed: u64, candidate: Candidate, error: anyhow::Error },
 }
 
-impl StressTest<'_> {
-    fn search(&self, options: &StressOptions) -> Result<Conclusion> {
-        let _phase = self.host.begin("Stress testing", Some(options.runs).filter(|&runs| runs != usize::MAX));
-        let started = Instant::now();
-        let found = self.host.search(self.workers, options.runs, |index| {
-            if started.elapsed() > options.search_time {
-                return Ok(Some(Conclusion::Passed { runs: index }));
+pub fn stress(engine: &Engine, options: &StressOptions<'_>) -> Result<StressOutcome> {
+    let (host, prepared) = (&engine.host, open_problem(engine, options)?);
+    let (problem, stress) = (&*prepared.problem, StressTest::build(engine, &prepared, options)?);
+    Ok(match stress.search(options)? {
+        SearchEnd::Passed { runs } => StressOutcome::Passed { runs },
+        SearchEnd::Broken { seed, candidate, error } => {
+            StressOutcome::Broken { seed, error: format!("{error:#}"), input_file: candidate.keep(host)? }
+        }
+        SearchEnd::Failed { seed, candidate } => {
+            let generated_size = candidate.size();
+            let smallest = shrink::shrink(&stress, candidate, seed, options.shrink_time);
+            let input_file = smallest.keep(host)?;
+            let saved_as = options.saves.then(|| smallest.add_to(problem)).transpose()?;
+            if saved_as.is_some() && problem.scoring.subtasks().any(|(_, group)| group.name != "all") {
+                host.warn("the new test scores nothing until a subtask lists it");
+            }
+            let size = smallest.size();
+            StressOutcome::Failed(Counterexample {
+                seed,
+                generated_size,
+                size,
+                result: smallest.result,
+                input_file,
+                saved_as,
+            })
+        }
+    })
+}
+
+fn open_problem(engine: &Engine, options: &StressOptions<'_>) -> Result<PreparedProblem> {
+    let (host, solution) = (&engine.host, &options.paths[0]);
+    // With a generator and a reference in hand, no problem is needed.
+    let is_self_contained = options.problem.is_none() && options.generator.is_some() && options.against.is_some();
+    let beside = || Location { path: paths::folder_of(solution).into(), search: Search::UsualPlaces };
+    let location = Workspace::new(&host.config.root).locate(options.problem, solution);
+    let package = prepare::load(
+        host,
+        &location.or_else(|error| is_self_contained.then(beside).ok_or(error))?,
+        options.overrides,
+    )?;
+    let problem = &package.problem;
+    ensure!(!options.saves || problem.tests_folder.is_some(), "--save cannot write into a {} package", problem.format);
+    // The problem's own tests are only needed to derive a time limit.
+    if problem.time_rule.is_some() { prepare::prepare(engine, package) } else { PreparedProblem::new(host, package) }
+}
+
+fn choose_generators(problem: &Problem, options: &StressOptions<'_>) -> Result<Vec<Generator>> {
+    let Some(path) = options.generator else {
+        // A generator with sizes is meant for this; the others may take arguments of their own.
+        let has_sizes = |generator: &Generator| !generator.sizes.is_empty();
+        let any_has_sizes = problem.generators.iter().any(has_sizes);
+        return Ok(problem
+            .generators
+            .iter()
+            .filter(|generator| has_sizes(generator) || !any_has_sizes)
+            .cloned()
+            .collect());
+    };
+    let program = program_at(problem, &[path.into()])?;
+    let known =
+        problem.generators.iter().find(|known| path.canonicalize().is_ok_and(|path| path == *known.program.path()));
+    let mut generator = known.cloned().unwrap_or(Generator { program, sizes: Vec::new() });
+    if !options.sizes.is_empty() {
+        generator.sizes.clone_from(&options.sizes);
+    }
+    Ok(vec![generator])
+}
+
+impl<'a> StressTest<'a> {
+    fn build(engine: &'a Engine, prepared: &'a PreparedProblem, options: &StressOptions<'_>) -> Result<Self> {
+        let (host, problem) = (&engine.host, &*prepared.problem);
+        let (generators, solution) = (choose_generators(problem, options)?, program_at(problem, options.paths)?);
+        let against = options.against.map(|path| program_at(problem, &[path.into()])).transpose()?;
+        let reference = against.as_ref().or(problem.reference.as_ref());
+        ensure!(!generators.is_empty(), "{} has no generator; pass one with --gen FILE", problem.name);
+        ensure!(reference.is_some() || !problem.task.needs_answers(), problem.lacks_reference("--against"));
+
+        let (_phase, memory) = (host.begin(Phase::Building, None), host.config.compile_limits.memory);
+        let programs: Vec<&Program> = [&solution].into_iter().chain(reference).collect();
+        let solutions = host.map(memory, &programs, |program| build::solution(host, problem, program))?;
+        let sources = host.map(memory, &generators, |Generator { program, sizes }| {
+            let generator = Arc::new(build::jury(host, problem, program)?);
+            let sizes = if sizes.is_empty() { vec![Vec::new()] } else { sizes.clone() };
+            Ok(sizes.into_iter().map(move |size| InputSource { generator: generator.clone(), size }))
+        })?;
+        Ok(Self {
+            engine,
+            prepared,
+            solution: solutions[0].clone(),
+            reference: solutions.get(1).cloned(),
+            validators: Validators::build(host, problem)?,
+            sources: sources.into_iter().flatten().collect(),
+            workers: host.workers(problem.limits.memory),
+        })
+    }
+
+    fn search(&self, options: &StressOptions<'_>) -> Result<SearchEnd> {
+        let (runs, time) = match (options.runs, options.search_time) {
+            (None, None) => (Some(USUAL_RUNS), Some(USUAL_TIME)),
+            given => given,
+        };
+        let (host, most_runs) = (&self.engine.host, runs.unwrap_or(usize::MAX));
+        let (_phase, started) = (host.begin(Phase::StressTesting, runs), Instant::now());
+        let found = host.search(self.workers, most_runs, |index| {
+            if time.is_some_and(|time| started.elapsed() > time) {
+                return Ok(Some(SearchEnd::Passed { runs: index }));
             }
             let seed = options.first_seed.wrapping_add(index as u64);
-            let mut candidate = self.new_candidate()?;
-            let outcome = self
+            let mut candidate = Candidate::new(host, &self.prepared.problem)?;
+            let verdict = self
                 .generate(self.source_of(seed), seed, &candidate.test.input)
                 .and_then(|()| self.judge(&mut candidate));
-            interrupt::check()?;
-            self.host.emit(Event::Advanced(1));
-            Ok(match outcome {
-                Err(error) => Some(Conclusion::Broken { seed, error, candidate }),
+            host.cancellation.check()?;
+            host.emit(Event::StepDone);
+            Ok(match verdict {
                 Ok(verdict) if verdict.is_pass() => None,
-                Ok(_) => Some(Conclusion::Failed { seed, generated_size: candidate.size(), smallest: candidate }),
+                Ok(_) => Some(SearchEnd::Failed { seed, candidate }),
+                Err(error) => Some(SearchEnd::Broken { seed, candidate, error }),
             })
         })?;
-        Ok(found.unwrap_or(Conclusion::Passed { runs: options.runs }))
+        Ok(found.unwrap_or(SearchEnd::Passed { runs: most_runs }))
     }
 
     /// The seed alone chooses the source, so that it reproduces its input.
@@ -185,26 +201,21 @@ impl StressTest<'_> {
     }
 
     fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
-        let InputSource { generator, size } = self.sources[source];
-        let how = Generation { arguments: [&[seed.to_string()], size].concat(), ..Generation::default() };
-        workflow::generate(self.host, generator, &how, to)
-    }
-
-    fn new_candidate(&self) -> Result<Candidate> {
-        let folder = self.host.cache.temporary()?;
-        let mut test = Test::new("stress", folder.path().join("input"), folder.path().join("answer"));
-        // What the checker is told for the problem's last test, it is told for this one.
-        test.options = self.prepared.problem.tests.last().and_then(|last| last.options.clone());
-        Ok(Candidate { test, result: TestResult::default(), _folder: folder })
+        let InputSource { generator, size } = &self.sources[source];
+        let how = Generation { arguments: [&[seed.to_string()], &size[..]].concat(), ..Generation::default() };
+        generate(&self.engine.host, generator, &how, to)
     }
 
     /// Validates a candidate's input, has the reference answer it, and judges the solution on it.
     fn judge(&self, candidate: &mut Candidate) -> Result<Verdict> {
-        if let Some(rejection) = self.validators.rejection(&candidate.test.input)? {
+        let test = &candidate.test;
+        if let Some(rejection) = self.validators.rejection(&test.input)? {
             return Err(anyhow!(rejection)).context("the generator made an invalid input");
         }
-        self.reference.map(|reference| workflow::make_answer(reference, &candidate.test)).transpose()?;
-        candidate.result = self.solution.judge(&mut *self.host.runner()?, &candidate.test)?;
+        if let Some(reference) = &self.reference {
+            make_answer(self.engine, self.prepared, reference, test, None)?;
+        }
+        candidate.result = self.engine.judge_one(self.prepared, &self.solution, test, RunOptions::default())?;
         Ok(candidate.result.verdict)
     }
 }

@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use super::edits::Tokenized;
 use super::{Candidate, StressTest};
 use crate::files;
-use crate::host::{Event, locked};
-use crate::model::{TestResult, Verdict};
+use crate::model::{Event, Phase, TestResult, Verdict};
+use crate::sync::locked;
 use crate::units::Bytes;
 
 /// How many seeds each smaller generator size is given.
@@ -26,7 +26,7 @@ struct Shrinker<'a> {
 /// Returns the smallest candidate found.
 /// Running out of time, an interruption or any other error only ends the search early.
 pub fn shrink(stress: &StressTest<'_>, failing: Candidate, seed: u64, time: Duration) -> Candidate {
-    let _phase = stress.host.begin("Shrinking", None);
+    let _phase = stress.engine.host.begin(Phase::Shrinking, None);
     let started = Instant::now();
     let mut shrinker = Shrinker { stress, best: failing, deadline: started + time };
     // Without a validator, an edit could make an input that the problem forbids.
@@ -39,7 +39,7 @@ pub fn shrink(stress: &StressTest<'_>, failing: Candidate, seed: u64, time: Dura
         let _ = shrinker.edit();
     }
     if !time.is_zero() && started.elapsed() >= time {
-        stress.host.warn("shrinking ran out of time; --shrink-time gives it more");
+        stress.engine.host.warn("shrinking ran out of time; --shrink-time gives it more");
     }
     shrinker.best
 }
@@ -78,10 +78,10 @@ impl Shrinker<'_> {
             })?;
             let Some(found) = found else { return Ok(()) };
             let index = self.keep(found);
-            // Only what came before the find is known to be in vain, whatever else has run.
-            let vain =
+            // Edits after the one that worked may not have been tried, so only those before it count as seen.
+            let fruitless =
                 (0..index).map(|earlier| blake3::hash(text.apply(&edits[(start + earlier) % edits.len()]).as_bytes()));
-            locked(&seen).extend(vain);
+            locked(&seen).extend(fruitless);
             resume_at = (start + index) % edits.len();
         }
     }
@@ -92,9 +92,9 @@ impl Shrinker<'_> {
         count: usize,
         make: impl Fn(usize, &Candidate) -> Result<bool> + Sync,
     ) -> Result<Option<(usize, Candidate)>> {
-        self.stress.host.search(self.stress.workers, count, |index| {
+        self.stress.engine.host.search(self.stress.workers, count, |index| {
             ensure!(Instant::now() < self.deadline, "out of time");
-            let mut candidate = self.stress.new_candidate()?;
+            let mut candidate = Candidate::new(&self.stress.engine.host, &self.stress.prepared.problem)?;
             let fails_alike = make(index, &candidate).unwrap_or(false)
                 && self.stress.judge(&mut candidate).is_ok()
                 && failure_kind(&candidate.result) == failure_kind(&self.best.result);
@@ -103,7 +103,7 @@ impl Shrinker<'_> {
     }
 
     fn keep(&mut self, (index, candidate): (usize, Candidate)) -> usize {
-        self.stress.host.emit(Event::Status(Bytes(candidate.size()).to_string()));
+        self.stress.engine.host.emit(Event::Shrunk { size: candidate.size() });
         self.best = candidate;
         index
     }

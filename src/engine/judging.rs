@@ -1,0 +1,181 @@
+//! The steps of one request: its build, each test, and its report.
+
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
+
+use anyhow::{Result, anyhow};
+
+use super::pool::Steps;
+use super::request::{Request, Submission};
+use crate::build::{Executable, Sources};
+use crate::config::Language;
+use crate::host::{Cancellation, Host};
+use crate::model::{
+    Coverage, Event, GroupResult, Problem, ProblemSummary, Progress, Report, RequestId, Test, TestReport, TestResult,
+    Verdict,
+};
+use crate::score::expectations;
+use crate::sync::{catch_panic, locked};
+use crate::units::Bytes;
+use crate::{build, paths, score, task};
+
+pub struct Judging {
+    id: RequestId,
+    host: Host,
+    request: Request,
+    language: OnceLock<Arc<Language>>,
+    solution: OnceLock<Result<Arc<Executable>, Refusal>>,
+    /// Taken when the request ends, so that it ends only once.
+    outcome: Mutex<Option<mpsc::Sender<Report>>>,
+}
+
+/// The verdict of a submission that gets no score, and the reason.
+#[derive(Clone)]
+struct Refusal {
+    verdict: Verdict,
+    error: String,
+}
+
+impl Refusal {
+    fn new(verdict: Verdict, error: &anyhow::Error) -> Self {
+        Self { verdict, error: format!("{error:#}") }
+    }
+}
+
+impl Judging {
+    pub fn new(id: RequestId, host: Host, request: Request, outcome: mpsc::Sender<Report>) -> Self {
+        Self {
+            id,
+            host,
+            request,
+            language: OnceLock::new(),
+            solution: OnceLock::new(),
+            outcome: Mutex::new(Some(outcome)),
+        }
+    }
+
+    fn problem(&self) -> &Problem {
+        &self.request.problem.problem
+    }
+
+    fn build_solution(&self) -> Result<Arc<Executable>, Refusal> {
+        let (host, problem) = (&self.host, self.problem());
+        let (program, if_unusable) = match &self.request.submission {
+            Submission::Built(solution) => return Ok(solution.clone()),
+            Submission::Named(program) => (program, Verdict::Je),
+            Submission::HandedIn { program, defect: None } => (program, Verdict::Ce),
+            Submission::HandedIn { defect: Some(defect), .. } => {
+                return Err(Refusal::new(Verdict::Ce, &anyhow!("{defect}")));
+            }
+        };
+        let sources = Sources::gather(&host.config, &problem.build_context, program)
+            .map_err(|error| Refusal::new(if_unusable, &error))?;
+        self.language.get_or_init(|| sources.language.clone());
+        let others = sources.other_entry_candidates();
+        if !others.is_empty() && program.entry.is_none() && problem.graders.is_empty() {
+            let (folder, chosen) = (paths::shown(program.path()), paths::name(&sources.entry));
+            host.warn(format!(
+                "{folder}: there is no main file, so {chosen} is judged, and not {}",
+                others.join(" or ")
+            ));
+        }
+        let built = build::submission(host, problem, sources).map_err(|error| Refusal::new(Verdict::Je, &error))?;
+        built.map(Arc::new).map_err(|error| Refusal { verdict: Verdict::Ce, error })
+    }
+
+    fn score(&self, results: &[Option<TestResult>]) -> Result<Vec<GroupResult>, Refusal> {
+        if let Some(Err(refusal)) = self.solution.get() {
+            return Err(refusal.clone());
+        }
+        let scored = score::score_groups(&self.problem().scoring, results, &mut |program, arguments, members| {
+            self.request.problem.run_grader(&self.host, program, arguments, members)
+        });
+        scored.map_err(|error| Refusal::new(Verdict::Je, &error))
+    }
+
+    fn report(&self, results: Vec<Option<TestResult>>, scored: Result<Vec<GroupResult>, Refusal>) -> Report {
+        let (problem, language) = (self.problem(), self.language.get());
+        let (scoring, limits) =
+            (&problem.scoring, language.map_or(problem.limits, |language| language.extend(problem.limits)));
+        let (groups, refusal) = match scored {
+            Ok(groups) => (groups, None),
+            Err(refusal) => (vec![GroupResult::default(); scoring.groups.len()], Some(refusal)),
+        };
+        let (score, deciding_test) = (groups[scoring.root].score, score::deciding_test(scoring, &results));
+        let is_whole = results.iter().all(Option::is_some);
+        let row =
+            |(test, result): (&Test, _)| TestReport { name: test.name.clone(), is_sample: test.is_sample, result };
+        let mut report = Report {
+            problem: Some(ProblemSummary {
+                name: problem.name.clone(),
+                title: problem.title.clone(),
+                notes: problem.notes.clone(),
+            }),
+            submission: self.request.name.clone(),
+            student: self.request.student.clone(),
+            language: language.map(|language| language.name.clone()),
+            time_limit: limits.time,
+            memory_limit: limits.memory,
+            sandbox: self.host.sandbox,
+            verdict: refusal
+                .as_ref()
+                .map_or_else(|| score::verdict(scoring, &results, deciding_test, score), |refusal| refusal.verdict),
+            score,
+            max_score: scoring.max_score(),
+            error: refusal.map(|refusal| refusal.error),
+            subtasks: score::subtasks(scoring, &results, &groups),
+            tests: problem.tests.iter().zip(results).map(row).collect(),
+            coverage: if is_whole { Coverage::Whole } else { Coverage::Partial { total: Some(problem.tests.len()) } },
+            deciding_test,
+            explanation: None,
+            unmet: None,
+        };
+        let declared = self.request.expectations.as_ref();
+        report.unmet = declared.map(|declared| expectations::unmet(&report, scoring, &groups, declared));
+        report
+    }
+
+    /// Ends the request with a report, or as cancelled.
+    fn end(&self, report: Option<Report>) {
+        let Some(sender) = locked(&self.outcome).take() else { return };
+        let progress =
+            report.as_ref().map(|report| Progress::Finished { verdict: report.verdict, score: report.score });
+        // The report must arrive even if the listener fails.
+        let _ = catch_panic(|| self.announce(progress.unwrap_or(Progress::Cancelled)));
+        report.into_iter().for_each(|report| drop(sender.send(report)));
+    }
+}
+
+impl Steps for Judging {
+    fn memory(&self) -> Bytes {
+        self.request.options.limits.unwrap_or(self.problem().limits).memory
+    }
+
+    fn build(&self) -> bool {
+        self.solution.get_or_init(|| self.build_solution()).is_ok()
+    }
+
+    fn run_test(&self, test: usize, cancellation: Cancellation) -> TestResult {
+        let Some(Ok(solution)) = self.solution.get() else { unreachable!("tests run only after a good build") };
+        let (host, Request { problem, options, .. }) = (self.host.with_cancellation(cancellation), &self.request);
+        task::run_test(&host, problem, solution, &self.problem().tests[test], *options)
+            .unwrap_or_else(|error| TestResult::new(Verdict::Je, format!("{error:#}")))
+    }
+
+    fn announce(&self, progress: Progress<'_>) {
+        self.host.emit(Event::Request { id: self.id, submission: &self.request.name, progress });
+    }
+
+    fn finish(&self, results: Vec<Option<TestResult>>) {
+        let scored = self.score(&results);
+        self.end((!self.host.cancellation.is_cancelled()).then(|| self.report(results, scored)));
+    }
+
+    fn fail(&self, error: &anyhow::Error) {
+        let skipped = vec![Some(TestResult::default()); self.problem().tests.len()];
+        self.end(catch_panic(|| self.report(skipped, Err(Refusal::new(Verdict::Je, error)))).ok());
+    }
+
+    fn cancelled(&self) {
+        self.end(None);
+    }
+}

@@ -1,0 +1,63 @@
+//! What the engine is asked to do.
+
+use std::sync::Arc;
+
+use crate::build::Executable;
+use crate::model::{Expectation, Program, Student, Test};
+use crate::paths;
+use crate::task::{PreparedProblem, RunOptions};
+
+/// One submission to one problem, and how thoroughly to judge it.
+pub struct Request {
+    pub problem: PreparedProblem,
+    pub submission: Submission,
+    /// What reports and events call the submission.
+    pub name: String,
+    pub student: Student,
+    /// The tests to run, in the order to run them.
+    pub tests: Vec<usize>,
+    /// Whether to run also those that can change no score.
+    pub runs_all: bool,
+    pub options: RunOptions,
+    /// What the submission is declared to earn, for the report to be checked against.
+    pub expectations: Option<Vec<Expectation>>,
+}
+
+pub enum Submission {
+    /// Files that the user or the problem named. If they are no program at all, that is a judge error.
+    Named(Program),
+    /// Files that a student handed in. If they are no program at all, that is a compile error.
+    HandedIn {
+        program: Program,
+        /// Why they cannot be judged, if that is known beforehand.
+        defect: Option<String>,
+    },
+    /// A solution that is judged many times, and so was built once beforehand.
+    Built(Arc<Executable>),
+}
+
+impl Request {
+    /// Judges a program on all the problem's tests.
+    pub fn new(problem: &PreparedProblem, program: Program) -> Self {
+        let name = program.paths.iter().map(|path| paths::shown(path)).collect::<Vec<_>>().join(" ");
+        Self::of(problem.clone(), Submission::Named(program), name)
+    }
+
+    /// Judges a built solution on one test, which need not be among the problem's.
+    pub fn single_test(problem: &PreparedProblem, solution: &Arc<Executable>, test: &Test) -> Self {
+        Self::of(problem.with_only(test.clone()), Submission::Built(solution.clone()), solution.name())
+    }
+
+    fn of(problem: PreparedProblem, submission: Submission, name: String) -> Self {
+        Self {
+            tests: (0..problem.problem.tests.len()).collect(),
+            problem,
+            submission,
+            student: Student::new(None, &name),
+            name,
+            runs_all: false,
+            options: RunOptions::default(),
+            expectations: None,
+        }
+    }
+}

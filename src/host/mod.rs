@@ -1,0 +1,140 @@
+//! What all work needs: settings, the cache, runners, a listener for events, and a way to be cancelled.
+
+mod cancellation;
+mod parallel;
+mod runners;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use anyhow::Result;
+pub use cancellation::Cancellation;
+
+use self::runners::{PooledRunner, RunnerPool};
+use crate::cache::{Cache, CacheKey};
+use crate::config::Config;
+use crate::model::{Event, Phase, Sandbox};
+use crate::platform;
+use crate::units::Bytes;
+
+/// A handle that is cheap to clone. A session, such as one round of `--watch`, has its own settings,
+/// listener and cancellation. The machine's resources are shared by all sessions.
+#[derive(Clone)]
+pub struct Host {
+    pub config: Arc<Config>,
+    pub cancellation: Cancellation,
+    /// For each header worth precompiling, how many of this session's builds have gone without it.
+    pub header_misses: Arc<Mutex<HashMap<CacheKey, usize>>>,
+    listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+
+    pub sandbox: Sandbox,
+    pub capacity: Capacity,
+    pub cache: Arc<Cache>,
+    runners: Arc<RunnerPool>,
+    /// Held for reading by every run and build, and for writing by a run that must have the machine to itself.
+    machine: Arc<RwLock<()>>,
+}
+
+/// How much work may go on at once.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub workers: usize,
+    /// The memory limits of all that runs must fit in this. `None` when the user chose the number of workers.
+    pub memory: Option<Bytes>,
+}
+
+impl Host {
+    /// `jobs` is the number of workers that the user asked for. The listener must return quickly.
+    pub fn new(
+        config: Config,
+        sandbox: Sandbox,
+        jobs: Option<usize>,
+        listener: impl Fn(Event<'_>) + Send + Sync + 'static,
+    ) -> Result<Self> {
+        let cache = Arc::new(Cache::open(config.cache_size)?);
+        let capacity = match jobs {
+            Some(workers) => Capacity { workers, memory: None },
+            None => Capacity { workers: platform::cores(), memory: Some(platform::available_memory()) },
+        };
+        Ok(Self {
+            config: Arc::new(config),
+            cancellation: Cancellation::default(),
+            header_misses: Arc::default(),
+            listener: Arc::new(listener),
+            sandbox,
+            capacity,
+            runners: Arc::new(RunnerPool::new(sandbox, cache.clone())),
+            cache,
+            machine: Arc::default(),
+        })
+    }
+
+    /// A new session on the same machine.
+    pub fn session(
+        &self,
+        config: Config,
+        cancellation: Cancellation,
+        listener: impl Fn(Event<'_>) + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            config: Arc::new(config),
+            cancellation,
+            header_misses: Arc::default(),
+            listener: Arc::new(listener),
+            ..self.clone()
+        }
+    }
+
+    /// The same session, for a part of its work that can be cancelled by itself.
+    pub fn with_cancellation(&self, cancellation: Cancellation) -> Self {
+        Self { cancellation, ..self.clone() }
+    }
+
+    pub fn emit(&self, event: Event<'_>) {
+        (self.listener)(event);
+    }
+
+    pub fn warn(&self, message: impl AsRef<str>) {
+        self.emit(Event::Warning(message.as_ref()));
+    }
+
+    /// Announces a phase of work, which ends when the result is dropped.
+    pub fn begin(&self, phase: Phase<'_>, steps: Option<usize>) -> impl Drop + use<'_> {
+        struct PhaseGuard<'a>(&'a Host);
+        impl Drop for PhaseGuard<'_> {
+            fn drop(&mut self) {
+                self.0.emit(Event::PhaseEnded);
+            }
+        }
+        self.emit(Event::PhaseStarted { phase, steps });
+        PhaseGuard(self)
+    }
+
+    /// How many workers to use when each may need this much memory.
+    pub fn workers(&self, each: Bytes) -> usize {
+        let fitting = self.capacity.memory.map_or(u64::MAX, |memory| memory.0 / each.0.max(1));
+        (self.capacity.workers as u64).min(fitting).max(1) as usize
+    }
+
+    /// A runner whose job is stopped if this work is cancelled.
+    pub fn runner(&self) -> Result<PooledRunner<'_>> {
+        self.runners.take(&self.cancellation)
+    }
+
+    /// Starts a keeper now, so that it is ready when a runner is asked for.
+    pub fn warm_up(&self) {
+        self.runners.add();
+    }
+
+    /// Does work that may share the machine with other work.
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _shared = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    /// Does work while nothing else of this judge's runs.
+    pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _exclusive = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+}

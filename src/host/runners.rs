@@ -1,0 +1,84 @@
+//! A pool of runners, since starting a keeper costs more than running a small test.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::{Arc, Mutex};
+
+use anyhow::Result;
+
+use super::cancellation::{Cancellation, Registration};
+use crate::cache::Cache;
+use crate::model::Sandbox;
+use crate::platform::Runner;
+use crate::sync::locked;
+
+pub struct RunnerPool {
+    sandbox: Sandbox,
+    // Declared before the cache, and so dropped first: the scratch folders are in its work folder.
+    idle: Mutex<Vec<Runner>>,
+    cache: Arc<Cache>,
+}
+
+/// A runner that goes back to its pool when dropped.
+pub struct PooledRunner<'a> {
+    pool: &'a RunnerPool,
+    taken: Option<(Runner, Registration<'a>)>,
+}
+
+impl RunnerPool {
+    pub fn new(sandbox: Sandbox, cache: Arc<Cache>) -> Self {
+        Self { sandbox, idle: Mutex::default(), cache }
+    }
+
+    pub fn take<'a>(&'a self, cancellation: &'a Cancellation) -> Result<PooledRunner<'a>> {
+        let idle = locked(&self.idle).pop();
+        let runner = idle.map_or_else(|| self.start(), Ok)?;
+        let abort = runner.abort_handle();
+        let registration = cancellation.on_cancel(move || abort.abort());
+        let pooled = PooledRunner { pool: self, taken: Some((runner, registration)) };
+        // Checked after registering, so that no cancellation falls in between.
+        cancellation.check()?;
+        Ok(pooled)
+    }
+
+    /// A failure is passed over, since whoever needs the runner will meet it again.
+    pub fn add(&self) {
+        let started = self.start();
+        locked(&self.idle).extend(started);
+    }
+
+    fn start(&self) -> Result<Runner> {
+        Runner::new(self.sandbox, self.cache.work()?)
+    }
+}
+
+impl Drop for RunnerPool {
+    fn drop(&mut self) {
+        // Each runner waits for its keeper to exit. Telling them all first lets those waits overlap.
+        locked(&self.idle).iter().for_each(|runner| runner.abort_handle().abort());
+    }
+}
+
+impl Deref for PooledRunner<'_> {
+    type Target = Runner;
+
+    fn deref(&self) -> &Runner {
+        &self.taken.as_ref().expect("emptied only when dropped").0
+    }
+}
+
+impl DerefMut for PooledRunner<'_> {
+    fn deref_mut(&mut self) -> &mut Runner {
+        &mut self.taken.as_mut().expect("emptied only when dropped").0
+    }
+}
+
+impl Drop for PooledRunner<'_> {
+    fn drop(&mut self) {
+        let Some((runner, registration)) = self.taken.take() else { return };
+        // From here on nothing can abort it. After a panic it may be in the middle of a job.
+        drop(registration);
+        if runner.is_usable() && !std::thread::panicking() {
+            locked(&self.pool.idle).push(runner);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What `verify`, `regen`, `stress` and `doctor` find.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::{Report, Sandbox, TestResult};
+use crate::units::Bytes;
+
+/// How far a problem is as it declares.
+#[derive(Default)]
+pub struct Verification {
+    pub problem: String,
+    /// How many inputs the validators saw. `None` if there are no validators.
+    pub validated: Option<usize>,
+    /// A sentence for each time that a validator rejected an input.
+    pub invalid: Vec<String>,
+    pub solutions: Vec<Report>,
+    /// What could not be checked.
+    pub errors: Vec<String>,
+}
+
+impl Verification {
+    pub fn has_errors(&self) -> bool {
+        !self.errors.is_empty() || self.solutions.iter().any(Report::has_judge_error)
+    }
+
+    pub fn has_mismatch(&self) -> bool {
+        !self.invalid.is_empty() || self.solutions.iter().any(|report| report.unmet.iter().flatten().next().is_some())
+    }
+}
+
+/// How a problem's files differ from what its generators and its reference make.
+pub struct Regeneration {
+    pub problem: String,
+    pub changes: Vec<FileChange>,
+    pub unchanged: usize,
+    /// A sentence for each sample whose answer the reference does not give.
+    pub disputed: Vec<String>,
+}
+
+pub struct FileChange {
+    pub path: PathBuf,
+    pub is_new: bool,
+}
+
+impl Regeneration {
+    pub fn is_up_to_date(&self) -> bool {
+        self.changes.is_empty() && self.disputed.is_empty()
+    }
+}
+
+pub enum StressOutcome {
+    Passed {
+        runs: usize,
+    },
+    Failed(Counterexample),
+    /// The generator, the reference or the jury failed, on this input or while making it.
+    Broken {
+        seed: u64,
+        error: String,
+        input_file: PathBuf,
+    },
+}
+
+/// The smallest input found on which a solution fails.
+pub struct Counterexample {
+    pub seed: u64,
+    /// Its size as it was generated, and after shrinking.
+    pub generated_size: Bytes,
+    pub size: Bytes,
+    pub result: TestResult,
+    pub input_file: PathBuf,
+    /// Its name among the problem's tests, if it was added to them.
+    pub saved_as: Option<String>,
+}
+
+/// What the judge can do on this machine.
+pub struct Diagnosis {
+    pub toolchains: Vec<ToolchainCheck>,
+    pub sandbox: Sandbox,
+    pub measured_through: &'static str,
+    /// The hard limit on the stack, if the user's shell sets one.
+    pub stack_ceiling: Option<Bytes>,
+    pub workers: usize,
+    pub cores: usize,
+    pub free_memory: Bytes,
+    pub cache: PathBuf,
+    pub cache_size: Bytes,
+    pub workspace: PathBuf,
+}
+
+/// What `doctor` finds of one language.
+#[derive(Serialize)]
+pub struct ToolchainCheck {
+    pub language: String,
+    pub extensions: Vec<String>,
+    pub found: bool,
+    /// Whether its sample program was built and ran.
+    pub works: bool,
+    /// Its version and its path, or what is wrong.
+    pub detail: String,
+}

@@ -1,0 +1,196 @@
+//! How one submission did. A report is complete in itself: it is stored, merged and shown without its problem.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limits, Sandbox, TestResult, Usage, Verdict};
+use crate::paths;
+use crate::units::Bytes;
+
+/// The note that a problem gets when all its tests are samples.
+pub const ONLY_SAMPLES: &str = "it has only samples: passing them is not full marks";
+
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// `None` for a file that could not be matched to any problem.
+    pub problem: Option<ProblemSummary>,
+    /// Its paths, as the user would type them.
+    pub submission: String,
+    pub student: Student,
+    /// `None` if the files were no program in any known language.
+    pub language: Option<String>,
+    /// The problem's limits, with what the language adds.
+    pub time_limit: Duration,
+    pub memory_limit: Bytes,
+    pub sandbox: Sandbox,
+    pub verdict: Verdict,
+    pub score: f64,
+    /// Infinite where a package sets no maximum.
+    pub max_score: f64,
+    /// A compiler's errors, or why the submission could not be judged.
+    pub error: Option<String>,
+    pub subtasks: Vec<SubtaskResult>,
+    /// Subtasks and `deciding_test` refer to a test by its place here.
+    pub tests: Vec<TestReport>,
+    pub coverage: Coverage,
+    /// The test that gave the report its verdict.
+    pub deciding_test: Option<usize>,
+    pub explanation: Option<Explanation>,
+    /// If the solution has declared results: a sentence for each one that it does not meet.
+    pub unmet: Option<Vec<String>>,
+}
+
+/// What a report says of its problem.
+#[derive(Clone, Debug)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: String,
+    /// What a user should know before trusting the verdict.
+    pub notes: Vec<String>,
+}
+
+/// Whose work a submission is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Student {
+    /// The name of the folder in a `STUDENT/PROBLEM.ext` tree. Only such students are on the scoreboard.
+    Folder(String),
+    /// The name of the submission itself, without its extension.
+    File(String),
+}
+
+/// Whether every test was asked for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Coverage {
+    Whole,
+    /// The user left tests out, so the score is not the real one. Older stored reports lack the total.
+    Partial {
+        total: Option<usize>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct TestReport {
+    pub name: String,
+    pub is_sample: bool,
+    /// `None` if the user left the test out.
+    pub result: Option<TestResult>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SubtaskResult {
+    pub name: String,
+    pub points: f64,
+    pub score: f64,
+    pub verdict: Verdict,
+    pub tests: Vec<usize>,
+    /// The required subtasks that were not passed.
+    pub blocked_by: Vec<String>,
+}
+
+/// What a checked build found on a failing test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Explanation {
+    pub test: String,
+    /// `None` when the checked build finds nothing wrong.
+    pub cause: Option<String>,
+    /// Whether the language has a build with more checks than the usual one.
+    pub is_checked: bool,
+    /// In the runtime's own words.
+    pub detail: String,
+    /// The places in the user's own files, innermost first.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub file: String,
+    pub line: usize,
+    pub source: String,
+}
+
+impl Student {
+    pub fn new(folder: Option<String>, submission: &str) -> Self {
+        folder.map_or_else(|| Self::File(paths::stem(submission.as_ref())), Self::Folder)
+    }
+
+    pub fn name(&self) -> &str {
+        let (Self::Folder(name) | Self::File(name)) = self;
+        name
+    }
+
+    pub fn folder(&self) -> Option<&str> {
+        matches!(self, Self::Folder(_)).then(|| self.name())
+    }
+}
+
+impl Report {
+    /// The report of a file that belongs to no problem.
+    pub fn unmatched(submission: String, student: Student, reason: String, sandbox: Sandbox) -> Self {
+        let limits = Limits::default();
+        Self {
+            problem: None,
+            submission,
+            student,
+            language: None,
+            time_limit: limits.time,
+            memory_limit: limits.memory,
+            sandbox,
+            verdict: Verdict::Ce,
+            score: 0.0,
+            max_score: 0.0,
+            error: Some(reason),
+            subtasks: Vec::new(),
+            tests: Vec::new(),
+            coverage: Coverage::Whole,
+            deciding_test: None,
+            explanation: None,
+            unmet: None,
+        }
+    }
+
+    pub fn problem_name(&self) -> Option<&str> {
+        self.problem.as_ref().map(|problem| problem.name.as_str())
+    }
+
+    pub fn notes(&self) -> &[String] {
+        self.problem.as_ref().map_or(&[], |problem| &problem.notes)
+    }
+
+    /// Every test that the user did not leave out, with its result.
+    pub fn results(&self) -> impl Iterator<Item = (&TestReport, &TestResult)> + Clone {
+        (0..self.tests.len()).filter_map(|test| self.result(test))
+    }
+
+    pub fn results_of<'a>(
+        &'a self,
+        tests: &'a [usize],
+    ) -> impl Iterator<Item = (&'a TestReport, &'a TestResult)> + Clone {
+        tests.iter().filter_map(|&test| self.result(test))
+    }
+
+    pub fn deciding_test(&self) -> Option<(&TestReport, &TestResult)> {
+        self.result(self.deciding_test?)
+    }
+
+    /// The most time and memory that any test took.
+    pub fn worst_usage(&self) -> Option<Usage> {
+        Usage::worst(self.results().filter_map(|(_, result)| result.usage))
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.coverage != Coverage::Whole
+    }
+
+    pub fn has_only_samples(&self) -> bool {
+        self.notes().iter().any(|note| note == ONLY_SAMPLES)
+    }
+
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.results().any(|(_, result)| result.verdict == Verdict::Je)
+    }
+
+    fn result(&self, test: usize) -> Option<(&TestReport, &TestResult)> {
+        Some((&self.tests[test], self.tests[test].result.as_ref()?))
+    }
+}

@@ -1,0 +1,128 @@
+//! The JSON documents. Programs are written against these keys: add to them, and never take away.
+
+mod number;
+mod report;
+
+use std::io::{
+    BufWriter, Write, {self},
+};
+
+use anyhow::Result;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use self::number::{Number, milliseconds};
+use self::report::{SandboxJson, Written};
+use crate::model::{
+    Counterexample, Diagnosis, Problem, Regeneration, Report, Scoreboard, StressOutcome, Verdict, Verification,
+};
+use crate::{paths, text};
+
+const SCHEMA: u32 = 1;
+
+fn print(document: &impl Serialize) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer(&mut stdout, document).map_err(io::Error::from);
+    super::unless_closed(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+/// Prints a list of reports, followed by the keys of the object `more`.
+fn print_results<'a>(reports: impl IntoIterator<Item = &'a Report>, more: Value) -> Result<()> {
+    #[derive(Serialize)]
+    struct Results<'a> {
+        schema: u32,
+        results: Vec<Written<'a>>,
+        #[serde(flatten)]
+        more: Value,
+    }
+    print(&Results { schema: SCHEMA, results: reports.into_iter().map(Written).collect(), more })
+}
+
+pub fn run(report: &Report) -> Result<()> {
+    print(&Written(report))
+}
+
+pub fn grade(reports: &[Report]) -> Result<()> {
+    print_results(
+        reports,
+        Scoreboard::new(reports).map_or(json!({}), |board| json!({ "scoreboard": scoreboard(&board) })),
+    )
+}
+
+pub fn verify(all: &[Verification]) -> Result<()> {
+    let problems = all.iter().map(|Verification { problem, validated, invalid, errors, .. }| {
+        json!({ "problem": problem, "validated": validated, "invalid": invalid, "errors": errors })
+    });
+    let solutions = all.iter().flat_map(|verification| &verification.solutions);
+    print_results(solutions, json!({ "problems": Value::from_iter(problems) }))
+}
+
+pub fn regen(all: &[Regeneration], is_written: bool) -> Result<()> {
+    let problem = |Regeneration { problem, changes, unchanged, disputed }: &Regeneration| {
+        let [created, changed] = [true, false].map(|is_new| {
+            let matching = changes.iter().filter(|change| change.is_new == is_new);
+            Value::from_iter(matching.map(|change| paths::shown(&change.path)))
+        });
+        json!({
+            "problem": problem, "created": created, "changed": changed, "unchanged": unchanged, "disputed": disputed,
+        })
+    };
+    print(&json!({ "schema": SCHEMA, "written": is_written, "problems": Value::from_iter(all.iter().map(problem)) }))
+}
+
+pub fn stress(outcome: &StressOutcome) -> Result<()> {
+    print(&match outcome {
+        StressOutcome::Passed { runs } => json!({
+            "schema": SCHEMA, "found": false, "verdict": Verdict::Ac, "seed": null, "input_file": null, "runs": runs,
+        }),
+        StressOutcome::Broken { seed, error, input_file } => json!({
+            "schema": SCHEMA, "found": false, "verdict": Verdict::Je, "seed": seed,
+            "input_file": text::from_os(input_file), "message": error,
+        }),
+        StressOutcome::Failed(Counterexample { seed, result, input_file, saved_as, .. }) => json!({
+            "schema": SCHEMA, "found": true, "verdict": result.verdict, "seed": seed,
+            "input_file": text::from_os(input_file), "message": result.message, "saved_as": saved_as,
+        }),
+    })
+}
+
+pub fn list(problems: &[Problem]) -> Result<()> {
+    print(&json!({ "schema": SCHEMA, "problems": Value::from_iter(problems.iter().map(problem)) }))
+}
+
+pub fn doctor(diagnosis: &Diagnosis) -> Result<()> {
+    print(&json!({
+        "schema": SCHEMA,
+        "languages": diagnosis.toolchains,
+        "sandbox": SandboxJson::from(diagnosis.sandbox),
+        "workers": diagnosis.workers,
+        "cache": text::from_os(&diagnosis.cache),
+    }))
+}
+
+pub(super) fn scoreboard(board: &Scoreboard) -> Value {
+    let standings = board.standings.iter().map(
+        |standing| json!({ "student": standing.student, "best": standing.best, "total": Number(standing.total()) }),
+    );
+    json!({ "problems": board.problems, "standings": Value::from_iter(standings) })
+}
+
+fn problem(problem: &Problem) -> Value {
+    let scoring = &problem.scoring;
+    let names = |tests: Vec<usize>| tests.into_iter().map(|test| problem.tests[test].name.as_str()).collect::<Vec<_>>();
+    let subtasks = scoring.subtasks().map(|(index, group)| {
+        json!({ "name": group.name, "points": Number(group.points), "tests": names(scoring.tests_of(index)) })
+    });
+    json!({
+        "name": problem.name,
+        "aliases": problem.aliases,
+        "title": problem.title,
+        "format": problem.format,
+        "time_limit_ms": problem.time_rule.is_none().then(|| milliseconds(problem.limits.time)),
+        "memory_limit_kib": problem.limits.memory.kib(),
+        "max_score": Number(scoring.max_score()),
+        "subtasks": subtasks.collect::<Vec<_>>(),
+        "tests": names((0..problem.tests.len()).collect()),
+        "notes": problem.notes,
+    })
+}

@@ -1,0 +1,137 @@
+//! One report as JSON.
+
+use std::borrow::Cow;
+
+use serde::{Serialize, Serializer};
+
+use super::SCHEMA;
+use super::number::{Number, milliseconds};
+use crate::model::{Evidence, Explanation, Report, Sandbox, TestReport, TestResult, Verdict};
+
+/// `Tests` is a type of its own, so that very many tests can be written one at a time.
+#[derive(Serialize)]
+pub struct ReportJson<'a, Tests> {
+    pub schema: u32,
+    /// Empty for a file that belongs to no problem.
+    pub problem: Cow<'a, str>,
+    pub submission: Cow<'a, str>,
+    pub language: Cow<'a, str>,
+    pub verdict: Verdict,
+    pub score: Number,
+    pub max_score: Number,
+    pub message: Cow<'a, str>,
+    pub subtasks: Vec<SubtaskJson<'a>>,
+    pub tests: Tests,
+    pub time_limit_ms: Number,
+    pub memory_limit_kib: u64,
+    pub partial: bool,
+    pub notes: Cow<'a, [String]>,
+    pub sandbox: SandboxJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub student: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Cow<'a, Explanation>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmet: Option<Cow<'a, [String]>>,
+}
+
+#[derive(Serialize)]
+pub struct SubtaskJson<'a> {
+    pub name: Cow<'a, str>,
+    pub points: Number,
+    pub score: Number,
+    pub verdict: Verdict,
+    pub tests: Vec<Cow<'a, str>>,
+}
+
+#[derive(Serialize)]
+pub struct TestJson<'a> {
+    pub name: Cow<'a, str>,
+    pub verdict: Verdict,
+    pub score: Number,
+    /// All three are 0 for a test that did not run.
+    pub cpu_ms: Number,
+    pub wall_ms: Number,
+    pub memory_kib: u64,
+    pub message: Cow<'a, str>,
+    pub near_limit: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub points: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Cow<'a, Box<Evidence>>>,
+}
+
+#[derive(Serialize)]
+pub struct SandboxJson {
+    confined: bool,
+    #[serde(flatten)]
+    pub guards: Sandbox,
+}
+
+impl From<Sandbox> for SandboxJson {
+    fn from(guards: Sandbox) -> Self {
+        Self { confined: guards.gap().is_none(), guards }
+    }
+}
+
+/// A report that serialises as [`ReportJson`].
+pub struct Written<'a>(pub &'a Report);
+
+struct WrittenTests<'a>(&'a Report);
+
+impl Serialize for Written<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let report = self.0;
+        let name_of = |test: usize| Cow::from(&report.tests[test].name);
+        let subtasks = report.subtasks.iter().map(|subtask| SubtaskJson {
+            name: Cow::from(&subtask.name),
+            points: Number(subtask.points),
+            score: Number(subtask.score),
+            verdict: subtask.verdict,
+            tests: subtask.tests.iter().copied().map(name_of).collect(),
+        });
+        let json = ReportJson {
+            schema: SCHEMA,
+            problem: report.problem_name().unwrap_or_default().into(),
+            submission: Cow::from(&report.submission),
+            language: report.language.as_deref().unwrap_or_default().into(),
+            verdict: report.verdict,
+            score: Number(report.score),
+            max_score: Number(report.max_score),
+            message: report.error.as_deref().unwrap_or_default().into(),
+            subtasks: subtasks.collect(),
+            tests: WrittenTests(report),
+            time_limit_ms: milliseconds(report.time_limit),
+            memory_limit_kib: report.memory_limit.kib(),
+            partial: report.is_partial(),
+            notes: report.notes().into(),
+            sandbox: report.sandbox.into(),
+            student: report.student.folder().map(Cow::from),
+            explanation: report.explanation.as_ref().map(Cow::Borrowed),
+            unmet: report.unmet.as_deref().map(Cow::from),
+        };
+        json.serialize(serializer)
+    }
+}
+
+impl Serialize for WrittenTests<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.results().map(|(test, result)| test_json(test, result)))
+    }
+}
+
+fn test_json<'a>(test: &'a TestReport, result: &'a TestResult) -> TestJson<'a> {
+    let usage = result.usage.unwrap_or_default();
+    TestJson {
+        name: Cow::from(&test.name),
+        verdict: result.verdict,
+        score: Number(result.score),
+        cpu_ms: milliseconds(usage.cpu),
+        wall_ms: milliseconds(usage.wall),
+        memory_kib: usage.memory.kib(),
+        message: Cow::from(&result.message),
+        near_limit: result.is_near_limit,
+        points: result.points.map(Number),
+        evidence: result.evidence.as_ref().map(Cow::Borrowed),
+    }
+}

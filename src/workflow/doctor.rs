@@ -1,0 +1,63 @@
+//! Tries each toolchain, and looks at the machine.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use crate::build::Toolchain;
+use crate::config::Language;
+use crate::host::Host;
+use crate::model::{Diagnosis, Phase, ToolchainCheck};
+use crate::platform::Role;
+use crate::task::blame;
+use crate::{build, paths, platform, text};
+
+pub fn diagnose(host: &Host) -> Result<Diagnosis> {
+    let config = &host.config;
+    let is_for_submissions = |language: &&Arc<Language>| !language.extensions.is_empty() || language.like.is_some();
+    let mut languages: Vec<_> = config.languages.iter().filter(is_for_submissions).collect();
+    languages.sort_by_key(|language| &language.name);
+    let _phase = host.begin(Phase::TryingToolchains, Some(languages.len()));
+    Ok(Diagnosis {
+        toolchains: host.map(config.compile_limits.memory, &languages, |language| check(host, language))?,
+        sandbox: host.sandbox,
+        measured_through: platform::MEASURED_THROUGH,
+        stack_ceiling: platform::stack_ceiling(),
+        workers: host.workers(config.limits.memory),
+        cores: platform::cores(),
+        free_memory: platform::available_memory(),
+        cache: host.cache.root.clone(),
+        cache_size: config.cache_size,
+        workspace: config.root.clone(),
+    })
+}
+
+fn check(host: &Host, language: &Arc<Language>) -> Result<ToolchainCheck> {
+    let toolchain = Toolchain::find(host, language);
+    let found = toolchain.is_ok();
+    let tried = toolchain.and_then(|toolchain| {
+        run_sample(host, language)?;
+        let path = language.tools().first().map(|&tool| paths::shown(toolchain.tools[tool].as_ref()));
+        Ok(format!("{}  {}", path.unwrap_or_default(), text::first_line(&toolchain.version)))
+    });
+    host.cancellation.check()?;
+    let (works, detail) = (
+        tried.is_ok(),
+        tried.unwrap_or_else(|error| format!("{error:#}").lines().take(2).collect::<Vec<_>>().join(" ")),
+    );
+    Ok(ToolchainCheck {
+        language: language.name.clone(),
+        extensions: language.extensions.clone(),
+        found,
+        works,
+        detail,
+    })
+}
+
+fn run_sample(host: &Host, language: &Arc<Language>) -> Result<()> {
+    let Some(sample) = build::sample(host, language)? else { return Ok(()) };
+    let (mut runner, limits) = (host.runner()?, host.config.compile_limits);
+    let launch = sample.launch(Role::Solution, &runner.scratch(0)?, limits);
+    let ((), finished) = runner.run(launch.into(), None, |_| Ok(()))?;
+    blame::jury_success(&finished.outcomes[0], language, limits).map_err(|error| anyhow!("an empty program {error}"))
+}

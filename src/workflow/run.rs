@@ -1,0 +1,77 @@
+//! Judges one submission.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::explain::explain;
+use super::prepare::{
+    LimitOverrides, {self},
+};
+use super::selection::TestSelection;
+use crate::build::Sources;
+use crate::engine::{Engine, Request};
+use crate::files;
+use crate::host::Host;
+use crate::model::{Phase, Program, Report};
+use crate::task::PreparedProblem;
+use crate::workspace::{Workspace, submissions};
+
+pub struct RunSettings<'a> {
+    /// The submission's files, or its folder.
+    pub paths: &'a [PathBuf],
+    /// Without it, the problem is inferred from the submission's path.
+    pub problem: Option<&'a Path>,
+    pub language: Option<&'a str>,
+    pub selection: TestSelection,
+    pub runs_all: bool,
+    pub explains: bool,
+    pub overrides: LimitOverrides,
+}
+
+/// A submission whose problem is ready, and whose tests are chosen.
+pub struct Run {
+    prepared: PreparedProblem,
+    program: Program,
+    tests: Vec<usize>,
+    runs_all: bool,
+    explains: bool,
+}
+
+impl Run {
+    pub fn prepare(engine: &Engine, settings: &RunSettings<'_>) -> Result<Self> {
+        // A mistyped file should be named before its problem is looked for.
+        files::check_exist(settings.paths)?;
+        let location = Workspace::new(&engine.host.config.root).locate(settings.problem, &settings.paths[0])?;
+        let prepared = prepare::open(engine, &location, settings.overrides)?;
+        let mut program = submissions::program_at(&prepared.problem, settings.paths)?;
+        program.language = settings.language.map(String::from).or(program.language);
+        let tests = settings.selection.tests_of(&prepared.problem)?;
+        Ok(Self { prepared, program, tests, runs_all: settings.runs_all, explains: settings.explains })
+    }
+
+    /// Moves a test to the front, if it is among those chosen.
+    pub fn start_with(&mut self, name: &str) {
+        self.tests.sort_by_key(|&test| self.prepared.problem.tests[test].name != name);
+    }
+
+    /// The submission's files and those that it imports, as far as they can be found.
+    pub fn source_files(&self, host: &Host) -> Vec<PathBuf> {
+        let sources = Sources::gather(&host.config, &self.prepared.problem.build_context, &self.program);
+        let origins = sources.into_iter().flat_map(|sources| sources.files.into_values()).map(|source| source.origin);
+        origins.filter(|origin| origin.exists()).collect()
+    }
+
+    pub fn judge(self, engine: &Engine) -> Result<Report> {
+        let Self { prepared, program, tests, runs_all, explains } = self;
+        let request = Request { tests, runs_all, ..Request::new(&prepared, program.clone()) };
+        let mut report = engine.judge_all(Phase::Judging, vec![request])?.remove(0);
+        if explains {
+            match explain(engine, &prepared, &program, &report) {
+                Ok(explanation) => report.explanation = explanation,
+                Err(error) => engine.host.warn(format!("cannot explain: {error:#}")),
+            }
+        }
+        Ok(report)
+    }
+}

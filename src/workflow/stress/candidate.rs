@@ -1,0 +1,75 @@
+//! An input that `stress` tries.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use tempfile::TempDir;
+
+use crate::cache::CacheKey;
+use crate::files;
+use crate::host::Host;
+use crate::model::{Problem, Test, TestResult};
+use crate::paths::At;
+use crate::units::Bytes;
+
+/// An input in a folder of its own, with what came of it.
+pub struct Candidate {
+    pub test: Test,
+    pub result: TestResult,
+    _folder: TempDir,
+}
+
+impl Candidate {
+    /// A candidate whose input is yet to be written.
+    pub fn new(host: &Host, problem: &Problem) -> Result<Self> {
+        let folder = host.cache.temporary()?;
+        let mut test = Test::new("stress", folder.path().join("input"), folder.path().join("answer"));
+        // It is compared, or checked, as the problem's last test is.
+        test.options = problem.tests.last().and_then(|last| last.options.clone());
+        Ok(Self { test, result: TestResult::default(), _folder: folder })
+    }
+
+    pub fn size(&self) -> Bytes {
+        Bytes(files::size(&self.test.input))
+    }
+
+    /// Leaves the input in the cache, with its answer beside it, and returns its path.
+    pub fn keep(&self, host: &Host) -> Result<PathBuf> {
+        let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
+        for (file, name) in self.files(Path::new("stress")) {
+            hasher.update_reader(files::open(file)?)?;
+            files::copy(file, &folder.path().join(name))?;
+        }
+        let key = CacheKey::new("found", hasher.finalize().as_bytes());
+        let entry = host.cache.get(&key).map_or_else(|| host.cache.put(&key, folder, Vec::new()), Ok)?;
+        let path = entry.path.join("stress.in");
+        host.cache.spare(entry);
+        Ok(path)
+    }
+
+    /// Makes it one of a problem's tests, under a name that is free, and returns that name.
+    pub fn add_to(&self, problem: &Problem) -> Result<String> {
+        let folder = problem.tests_folder.as_ref().context("this problem's tests cannot be added to")?;
+        let is_free = |name: &String| {
+            ["in", "out"]
+                .iter()
+                .all(|extension| folder.join(name).with_extension(extension).symlink_metadata().is_err())
+        };
+        let name = (1..).map(|number: u32| format!("stress-{number}")).find(is_free).context("no name is free")?;
+        // The answer goes first, so that there is never an input without one.
+        for (file, path) in self.files(&folder.join(&name)).rev() {
+            files::draft(&path, files::open(file)?)?
+                .persist_noclobber(&path)
+                .map_err(|failed| failed.error)
+                .at(&path)?;
+        }
+        Ok(name)
+    }
+
+    /// The files that it has, each with its path as a test called `name`.
+    fn files(&self, name: &Path) -> impl DoubleEndedIterator<Item = (&PathBuf, PathBuf)> {
+        [(&self.test.input, name.with_extension("in")), (&self.test.answer, name.with_extension("out"))]
+            .into_iter()
+            .filter(|(file, _)| file.exists())
+    }
+}
