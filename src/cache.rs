@@ -286,3 +286,36 @@ fn fingerprint(folder: &Path, size: u64) -> io::Result<[u8; 32]> {
     }
     Ok(hasher.finalize().into())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn put(cache: &Cache, number: u32) -> CacheEntry {
+        let made = cache.temporary().unwrap();
+        fs::write(made.path().join("file"), vec![0; 100 << 10]).unwrap();
+        cache.put(&CacheKey::new("test", &number), made, Vec::new()).unwrap()
+    }
+
+    #[test]
+    fn it_keeps_to_its_bound_while_it_is_open_but_spares_what_is_in_use() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::open_at(root.path(), Bytes::from_mib(1)).unwrap();
+        let in_use = put(&cache, 0);
+        for number in 1..40 {
+            // The second finds its name taken, and must not be left in the work folder.
+            drop([put(&cache, number), put(&cache, number)]);
+            assert!(tree_size(root.path()) <= 1 << 20);
+        }
+        assert!(in_use.path.join("file").exists() && tree_size(root.path()) > 1 << 19);
+    }
+
+    #[test]
+    fn it_can_be_deleted_while_it_is_open() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::open_at(root.path(), Bytes::from_mib(1)).unwrap();
+        fs::remove_dir_all(root.path()).unwrap();
+        drop(put(&cache, 1));
+        assert!(cache.get(&CacheKey::new("test", &1u32)).is_some());
+    }
+}

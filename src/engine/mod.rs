@@ -12,6 +12,8 @@ mod pool;
 mod request;
 mod schedule;
 mod tally;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Arc, Mutex, mpsc};
 

@@ -10,7 +10,7 @@ use crate::platform::{ExitStatus, Outcome, StopReason};
 use crate::text;
 use crate::units::Time;
 
-/// Past twice the answer and this much, an output cannot be on its way to being right.
+/// An output longer than twice the answer plus this many bytes is taken to be endless.
 const RUNAWAY_OUTPUT: u64 = 256 << 10;
 
 pub struct RunConditions<'a> {
@@ -21,7 +21,8 @@ pub struct RunConditions<'a> {
     pub expected_size: Option<u64>,
 }
 
-/// What a solution did wrong, apart from its answer. Limits outrank signals: the judge sent those.
+/// What a solution did wrong, apart from its answer. A passed limit comes before a fatal signal,
+/// since the judge itself kills a program that passes one.
 pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> Result<Option<TestResult>> {
     let RunConditions { limits, language, is_interactive, expected_size } = *conditions;
     let stopped = |stop: StopReason| processes.iter().any(|process| process.stop == Some(stop));
@@ -67,9 +68,11 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
     })
 }
 
-/// The exit code of a jury program that ended of its own will. An error reads on from its name.
+/// The exit code of a jury program that exited by itself.
+///
+/// The error is a sentence without its subject, such as "hung". The caller puts "the checker" in front.
 pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Result<i32> {
-    // A verdict may quote the output, and that may look like anything.
+    // A testlib verdict may quote the solution's output, which could look like a crash of the jury's.
     let is_verdict = outcome.stderr.starts_with(b"wrong ");
     match (outcome.stop, outcome.status) {
         (Some(StopReason::Cpu), _) => bail!("used more than {} of CPU time", Time(limits.time)),
@@ -87,7 +90,7 @@ pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Resu
     }
 }
 
-/// Demands that a jury program exited with 0. An error reads on from its name.
+/// Like [`jury_exit`], but any exit code other than 0 is an error too.
 pub fn jury_success(outcome: &Outcome, language: &Language, limits: Limits) -> Result<()> {
     let exit = jury_exit(outcome, language, limits).and_then(|code| {
         ensure!(code == 0, "exited with code {code}");
@@ -96,7 +99,7 @@ pub fn jury_success(outcome: &Outcome, language: &Language, limits: Limits) -> R
     exit.or_else(|error| bail!("{error}{}", stderr_tail(&outcome.stderr)))
 }
 
-/// The end of a program's standard error, to go after a sentence.
+/// The last lines of a program's standard error after a colon, to be added to a message.
 pub fn stderr_tail(stderr: &[u8]) -> String {
     let stderr = text::from_bytes(stderr);
     let lines: Vec<String> = stderr.lines().filter(|line| !line.trim().is_empty()).map(text::first_line).collect();
@@ -117,7 +120,7 @@ pub fn after_interaction(
 ) -> Result<TestResult> {
     let Some(fault) = fault else { return decision };
     let left_jury_waiting = processes.iter().any(|process| process.left_jury_waiting && !process.exited_with(0));
-    // The judge stopped the solution mid-conversation. Only CMS holds a jury to surviving that.
+    // A jury may fail because the judge killed the solution in mid-conversation. Only CMS blames the jury for that.
     let was_cut_off = left_jury_waiting && fault.verdict != Verdict::Re && jury.stop.is_none();
     match decision {
         // The jury rejected what was said; whatever the solution did next follows from that.
@@ -125,5 +128,104 @@ pub fn after_interaction(
         Ok(_) => Ok(fault),
         Err(_) if was_cut_off && dialect != Dialect::Cms => Ok(fault),
         Err(error) => Err(error),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Verdict::{Ac, Mle, Ole, Re, Tle, Wa};
+    use crate::units::Bytes;
+
+    const KILLED: ExitStatus = ExitStatus::Signal(9);
+
+    fn language() -> Language {
+        let crash = vec!["Traceback: (.*)".to_owned().into()];
+        Language { out_of_memory: vec!["MemoryError".into()], crash, ..Language::default() }
+    }
+
+    fn exited(code: i32, stderr: &str) -> Outcome {
+        Outcome { status: ExitStatus::Exit(code), stderr: stderr.into(), ..Outcome::default() }
+    }
+
+    fn stopped(reason: StopReason) -> Outcome {
+        Outcome { status: KILLED, stop: Some(reason), ..Outcome::default() }
+    }
+
+    fn took(millis: u64, outcome: Outcome) -> Outcome {
+        Outcome { cpu: Duration::from_millis(millis), ..outcome }
+    }
+
+    /// Under a time limit of 1 s, with an answer of 10 bytes.
+    fn fault(processes: &[Outcome]) -> Option<TestResult> {
+        let conditions = RunConditions {
+            limits: Limits::default(),
+            language: &language(),
+            is_interactive: false,
+            expected_size: Some(10),
+        };
+        solution_fault(processes, &conditions).unwrap()
+    }
+
+    #[test]
+    fn each_way_to_end_has_its_verdict() {
+        let flooding = Outcome { output: Bytes::from_mib(1), ..exited(0, "") };
+        let cases = [
+            (vec![took(1000, exited(0, "MemoryError"))], None),
+            (vec![took(1001, exited(0, ""))], Some((Tle, "CPU time"))),
+            (vec![took(600, exited(0, "")); 2], Some((Tle, "CPU time"))),
+            (vec![stopped(StopReason::Wall)], Some((Tle, "sleeping"))),
+            (vec![took(2000, stopped(StopReason::Memory))], Some((Mle, "1024 MB"))),
+            (vec![exited(1, "MemoryError")], Some((Mle, "ran out of memory"))),
+            (vec![stopped(StopReason::Output)], Some((Ole, "256 MB"))),
+            (vec![stopped(StopReason::Disk)], Some((Ole, "files"))),
+            (vec![flooding.clone()], None),
+            (vec![took(1200, flooding)], Some((Ole, "kept writing"))),
+            (vec![exited(1, "Traceback: no way")], Some((Re, "exit code 1: no way"))),
+            (vec![took(1100, exited(1, ""))], Some((Tle, "CPU time"))),
+            (vec![stopped(StopReason::Wall), exited(3, "")], Some((Re, "process 1: exit code 3"))),
+            (vec![stopped(StopReason::NotNeeded)], None),
+        ];
+        for (processes, expected) in cases {
+            let found = fault(&processes);
+            assert_eq!(
+                found.as_ref().map(|fault| fault.verdict),
+                expected.map(|(verdict, _)| verdict),
+                "{processes:?}"
+            );
+            assert!(found.iter().zip(expected).all(|(fault, (_, text))| fault.message.contains(text)), "{found:?}");
+        }
+    }
+
+    #[test]
+    fn a_jurys_crash_is_not_taken_for_a_rejection() {
+        let exit =
+            |outcome: Outcome| jury_exit(&outcome, &language(), Limits::default()).map_err(|error| error.to_string());
+        assert_eq!(exit(exited(1, "no")), Ok(1));
+        assert_eq!(exit(exited(1, "Traceback: no way")), Err("crashed (no way)".into()));
+        assert_eq!(exit(exited(1, "wrong answer found Traceback: x")), Ok(1));
+        assert_eq!(exit(stopped(StopReason::Wall)), Err("hung".into()));
+    }
+
+    #[test]
+    fn in_an_interaction_whoever_went_wrong_first_is_to_blame() {
+        let silent = |outcome: Outcome| Outcome { left_jury_waiting: true, ..outcome };
+        // The jury's decision, or `None` if it failed; the solution; and the verdict, or `None` for a judge error.
+        let cases = [
+            (Dialect::Testlib, Some(Ac), exited(0, ""), Some(Ac)),
+            (Dialect::Testlib, Some(Ac), exited(1, ""), Some(Re)),
+            (Dialect::Testlib, Some(Wa), exited(1, ""), Some(Wa)),
+            (Dialect::Testlib, Some(Wa), silent(exited(1, "")), Some(Re)),
+            (Dialect::Testlib, None, exited(0, ""), None),
+            (Dialect::Testlib, None, silent(exited(1, "")), None),
+            (Dialect::Kattis, None, silent(stopped(StopReason::Cpu)), Some(Tle)),
+            (Dialect::Cms, None, silent(stopped(StopReason::Cpu)), None),
+        ];
+        for (dialect, decided, solution, expected) in cases {
+            let decision = decided.map(|verdict| TestResult::new(verdict, "")).ok_or(anyhow::anyhow!("failed"));
+            let processes = [solution];
+            let result = after_interaction(dialect, &exited(0, ""), decision, &processes, fault(&processes));
+            assert_eq!(result.ok().map(|result| result.verdict), expected, "{dialect:?} {decided:?} {processes:?}");
+        }
     }
 }

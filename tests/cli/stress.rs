@@ -180,7 +180,8 @@ fn watch_judges_each_save_with_the_last_failure_first() {
     space.write("add.h", "#define BODY puts(\"5\");");
     save(&c_with("#include \"add.h\"", "BODY"));
     judge.until("Wrong answer on test 2");
+    space.shell("rm -r ../cache").exits(0);
     space.write("add.h", format!("#define BODY {ADD}"));
-    judge.until("100/100");
+    judge.until("AC Accepted");
     assert_eq!(judge.stop(Signal::INT), Some(130));
 }
