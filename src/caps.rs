@@ -7,6 +7,8 @@ pub const SOURCE_SIZE: Bytes = Bytes::from_mib(16);
 pub const SOURCE_FILES: usize = 1_000;
 /// One configuration file or imported page.
 pub const CONFIG_SIZE: Bytes = Bytes::from_mib(8);
+/// One file of stored reports.
+pub const REPORT_SIZE: Bytes = Bytes::from_mib(512);
 /// Folders within folders, and elements within elements.
 pub const NESTING: usize = 32;
 pub const TESTS: usize = 100_000;

@@ -6,10 +6,10 @@ use std::io::{
 };
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::paths::At;
+use crate::units::Bytes;
 use crate::{caps, files, paths};
 
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -25,14 +25,19 @@ pub fn decoded(reader: impl Read) -> impl Read {
 
 /// Reads a configuration file.
 pub fn read(path: &Path) -> Result<String> {
-    let bytes = files::read(path, caps::CONFIG_SIZE)?;
-    let bytes = files::head(decoded(&bytes[..]), u64::MAX).at(path)?;
+    read_from(files::open(path)?, &paths::shown(path), caps::CONFIG_SIZE)
+}
+
+/// Reads a whole text of at most `cap` bytes. Errors call it `name`.
+pub fn read_from(reader: impl Read, name: &str, cap: Bytes) -> Result<String> {
+    let bytes = files::head(decoded(reader), cap.0 + 1).with_context(|| name.to_owned())?;
+    ensure!(bytes.len() as u64 <= cap.0, "{name}: larger than the limit of {cap}");
     let text = String::from_utf8(bytes).map_err(|error| {
         let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = memchr::memchr_iter(b'\n', valid).count() + 1;
-        anyhow!("{}:{line}: this is not UTF-8; save the file as UTF-8", paths::shown(path))
+        anyhow!("{name}:{line}: this is not UTF-8; save the file as UTF-8")
     })?;
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
 }
 
 /// Whether a file has a byte order mark or a carriage return. Leaves it rewound.

@@ -15,6 +15,10 @@ impl Bytes {
         Self(mib << 20)
     }
 
+    pub const fn from_kib(kib: u64) -> Self {
+        Self(kib.saturating_mul(1024))
+    }
+
     pub const fn kib(self) -> u64 {
         self.0 >> 10
     }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::model::Report;
-use crate::{files, view};
+use crate::{files, paths, view};
 
 #[derive(Args)]
 pub struct ExportArgs {
@@ -21,6 +21,20 @@ pub struct ExportArgs {
 impl ExportArgs {
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.csv.iter().chain(&self.html).map(PathBuf::as_path)
+    }
+
+    /// A slip such as `--csv *.json` must not cost a stored report.
+    pub fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> Result<()> {
+        let is_input = |output: &Path| {
+            paths::extension(output) == "json"
+                || output.canonicalize().is_ok_and(|output| {
+                    inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == output))
+                })
+        };
+        match self.paths().find(|output| output.exists() && is_input(output)) {
+            Some(output) => bail!("{}: this would overwrite a stored report; name another file", paths::shown(output)),
+            None => Ok(()),
+        }
     }
 
     pub fn write(&self, reports: &[Report]) -> Result<()> {

@@ -8,6 +8,7 @@ mod init;
 mod list;
 mod options;
 mod regen;
+mod report;
 mod run;
 mod stress;
 mod verify;
@@ -41,6 +42,11 @@ enum Command {
         after_help = "Examples:\n  judge grade\n  judge grade submissions/ -p queen --csv marks.csv --html marks.html"
     )]
     Grade(grade::GradeArgs),
+    /// Show or merge stored reports, without their problems
+    #[command(
+        after_help = "Examples:\n  judge report results.json\n  judge report monday.json friday.json --csv marks.csv"
+    )]
+    Report(report::ReportArgs),
     /// Regenerate generated inputs and expected outputs
     #[command(after_help = "Example:\n  judge regen queen --check")]
     Regen(regen::RegenArgs),
@@ -106,6 +112,7 @@ impl Cli {
             Command::Run(run) if run.watch => watch::execute(&run),
             Command::Run(run) => run.execute(),
             Command::Grade(grade) => grade.execute(),
+            Command::Report(report) => report.execute(),
             Command::Regen(regen) => regen.execute(),
             Command::Verify(verify) => verify.execute(),
             Command::Stress(stress) => stress.execute(),

@@ -10,6 +10,7 @@ mod sandbox;
 mod scoreboard;
 mod scoring;
 mod setting;
+mod stored;
 mod task;
 
 pub use event::*;
@@ -22,4 +23,5 @@ pub use sandbox::*;
 pub use scoreboard::*;
 pub use scoring::*;
 pub use setting::*;
+pub use stored::*;
 pub use task::*;

@@ -3,8 +3,12 @@
 use serde::Serialize;
 use similar::{ChangeTag, DiffTag, TextDiff};
 
-use super::style::{safe, visible};
+use super::style::{fitted, safe, visible};
 use crate::model::{Excerpt, Mismatch};
+
+/// More than the judge ever keeps. A stored report may have been edited, and a diff takes quadratic time.
+const MOST_LINES: usize = 16;
+const MOST_COLUMNS: usize = 400;
 
 #[derive(Serialize)]
 pub struct Row {
@@ -16,13 +20,15 @@ pub struct Row {
 }
 
 pub fn rows(Mismatch { expected, got }: &Mismatch) -> Vec<Row> {
-    let [old, new] = [expected, got].map(|excerpt| excerpt.lines.iter().map(String::as_str).collect::<Vec<_>>());
+    let lines = [expected, got]
+        .map(|excerpt| Vec::from_iter(excerpt.lines.iter().take(MOST_LINES).map(|line| fitted(line, MOST_COLUMNS))));
+    let [old, new] = lines.each_ref().map(|lines| Vec::from_iter(lines.iter().map(String::as_str)));
     let mut rows = Vec::new();
     for operation in TextDiff::from_slices(&old, &new).ops() {
         let (tag, removed, added) = operation.as_tag_tuple();
         let row = |sign: char, excerpt: &Excerpt, index: usize, spans: Vec<(bool, String)>| Row {
             sign,
-            line: excerpt.first_line + index as u64,
+            line: excerpt.first_line.saturating_add(index as u64),
             spans,
         };
         if tag == DiffTag::Equal {

@@ -41,7 +41,7 @@ pub fn explanation(explanation: &Explanation) -> String {
     };
     let mut text = format!(
         "{} on test {test}\n{}",
-        paint(style::BAD, &format!("Cause: {cause}")),
+        paint(style::BAD, &format!("Cause: {}", safe(cause))),
         block(&explanation.detail, 2, Keep::Start)
     );
     for frame in &explanation.frames {

@@ -206,6 +206,7 @@ fn every_command_has_an_example_and_completions() {
     for command in [
         "run",
         "grade",
+        "report",
         "regen",
         "verify",
         "stress",

@@ -11,6 +11,7 @@ mod judging;
 mod languages;
 mod lifetime;
 mod problems;
+mod reports;
 mod setting;
 mod snapshots;
 mod stress;

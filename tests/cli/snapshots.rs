@@ -29,7 +29,7 @@ const MANAGER: &str = r#"int got[2] = {0};
     }
     puts(got[0] != 42 ? "0" : got[1] != 42 ? "0.5" : "1"); fprintf(stderr, "got %d and %d", got[0], got[1]);"#;
 
-fn workspace() -> Space {
+pub fn workspace() -> Space {
     let small = c(r#"int a, b; scanf("%d %d", &a, &b); fputs("<b>debug\n", stderr); printf("%d\n", (a + b) % 10);"#);
     let doubler = |value: &str| c(&format!(r#"int n; scanf("%d", &n); printf("%d\n", {value});"#));
     Space::new().with(&[
@@ -78,12 +78,15 @@ fn workspace() -> Space {
     ])
 }
 
+fn without_assets(page: &str) -> String {
+    Regex::new("(?s)<(style|script)>.*?</(style|script)>").unwrap().replace_all(page, "<$1>[…]</$2>").into()
+}
+
 /// Blanks out what depends on the machine: measurements, and the widths of the columns that hold them.
 fn redacted(text: &str) -> String {
     let rules = [
         (r#""cpu_ms":[\d.]+,"wall_ms":[\d.]*[1-9][\d.]*,"memory_kib":[1-9]\d*"#, "[cpu_ms, wall_ms, memory_kib]"),
         (r#""sandbox":\{"confined":\w+,"landlock":\d+,"portable":\w+,"seccomp":\w+\}"#, r#""sandbox":"[machine]""#),
-        (r#"(?s)<(style|script)>.*?</(style|script)>"#, "<$1>[…]</$2>"),
         (r#"data-sort="[\d.]+" title="[\d.]+% of the limit">[\d.]+ \w+"#, "[measured]>"),
         (r"width:[\d.]+%", "width:[measured]"),
         (r"\b\d+ ms  +[\d.]+ [KM]B", "[time]  [memory]"),
@@ -92,7 +95,7 @@ fn redacted(text: &str) -> String {
         (r"(?m)^warning: programs are not fully confined.*\n", ""),
         (r"(\S) {2,}", "$1  "),
     ];
-    rules.iter().fold(text.into(), |text, (from, to)| Regex::new(from).unwrap().replace_all(&text, *to).into())
+    rules.iter().fold(without_assets(text), |text, (from, to)| Regex::new(from).unwrap().replace_all(&text, *to).into())
 }
 
 /// Each command with all that it printed, as on a terminal.
@@ -104,7 +107,7 @@ fn transcript(space: &Space, commands: &[&str]) -> String {
     redacted(&shown.collect::<Vec<_>>().join("\n")).replace("},{", "},\n{").replace("[{", "[\n{")
 }
 
-const RUNS: [&str; 11] = [
+pub const RUNS: [&str; 11] = [
     "run solutions/sum/right.c",
     "run solutions/sum/small.c",
     "run solutions/sum/crash.c --all",
@@ -159,6 +162,18 @@ fn setting() {
     let space = workspace();
     insta::assert_snapshot!("setting_terminal", transcript(&space, &SETTING));
     insta::assert_snapshot!("setting_json", as_json(&space, &SETTING));
+}
+
+/// These have fixed figures, so nothing is redacted: the columns and the colours are pinned too.
+#[test]
+fn reports_stored_by_the_first_release() {
+    let space = Space::new().with(&crate::reports::RELEASED);
+    let shown = crate::reports::RELEASED
+        .map(|(name, _)| format!("{name}:\n{}", space.judge(&format!("report {name}")).exits(0).stdout));
+    insta::assert_snapshot!("released_terminal", shown.join("\n"));
+    let coloured = space.judge("report run.json --color always --html page.html").stdout;
+    insta::assert_snapshot!("released_colour", coloured.replace('\x1b', "␛"));
+    insta::assert_snapshot!("released_html", without_assets(&space.read("page.html")));
 }
 
 #[test]

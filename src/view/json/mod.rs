@@ -1,6 +1,7 @@
 //! The JSON documents. Programs are written against these keys: add to them, and never take away.
 
 mod number;
+mod read;
 mod report;
 
 use std::io::{
@@ -8,6 +9,7 @@ use std::io::{
 };
 
 use anyhow::Result;
+pub use read::parse;
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -1,15 +1,15 @@
-//! One report as JSON.
+//! One report as JSON. A key that is added here must be optional, so that older stored reports still open.
 
 use std::borrow::Cow;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::SCHEMA;
 use super::number::{Number, milliseconds};
-use crate::model::{Evidence, Explanation, Report, Sandbox, TestReport, TestResult, Verdict};
+use crate::model::{Coverage, Evidence, Explanation, Report, Sandbox, TestReport, TestResult, Verdict};
 
 /// `Tests` is a type of its own, so that very many tests can be written one at a time.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct ReportJson<'a, Tests> {
     pub schema: u32,
     /// Empty for a file that belongs to no problem.
@@ -27,6 +27,9 @@ pub struct ReportJson<'a, Tests> {
     pub partial: bool,
     pub notes: Cow<'a, [String]>,
     pub sandbox: SandboxJson,
+    pub title: Option<Cow<'a, str>>,
+    pub test_count: Option<usize>,
+    pub deciding_test: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub student: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,16 +38,18 @@ pub struct ReportJson<'a, Tests> {
     pub unmet: Option<Cow<'a, [String]>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct SubtaskJson<'a> {
     pub name: Cow<'a, str>,
     pub points: Number,
     pub score: Number,
     pub verdict: Verdict,
     pub tests: Vec<Cow<'a, str>>,
+    #[serde(default, skip_serializing_if = "<[String]>::is_empty")]
+    pub blocked_by: Cow<'a, [String]>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct TestJson<'a> {
     pub name: Cow<'a, str>,
     pub verdict: Verdict,
@@ -55,13 +60,15 @@ pub struct TestJson<'a> {
     pub memory_kib: u64,
     pub message: Cow<'a, str>,
     pub near_limit: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Cow<'a, Box<Evidence>>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct SandboxJson {
     confined: bool,
     #[serde(flatten)]
@@ -89,6 +96,7 @@ impl Serialize for Written<'_> {
             score: Number(subtask.score),
             verdict: subtask.verdict,
             tests: subtask.tests.iter().copied().map(name_of).collect(),
+            blocked_by: Cow::from(&subtask.blocked_by),
         });
         let json = ReportJson {
             schema: SCHEMA,
@@ -106,6 +114,12 @@ impl Serialize for Written<'_> {
             partial: report.is_partial(),
             notes: report.notes().into(),
             sandbox: report.sandbox.into(),
+            title: report.problem.as_ref().map(|problem| Cow::from(&problem.title)),
+            test_count: match report.coverage {
+                Coverage::Whole => Some(report.tests.len()),
+                Coverage::Partial { total } => total,
+            },
+            deciding_test: report.deciding_test.map(name_of),
             student: report.student.folder().map(Cow::from),
             explanation: report.explanation.as_ref().map(Cow::Borrowed),
             unmet: report.unmet.as_deref().map(Cow::from),
@@ -131,6 +145,7 @@ fn test_json<'a>(test: &'a TestReport, result: &'a TestResult) -> TestJson<'a> {
         memory_kib: usage.memory.kib(),
         message: Cow::from(&result.message),
         near_limit: result.is_near_limit,
+        sample: test.is_sample,
         points: result.points.map(Number),
         evidence: result.evidence.as_ref().map(Cow::Borrowed),
     }

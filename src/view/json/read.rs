@@ -1,0 +1,151 @@
+//! Reads back what `run`, `grade` and `verify` printed with `--json`, in this release or an earlier one.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::report::{ReportJson, SubtaskJson, TestJson};
+use super::{SCHEMA, Verification};
+use crate::model::{Coverage, ProblemSummary, StoredResults, Student, SubtaskResult, TestReport, TestResult, Usage};
+use crate::units::Bytes;
+use crate::view::{Report, Verdict};
+
+type ReadReport = ReportJson<'static, Vec<TestJson<'static>>>;
+
+/// Enough of a document to tell what it is.
+#[derive(Deserialize)]
+#[serde(expecting = "an object, as `--json` prints")]
+struct DocumentHead {
+    schema: Option<u32>,
+    submission: Option<IgnoredAny>,
+    results: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct ResultsJson {
+    results: Vec<ReadReport>,
+    /// Only `verify` writes this.
+    problems: Option<Vec<VerificationJson>>,
+}
+
+#[derive(Deserialize)]
+struct VerificationJson {
+    problem: String,
+    validated: Option<usize>,
+    invalid: Vec<String>,
+    errors: Vec<String>,
+}
+
+/// The documents of a text. There may be several, as `>>` leaves them.
+pub fn parse(json: &str) -> Result<Vec<StoredResults>> {
+    let heads = serde_json::Deserializer::from_str(json).into_iter().collect::<Result<Vec<DocumentHead>, _>>();
+    let heads = heads.context("not the JSON of a report")?;
+    ensure!(!heads.is_empty(), "it is empty; a command that fails before any result prints no JSON");
+    let mut documents = serde_json::Deserializer::from_str(json);
+    let read = |head: DocumentHead| match head {
+        DocumentHead { schema: Some(schema), .. } if schema != SCHEMA => {
+            bail!("schema {schema} is unknown: this judge reads schema {SCHEMA}; upgrade it")
+        }
+        DocumentHead { results: Some(_), .. } => results(ResultsJson::deserialize(&mut documents)?),
+        DocumentHead { submission: Some(_), .. } => {
+            Ok(StoredResults::Run(Box::new(report(ReadReport::deserialize(&mut documents)?)?)))
+        }
+        _ => bail!("it holds no report; only `run`, `grade` and `verify` print those, with --json"),
+    };
+    heads.into_iter().map(read).collect()
+}
+
+fn results(json: ResultsJson) -> Result<StoredResults> {
+    let reports = json.results.into_iter().map(report).collect::<Result<Vec<_>>>()?;
+    let Some(problems) = json.problems else { return Ok(StoredResults::Grade(reports)) };
+    // The reports come in the order of their problems.
+    let mut reports = reports.into_iter().peekable();
+    let verification = |VerificationJson { problem, validated, invalid, errors }| {
+        let solutions =
+            std::iter::from_fn(|| reports.next_if(|report| report.problem_name() == Some(&problem))).collect();
+        Verification { problem, validated, invalid, solutions, errors }
+    };
+    let all = problems.into_iter().map(verification).collect();
+    match reports.next() {
+        Some(stray) => bail!("the problem of {} is not among `problems`, or is out of order", stray.submission),
+        None => Ok(StoredResults::Verify(all)),
+    }
+}
+
+fn report(json: ReadReport) -> Result<Report> {
+    let submission = json.submission.into_owned();
+    let tests = json.tests.into_iter().map(test).collect::<Result<Vec<_>>>();
+    let mut tests = tests.with_context(|| submission.clone())?;
+    let subtasks = subtasks(json.subtasks, &mut tests);
+    let deciding_test = match json.deciding_test {
+        Some(name) => tests.iter().position(|test| test.name == name),
+        None => first_with_verdict(json.verdict, &subtasks, &tests),
+    };
+    let unless_empty = |text: Cow<'_, str>| (!text.is_empty()).then(|| text.into_owned());
+    let (title, notes) = (json.title.unwrap_or_default().into_owned(), json.notes.into_owned());
+    Ok(Report {
+        problem: unless_empty(json.problem).map(|name| ProblemSummary { name, title, notes }),
+        student: Student::new(json.student.map(Cow::into_owned), &submission),
+        language: unless_empty(json.language),
+        time_limit: json.time_limit_ms.to_duration().with_context(|| submission.clone())?,
+        memory_limit: Bytes::from_kib(json.memory_limit_kib),
+        sandbox: json.sandbox.guards,
+        verdict: json.verdict,
+        score: json.score.0,
+        max_score: json.max_score.0,
+        error: unless_empty(json.message),
+        coverage: if json.partial { Coverage::Partial { total: json.test_count } } else { Coverage::Whole },
+        explanation: json.explanation.map(Cow::into_owned),
+        unmet: json.unmet.map(Cow::into_owned),
+        submission,
+        subtasks,
+        tests,
+        deciding_test,
+    })
+}
+
+fn test(json: TestJson<'_>) -> Result<TestReport> {
+    let (cpu, wall) = (json.cpu_ms.to_duration()?, json.wall_ms.to_duration()?);
+    let result = TestResult {
+        verdict: json.verdict,
+        score: json.score.0,
+        points: json.points.map(|points| points.0),
+        usage: (!wall.is_zero()).then_some(Usage { cpu, wall, memory: Bytes::from_kib(json.memory_kib) }),
+        is_near_limit: json.near_limit,
+        message: json.message.into_owned(),
+        evidence: json.evidence.map(Cow::into_owned),
+    };
+    Ok(TestReport { name: json.name.into_owned(), is_sample: json.sample, result: Some(result) })
+}
+
+/// A subtask also names the tests that the user left out. Those are added to `tests`, without a result.
+fn subtasks(json: Vec<SubtaskJson<'_>>, tests: &mut Vec<TestReport>) -> Vec<SubtaskResult> {
+    let mut places: HashMap<String, usize> = tests.iter().map(|test| test.name.clone()).zip(0..).collect();
+    let mut place_of = |name: Cow<'_, str>| {
+        *places.entry(name.into_owned()).or_insert_with_key(|name| {
+            tests.push(TestReport { name: name.clone(), is_sample: false, result: None });
+            tests.len() - 1
+        })
+    };
+    let subtask = |json: SubtaskJson<'_>| SubtaskResult {
+        name: json.name.into_owned(),
+        points: json.points.0,
+        score: json.score.0,
+        verdict: json.verdict,
+        tests: json.tests.into_iter().map(&mut place_of).collect(),
+        blocked_by: json.blocked_by.into_owned(),
+    };
+    json.into_iter().map(subtask).collect()
+}
+
+/// For a report that does not name its deciding test: the first that failed as the whole did, scored ones first.
+fn first_with_verdict(verdict: Verdict, subtasks: &[SubtaskResult], tests: &[TestReport]) -> Option<usize> {
+    let has_it = |&test: &usize| {
+        verdict.is_failure() && tests[test].result.as_ref().is_some_and(|result| result.verdict == verdict)
+    };
+    let scored = subtasks.iter().flat_map(|subtask| &subtask.tests).copied();
+    scored.filter(has_it).min().or_else(|| (0..tests.len()).find(has_it))
+}

@@ -1,0 +1,123 @@
+//! `report`: stored results, shown again without their problems.
+
+use serde_json::{Value, json};
+
+use crate::snapshots::{RUNS, workspace};
+use crate::support::*;
+
+/// Written by the first release, commit 4174dab. Every later one must open them: never edit these.
+pub const RELEASED: [(&str, &str); 5] = [
+    ("run.json", include_str!("released/run.json")),
+    ("explain.json", include_str!("released/explain.json")),
+    ("processes.json", include_str!("released/processes.json")),
+    ("class.json", include_str!("released/class.json")),
+    ("verify.json", include_str!("released/verify.json")),
+];
+
+/// Whether `new` has all that `old` has. It may have more keys.
+fn includes(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            old.iter().all(|(key, old)| new.get(key).is_some_and(|new| includes(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| includes(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+#[test]
+fn what_the_first_release_stored_opens_whole() {
+    let space = Space::new().with(&RELEASED);
+    for (name, stored) in RELEASED {
+        let again = space.judge(&format!("report {name} --json")).exits(0).json();
+        assert!(includes(&again, &serde_json::from_str(stored).unwrap()), "{again:#}");
+    }
+    space.judge("report class.json --csv marks.csv").exits(0).warns("three: it has only samples");
+    assert_eq!(space.read("marks.csv"), include_str!("released/class.csv"));
+}
+
+#[test]
+fn a_stored_report_gives_the_same_bytes_without_its_problem() {
+    needs!("gcc");
+    let (space, elsewhere) = (workspace(), Space::new());
+    for command in RUNS.into_iter().chain(["grade", "grade class"]) {
+        let exports = if command.starts_with("run") { "--html page.html" } else { "--html page.html --csv marks.csv" };
+        let stored = space.judge(&format!("{command} --json {exports}")).stdout;
+        elsewhere.write("stored.json", &stored);
+        assert_eq!(elsewhere.judge(&format!("report stored.json --json {exports}")).exits(0).stdout, stored);
+        for file in exports.split(' ').filter(|word| word.contains('.')) {
+            assert_eq!(elsewhere.read(file), space.read(file), "{command}");
+        }
+    }
+}
+
+#[test]
+fn several_files_are_merged() {
+    let space = Space::new().with(&RELEASED);
+    let merged = space.judge("report run.json class.json processes.json --json").exits(0).json();
+    assert_eq!(column(&merged["results"], "verdict"), "WA CE WA CE AC AC WA");
+    assert_eq!(column(&merged["scoreboard"]["standings"], "total"), "200 30 0");
+    let tables = space.shell("cat run.json class.json | judge report - <(cat processes.json)").exits(0).stdout;
+    assert_eq!(tables.matches("Submission ").count(), 4, "{tables}");
+    assert_eq!(
+        column(&space.judge("report verify.json verify.json --json").json()["problems"], "problem"),
+        "sum pair sum pair"
+    );
+}
+
+#[test]
+fn a_report_may_come_from_powershell_or_a_formatter() {
+    let space = Space::new().with(&RELEASED);
+    let mut report: Value = serde_json::from_str(RELEASED[0].1).unwrap();
+    report["key_of_a_later_release"] = json!([1]);
+    let text = format!("\u{FEFF}{report:#}").replace('\n', "\r\n");
+    space.write("saved.json", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    assert_eq!(space.judge("report saved.json").exits(0).stdout, space.judge("report run.json").stdout);
+}
+
+#[test]
+fn what_is_no_report_is_named_and_nothing_is_written() {
+    let run = RELEASED[0].1;
+    let cases = [
+        ("", "bad.json: it is empty"),
+        ("warning: sum\n{}", "bad.json: not the JSON of a report: expected value at line 1"),
+        (&run[..500], "bad.json: not the JSON of a report: EOF"),
+        (r#"{"schema": 1, "problems": []}"#, "bad.json: it holds no report"),
+        (&run.replace(r#""schema":1"#, r#""schema":2"#), "bad.json: schema 2 is unknown"),
+        (&run.replace(r#""score":30,"max"#, r#""max"#), "bad.json: missing field `score`"),
+        (&run.replace(r#""cpu_ms":"#, r#""cpu_ms":-"#), "is not a number of milliseconds"),
+        (&"[".repeat(100_000), "bad.json: not the JSON of a report"),
+    ];
+    for (content, message) in cases {
+        let space = Space::new().with(&RELEASED).with(&[("bad.json", content)]);
+        assert_eq!(space.judge("report run.json bad.json --csv marks.csv").refuses(message).stdout, "");
+        assert!(!space.path("marks.csv").exists());
+    }
+    let space = Space::new().with(&RELEASED);
+    space.judge("report missing.json").refuses("missing.json: No such file");
+    space.judge("report --csv class.json run.json").refuses("would overwrite a stored report");
+    assert_eq!(space.read("class.json"), RELEASED[3].1);
+}
+
+#[test]
+fn text_in_a_stored_report_stays_text() {
+    fn spoil(value: &mut Value, key: &str) {
+        match value {
+            Value::String(text) if !["verdict", "from", "to"].contains(&key) => *text = format!("=\x1b]0;<img>{text}"),
+            Value::Array(items) => items.iter_mut().for_each(|item| spoil(item, key)),
+            Value::Object(keys) => keys.iter_mut().for_each(|(key, value)| spoil(value, key)),
+            _ => {}
+        }
+    }
+    for (name, stored) in RELEASED {
+        let mut document = serde_json::from_str(stored).unwrap();
+        spoil(&mut document, "");
+        let space = Space::new().with(&[(name, &document.to_string())]);
+        let ran = space.judge(&format!("report {name} --color always --csv marks.csv --html page.html")).exits(0);
+        assert!(!(ran.stdout + &ran.stderr).contains("\x1b]") && !space.read("page.html").contains("<img"), "{name}");
+        let csv = space.read("marks.csv");
+        assert!(!csv.contains(",=") && !csv.contains("\n=") && !csv.contains(",\"="), "{csv}");
+    }
+}
