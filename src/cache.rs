@@ -192,7 +192,7 @@ impl Cache {
 
         let folder = self.folder(key);
         self.evict(&folder);
-        // If another judge is using an entry of this name, ours serves us from where it is.
+        // If an entry of this name is in use, it cannot be replaced, and the new one is used from the work folder.
         let is_placed = fs::rename(&draft, &folder).is_ok();
         draft.disable_cleanup(is_placed);
         let path = if is_placed { &folder } else { draft.path() }.join("files");

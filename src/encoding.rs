@@ -10,9 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::units::Bytes;
-use crate::{caps, files, paths};
-
-pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+use crate::{caps, files, paths, text};
 
 pub fn is_utf16(start: &[u8]) -> bool {
     start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF")
@@ -44,7 +42,7 @@ pub fn read_from(reader: impl Read, name: &str, cap: Bytes) -> Result<String> {
 pub fn may_need_cleaning(file: &mut File) -> io::Result<bool> {
     let mut reader = BufReader::with_capacity(64 << 10, &mut *file);
     let start = reader.fill_buf()?;
-    let mut found = start.starts_with(BOM) || is_utf16(start);
+    let mut found = start.starts_with(text::BOM) || is_utf16(start);
     while !found {
         let chunk = reader.fill_buf()?;
         if chunk.is_empty() {

@@ -3,6 +3,9 @@
 use std::cmp::Ordering;
 use std::ffi::OsStr;
 
+/// The byte order mark, in UTF-8.
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
+
 /// The one place where bytes become text. Those that are not UTF-8 are written as `\xC7`, so that
 /// names and outputs in another encoding can still be told apart.
 pub fn from_bytes(bytes: &[u8]) -> String {

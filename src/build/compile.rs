@@ -69,7 +69,7 @@ pub fn compile(
 
     let messages =
         text::from_bytes(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", text::from_os(folder.path())), "");
-    // A compiler that ran out of room has cleaned up after itself, so some room is back by now.
+    // A compiler that ran out of disk has removed its files by now, so free space alone would not show it.
     let blames_the_disk = ["No space left", "quota exceeded", "File size limit", "File too large", "SIGXFSZ"]
         .iter()
         .any(|sign| messages.contains(sign));

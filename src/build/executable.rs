@@ -20,10 +20,10 @@ pub const BINARY: &str = "main.bin";
 const JURY_IDLE: Duration = Duration::from_secs(5);
 const COMPILER_IDLE: Duration = Duration::from_secs(20);
 const LEAST_SCRATCH: Bytes = Bytes::from_mib(64);
-/// For runtimes that are told the size of their stack; the JVM takes no more.
+/// The most that `{stack_kb}` can be, since the JVM refuses a larger stack.
 const LARGEST_TOLD_STACK: Bytes = Bytes::from_mib(1024);
 
-/// A language's toolchain, applied to the files in one folder.
+/// Fills in a language's `compile` and `run` commands for the files in one folder.
 #[derive(Clone)]
 pub struct CommandBuilder {
     pub language: Arc<Language>,
@@ -63,7 +63,7 @@ impl Executable {
         paths::name(&self.commands.entry)
     }
 
-    /// What tells this build from any other.
+    /// A hash of all that it was built from.
     pub fn identity(&self) -> &str {
         self.key.as_str()
     }
@@ -117,7 +117,7 @@ impl CommandBuilder {
             Role::Compiler => COMPILER_IDLE,
         };
         let Limits { time, memory, output } = limits;
-        // Compilers keep the usual stack: theirs is a size for each of many threads.
+        // A compiler may start many threads with a stack of this size each, so it does not get the whole limit.
         let stack = if role == Role::Compiler { Bytes::from_mib(64) } else { memory };
         Launch {
             command,

@@ -20,7 +20,7 @@ use crate::sync::locked;
 const BUILDS_TO_PAY_OFF: usize = 4;
 
 #[derive(Serialize, Deserialize)]
-enum Note {
+enum HeaderState {
     Wanted,
     Impossible,
 }
@@ -46,14 +46,14 @@ pub fn find(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result
     let misses = misses.entry(key.clone()).or_default();
     *misses += 1;
     let is_due = match host.cache.recall(&note) {
-        None => return host.cache.remember(&note, &Note::Wanted, Vec::new()).map(|()| None),
-        // A note that is there at the first miss is an earlier command's.
-        Some(Note::Wanted) => *misses == 1 || *misses >= BUILDS_TO_PAY_OFF,
-        Some(Note::Impossible) => false,
+        None => return host.cache.remember(&note, &HeaderState::Wanted, Vec::new()).map(|()| None),
+        // If the note is already there at this session's first miss, an earlier session left it.
+        Some(HeaderState::Wanted) => *misses == 1 || *misses >= BUILDS_TO_PAY_OFF,
+        Some(HeaderState::Impossible) => false,
     };
     let made = if is_due { make(host, commands, sources, header, &key)? } else { None };
     if is_due && made.is_none() {
-        host.cache.remember(&note, &Note::Impossible, Vec::new())?;
+        host.cache.remember(&note, &HeaderState::Impossible, Vec::new())?;
     }
     Ok(made)
 }

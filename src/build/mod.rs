@@ -3,6 +3,7 @@
 mod compile;
 mod executable;
 mod header;
+mod imports;
 mod jvm;
 mod sources;
 mod toolchain;
@@ -39,14 +40,15 @@ pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Bu
     if built.is_ok() || grader.files.is_empty() {
         return Ok(built);
     }
-    // The errors may be the grader's. The problem's own solutions in that language can tell.
+    // The errors may be in the grader. If the problem's own solutions fail with it too, they are.
     let own = problem
         .solutions
         .iter()
         .filter_map(|own| Sources::gather(&host.config, &problem.build_context, &own.program).ok());
     let mut errors = None;
-    for witness in own.filter(|own| own.language.name == language && own.files[&own.entry].origin != origin).take(2) {
-        let Err(messages) = with_grader(witness)? else { return Ok(built) };
+    for known_good in own.filter(|own| own.language.name == language && own.files[&own.entry].origin != origin).take(2)
+    {
+        let Err(messages) = with_grader(known_good)? else { return Ok(built) };
         errors = Some(messages);
     }
     let Some(errors) = errors else { return Ok(built) };
@@ -116,7 +118,7 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
     })
 }
 
-/// A compile error counts only if the toolchain can compile something.
+/// A compile error is the submission's only if the toolchain can compile its sample program.
 fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let built = build_unchecked(host, private, sources)?;
     if built.is_err() {
@@ -170,7 +172,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     Ok(Ok(Executable { commands, key, _entry: entry, origins }))
 }
 
-/// Tries the flags that only make things faster first. A plain build has the last word.
+/// Compiles with the flags that only make things faster. If that fails, a plain build decides.
 fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Compiled> {
     let language = &commands.language;
     let mut commands = commands.clone();

@@ -1,17 +1,18 @@
 //! Gathers the files of a program. The compiler sees a copy of these and nothing else of the user's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::imports::{Gatherer, with_constants};
 use super::jvm;
 use crate::config::{Config, Language};
 use crate::model::{BuildContext, Grader, Imports, Program};
 use crate::paths::At;
-use crate::{caps, encoding, files, paths, text};
+use crate::{caps, files, paths, text};
 
 const MAIN_STEMS: [&str; 2] = ["main", "__main__"];
 
@@ -45,28 +46,19 @@ impl Sources {
         let listed = list(program)?;
         let language = choose_language(config, program, &listed)?;
         let is_folder = program.path().is_dir();
-        let mut gatherer = Gatherer {
-            config,
-            build_context,
-            program,
-            language: &language,
-            own: BTreeMap::new(),
-            library: BTreeMap::new(),
-            size: 0,
-        };
+        let mut gatherer = Gatherer::new(config, build_context, program, &language);
         for path in &listed {
             // With `--lang`, a lone file is the source whatever it is called.
             let is_unit = language.is_source(path) || (!is_folder && listed.len() == 1);
             if is_unit || language.is_header(path) || program.imports == Imports::Package {
-                let source = gatherer.read(path, is_unit)?;
-                gatherer.own.insert(path.clone(), source);
+                gatherer.add(path, is_unit)?;
             }
         }
-        let imported = gatherer.follow_imports()?;
-        let Gatherer { mut own, library, .. } = gatherer;
+        gatherer.follow_imports()?;
+        let Gatherer { mut own, library, imported, .. } = gatherer;
 
         let entry = choose_entry(program, &listed, &own, &imported)?;
-        for (_, source) in own.iter_mut().filter(|(path, _)| imported.contains(path) && **path != entry) {
+        for (_, source) in own.iter_mut().filter(|(path, _)| imported.contains(*path) && **path != entry) {
             source.is_unit = false;
         }
         let base = entry
@@ -85,7 +77,8 @@ impl Sources {
     pub fn add_grader(&mut self, grader: &Grader, build_context: &BuildContext) -> Result<()> {
         let folder = self.entry.parent().unwrap_or(Path::new("")).to_owned();
         let is_replaced = |name: &PathBuf| grader.files.iter().any(|(own, _)| folder.join(own) == *name);
-        // The entry may be a copy of the grader; or the only file, which just happens to have its name.
+        // A submission's entry with the name of a grader's file is either a copy of the grader, to be
+        // replaced, or the only file, which must then be renamed to survive.
         if is_replaced(&self.entry) {
             let other = self.units().map(|(name, _)| name.clone()).find(|name| !is_replaced(name));
             match other {
@@ -117,7 +110,7 @@ impl Sources {
         Ok(())
     }
 
-    /// The other files that could have been the one to start from, where only one is.
+    /// In a language that starts from one file, the other files that might have been meant.
     pub fn other_entry_candidates(&self) -> Vec<String> {
         let starts_from_one = [&self.language.compile, &self.language.run]
             .iter()
@@ -133,7 +126,7 @@ impl Sources {
         self.files.iter().filter(|(_, source)| source.is_unit)
     }
 
-    /// Compilers go by the extension, and javac by the name as well.
+    /// Gives each file the extension that its compiler expects, and for javac the name of its public class.
     fn rename_for_compiler(&mut self) {
         let language = self.language.clone();
         let extensions = [&language.extensions[..], &language.borrowed_extensions].concat();
@@ -177,7 +170,7 @@ fn list(program: &Program) -> Result<Vec<PathBuf>> {
         let walk = WalkDir::new(&path).min_depth(1).max_depth(caps::NESTING).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(is_wanted) {
             let file = entry.at(given)?.into_path();
-            // A link in a submission must not bring in what its author could not hand in.
+            // A link that leads out of a submission could bring in the answers, or somebody else's work.
             if file.is_file() && (is_packaged || file.canonicalize().is_ok_and(|target| target.starts_with(&real))) {
                 listed.push(file);
             }
@@ -194,7 +187,7 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
     let known: Vec<(&PathBuf, &Arc<Language>)> =
         listed.iter().filter_map(|path| Some((path, config.language_of(path)?))).collect();
     let votes = |language: &Language| known.iter().filter(|(_, other)| other.name == language.name).count();
-    // A script beside a real source is more likely there to build it.
+    // The language with the most files wins, but a shell script beside other sources is probably a build script.
     let choice = known.iter().rev().max_by_key(|(_, language)| (!language.allow_processes, votes(language)));
     let Some(&(path, language)) = choice else {
         let shown = paths::shown(program.path());
@@ -217,7 +210,7 @@ fn choose_entry(
     program: &Program,
     listed: &[PathBuf],
     own: &BTreeMap<PathBuf, Source>,
-    imported: &[PathBuf],
+    imported: &BTreeSet<PathBuf>,
 ) -> Result<PathBuf> {
     let units = || listed.iter().filter(|path| own.get(*path).is_some_and(|source| source.is_unit));
     let is_asked_for = |path: &&PathBuf| {
@@ -226,147 +219,8 @@ fn choose_entry(
     let is_main = |path: &&PathBuf| MAIN_STEMS.contains(&&*paths::stem(path).to_lowercase());
     (listed.iter().filter(|path| own.contains_key(*path)).find(is_asked_for))
         .or_else(|| units().find(is_main))
-        .or_else(|| units().find(|path| !imported.contains(path)))
+        .or_else(|| units().find(|path| !imported.contains(*path)))
         .or_else(|| units().next())
         .cloned()
         .with_context(|| format!("{}: holds no source file", paths::shown(program.path())))
-}
-
-struct Gatherer<'a> {
-    config: &'a Config,
-    build_context: &'a BuildContext,
-    program: &'a Program,
-    language: &'a Language,
-    /// By their path: they keep their places among each other.
-    own: BTreeMap<PathBuf, Source>,
-    /// Found in an include folder, by their name there.
-    library: BTreeMap<PathBuf, Source>,
-    size: u64,
-}
-
-impl Gatherer<'_> {
-    fn read(&mut self, path: &Path, is_unit: bool) -> Result<Source> {
-        let is_packaged = self.program.imports == Imports::Package;
-        let mut content = match self.virtual_files(path) {
-            Some(text) => text.clone().into_bytes(),
-            None => files::read(path, caps::SOURCE_SIZE)?,
-        };
-        if is_unit || self.language.is_source(path) || self.language.is_header(path) {
-            content = files::head(encoding::decoded(&content[..]), u64::MAX).at(path)?;
-            if let Some(encoding) = self.config.legacy_encoding
-                && str::from_utf8(&content).is_err()
-            {
-                content = encoding.decode(&content).0.into_owned().into_bytes();
-            }
-        }
-        if is_packaged {
-            self.config.check_within(&self.build_context.bounds, path)?;
-            content = with_constants(content, self.build_context);
-        }
-        self.size += content.len() as u64;
-        let shown = || paths::shown(self.program.path());
-        ensure!(self.size <= caps::SOURCE_SIZE.0, "{}: larger than the limit of {}", shown(), caps::SOURCE_SIZE);
-        ensure!(
-            self.own.len() + self.library.len() < caps::SOURCE_FILES,
-            "{}: has more than {} files",
-            shown(),
-            caps::SOURCE_FILES
-        );
-        Ok(Source { content, origin: path.into(), is_unit, is_from_grader: false })
-    }
-
-    /// Brings in what the sources import and may have. Returns the own files that some other imports.
-    fn follow_imports(&mut self) -> Result<Vec<PathBuf>> {
-        let is_code = |path: &Path, source: &Source| source.is_unit || self.language.is_header(path);
-        let mut pending: Vec<(PathBuf, Source)> =
-            self.own.clone().into_iter().filter(|(path, source)| is_code(path, source)).collect();
-        let mut imported = Vec::new();
-        while let Some((place, importer)) = pending.pop() {
-            for name in self.imports_of(&importer)? {
-                let beside = paths::normalized(&paths::folder_of(&place).join(&name));
-                if place.is_absolute()
-                    && beside != place
-                    && (self.own.contains_key(&beside) || self.may_import(&beside))
-                {
-                    if !self.own.contains_key(&beside) {
-                        let source = self.read(&beside, false)?;
-                        self.own.insert(beside.clone(), source.clone());
-                        pending.push((beside.clone(), source));
-                    }
-                    imported.push(beside);
-                } else if let Some((name, path)) = [beside, name].into_iter().find_map(|name| self.in_library(name))
-                    && !self.library.contains_key(&name)
-                {
-                    let source = self.read(&path, false)?;
-                    self.library.insert(name.clone(), source.clone());
-                    pending.push((name, source));
-                }
-            }
-        }
-        Ok(imported)
-    }
-
-    /// The relative paths that a source may mean. One that ends in a slash means a folder's files.
-    fn imports_of(&self, source: &Source) -> Result<Vec<PathBuf>> {
-        let (folder, mut names) = (paths::folder_of(&source.origin), Vec::new());
-        for import in &self.language.imports {
-            for groups in import.pattern.regex()?.captures_iter(&source.content) {
-                for template in &import.paths {
-                    let mut name = Vec::new();
-                    groups.expand(template.replace("{stem}", &paths::stem(&source.origin)).as_bytes(), &mut name);
-                    match text::from_bytes(&name) {
-                        absolute if absolute.starts_with('/') => {}
-                        module if module.ends_with('/') && folder.join(&module).is_dir() => {
-                            let inside = files::descendants(&folder.join(module)).unwrap_or_default();
-                            names.extend(inside.iter().map(|path| PathBuf::from(paths::below(folder, path))));
-                        }
-                        file => names.push(file.into()),
-                    }
-                }
-            }
-        }
-        Ok(names)
-    }
-
-    fn may_import(&self, path: &Path) -> bool {
-        let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
-            return self.virtual_files(path).is_some();
-        };
-        let is_header = self.language.is_header(&real);
-        let mut homes = self
-            .program
-            .paths
-            .iter()
-            .filter_map(|given| (if given.is_dir() { given } else { paths::folder_of(given) }).canonicalize().ok());
-        let is_allowed = match self.program.imports {
-            Imports::Headers => is_header && homes.any(|home| real.parent() == Some(&home)),
-            Imports::Folder => homes.any(|home| real.starts_with(home)),
-            Imports::Package => true,
-        };
-        let is_library = self.config.include.iter().any(|folder| real.starts_with(folder));
-        (is_allowed || is_library) && (is_header || self.config.language_of(&real).is_some())
-    }
-
-    fn in_library(&self, name: PathBuf) -> Option<(PathBuf, PathBuf)> {
-        let packaged = self.build_context.include.iter().filter(|_| self.program.imports == Imports::Package);
-        // Without an extension, as `<atcoder/all>`; never a test or a note that lies there too.
-        let is_code = name.extension().is_none() || self.language.is_header(&name) || self.language.is_source(&name);
-        let mut paths = packaged.chain(&self.config.include).map(|folder| folder.join(&name));
-        let path = paths.find(|path| is_code && paths::stays_inside(&name) && path.is_file())?;
-        Some((paths::normalized(&name), path))
-    }
-
-    fn virtual_files(&self, path: &Path) -> Option<&String> {
-        let found = self.build_context.virtual_files.iter().find(|(virtual_files, _)| virtual_files == path);
-        found.filter(|_| self.program.imports == Imports::Package).map(|(_, text)| text)
-    }
-}
-
-fn with_constants(content: Vec<u8>, build_context: &BuildContext) -> Vec<u8> {
-    match String::from_utf8(content) {
-        Ok(text) => {
-            build_context.constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into_bytes()
-        }
-        Err(binary) => binary.into_bytes(),
-    }
 }

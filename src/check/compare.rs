@@ -1,4 +1,4 @@
-//! Compares two texts as streams of gaps and tokens, leaping over the stretches that are equal.
+//! Compares two texts as streams of gaps and tokens, skipping quickly over the stretches that are equal.
 
 use std::io::{
     Read, {self},
@@ -6,7 +6,7 @@ use std::io::{
 
 use super::stream::{LOOKAHEAD, Stream};
 use crate::model::{Comparison, Mismatch, Spacing, Tolerance};
-use crate::{encoding, text};
+use crate::text;
 
 /// A longer token is compared piece by piece, and never as a number.
 const PIECE: usize = LOOKAHEAD / 4;
@@ -20,7 +20,7 @@ pub struct Difference {
 #[derive(Default, PartialEq)]
 struct Gap {
     breaks: u64,
-    /// Hashes, since a gap may be of any length: of all of it, and of what follows its last break.
+    /// Hashes of the whole gap, and of what follows its last line break. A gap may be too long to keep.
     whole: u64,
     indent: u64,
 }
@@ -82,7 +82,7 @@ impl<E: Read, G: Read> Pair<E, G> {
         if !is_same && !self.rules.tolerance.is_some_and(|tolerance| are_close(expected, got, tolerance)) {
             return Ok(false);
         }
-        // What is left of a long token must still be too long for a number.
+        // A long token is passed in pieces, so that no tail of it is short enough to be read as a number.
         let [expected, got] = [expected.len(), got.len()].map(|length| if length > 2 * PIECE { PIECE } else { length });
         self.expected.advance(expected);
         self.got.advance(got);
@@ -123,8 +123,8 @@ fn token(ahead: &[u8]) -> &[u8] {
 }
 
 fn skip_bom(stream: &mut Stream<impl Read>) -> io::Result<()> {
-    if stream.ahead()?.starts_with(encoding::BOM) {
-        stream.advance(encoding::BOM.len());
+    if stream.ahead()?.starts_with(text::BOM) {
+        stream.advance(text::BOM.len());
     }
     Ok(())
 }
@@ -173,7 +173,7 @@ fn common_length(a: &[u8], b: &[u8]) -> usize {
 }
 
 fn are_close(expected: &[u8], got: &[u8], tolerance: Tolerance) -> bool {
-    // Being finite rules out `nan` and `inf`, which are words here.
+    // `nan` and `inf` parse as numbers, but are compared as words.
     let number = |token: &[u8]| {
         str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite() && token.len() <= PIECE)
     };

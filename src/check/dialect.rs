@@ -52,7 +52,7 @@ impl Dialect {
         }
     }
 
-    /// The jury's verdict. An error means that it has failed, or has answered nonsense.
+    /// The jury's verdict. An error means that the jury failed, and is a sentence without its subject.
     pub fn interpret(self, reply: &JuryReply<'_>, scale: Scale) -> Result<TestResult> {
         let (is_accepted, award, message) = match self {
             Self::Testlib => testlib(reply)?,

@@ -1,4 +1,4 @@
-//! A window that slides over a text of any size, and can say what is around it.
+//! Reads a text of any size through a small buffer, and gives excerpts around the current place.
 
 use std::io::{
     Read, {self},
@@ -117,7 +117,7 @@ fn clip(line: &[u8], around: usize) -> String {
     format!("{}{}{}", mark(start > 0), text::from_bytes(&line[start..end]), mark(end < line.len()))
 }
 
-/// Closes up the carriage returns in place, and returns the new length.
+/// Removes the carriage returns in place, and returns the new length.
 fn drop_returns(bytes: &mut [u8]) -> usize {
     let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
     let mut kept = first;

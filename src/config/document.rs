@@ -1,4 +1,4 @@
-//! A TOML file whose errors name the file and the line, and suggest a mend.
+//! A TOML file whose errors name the file and the line, and suggest a correction.
 
 use std::path::{Path, PathBuf};
 
@@ -39,7 +39,7 @@ impl Document {
         })
     }
 
-    /// Parses one of the judge's own files. A later format is named as such, not by its new keys.
+    /// Parses one of the judge's own files. The error for a later format says so, and does not list its new keys as unknown.
     pub fn parse_versioned<T: DeserializeOwned>(&self) -> Result<T> {
         #[derive(Deserialize)]
         struct Versioned {

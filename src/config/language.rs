@@ -25,7 +25,7 @@ pub struct Language {
     pub borrowed_extensions: Vec<String>,
     /// Extensions of files that are only ever imported.
     pub headers: Vec<String>,
-    /// Claims the scripts of the language that this one is like, by their first line.
+    /// A script of the `like` language is taken for this one if its `#!` line matches.
     pub shebang: Option<Pattern>,
     pub compile: Words,
     /// Dropped if the toolchain turns out not to support them.
@@ -52,7 +52,7 @@ pub struct Language {
     pub out_of_memory: Vec<String>,
     /// Patterns that find the cause of a crash on standard error.
     pub crash: Vec<Pattern>,
-    /// Text that marks a line on standard error as the runtime's own business.
+    /// A line of standard error that holds one of these is the runtime's own, and is not shown.
     pub noise: Vec<String>,
     /// A program that must compile, to tell a broken toolchain from a broken submission.
     pub sample: Option<String>,
@@ -70,7 +70,7 @@ pub struct CheckedBuild {
 }
 
 impl Language {
-    /// The programs that must be installed. The first speaks for the toolchain.
+    /// The programs that must be installed. The first is the one that is asked for the version.
     pub fn tools(&self) -> Vec<&str> {
         let commands = [&self.compile, &self.run].into_iter().filter_map(|command| command.0.first());
         commands.filter(|tool| !tool.starts_with('{')).map(String::as_str).collect()
@@ -124,13 +124,13 @@ impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Deserialize)]
         #[serde(untagged, expecting = "expected text or a list of words")]
-        enum Written {
+        enum LineOrList {
             Line(Scalar),
             List(Vec<Scalar>),
         }
-        match Written::deserialize(deserializer)? {
-            Written::List(words) => Ok(Self(words.into_iter().map(|word| word.0).collect())),
-            Written::Line(line) => shlex::split(&line.0).map(Self).ok_or(de::Error::custom("a quote is not closed")),
+        match LineOrList::deserialize(deserializer)? {
+            LineOrList::List(words) => Ok(Self(words.into_iter().map(|word| word.0).collect())),
+            LineOrList::Line(line) => shlex::split(&line.0).map(Self).ok_or(de::Error::custom("a quote is not closed")),
         }
     }
 }

@@ -12,7 +12,7 @@ pub struct Problem {
     pub name: String,
     pub aliases: Vec<String>,
     pub title: String,
-    /// The format it came from. Only ever shown.
+    /// The name of the format that it came from. No rule depends on it.
     pub format: &'static str,
     pub root: PathBuf,
     /// What no program may read, wherever it lies: the folder or archive, and its workspace.
@@ -39,12 +39,12 @@ pub struct Problem {
     pub notes: Vec<String>,
     /// What the package declares but `verify` cannot check.
     pub unchecked: Vec<String>,
-    /// The errors for solutions that it names but does not have. Judging can do without those.
+    /// An error for each solution that it names but does not have. Only `verify` and `regen` need those.
     pub missing: Vec<String>,
 }
 
 impl Problem {
-    /// Why there is no reference solution, and which flag gives one.
+    /// The error for a missing reference solution. `flag` is the one with which the user can give another.
     pub fn lacks_reference(&self, flag: &str) -> String {
         let unset =
             || format!("{} has no reference solution; set `reference` in problem.toml, or pass {flag} FILE", self.name);
@@ -94,7 +94,7 @@ impl Test {
     }
 }
 
-/// What sets one test apart from the rest of its problem.
+/// Settings that one test may have for itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TestOptions {
     pub solution_arguments: Vec<String>,
@@ -119,10 +119,10 @@ impl TestOptions {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
     OutOf(f64),
-    /// Nothing: the checker must give points, and they count as they are.
+    /// There is no maximum. The checker must give points, and they count as they are.
     Open,
     /// The checker may only accept or reject.
     PassFail,
-    /// Points are allowed, and mean nothing.
+    /// The checker may give points, but they do not count.
     Ignored,
 }

@@ -9,7 +9,7 @@ pub struct Program {
     pub language: Option<String>,
     /// The name of the file to start from.
     pub entry: Option<String>,
-    /// Added to the compiler's.
+    /// Added to the compiler's flags.
     pub flags: Vec<String>,
     pub imports: Imports,
 }
@@ -28,34 +28,34 @@ impl Program {
 /// Which other source files a program may pull in, beside the user's libraries.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Imports {
-    /// Only headers right beside it: its neighbours are other people's work.
+    /// Only headers in the same folder, since the sources there may be other students' work.
     Headers,
     /// Sources in its folder and below.
     #[default]
     Folder,
-    /// Any in the problem's package.
+    /// Any source in the problem's package.
     Package,
 }
 
-/// What a problem's own programs are built with.
+/// What a problem's own programs are built with, beside their sources.
 #[derive(Clone, Debug, Default)]
 pub struct BuildContext {
     /// The folders that belong to the package. No link or import may lead elsewhere.
     pub bounds: Vec<PathBuf>,
     /// Searched for imports.
     pub include: Vec<PathBuf>,
-    /// Files that the package expects to be written into it, with their content.
+    /// Files that the package's own tool would write into it, such as `params.h`, with their content.
     pub virtual_files: Vec<(PathBuf, String)>,
     /// Text to replace in sources.
     pub constants: Vec<(String, String)>,
 }
 
-/// What the problem adds to each submission in one language.
+/// A function grader: the files that the problem adds to each submission in one language.
 #[derive(Clone, Debug, Default)]
 pub struct Grader {
     /// Without one, it serves every language that has no grader of its own.
     pub language: Option<String>,
-    /// By their name beside the submission.
+    /// Each file's name beside the submission, and where it comes from.
     pub files: Vec<(PathBuf, PathBuf)>,
     /// The file that the program starts from, if not the submission's.
     pub entry: Option<PathBuf>,

@@ -27,8 +27,9 @@ pub struct Group {
 pub enum Member {
     Test {
         test: usize,
-        /// What it scores when passed in full, and when failed.
+        /// What it scores when passed in full.
         accept_score: f64,
+        /// What it scores when failed.
         reject_score: f64,
     },
     Group(usize),
@@ -48,7 +49,7 @@ pub enum Aggregation {
     Sum,
     Max,
     Mean,
-    /// The points, times each member's share of them.
+    /// The group's points, multiplied by the share of them that each member earned.
     Product,
     /// The points, if each member's share is above 0 and at most this.
     Threshold(f64),
@@ -61,18 +62,19 @@ pub enum Aggregation {
 /// What becomes of the members after one that failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum AfterFailure {
-    /// They run while they can change the score.
+    /// They are skipped once they can no longer change the score.
     #[default]
     Skip,
-    /// They do not count.
+    /// They are skipped, and do not count.
     Stop,
+    /// They all run.
     Continue,
 }
 
-/// How the members' verdicts make the one that the group passes upwards.
+/// How the members' verdicts make the group's. By default it is that of the first member that failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct VerdictRule {
-    pub worst_not_first: bool,
+    pub takes_worst: bool,
     pub accepts_if_any: bool,
     pub accepts_always: bool,
 }
@@ -136,8 +138,9 @@ impl Scoring {
         tests
     }
 
-    /// The groups whose grades go into one's, as members or by `requires`. In a cycle, it is among them.
-    pub fn required_by(&self, group: usize) -> Vec<usize> {
+    /// The groups that a group depends on, directly or not, as members or through `requires`.
+    /// If it is part of a cycle, it is among them itself.
+    pub fn dependencies_of(&self, group: usize) -> Vec<usize> {
         let mut seen = vec![false; self.groups.len()];
         let mut pending = vec![group];
         while let Some(next) = pending.pop() {
@@ -151,6 +154,6 @@ impl Scoring {
 
     /// A group that requires itself, if there is one.
     pub fn cycle(&self) -> Option<usize> {
-        (0..self.groups.len()).find(|&group| self.required_by(group).contains(&group))
+        (0..self.groups.len()).find(|&group| self.dependencies_of(group).contains(&group))
     }
 }

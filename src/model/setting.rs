@@ -39,7 +39,7 @@ pub struct Validator {
     pub success: i32,
     /// Whether the input's path comes before the other arguments.
     pub takes_path: bool,
-    /// What it is given for an input that belongs nowhere yet.
+    /// Its arguments for an input that is not one of the problem's tests.
     pub default_arguments: Vec<String>,
     pub cases: Vec<Validation>,
 }
@@ -49,7 +49,7 @@ pub struct Validation {
     pub test: usize,
     pub arguments: Vec<String>,
     pub subtask: Option<String>,
-    /// The subtask does not hold the test, and the question is whether it could.
+    /// The subtask does not list the test. If the test is valid for it anyway, `verify` says so.
     pub is_outside_subtask: bool,
 }
 
@@ -70,7 +70,7 @@ pub struct Solution {
 pub enum Expectation {
     /// The report's verdict is one of these.
     Verdict(Vec<Verdict>),
-    /// The verdict that the root group rules is one of these.
+    /// The root group's verdict, by its own rule, is one of these.
     GroupVerdict(Vec<Verdict>),
     /// A group's score lies in this range.
     Score { group: usize, least: f64, most: f64 },

@@ -49,7 +49,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         meta.memory_limit.map(|bytes| Limit(Bytes(bytes.min(1 << 40)))),
         None,
     );
-    pairing::find(&root, Search::UsualPlaces)?.give_to(problem);
+    pairing::find(&root, Search::UsualPlaces)?.move_into(problem);
     problem.tests_folder = None;
 
     let mut groups = Vec::new();

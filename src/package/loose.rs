@@ -15,7 +15,7 @@ static GROUPED: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[^0-9]*([0-9]+)(?:[-_.][0-9]+|[a-z]{1,2})$").expect("a valid pattern"));
 
 pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
-    pairing::find(&problem.root, search)?.give_to(problem);
+    pairing::find(&problem.root, search)?.move_into(problem);
     problem.tests.iter_mut().for_each(|test| test.is_sample = is_sample(&test.name));
     if let Some(checker) =
         files::children(&problem.root)?.iter().find(|path| ["check", "checker"].contains(&&*paths::stem(path)))

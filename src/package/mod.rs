@@ -6,6 +6,7 @@ mod ioi;
 mod kattis;
 mod library_checker;
 mod loose;
+mod naming;
 mod native;
 mod pairing;
 mod polygon;
@@ -44,7 +45,7 @@ const FORMATS: [(&str, &[&str], Loader); 6] = [
 pub enum Search {
     /// The user named the folder, so all of it is meant.
     Everywhere,
-    /// It may be anything, the home folder too.
+    /// The folder was guessed and may be anything, even the home folder, so only likely places are searched.
     UsualPlaces,
 }
 
@@ -177,7 +178,7 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         problem.tests.iter().flat_map(|test| [&test.input, &test.answer]).chain(placed.map(|(_, origin)| origin))
     {
         let kind = path.symlink_metadata().ok().map(|file| file.file_type());
-        // Only a link, or the first file of a folder, can lead anywhere new.
+        // A plain file is where its folder is, so each folder is checked once.
         if kind.is_some_and(|kind| kind.is_symlink()) {
             config.check_within(&problem.build_context.bounds, path)?;
         } else if safe_folders.insert(paths::folder_of(path)) {

@@ -5,14 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::naming::{Classified, FileRole, NamingStyle, classify, role_of, without_role_folders};
 use super::{Search, shared};
 use crate::model::{Problem, Test};
 use crate::paths::At;
 use crate::{files, paths, text};
 
-const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
-/// In order of preference, should a test have several.
-const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou"];
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
 #[derive(Default)]
@@ -27,27 +25,11 @@ pub struct FoundTests {
 
 impl FoundTests {
     /// Moves the tests into a problem, with a note of the files that are left over.
-    pub fn give_to(self, problem: &mut Problem) {
+    pub fn move_into(self, problem: &mut Problem) {
         problem.notes.extend(shared::unpaired_note(&self.folder, &self.unpaired));
         problem.tests = self.tests;
         problem.tests_folder = self.is_own_style.then_some(self.folder);
     }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum NamingStyle {
-    /// `1.in`
-    Extension,
-    /// `in/1.txt`, `input1.txt`, `task.in.1`, `I.1`
-    Word,
-    /// `01`, beside `01.a`
-    Bare,
-}
-
-enum FileRole {
-    Input,
-    /// With its place in [`ANSWER_WORDS`].
-    Answer(usize),
 }
 
 /// The tests under `tests/` or `test/`, else those in the folder itself.
@@ -78,12 +60,13 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
     let mut inputs: BTreeMap<NamingStyle, Vec<(String, PathBuf)>> = BTreeMap::new();
     let mut answers: HashMap<String, (usize, PathBuf)> = HashMap::new();
     for path in paths {
-        match classify(&paths::below(folder, &path)) {
-            Some((style, FileRole::Input, name)) => inputs.entry(style).or_default().push((name, path)),
-            Some((_, FileRole::Answer(rank), name)) if answers.get(&name).is_none_or(|(best, _)| rank < *best) => {
-                drop(answers.insert(name, (rank, path)))
+        let Some(Classified { style, role, test }) = classify(&paths::below(folder, &path)) else { continue };
+        match role {
+            FileRole::Input => inputs.entry(style).or_default().push((test, path)),
+            FileRole::Answer(rank) if answers.get(&test).is_none_or(|(best, _)| rank < *best) => {
+                drop(answers.insert(test, (rank, path)))
             }
-            _ => {}
+            FileRole::Answer(_) => {}
         }
     }
     // The commonest style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
@@ -125,65 +108,6 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
     found.unpaired = strays.chain(leftovers).collect();
     found.unpaired.sort();
     Ok(found)
-}
-
-fn role_of(word: &str) -> Option<FileRole> {
-    let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
-    INPUT_WORDS
-        .iter()
-        .any(is_word)
-        .then_some(FileRole::Input)
-        .or_else(|| ANSWER_WORDS.iter().position(is_word).map(FileRole::Answer))
-}
-
-/// The role of a folder or of a word in a name; `a` and `sol` are too common there to mean one.
-fn role_of_part(word: &str) -> Option<FileRole> {
-    role_of(word).filter(|_| !["a", "ok"].contains(&&*word.to_lowercase()))
-}
-
-fn without_role_folders(name: &str) -> String {
-    let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));
-    folders
-        .split('/')
-        .filter(|folder| !folder.is_empty() && role_of_part(folder).is_none())
-        .chain([file])
-        .collect::<Vec<_>>()
-        .join("/")
-}
-
-/// What a file is, and the name of its test: its path less whatever tells input from answer.
-fn classify(path: &str) -> Option<(NamingStyle, FileRole, String)> {
-    let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    if let Some(role) = role_of(extension) {
-        let name = format!("{folder}{stem}");
-        let is_apart = matches!(role, FileRole::Answer(_))
-            && !folder.split('/').any(|part| matches!(role_of_part(part), Some(FileRole::Input)));
-        return Some((NamingStyle::Extension, role, if is_apart { without_role_folders(&name) } else { name }));
-    }
-    let is_data = ["txt", "dat"].contains(&&*extension.to_lowercase());
-    if !is_data && !extension.is_empty() && !extension.contains(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let file = if is_data { stem } else { file };
-    let words = file.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    let in_name = match file.split_once('.') {
-        Some(("I", number)) => Some((FileRole::Input, number.into())),
-        Some(("O", number)) => Some((FileRole::Answer(0), number.into())),
-        _ => words.rev().find_map(|word| {
-            let start = word.as_ptr().addr() - file.as_ptr().addr();
-            let (before, after) = (&file[..start], file[start + word.len()..].trim_start_matches(['.', '_', '-']));
-            Some((role_of_part(word)?, format!("{before}{after}").trim_end_matches(['.', '_', '-']).to_owned()))
-        }),
-    };
-    match in_name.or_else(|| Some((folder.rsplit('/').find_map(role_of_part)?, file.into()))) {
-        Some((role, name)) => Some((
-            NamingStyle::Word,
-            role,
-            without_role_folders(&format!("{folder}{name}")).trim_end_matches('/').into(),
-        )),
-        None => extension.is_empty().then(|| (NamingStyle::Bare, FileRole::Input, path.into())),
-    }
 }
 
 #[cfg(test)]

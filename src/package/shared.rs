@@ -72,7 +72,7 @@ pub fn find_source(config: &Config, root: &Path, stems: &[&str]) -> Result<Optio
     for stem in stems.iter().map(|stem| root.join(stem)) {
         let mut namesakes = files::children(paths::folder_of(&stem))?;
         namesakes.retain(|path| paths::stem(path) == paths::name(&stem) && path.is_file());
-        // Where there is a choice, C++ is the one that the setters kept up.
+        // Of several languages, C++ is the one that setters most often keep up to date.
         namesakes.sort_by_key(|path| paths::extension(path) != "cpp");
         match namesakes.iter().find(|path| config.language_of(path).is_some()) {
             Some(source) => return Ok(Some(source.clone())),

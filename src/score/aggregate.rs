@@ -1,4 +1,4 @@
-//! From the results of tests to the grade of each group.
+//! From the results of tests to the result of each group.
 
 use anyhow::{Result, ensure};
 
@@ -9,7 +9,7 @@ use crate::model::{
 /// Runs a problem's run_grader program, with its arguments, on a group's members.
 pub type RunGrader<'a> = dyn FnMut(&Program, &[String], &[GroupResult]) -> Result<(Verdict, f64)> + 'a;
 
-/// So near to full marks, a score differs from them only by rounding: three thirds make a whole.
+/// A score this close to full marks is full marks, since three thirds need not add up exactly.
 const ROUNDING: f64 = 1e-5;
 const WORST_FIRST: [Verdict; 6] = [Verdict::Je, Verdict::Re, Verdict::Mle, Verdict::Tle, Verdict::Ole, Verdict::Wa];
 
@@ -18,11 +18,15 @@ pub fn score_groups(
     results: &[Option<TestResult>],
     run_grader: &mut RunGrader<'_>,
 ) -> Result<Vec<GroupResult>> {
-    let mut scorer = Scorer { scoring, results, run_grader, grades: vec![None; scoring.groups.len()] };
+    let mut scorer = Scorer { scoring, results, run_grader, group_results: vec![None; scoring.groups.len()] };
     let rounded = |(index, group): (usize, &Group)| {
-        let grade = scorer.group(index)?;
-        let score = if grade.score == group.points { grade.score } else { (grade.score * 1e6).round() / 1e6 + 0.0 };
-        Ok(GroupResult { score, ..grade })
+        let group_result = scorer.group(index)?;
+        let score = if group_result.score == group.points {
+            group_result.score
+        } else {
+            (group_result.score * 1e6).round() / 1e6 + 0.0
+        };
+        Ok(GroupResult { score, ..group_result })
     };
     scoring.groups.iter().enumerate().map(rounded).collect()
 }
@@ -31,20 +35,20 @@ struct Scorer<'a, 'g> {
     scoring: &'a Scoring,
     results: &'a [Option<TestResult>],
     run_grader: &'a mut RunGrader<'g>,
-    grades: Vec<Option<GroupResult>>,
+    group_results: Vec<Option<GroupResult>>,
 }
 
 impl Scorer<'_, '_> {
     fn group(&mut self, index: usize) -> Result<GroupResult> {
-        if let Some(grade) = self.grades[index] {
-            return Ok(grade);
+        if let Some(group_result) = self.group_results[index] {
+            return Ok(group_result);
         }
         let group = &self.scoring.groups[index];
         let mut members = Vec::new();
         for &member in &group.members {
-            let grade = self.member(member)?;
-            members.push(grade);
-            if grade.verdict.is_failure() && group.after_failure == AfterFailure::Stop {
+            let group_result = self.member(member)?;
+            members.push(group_result);
+            if group_result.verdict.is_failure() && group.after_failure == AfterFailure::Stop {
                 break;
             }
         }
@@ -59,16 +63,17 @@ impl Scorer<'_, '_> {
         ensure!(score <= points + ROUNDING, "group `{name}` scored {score}, above its maximum of {points}");
         let score = if score >= points - ROUNDING { points } else { score };
 
-        let mut grade = GroupResult { verdict, score, is_perfect: members.iter().all(|member| member.is_perfect) };
+        let mut group_result =
+            GroupResult { verdict, score, is_perfect: members.iter().all(|member| member.is_perfect) };
         for &required in &group.requires {
             if !self.group(required)?.is_perfect {
-                grade = GroupResult {
+                group_result = GroupResult {
                     verdict: if verdict.is_failure() { verdict } else { Verdict::Skip },
                     ..GroupResult::default()
                 };
             }
         }
-        Ok(*self.grades[index].insert(grade))
+        Ok(*self.group_results[index].insert(group_result))
     }
 
     fn member(&mut self, member: Member) -> Result<GroupResult> {
@@ -95,7 +100,7 @@ fn group_verdict(verdict_rule: VerdictRule, members: &[GroupResult]) -> Verdict 
     if verdict_rule.accepts_always || (verdict_rule.accepts_if_any && has(&Verdict::Ac)) {
         return Verdict::Ac;
     }
-    let failure = if verdict_rule.worst_not_first {
+    let failure = if verdict_rule.takes_worst {
         WORST_FIRST.into_iter().find(has)
     } else {
         members.iter().map(|member| member.verdict).find(|verdict| verdict.is_failure())

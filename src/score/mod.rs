@@ -1,4 +1,4 @@
-//! Folds test results into scores, and knows which tests can still matter.
+//! Turns test results into scores, and knows which tests can still matter.
 
 mod aggregate;
 pub mod expectations;
@@ -11,12 +11,16 @@ pub use relevance::Relevance;
 
 use crate::model::{GroupResult, Scoring, SubtaskResult, TestResult, Verdict};
 
-pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[GroupResult]) -> Vec<SubtaskResult> {
+pub fn subtasks(
+    scoring: &Scoring,
+    results: &[Option<TestResult>],
+    group_results: &[GroupResult],
+) -> Vec<SubtaskResult> {
     let summaries = scoring.subtasks().map(|(index, group)| {
         let tests = scoring.tests_of(index);
         let verdicts = || tests.iter().map(|&test| verdict_of(results, test));
-        let score = grades[index].score;
-        let failed = group.requires.iter().filter(|&&required| !grades[required].is_perfect);
+        let score = group_results[index].score;
+        let failed = group.requires.iter().filter(|&&required| !group_results[required].is_perfect);
         let blocked_by: Vec<String> = failed.map(|&required| scoring.groups[required].name.clone()).collect();
         let verdict = match verdicts().find(|verdict| verdict.is_failure()) {
             Some(failure) => failure,
@@ -32,7 +36,7 @@ pub fn subtasks(scoring: &Scoring, results: &[Option<TestResult>], grades: &[Gro
 
 /// A submission's verdict, given the test that [`deciding_test`] names.
 pub fn verdict(scoring: &Scoring, results: &[Option<TestResult>], deciding_test: Option<usize>, score: f64) -> Verdict {
-    // On an open scale a test cannot tell that its credit is partial; only the total can.
+    // Where a checker's points have no maximum, only the total shows that the credit is partial.
     let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
     match deciding_test {
         Some(test) => verdict_of(results, test),

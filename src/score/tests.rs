@@ -34,10 +34,10 @@ fn nested() -> impl Strategy<Value = Scoring> {
     let rules = prop::collection::vec(any::<(bool, bool, bool, bool)>(), 5);
     (subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Max, Aggregation::Mean]), rules).prop_map(
         |(mut scoring, rules)| {
-            for (group, (stops, accepts_if_any, worst_not_first, reverses)) in scoring.groups.iter_mut().zip(rules) {
+            for (group, (stops, accepts_if_any, takes_worst, reverses)) in scoring.groups.iter_mut().zip(rules) {
                 group.requires.clear();
                 group.after_failure = if stops { AfterFailure::Stop } else { AfterFailure::Continue };
-                group.verdict_rule = VerdictRule { accepts_if_any, worst_not_first, accepts_always: false };
+                group.verdict_rule = VerdictRule { accepts_if_any, takes_worst, accepts_always: false };
                 if reverses {
                     group.members.reverse();
                 }
@@ -47,7 +47,7 @@ fn nested() -> impl Strategy<Value = Scoring> {
     )
 }
 
-fn grades(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<GroupResult> {
+fn group_results(scoring: &Scoring, results: &[Option<TestResult>]) -> Vec<GroupResult> {
     score_groups(scoring, results, &mut |_, _, _| unreachable!()).unwrap()
 }
 
@@ -69,7 +69,7 @@ proptest! {
         scoring in subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Product, Aggregation::AllOrNothing, Aggregation::Threshold(0.5)]),
         results in results(),
     ) {
-        let scores = |results| grades(&scoring, results).iter().map(|grade| grade.score).collect::<Vec<_>>();
+        let scores = |results| group_results(&scoring, results).iter().map(|group_result| group_result.score).collect::<Vec<_>>();
         let skipped = with_skipping(&scoring, &results);
         prop_assert_eq!(scores(&results), scores(&skipped));
     }
@@ -77,7 +77,7 @@ proptest! {
     #[test]
     fn skipping_changes_no_ruling_of_nested_groups(scoring in nested(), results in results()) {
         let skipped = with_skipping(&scoring, &results);
-        prop_assert_eq!(grades(&scoring, &results)[scoring.root], grades(&scoring, &skipped)[scoring.root]);
+        prop_assert_eq!(group_results(&scoring, &results)[scoring.root], group_results(&scoring, &skipped)[scoring.root]);
     }
 
     #[test]
@@ -86,14 +86,14 @@ proptest! {
     ) {
         let mut better = results.clone();
         better[test] = Some(TestResult::new(Verdict::Ac, ""));
-        let (before, after) = (grades(&scoring, &results)[scoring.root].score, grades(&scoring, &better)[scoring.root].score);
+        let (before, after) = (group_results(&scoring, &results)[scoring.root].score, group_results(&scoring, &better)[scoring.root].score);
         prop_assert!(0.0 <= before && before <= after && after <= scoring.max_score());
     }
 
     #[test]
     fn passing_everything_earns_everything(scoring in subtasks_with(vec![Aggregation::Min, Aggregation::Sum, Aggregation::Product])) {
         let results = vec![Some(TestResult::new(Verdict::Ac, "")); TESTS];
-        prop_assert_eq!(grades(&scoring, &results)[scoring.root].score, scoring.max_score());
+        prop_assert_eq!(group_results(&scoring, &results)[scoring.root].score, scoring.max_score());
         prop_assert_eq!(deciding_test(&scoring, &results), None);
     }
 }
@@ -116,8 +116,8 @@ fn points_that_do_not_divide_evenly_still_add_up() {
         let scoring =
             Scoring::sum_of((0..count).map(|test| Group::subtask("", points, Aggregation::Sum, &[test; 3])).collect());
         let results = vec![Some(TestResult::new(Verdict::Ac, "")); count];
-        let grades = grades(&scoring, &results);
-        assert_eq!(grades[scoring.root].score, scoring.max_score());
-        assert!(subtasks(&scoring, &results, &grades).iter().all(|subtask| subtask.verdict == Verdict::Ac));
+        let group_results = group_results(&scoring, &results);
+        assert_eq!(group_results[scoring.root].score, scoring.max_score());
+        assert!(subtasks(&scoring, &results, &group_results).iter().all(|subtask| subtask.verdict == Verdict::Ac));
     }
 }

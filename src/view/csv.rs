@@ -4,8 +4,8 @@ use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
 use super::grade::summary;
-use crate::encoding;
 use crate::model::{Report, by_problem};
+use crate::text;
 
 pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     let problems = by_problem(reports);
@@ -18,7 +18,7 @@ pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     };
 
     // Without a byte order mark, Excel reads the file in the system's own code page.
-    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(encoding::BOM.to_vec());
+    let mut writer = WriterBuilder::new().terminator(Terminator::CRLF).from_writer(text::BOM.to_vec());
     let leading = ["submission", "student", "problem", "language", "verdict"].map(String::from);
     writer.write_record(
         leading.into_iter().chain(columns.iter().map(heading)).chain(["total", "max", "message"].map(String::from)),

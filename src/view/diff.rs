@@ -11,7 +11,7 @@ const MOST_LINES: usize = 16;
 const MOST_COLUMNS: usize = 400;
 
 #[derive(Serialize)]
-pub struct Row {
+pub struct DiffRow {
     /// `-` for what was expected, `+` for what came, a blank for what both have.
     pub sign: char,
     pub line: u64,
@@ -19,14 +19,14 @@ pub struct Row {
     pub spans: Vec<(bool, String)>,
 }
 
-pub fn rows(Mismatch { expected, got }: &Mismatch) -> Vec<Row> {
+pub fn rows(Mismatch { expected, got }: &Mismatch) -> Vec<DiffRow> {
     let lines = [expected, got]
         .map(|excerpt| Vec::from_iter(excerpt.lines.iter().take(MOST_LINES).map(|line| fitted(line, MOST_COLUMNS))));
     let [old, new] = lines.each_ref().map(|lines| Vec::from_iter(lines.iter().map(String::as_str)));
     let mut rows = Vec::new();
     for operation in TextDiff::from_slices(&old, &new).ops() {
         let (tag, removed, added) = operation.as_tag_tuple();
-        let row = |sign: char, excerpt: &Excerpt, index: usize, spans: Vec<(bool, String)>| Row {
+        let row = |sign: char, excerpt: &Excerpt, index: usize, spans: Vec<(bool, String)>| DiffRow {
             sign,
             line: excerpt.first_line.saturating_add(index as u64),
             spans,
@@ -45,7 +45,7 @@ pub fn rows(Mismatch { expected, got }: &Mismatch) -> Vec<Row> {
     rows
 }
 
-/// A line, marked where it differs from the one that it stands against.
+/// A line, marked where it differs from its counterpart in the other text.
 fn spans(line: &str, other: Option<&str>) -> Vec<(bool, String)> {
     let Some(other) = other else {
         return vec![(true, if line.trim().is_empty() { visible(line) + "⏎" } else { safe(line) })];

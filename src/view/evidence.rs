@@ -59,7 +59,7 @@ pub enum Keep {
     End,
 }
 
-/// Some lines of anyone's text, indented and cut to size.
+/// Some lines of untrusted text, indented and cut to size.
 pub fn block(text: &str, most: usize, keep: Keep) -> String {
     let mut lines: Vec<&str> = text.trim_end().lines().collect();
     if lines.len() > most + 1 {

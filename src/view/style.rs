@@ -26,10 +26,10 @@ pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{text}{style:#}")
 }
 
-/// One line of anyone's text, with whatever could steer a terminal spelt out.
+/// One line of untrusted text, with the characters that could control a terminal written as escapes.
 pub fn safe(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if steers(c) { spelt_out(c) } else { c.into() }).collect()
+    let is_control = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_control(c) { escaped(c) } else { c.into() }).collect()
 }
 
 pub fn safe_lines(text: &str) -> String {
@@ -40,13 +40,13 @@ pub fn safe_lines(text: &str) -> String {
 pub fn visible(text: &str) -> String {
     let shown = text.chars().map(|c| match c {
         ' ' => "·".into(),
-        c if c.is_whitespace() || c.width().unwrap_or(0) == 0 => spelt_out(c),
+        c if c.is_whitespace() || c.width().unwrap_or(0) == 0 => escaped(c),
         c => c.to_string(),
     });
     safe(&shown.collect::<String>())
 }
 
-fn spelt_out(c: char) -> String {
+fn escaped(c: char) -> String {
     match c {
         '\t' | '\r' | '\n' => c.escape_default().collect(),
         ..='\x7F' => format!("\\x{:02x}", c as u32),

@@ -45,7 +45,7 @@ fn subtask_tests(problem: &Problem, name: &str) -> Result<impl Iterator<Item = u
     let found = scoring.subtasks().find(|(_, group)| group.name == name || group.name.ends_with(&format!("/{name}")));
     let known = || scoring.subtasks().map(|(_, group)| group.name.as_str()).collect::<Vec<_>>().join(", ");
     let (group, _) = found.with_context(|| format!("{} has no subtask `{name}`, only {}", problem.name, known()))?;
-    Ok(scoring.required_by(group).into_iter().chain([group]).flat_map(|group| scoring.tests_of(group)))
+    Ok(scoring.dependencies_of(group).into_iter().chain([group]).flat_map(|group| scoring.tests_of(group)))
 }
 
 /// A pattern that matches no test is an error.

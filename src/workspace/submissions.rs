@@ -32,7 +32,8 @@ enum PathKind {
 }
 
 impl Workspace<'_> {
-    /// A lone folder holds submissions. Among several paths, only one called after a problem does.
+    /// A single folder is a folder of submissions. Among several paths, a folder is one submission,
+    /// unless it has the name of a problem.
     pub fn submissions(&self, paths: &[PathBuf], chosen: Option<&Location>) -> Result<Vec<FoundSubmission>> {
         let mut found = Vec::new();
         for path in paths {

@@ -40,7 +40,7 @@ pub enum DataNode {
 pub struct TestCase {
     pub name: String,
     pub settings: Rc<GroupSettings>,
-    /// Its place among the problem's tests, which cases that are links to each other share.
+    /// Its place among the problem's tests. Cases that are links to the same files share one test.
     pub test: usize,
 }
 
@@ -51,7 +51,7 @@ pub struct DataTree {
     pub tests: Vec<Test>,
     /// Whether the groups are described in `testdata.yaml`, as drafts of the new format also did.
     pub is_legacy: bool,
-    /// Signs that `data/` is not all that the jury meant it to be.
+    /// Warnings about files and keys that are ignored.
     pub notes: Vec<String>,
 }
 

@@ -1,4 +1,4 @@
-//! How each version of the format turns folders into scores. Members refer to cases for now.
+//! How each version of the format turns folders into scores. Members refer to cases, until `assign_tests` points them at tests.
 
 use std::path::Path;
 
@@ -112,7 +112,7 @@ impl LegacyScoring<'_> {
 
 fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
     let verdict_rule = &mut group.verdict_rule;
-    verdict_rule.worst_not_first = true;
+    verdict_rule.takes_worst = true;
     for flag in flags {
         match flag.as_str() {
             "sum" => group.aggregation = Aggregation::Sum,
@@ -120,7 +120,7 @@ fn apply_grader_flags(group: &mut Group, flags: &[String]) -> Result<()> {
             "min" => group.aggregation = Aggregation::Min,
             "max" => group.aggregation = Aggregation::Max,
             "worst_error" | "no_errors" | "first_error" | "always_accept" => {
-                (verdict_rule.worst_not_first, verdict_rule.accepts_always) =
+                (verdict_rule.takes_worst, verdict_rule.accepts_always) =
                     (flag != "first_error", flag == "always_accept");
             }
             "accept_if_any_accepted" => verdict_rule.accepts_if_any = true,

@@ -105,7 +105,7 @@ struct Declaration<'a> {
 }
 
 impl Declaration<'_> {
-    /// The legacy format's tool holds a submission only to its overall result.
+    /// In the legacy format only a submission's overall result is checked.
     fn apply_legacy(&mut self, meta: &ProblemYaml, category: &str) -> Result<()> {
         let (scoring, all) = (&self.problem.scoring, TestScope::all(self.problem.tests.len()));
         let (group, full, is_scored) = (scoring.root, scoring.max_score(), meta.says("scoring"));
@@ -116,7 +116,7 @@ impl Declaration<'_> {
         self.solution.expectations = match (category, required.transpose()?) {
             ("accepted", _) => {
                 self.timed = all.tests;
-                // Where a validator gives the scores, nobody need know how to reach the top of the range.
+                // Where a validator gives the scores, even an accepted solution may not reach the maximum.
                 let full_marks = (full.is_finite() && !meta.says("score")).then_some(Expectation::Score {
                     group,
                     least: full,

@@ -26,7 +26,7 @@ use crate::{files, paths, text};
 
 pub const FILE: &str = "problem.toml";
 
-/// The name and the aliases of the problem in a folder. What is wrong with it can wait until it is used.
+/// The name and the aliases of the problem in a folder. Errors are passed over here, and reported when it is loaded.
 pub fn names_of(folder: &Path) -> Vec<String> {
     #[derive(Deserialize)]
     struct Named {
@@ -115,7 +115,7 @@ impl NativeLoader<'_> {
             }
         }
         found.tests.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
-        found.give_to(problem);
+        found.move_into(problem);
         problem.tests.iter_mut().for_each(|test| test.is_sample = test.name.starts_with("sample"));
 
         for declared in &self.file.generator {
@@ -238,10 +238,10 @@ impl NativeLoader<'_> {
             (0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)).collect();
         for (index, group) in problem.scoring.subtasks().filter(|_| !self.file.subtask.is_empty()) {
             let members = problem.scoring.tests_of(index);
-            // A subtask has the tests of those that it requires, in effect.
+            // The tests of a required subtask count for this one too, so they need not be listed.
             let implied: HashSet<usize> = problem
                 .scoring
-                .required_by(index)
+                .dependencies_of(index)
                 .into_iter()
                 .flat_map(|other| problem.scoring.tests_of(other))
                 .collect();
@@ -264,7 +264,7 @@ impl NativeLoader<'_> {
         Ok(())
     }
 
-    /// Not finding them is an error only when they are needed: a contestant may have deleted them.
+    /// A contestant may have deleted the solutions, so a missing one is an error only when it is needed.
     fn solutions(&self, problem: &mut Problem) -> Result<()> {
         let mut missing = Vec::new();
         let mut program = |name: &SpannedText| self.program(name).map_err(|error| missing.push(error.to_string())).ok();

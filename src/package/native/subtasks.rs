@@ -53,7 +53,7 @@ pub fn scoring(document: &Document, subtasks: &[SubtaskTable], tests: &[Test]) -
     let back = scoring.groups[start]
         .requires
         .iter()
-        .position(|&next| next == start || scoring.required_by(next).contains(&start));
+        .position(|&next| next == start || scoring.dependencies_of(next).contains(&start));
     let required = &subtasks[start].requires[back.unwrap_or(0)];
     let (name, next) = (&names[start], &required.get_ref().0);
     Err(document.error(

@@ -9,7 +9,7 @@ const KEPT_AT_EACH_END: usize = 16 << 10;
 
 pub struct Log {
     pub reader: PipeReader,
-    /// Held open, so that the program's exit wakes the keeper once and not twice.
+    /// Kept open, or the program's exit would wake the keeper twice: for the signal, and for the end of the pipe.
     pub writer: PipeWriter,
     head: Vec<u8>,
     tail: VecDeque<u8>,

@@ -1,6 +1,6 @@
 //! Carries what the programs of a job say to each other.
 //!
-//! Standing in between lets the keeper record the conversation, spare everyone SIGPIPE, and choose
+//! By standing in between, the keeper can record the conversation, prevent SIGPIPE, and choose
 //! when end of file arrives. That choice is what keeps blame free of races: see [`Relay::close`].
 
 use std::collections::VecDeque;

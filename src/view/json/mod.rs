@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use self::number::{Number, milliseconds};
-use self::report::{SandboxJson, Written};
+use self::report::{SandboxJson, WrittenReport};
 use crate::model::{
     Counterexample, Diagnosis, Problem, Regeneration, Report, Scoreboard, StressOutcome, Verdict, Verification,
 };
@@ -33,15 +33,15 @@ fn print_results<'a>(reports: impl IntoIterator<Item = &'a Report>, more: Value)
     #[derive(Serialize)]
     struct Results<'a> {
         schema: u32,
-        results: Vec<Written<'a>>,
+        results: Vec<WrittenReport<'a>>,
         #[serde(flatten)]
         more: Value,
     }
-    print(&Results { schema: SCHEMA, results: reports.into_iter().map(Written).collect(), more })
+    print(&Results { schema: SCHEMA, results: reports.into_iter().map(WrittenReport).collect(), more })
 }
 
 pub fn run(report: &Report) -> Result<()> {
-    print(&Written(report))
+    print(&WrittenReport(report))
 }
 
 pub fn grade(reports: &[Report]) -> Result<()> {

@@ -82,11 +82,11 @@ impl From<Sandbox> for SandboxJson {
 }
 
 /// A report that serialises as [`ReportJson`].
-pub struct Written<'a>(pub &'a Report);
+pub struct WrittenReport<'a>(pub &'a Report);
 
 struct WrittenTests<'a>(&'a Report);
 
-impl Serialize for Written<'_> {
+impl Serialize for WrittenReport<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let report = self.0;
         let name_of = |test: usize| Cow::from(&report.tests[test].name);

@@ -96,7 +96,7 @@ impl Tokenized {
         }
     }
 
-    /// Every edit worth trying, the boldest first.
+    /// Every edit worth trying, with those that remove most first.
     pub fn edits(&self) -> Vec<Edit> {
         let structural = self.drop_vertices().into_iter().chain(self.drop_records()).chain(self.drop_columns());
         let edits = structural.chain(self.drop_uncounted()).chain(self.lower_numbers());
@@ -240,7 +240,7 @@ impl Tokenized {
         let runs = self.0.chunk_by(move |a, b| shape(a) == shape(b)).flat_map(move |run| {
             let (lines, (width, is_grid)) = (start..start + run.len(), shape(&run[0]));
             start = lines.end;
-            // A header may happen to have the shape of what it announces, and so may what follows.
+            // The lines just before and after a block may happen to have its width, so it is also tried without them.
             let (first, end) = (lines.start, lines.end);
             let mut parts =
                 vec![lines, first + 1..end, first..end - 1, first + 1..end - 1, first..end.saturating_sub(2)];

@@ -1,0 +1,110 @@
+//! What a file's path says about it: whether it is an input or an answer, and of which test.
+
+const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+/// In order of preference, should a test have several.
+const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou"];
+/// What may stand around the word that marks a file's role.
+const SEPARATORS: [char; 3] = ['.', '_', '-'];
+
+/// How a file shows its role.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NamingStyle {
+    /// `1.in`
+    Extension,
+    /// `in/1.txt`, `input1.txt`, `task.in.1`, `I.1`
+    Word,
+    /// `01`, beside `01.a`
+    Bare,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileRole {
+    Input,
+    /// With its place in [`ANSWER_WORDS`].
+    Answer(usize),
+}
+
+pub struct Classified {
+    pub style: NamingStyle,
+    pub role: FileRole,
+    /// The path less whatever marks the role, so that an input and its answer have the same.
+    pub test: String,
+}
+
+/// `None` for a file that is no part of a test, such as `README.md`.
+pub fn classify(path: &str) -> Option<Classified> {
+    let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    if let Some(role) = role_of(extension) {
+        return Some(by_extension(folder, stem, role));
+    }
+    let name = match extension.to_lowercase().as_str() {
+        "txt" | "dat" => stem,
+        // In `task.in.2c`, the extension is the test's number.
+        other if other.is_empty() || other.contains(|c: char| c.is_ascii_digit()) => file,
+        _ => return None,
+    };
+    let bare = || Classified { style: NamingStyle::Bare, role: FileRole::Input, test: path.into() };
+    by_word(folder, name).or_else(|| extension.is_empty().then(bare))
+}
+
+fn by_extension(folder: &str, stem: &str, role: FileRole) -> Classified {
+    let test = format!("{folder}{stem}");
+    // `out/1.out` is the answer of `1`, but `in/1.out` lies beside `in/1.in` and is the answer of `in/1`.
+    let is_in_input_folder = folder.split('/').any(|part| role_of_part(part) == Some(FileRole::Input));
+    let keeps_folders = role == FileRole::Input || is_in_input_folder;
+    Classified {
+        style: NamingStyle::Extension,
+        role,
+        test: if keeps_folders { test } else { without_role_folders(&test) },
+    }
+}
+
+/// By a word in the file's name, or else by the nearest folder that names a role.
+fn by_word(folder: &str, name: &str) -> Option<Classified> {
+    let from_folder = || Some((folder.rsplit('/').find_map(role_of_part)?, name.to_owned()));
+    let (role, rest) = take_role_word(name).or_else(from_folder)?;
+    let test = without_role_folders(&format!("{folder}{rest}")).trim_end_matches('/').into();
+    Some(Classified { style: NamingStyle::Word, role, test })
+}
+
+/// The role that the last such word in a name gives, and the name without that word.
+fn take_role_word(name: &str) -> Option<(FileRole, String)> {
+    match name.split_once('.') {
+        Some(("I", number)) => return Some((FileRole::Input, number.into())),
+        Some(("O", number)) => return Some((FileRole::Answer(0), number.into())),
+        _ => {}
+    }
+    let mut unread = name;
+    while !unread.is_empty() {
+        let up_to_word_end = unread.trim_end_matches(|c: char| !c.is_alphabetic());
+        unread = up_to_word_end.trim_end_matches(char::is_alphabetic);
+        if let Some(role) = role_of_part(&up_to_word_end[unread.len()..]) {
+            let after = name[up_to_word_end.len()..].trim_start_matches(SEPARATORS);
+            return Some((role, format!("{unread}{after}").trim_end_matches(SEPARATORS).into()));
+        }
+    }
+    None
+}
+
+/// The role that an extension, or a folder's whole name, stands for.
+pub fn role_of(word: &str) -> Option<FileRole> {
+    let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
+    if INPUT_WORDS.iter().any(is_word) {
+        Some(FileRole::Input)
+    } else {
+        ANSWER_WORDS.iter().position(is_word).map(FileRole::Answer)
+    }
+}
+
+/// Like [`role_of`], for a part of a path. There `a` and `ok` are too common to mean a role.
+fn role_of_part(word: &str) -> Option<FileRole> {
+    role_of(word).filter(|_| !["a", "ok"].contains(&&*word.to_lowercase()))
+}
+
+/// `small/in/1` becomes `small/1`.
+pub fn without_role_folders(name: &str) -> String {
+    let (folders, file) = name.rsplit_once('/').unwrap_or(("", name));
+    let kept = folders.split('/').filter(|folder| !folder.is_empty() && role_of_part(folder).is_none());
+    kept.chain([file]).collect::<Vec<_>>().join("/")
+}
