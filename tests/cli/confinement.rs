@@ -226,9 +226,9 @@ fn scratch_space_is_bounded() {
 }
 
 #[test]
-fn compilers_cannot_include_the_answer_or_run_for_ever() {
+fn gcc_cannot_include_the_answer_or_grow_for_ever() {
     needs!("gcc", "confinement");
-    let space = Space::sum().with(&[("judge.toml", "compile_memory_limit = 300\ncompile_time_limit = 3")]);
+    let space = Space::sum().with(&[("judge.toml", "compile_memory_limit = 300")]);
     let including = |path: &str| c(&format!("printf(\"%d\",\n#include \"{path}\"\n);"));
     let absolute = including(&space.path("1.out").to_string_lossy());
     expect(&space.submit("a.c", &absolute, "--sandbox off"), "AC", "");
@@ -236,12 +236,19 @@ fn compilers_cannot_include_the_answer_or_run_for_ever() {
     expect(&space.submit("a.c", &including("1.out"), ""), "CE", "1.out");
     space.link("answer.h", "1.out");
     expect(&space.submit("a.c", &including("answer.h"), ""), "CE", "answer.h");
+    expect(&space.submit("a.c", &including("/dev/zero"), ""), "CE", "was stopped");
+}
+
+#[test]
+fn rustc_cannot_include_the_answer_or_run_for_ever() {
+    needs!("confinement");
+    let space = Space::sum();
     expect(
         &space.submit("a.rs", &format!("fn main() {{ print!(include_str!({:?})) }}", space.path("1.out")), ""),
         "CE",
         "1.out",
     );
-    expect(&space.submit("a.c", &including("/dev/zero"), ""), "CE", "was stopped");
+    space.write("judge.toml", "compile_time_limit = 3");
     let endless = "#![allow(long_running_const_eval)] const N: u64 = { let mut n = 0; while n < 100_000_000 { n += 1 } n }; fn main() { print!(\"{N}\") }";
     expect(&space.submit("a.rs", endless, ""), "CE", "was stopped");
 }
