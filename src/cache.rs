@@ -4,14 +4,12 @@
 //! A shared lock on a folder says that it is in use; the kernel drops it however a judge ends.
 
 use std::ffi::OsString;
-use std::fs::{
-    File, {self},
-};
-use std::io;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;

@@ -1,9 +1,8 @@
 //! Text as people save it, turned into UTF-8 with LF.
 
 use std::fs::File;
-use std::io::{
-    BufRead, BufReader, Read, Seek, Write, {self},
-};
+use std::io;
+use std::io::{BufRead, BufReader, Read, Seek, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};

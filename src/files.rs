@@ -1,12 +1,9 @@
 //! Listing, reading and writing files, safe from loops of links, FIFOs and files of any size.
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Read, Write, {self},
-};
+use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Result, bail, ensure};
 use tempfile::NamedTempFile;
@@ -60,7 +57,11 @@ pub fn descendants(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn sort(paths: &mut [PathBuf]) {
-    paths.sort_unstable_by(|a, b| text::natural_order(&text::from_os(a), &text::from_os(b)));
+    paths.sort_unstable_by(|a, b| match a.to_str().zip(b.to_str()) {
+        // The same order as below, without a copy of each name for each comparison.
+        Some((a, b)) => text::natural_order(a, b),
+        None => text::natural_order(&text::from_os(a), &text::from_os(b)),
+    });
 }
 
 pub fn check_exist(paths: &[PathBuf]) -> Result<()> {

@@ -16,7 +16,7 @@ fn sources() -> BTreeMap<String, String> {
         (path.strip_prefix(&root).unwrap().to_str().unwrap().to_owned(), code)
     };
     let all = paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).map(|path| read(&path));
-    all.filter(|(name, _)| !name.contains("tests")).collect()
+    all.filter(|(name, _)| !name.split(['/', '.']).any(|part| part == "tests")).collect()
 }
 
 /// The first word of each path that follows `prefix`, as in `prefix::a::B` and `prefix::{a, b}`.

@@ -12,11 +12,9 @@ use super::sources::Sources;
 use crate::host::Host;
 use crate::model::Limits;
 use crate::paths::At;
-use crate::platform::{
-    Role, StopReason, {self},
-};
+use crate::platform::{Role, StopReason};
 use crate::units::{Bytes, Time};
-use crate::{files, paths, text};
+use crate::{files, paths, platform, text};
 
 const MOST_WRITTEN: Bytes = Bytes::from_mib(1024);
 

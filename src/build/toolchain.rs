@@ -9,16 +9,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::cache::CacheKey;
-use crate::config::{
-    Language, {self},
-};
+use crate::config::Language;
 use crate::host::Host;
-use crate::platform::Allowlist;
 use crate::platform::fs::{Stamp, is_executable};
-use crate::platform::trusted::{
-    CommandOutput, {self},
-};
-use crate::text;
+use crate::platform::trusted::CommandOutput;
+use crate::platform::{Allowlist, trusted};
+use crate::{config, text};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
 

@@ -1,8 +1,7 @@
 //! Compares two texts as streams of gaps and tokens, skipping quickly over the stretches that are equal.
 
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 
 use super::stream::{LOOKAHEAD, Stream};
 use crate::model::{Comparison, Mismatch, Spacing, Tolerance};

@@ -1,8 +1,7 @@
 //! Reads a text of any size through a small buffer, and gives excerpts around the current place.
 
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 
 use crate::model::Excerpt;
 use crate::text;

@@ -8,9 +8,8 @@ use super::export::ExportArgs;
 use super::options::JudgingArgs;
 use crate::model::Report;
 use crate::view;
-use crate::workflow::class::{
-    GradeOptions, {self},
-};
+use crate::workflow::grade;
+use crate::workflow::grade::GradeOptions;
 
 #[derive(Args)]
 pub struct GradeArgs {
@@ -35,7 +34,7 @@ impl GradeArgs {
             runs_all: self.judging.all,
             overrides: self.judging.overrides(),
         };
-        let reports = class::grade(&self.judging.engine()?, &options)?;
+        let reports = grade::grade(&self.judging.engine()?, &options)?;
         if self.judging.json {
             view::json::grade(&reports)?;
         } else {

@@ -7,13 +7,11 @@ use clap::Args;
 
 use super::Status;
 use crate::config::Config;
+use crate::import::Imported;
 use crate::import::server::Server;
-use crate::import::{
-    Imported, {self},
-};
 use crate::model::ONLY_SAMPLES;
 use crate::workspace::scaffold;
-use crate::{paths, text, view};
+use crate::{import, paths, text, view};
 
 #[derive(Args)]
 pub struct ImportArgs {

@@ -6,9 +6,8 @@ use clap::Args;
 use super::Status;
 use super::options::JudgingArgs;
 use crate::view;
-use crate::workflow::prepare::{
-    LimitOverrides, {self},
-};
+use crate::workflow::prepare;
+use crate::workflow::prepare::LimitOverrides;
 use crate::workspace::Workspace;
 
 #[derive(Args)]

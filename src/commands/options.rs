@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::host::Host;
-use crate::platform::{self};
+use crate::platform;
 use crate::units::{Bytes, Limit, Time};
 use crate::view::progress;
 use crate::workflow::prepare::LimitOverrides;

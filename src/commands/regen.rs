@@ -33,7 +33,7 @@ impl RegenArgs {
         if self.judging.json {
             view::json::regen(&all, writes)?;
         } else {
-            all.iter().try_for_each(|regeneration| view::print(&view::setting::regeneration(regeneration, writes)))?;
+            all.iter().try_for_each(|regeneration| view::print(&view::findings::regeneration(regeneration, writes)))?;
         }
         Ok(Status::of(false, self.check && !all.iter().all(Regeneration::is_up_to_date)))
     }

@@ -53,7 +53,7 @@ impl ReportArgs {
             (StoredResults::Grade(reports), false) => view::print(&view::grade::tables(reports)),
             (StoredResults::Verify(all), true) => view::json::verify(all),
             (StoredResults::Verify(all), false) => {
-                view::print(&Vec::from_iter(all.iter().map(view::setting::verification)).join("\n"))
+                view::print(&Vec::from_iter(all.iter().map(view::findings::verification)).join("\n"))
             }
         }
     }

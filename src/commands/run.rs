@@ -6,7 +6,7 @@ use clap::Args;
 use super::Status;
 use super::options::JudgingArgs;
 use crate::model::{Report, Verdict};
-use crate::workflow::run::{Run, RunSettings};
+use crate::workflow::run::{Run, RunOptions};
 use crate::workflow::selection::TestSelection;
 use crate::{files, text, view};
 
@@ -46,13 +46,13 @@ pub struct RunArgs {
 impl RunArgs {
     pub fn execute(&self) -> Result<Status> {
         let engine = self.judging.engine()?;
-        let report = Run::prepare(&engine, &self.settings())?.judge(&engine)?;
+        let report = Run::prepare(&engine, &self.options())?.judge(&engine)?;
         self.show(&report)?;
         Ok(Status::of(report.has_judge_error(), report.verdict != Verdict::Ac))
     }
 
-    pub fn settings(&self) -> RunSettings<'_> {
-        RunSettings {
+    pub fn options(&self) -> RunOptions<'_> {
+        RunOptions {
             paths: &self.paths,
             problem: self.problem.as_deref(),
             language: self.lang.as_deref(),

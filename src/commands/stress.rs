@@ -7,9 +7,8 @@ use super::Status;
 use super::options::JudgingArgs;
 use crate::model::StressOutcome;
 use crate::units::Time;
-use crate::workflow::stress::{
-    StressOptions, {self},
-};
+use crate::workflow::stress;
+use crate::workflow::stress::StressOptions;
 use crate::{paths, view};
 
 #[derive(Args)]
@@ -76,7 +75,7 @@ impl StressArgs {
         if self.judging.json {
             view::json::stress(&outcome)?;
         } else {
-            view::print(&view::setting::stress(&outcome))?;
+            view::print(&view::findings::stress(&outcome))?;
         }
         Ok(status)
     }

@@ -29,7 +29,7 @@ impl VerifyArgs {
             engine.host.cancellation.check()?;
             if let Some(verification) = verified.as_ref().ok().filter(|_| !self.judging.json) {
                 let gap = if all.is_empty() { "" } else { "\n" };
-                view::print(&format!("{gap}{}", view::setting::verification(verification)))?;
+                view::print(&format!("{gap}{}", view::findings::verification(verification)))?;
             }
             let verification = verified.unwrap_or_else(|error| verify::broken(&location, &error));
             verification

@@ -57,7 +57,7 @@ fn judge_once(
 ) -> Result<()> {
     let engine = engine.session(Config::find()?, cancellation, progress::listener());
     args.judging.check_sandbox(&engine.host)?;
-    let mut run = Run::prepare(&engine, &args.settings())?;
+    let mut run = Run::prepare(&engine, &args.options())?;
     run.source_files(&engine.host).iter().try_for_each(|path| saves.watch(path))?;
     last_failure.iter().for_each(|test| run.start_with(test));
     let report = run.judge(&engine)?;

@@ -29,7 +29,7 @@ use crate::host::{Cancellation, Host};
 use crate::model::{Event, Phase, Report, RequestId, Test, TestResult};
 use crate::platform::interrupt::Interrupted;
 use crate::sync::locked;
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 
 /// Takes requests at any time and from any thread. Its workers end when its last handle is dropped.
 pub struct Engine {
@@ -83,7 +83,7 @@ impl Engine {
         problem: &PreparedProblem,
         solution: &Arc<Executable>,
         test: &Test,
-        options: RunOptions,
+        options: ExecutionOptions,
     ) -> Result<TestResult> {
         let mut report = self.submit(Request { options, ..Request::single_test(problem, solution, test) }).wait()?;
         let result = report.tests.remove(0).result.unwrap_or_default();

@@ -124,7 +124,7 @@ impl<S: Steps> Shared<S> {
         loop {
             let schedule = guard.as_mut()?;
             if let Some(step) = schedule.next() {
-                let steps = schedule.get(step.id)?.job.clone();
+                let steps = schedule.get(step.id)?.work.clone();
                 return Some((step, steps));
             }
             guard = self.changed.wait(guard).unwrap_or_else(PoisonError::into_inner);
@@ -160,8 +160,8 @@ impl<S: Steps> Shared<S> {
             has_ended.then(|| schedule.remove(id))?
         });
         match ended {
-            Some(request) if request.cancellation.is_cancelled() => request.job.cancelled(),
-            Some(request) => request.job.finish(request.tally.into_results()),
+            Some(request) if request.cancellation.is_cancelled() => request.work.cancelled(),
+            Some(request) => request.work.finish(request.tally.into_results()),
             None => {}
         }
     }
@@ -183,7 +183,7 @@ impl<S: Steps> Shared<S> {
 }
 
 /// Kills whatever a request that has left the schedule still runs.
-fn stop<J>(request: Scheduled<J>) -> J {
+fn stop<W>(request: Scheduled<W>) -> W {
     request.cancellation.cancel();
-    request.job
+    request.work
 }

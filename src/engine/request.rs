@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::build::Executable;
 use crate::model::{Expectation, Program, Student, Test};
 use crate::paths;
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 
 /// One submission to one problem, and how thoroughly to judge it.
 pub struct Request {
@@ -18,7 +18,7 @@ pub struct Request {
     pub tests: Vec<usize>,
     /// Whether to run also those that can change no score.
     pub runs_all: bool,
-    pub options: RunOptions,
+    pub options: ExecutionOptions,
     /// What the submission is declared to earn, for the report to be checked against.
     pub expectations: Option<Vec<Expectation>>,
 }
@@ -56,7 +56,7 @@ impl Request {
             student: Student::new(None, &name),
             name,
             runs_all: false,
-            options: RunOptions::default(),
+            options: ExecutionOptions::default(),
             expectations: None,
         }
     }

@@ -24,9 +24,9 @@ pub enum StepKind {
     },
 }
 
-/// A request in the schedule. `J` is whatever the caller needs to do its steps.
-pub struct Scheduled<J> {
-    pub job: J,
+/// A request in the schedule. `W` is whatever the caller needs to do its steps.
+pub struct Scheduled<W> {
+    pub work: W,
     pub tally: Tally,
     pub cancellation: Cancellation,
     /// What one of its steps may use.
@@ -36,22 +36,22 @@ pub struct Scheduled<J> {
     in_flight: Vec<(usize, Cancellation)>,
 }
 
-pub struct Schedule<J> {
+pub struct Schedule<W> {
     capacity: Capacity,
     /// Both are in the order of arrival.
-    queued: BTreeMap<RequestId, Scheduled<J>>,
-    started: BTreeMap<RequestId, Scheduled<J>>,
+    queued: BTreeMap<RequestId, Scheduled<W>>,
+    started: BTreeMap<RequestId, Scheduled<W>>,
     /// What the steps that are under way may use together.
     memory_in_use: Bytes,
 }
 
-impl<J> Schedule<J> {
+impl<W> Schedule<W> {
     pub fn new(capacity: Capacity) -> Self {
         Self { capacity, queued: BTreeMap::new(), started: BTreeMap::new(), memory_in_use: Bytes(0) }
     }
 
-    pub fn add(&mut self, id: RequestId, job: J, tally: Tally, cancellation: Cancellation, memory: Bytes) {
-        self.queued.insert(id, Scheduled { job, tally, cancellation, memory, is_built: false, in_flight: Vec::new() });
+    pub fn add(&mut self, id: RequestId, work: W, tally: Tally, cancellation: Cancellation, memory: Bytes) {
+        self.queued.insert(id, Scheduled { work, tally, cancellation, memory, is_built: false, in_flight: Vec::new() });
     }
 
     /// How many workers the requests that are here could keep busy.
@@ -95,15 +95,15 @@ impl<J> Schedule<J> {
     }
 
     /// `None` if the request has ended meanwhile.
-    pub fn get(&mut self, id: RequestId) -> Option<&mut Scheduled<J>> {
+    pub fn get(&mut self, id: RequestId) -> Option<&mut Scheduled<W>> {
         self.started.get_mut(&id)
     }
 
-    pub fn remove(&mut self, id: RequestId) -> Option<Scheduled<J>> {
+    pub fn remove(&mut self, id: RequestId) -> Option<Scheduled<W>> {
         self.started.remove(&id).or_else(|| self.queued.remove(&id))
     }
 
-    pub fn remove_all(&mut self) -> Vec<Scheduled<J>> {
+    pub fn remove_all(&mut self) -> Vec<Scheduled<W>> {
         [&mut self.started, &mut self.queued]
             .into_iter()
             .flat_map(|requests| std::mem::take(requests).into_values())
@@ -111,7 +111,7 @@ impl<J> Schedule<J> {
     }
 }
 
-impl<J> Scheduled<J> {
+impl<W> Scheduled<W> {
     pub fn built(&mut self, is_good: bool) {
         self.is_built = true;
         if !is_good {
@@ -125,8 +125,8 @@ impl<J> Scheduled<J> {
     }
 
     /// Settles the results that can be, and stops the runs that these have made pointless.
-    pub fn settle(&mut self, mut on_settled: impl FnMut(&J, &str, &TestResult)) {
-        self.tally.settle(|test, result| on_settled(&self.job, test, result));
+    pub fn settle(&mut self, mut on_settled: impl FnMut(&W, &str, &TestResult)) {
+        self.tally.settle(|test, result| on_settled(&self.work, test, result));
         let pointless = self.in_flight.iter().filter(|(position, _)| !self.tally.wants(*position));
         pointless.for_each(|(_, cancellation)| cancellation.cancel());
     }

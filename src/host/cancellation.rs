@@ -3,9 +3,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use crate::platform::interrupt::{
-    Interrupted, {self},
-};
+use crate::platform::interrupt;
+use crate::platform::interrupt::Interrupted;
 use crate::sync::locked;
 
 type Action = Arc<dyn Fn() + Send + Sync>;

@@ -99,14 +99,14 @@ impl Host {
     }
 
     /// Announces a phase of work, which ends when the result is dropped.
-    pub fn begin(&self, phase: Phase<'_>, steps: Option<usize>) -> impl Drop + use<'_> {
+    pub fn begin(&self, phase: Phase<'_>, total: Option<usize>) -> impl Drop + use<'_> {
         struct PhaseGuard<'a>(&'a Host);
         impl Drop for PhaseGuard<'_> {
             fn drop(&mut self) {
                 self.0.emit(Event::PhaseEnded);
             }
         }
-        self.emit(Event::PhaseStarted { phase, steps });
+        self.emit(Event::PhaseStarted { phase, total });
         PhaseGuard(self)
     }
 

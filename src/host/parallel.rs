@@ -50,7 +50,7 @@ impl Host {
         self.search::<()>(workers, items.len(), |index| {
             let value = work(&items[index])?;
             locked(&done).push((index, value));
-            self.emit(Event::StepDone);
+            self.emit(Event::Advanced);
             Ok(None)
         })?;
         let mut done = std::mem::take(&mut *locked(&done));

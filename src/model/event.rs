@@ -11,10 +11,10 @@ pub enum Event<'a> {
     /// Phases nest: one that starts later ends first.
     PhaseStarted {
         phase: Phase<'a>,
-        steps: Option<usize>,
+        total: Option<usize>,
     },
-    /// One step of the innermost phase is done. A phase that judges submissions counts finished tests instead.
-    StepDone,
+    /// One more of the innermost phase's `total` is done. A phase that judges submissions counts finished tests instead.
+    Advanced,
     PhaseEnded,
     /// News of one request to the engine.
     Request {
@@ -93,7 +93,7 @@ pub enum Phase<'a> {
 }
 
 impl Phase<'_> {
-    /// Whether its steps are the tests of the requests in it.
+    /// Whether its total is the number of tests of the requests in it.
     pub fn counts_tests(self) -> bool {
         matches!(self, Self::FindingTimeLimit { .. } | Self::Judging | Self::Grading { .. } | Self::Verifying { .. })
     }

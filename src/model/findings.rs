@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{Report, Sandbox, TestResult};
 use crate::units::Bytes;
 
-/// How far a problem is as it declares.
+/// What `verify` found about one problem's inputs and solutions.
 #[derive(Default)]
 pub struct Verification {
     pub problem: String,

@@ -1,5 +1,6 @@
 //! What problems, programs and results are. Plain data: nothing here touches a file or a process.
 
+mod declarations;
 mod event;
 mod findings;
 mod problem;
@@ -9,10 +10,10 @@ mod result;
 mod sandbox;
 mod scoreboard;
 mod scoring;
-mod setting;
 mod stored;
 mod task;
 
+pub use declarations::*;
 pub use event::*;
 pub use findings::*;
 pub use problem::*;
@@ -22,6 +23,5 @@ pub use result::*;
 pub use sandbox::*;
 pub use scoreboard::*;
 pub use scoring::*;
-pub use setting::*;
 pub use stored::*;
 pub use task::*;

@@ -109,6 +109,14 @@ impl Default for Task {
 }
 
 impl TaskKind {
+    /// Whether the jury runs at the same time as the solution, and talks with it.
+    pub fn is_interactive(&self) -> bool {
+        match self {
+            Self::Batch(_) => false,
+            Self::Interactive(_) | Self::Communication(_) => true,
+        }
+    }
+
     /// A batch task without named files.
     pub fn on_standard_streams(check: OutputCheck) -> Self {
         Self::Batch(Batch { input_file: None, output_file: None, check })

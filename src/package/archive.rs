@@ -1,8 +1,7 @@
 //! Unpacks a zip archive into the cache, once.
 
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};

@@ -4,17 +4,13 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::shared::{
-    find_source, read_json, unsupported, {self},
-};
-use super::{Search, cms, pairing};
-use crate::config::{
-    Config, {self},
-};
+use super::shared::{find_source, read_json, unsupported};
+use super::{Search, cms, pairing, shared};
+use crate::config::Config;
 use crate::model::{Aggregation, Communication, Dialect, Group, OutputCheck, Problem, Scoring, TaskKind};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{files, paths, text};
+use crate::{config, files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

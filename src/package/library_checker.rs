@@ -8,16 +8,14 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::shared;
-use crate::config::{
-    Config, Document, {self},
-};
+use crate::config::{Config, Document};
 use crate::model::{
     Dialect, Expectation, Generation, Jury, OutputCheck, Problem, Program, Recipe, Scoring, Solution, TaskKind, Test,
     TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{paths, text};
+use crate::{config, paths, text};
 
 #[derive(Deserialize)]
 struct InfoToml {

@@ -20,12 +20,10 @@ pub use native::{FILE as NATIVE_FILE, names_of};
 use walkdir::WalkDir;
 
 use crate::cache::{Cache, CacheEntry};
-use crate::config::{
-    Config, {self},
-};
+use crate::config::Config;
 use crate::model::{BuildContext, Communication, ONLY_SAMPLES, Problem, TaskKind};
 use crate::paths::At;
-use crate::{caps, files, paths, text};
+use crate::{caps, config, files, paths, text};
 
 /// Fills in a problem that has its name, its root and the default limits.
 type Loader = fn(&Config, &mut Problem) -> Result<()>;

@@ -5,9 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
 
-use super::shared::{
-    unsupported, {self},
-};
+use super::shared;
+use super::shared::unsupported;
 use crate::config::Config;
 use crate::model::{
     Aggregation, Batch, Comparison, Dialect, Expectation, Generation, Grader, Group, Interactive, Jury, Member,

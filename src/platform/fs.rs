@@ -1,12 +1,10 @@
 //! What the standard library's portable file functions leave out.
 
-use std::fs::{
-    File, Metadata, Permissions, {self},
-};
-use std::io;
+use std::fs::{File, Metadata, Permissions};
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 

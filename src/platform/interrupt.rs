@@ -1,8 +1,7 @@
 //! Ctrl-C. Every keeper watches one pipe, so one byte stops them all.
 
-use std::io::{
-    PipeReader, {self},
-};
+use std::io;
+use std::io::PipeReader;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 

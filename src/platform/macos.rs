@@ -32,9 +32,9 @@ pub fn sandbox() -> Sandbox {
     Sandbox { portable: true, ..Sandbox::default() }
 }
 
-/// Cores, not hardware threads: two programs on one core slow each other down.
+/// The fast cores only: a program takes much more CPU time on an efficiency core.
 pub fn cores() -> usize {
-    sysctl(c"hw.physicalcpu").map_or(1, |cores| cores as usize)
+    sysctl(c"hw.perflevel0.physicalcpu").or_else(|| sysctl(c"hw.physicalcpu")).map_or(1, |cores| cores as usize)
 }
 
 /// Half of the machine's: the system keeps little free, and gives it up on demand.
@@ -96,7 +96,8 @@ fn sample_process(pid: libc::pid_t) -> Option<UsageSample> {
     let ticks = usage.ri_user_time + usage.ri_system_time + usage.ri_child_user_time + usage.ri_child_system_time;
     is_read.then(|| UsageSample {
         cpu: Duration::from_secs_f64(ticks as f64 / *TICKS_A_SECOND as f64),
-        memory: Bytes(task.pti_resident_size),
+        // Pages that the system has compressed are in the footprint, and not resident.
+        memory: Bytes(task.pti_resident_size.max(usage.ri_phys_footprint)),
         processes: 1,
         busy: task.pti_numrunning > 0,
         ..UsageSample::default()

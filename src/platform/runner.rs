@@ -1,9 +1,8 @@
 //! The judge's handle on one keeper.
 
 use std::fs::File;
-use std::io::{
-    PipeReader, Read, {self},
-};
+use std::io;
+use std::io::{PipeReader, Read};
 use std::net::Shutdown;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -18,10 +17,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::job::{Job, JobResult, KeeperRequest, Reply, StopReason};
-use super::scratch::{
-    Scratch, {self},
-};
-use super::{interrupt, keeper, machine, os, wire};
+use super::scratch::Scratch;
+use super::{interrupt, keeper, machine, os, scratch, wire};
 use crate::model::Sandbox;
 use crate::paths;
 use crate::paths::At;

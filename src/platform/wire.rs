@@ -1,8 +1,7 @@
 //! Length-prefixed messages over a Unix socket, with descriptors attached.
 
-use std::io::{
-    IoSlice, IoSliceMut, Read, Write, {self},
-};
+use std::io;
+use std::io::{IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;

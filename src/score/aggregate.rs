@@ -6,7 +6,7 @@ use crate::model::{
     AfterFailure, Aggregation, Group, GroupResult, Member, Program, Scoring, TestResult, Verdict, VerdictRule,
 };
 
-/// Runs a problem's run_grader program, with its arguments, on a group's members.
+/// Runs a problem's grading program, with its arguments, on a group's members.
 pub type RunGrader<'a> = dyn FnMut(&Program, &[String], &[GroupResult]) -> Result<(Verdict, f64)> + 'a;
 
 /// A score this close to full marks is full marks, since three thirds need not add up exactly.

@@ -1,9 +1,8 @@
 //! A batch task: the solution reads the input and writes an output, which is then compared or checked.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::Result;

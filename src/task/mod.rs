@@ -41,7 +41,7 @@ const SOLUTIONS: usize = 2;
 
 /// How a solution is run, where that differs from what its problem says.
 #[derive(Clone, Copy)]
-pub struct RunOptions {
+pub struct ExecutionOptions {
     /// In place of the problem's limits and the language's extra.
     pub limits: Option<Limits>,
     /// The solution is stopped at this many times the time limit.
@@ -52,7 +52,7 @@ pub struct RunOptions {
     pub writes_answer: bool,
 }
 
-impl Default for RunOptions {
+impl Default for ExecutionOptions {
     fn default() -> Self {
         Self { limits: None, overtime: OVERTIME, stack: None, writes_answer: false }
     }
@@ -64,7 +64,7 @@ pub fn run_test(
     prepared: &PreparedProblem,
     solution: &Executable,
     test: &Test,
-    options: RunOptions,
+    options: ExecutionOptions,
 ) -> Result<TestResult> {
     let limits = options.limits.unwrap_or_else(|| solution.language().extend(prepared.problem.limits));
     let mut runner = host.runner()?;
@@ -88,7 +88,7 @@ struct TestRun<'a> {
     solution: &'a Executable,
     test: &'a Test,
     limits: Limits,
-    options: RunOptions,
+    options: ExecutionOptions,
     input: TestFile,
     answer: TestFile,
     /// A folder for the judge's own files, such as a saved output.
@@ -105,7 +105,7 @@ impl<'a> TestRun<'a> {
         solution: &'a Executable,
         test: &'a Test,
         limits: Limits,
-        options: RunOptions,
+        options: ExecutionOptions,
     ) -> Result<Self> {
         let (problem, task) = (&*prepared.problem, &prepared.problem.task);
         let spool = runner.scratch(SPOOL)?;
@@ -188,7 +188,7 @@ impl<'a> TestRun<'a> {
 
     /// A run of one of the solution's processes, in a fresh folder that holds the test's own files.
     fn solution_launch(&mut self, process: usize) -> Result<Launch> {
-        let Self { solution, limits, options: RunOptions { overtime, stack, .. }, .. } = *self;
+        let Self { solution, limits, options: ExecutionOptions { overtime, stack, .. }, .. } = *self;
         let scratch = self.runner.scratch(SOLUTIONS + process)?;
         let mut launch =
             solution.launch(Role::Solution, &scratch, Limits { memory: stack.unwrap_or(limits.memory), ..limits });
@@ -241,7 +241,7 @@ impl<'a> TestRun<'a> {
         let conditions = blame::RunConditions {
             limits: self.limits,
             language: self.solution.language(),
-            is_interactive: !matches!(self.task.kind, TaskKind::Batch(_)),
+            is_interactive: self.task.kind.is_interactive(),
             expected_size: may_run_away.then(|| files::size(&self.answer.path)),
         };
         blame::solution_fault(processes, &conditions)

@@ -6,16 +6,14 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow};
 
 use super::{Test, blame};
-use crate::build::{
-    Executable, {self},
-};
+use crate::build::Executable;
 use crate::cache::CacheEntry;
 use crate::check::grader;
 use crate::host::Host;
 use crate::model::{GroupResult, Problem, Program, Scoring, Verdict};
 use crate::package::Package;
 use crate::platform::Role;
-use crate::{files, text};
+use crate::{build, files, text};
 
 #[derive(Clone)]
 pub struct PreparedProblem {

@@ -9,10 +9,8 @@ use anyhow::{Result, bail, ensure};
 use super::{SHOWN_BYTES, Test};
 use crate::model::Problem;
 use crate::paths::At;
-use crate::platform::{
-    Launch, {self},
-};
-use crate::{encoding, files, paths, text};
+use crate::platform::Launch;
+use crate::{encoding, files, paths, platform, text};
 
 /// A larger input is read from where it lies.
 const LARGEST_COPIED: u64 = 32 << 20;

@@ -12,7 +12,7 @@ pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
     let columns: Vec<(&Report, usize)> =
         problems.iter().flat_map(|group| (0..group[0].subtasks.len()).map(|subtask| (group[0], subtask))).collect();
     let heading = |&(first, subtask): &(&Report, usize)| {
-        // With a word in front, no name turns into a date.
+        // Without a word in front, a spreadsheet would read a subtask called `1-2` as a date.
         let prefix = first.problem_name().filter(|_| problems.len() > 1).unwrap_or("subtask");
         as_text(&format!("{prefix} {}", first.subtasks[subtask].name))
     };

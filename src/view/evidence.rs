@@ -2,10 +2,8 @@
 
 use anstyle::AnsiColor;
 
-use super::diff;
-use super::style::{
-    FAINT, STRONG, fitted, paint, safe, safe_lines, {self},
-};
+use super::style::{FAINT, STRONG, fitted, paint, safe, safe_lines};
+use super::{diff, style};
 use crate::model::{Explanation, Mismatch, Party, TestResult, Turn};
 
 const COLUMNS: usize = 100;

@@ -1,11 +1,9 @@
 //! Many submissions: a table for each problem, and a scoreboard of students.
 
 use super::run::{figures, jury_remark};
-use super::style::{
-    FAINT, STRONG, fitted, paint, safe, {self},
-};
+use super::style::{FAINT, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
-use super::{UNMATCHED, out_of, points};
+use super::{UNMATCHED, out_of, points, style};
 use crate::model::{Report, Scoreboard, Verdict, by_problem};
 use crate::text;
 

@@ -4,20 +4,19 @@ pub mod csv;
 mod diff;
 pub mod doctor;
 mod evidence;
+pub mod findings;
 pub mod grade;
 pub mod html;
 pub mod json;
 pub mod listing;
 pub mod progress;
 pub mod run;
-pub mod setting;
 mod style;
 mod table;
 
 use std::collections::BTreeSet;
-use std::io::{
-    Write, {self},
-};
+use std::io;
+use std::io::Write;
 
 use anyhow::{Context, Result};
 

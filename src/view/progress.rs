@@ -22,7 +22,7 @@ struct Display {
 
 struct OpenPhase {
     title: String,
-    steps: Option<usize>,
+    total: Option<usize>,
     counts_tests: bool,
 }
 
@@ -60,8 +60,8 @@ impl Display {
     fn show(&mut self, event: Event<'_>) {
         let counts_tests = self.phases.last().is_some_and(|phase| phase.counts_tests);
         match (event, &self.bar) {
-            (Event::PhaseStarted { phase, steps }, _) => {
-                self.phases.push(OpenPhase { title: title(phase), steps, counts_tests: phase.counts_tests() });
+            (Event::PhaseStarted { phase, total }, _) => {
+                self.phases.push(OpenPhase { title: title(phase), total, counts_tests: phase.counts_tests() });
                 self.restart();
             }
             (Event::PhaseEnded, _) => {
@@ -72,7 +72,7 @@ impl Display {
                 Some(bar) => bar.suspend(|| super::warn(message)),
                 None => super::warn(message),
             },
-            (Event::StepDone, Some(bar)) => bar.inc(1),
+            (Event::Advanced, Some(bar)) => bar.inc(1),
             (Event::Request { submission, progress, .. }, Some(bar)) if counts_tests => match progress {
                 Progress::Built => bar.set_message(safe(&paths::name(submission.as_ref()))),
                 Progress::TestFinished { .. } => bar.inc(1),
@@ -87,13 +87,13 @@ impl Display {
 
     fn restart(&mut self) {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
-        let Some(OpenPhase { title, steps, .. }) = self.phases.last() else { return };
-        let template = if steps.is_some() {
+        let Some(OpenPhase { title, total, .. }) = self.phases.last() else { return };
+        let template = if total.is_some() {
             "{prefix} {bar:24} {pos}/{len}{left}  {wide_msg}"
         } else {
             "{spinner} {prefix}  {wide_msg}"
         };
-        let bar = ProgressBar::new(steps.unwrap_or(0) as u64).with_prefix(safe(title));
+        let bar = ProgressBar::new(total.unwrap_or(0) as u64).with_prefix(safe(title));
         let time_left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             if state.pos() > 0 {
                 let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));

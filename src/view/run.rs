@@ -1,13 +1,9 @@
 //! One submission's report, on a terminal.
 
-use super::evidence::{
-    Keep, block, {self},
-};
-use super::style::{
-    FAINT, NEAR, STRONG, fitted, paint, safe, {self},
-};
+use super::evidence::{Keep, block};
+use super::style::{FAINT, NEAR, STRONG, fitted, paint, safe};
 use super::table::{Cell, Table};
-use super::{UNMATCHED, out_of, points};
+use super::{UNMATCHED, evidence, out_of, points, style};
 use crate::model::{Coverage, Report, TestResult, Usage, Verdict};
 use crate::text;
 use crate::units::Time;
@@ -15,7 +11,8 @@ use crate::units::Time;
 /// With more subtasks than this, the accepted ones share one row.
 const MOST_ROWS: usize = 14;
 
-/// With `command`, the one that judged it less its choice of tests, a failure says how to run it again.
+/// `command` is the command line that judged it, without any choice of tests. If it is given, a failure
+/// comes with the command that reruns just that test.
 pub fn report(report: &Report, command: Option<&str>) -> String {
     let limits = format!("{}, {}", Time(report.time_limit), report.memory_limit);
     let details = [&report.submission, report.language.as_deref().unwrap_or_default(), &limits].map(safe).join(" · ");

@@ -3,9 +3,8 @@
 use anstyle::Style;
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{
-    FAINT, PLAIN, paint, safe, {self},
-};
+use super::style;
+use super::style::{FAINT, PLAIN, paint, safe};
 use crate::model::Verdict;
 
 #[derive(Clone)]

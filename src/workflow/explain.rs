@@ -6,14 +6,12 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use regex::{Regex, RegexSet};
 
-use crate::build::{
-    Executable, Sources, {self},
-};
+use crate::build::{Executable, Sources};
 use crate::engine::Engine;
 use crate::model::{Explanation, Frame, Limits, Phase, Program, Report, Test, Verdict};
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::units::Bytes;
-use crate::{files, paths, text};
+use crate::{build, files, paths, text};
 
 const FRAMES_SHOWN: usize = 5;
 /// Checks make a program this much slower, at worst.
@@ -56,7 +54,8 @@ pub fn explain(
     // Sanitizers need more time and memory. The stack stays as it was, so that a recursion still overflows it.
     let memory = Bytes(report.memory_limit.0 * 3) + Bytes::from_mib(512);
     let limits = Limits { time: report.time_limit * SLOWDOWN, memory, ..problem.limits };
-    let options = RunOptions { limits: Some(limits), stack: Some(report.memory_limit), ..RunOptions::default() };
+    let options =
+        ExecutionOptions { limits: Some(limits), stack: Some(report.memory_limit), ..ExecutionOptions::default() };
     let result = engine.judge_one(prepared, &checked, test, options)?;
 
     let mut explanation = Explanation {
@@ -95,7 +94,7 @@ fn smallest_failing<'a>(
     let solution = build::solution(host, problem, program)?;
     host.search(host.workers(report.memory_limit), tests.len(), |index| {
         let (test, verdict) = tests[index];
-        let rerun = || engine.judge_one(prepared, &solution, test, RunOptions::default());
+        let rerun = || engine.judge_one(prepared, &solution, test, ExecutionOptions::default());
         let fails = verdict == wanted || rerun().is_ok_and(|result| result.verdict == wanted);
         Ok(fails.then_some(test))
     })

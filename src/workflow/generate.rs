@@ -9,18 +9,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use crate::build::{
-    Executable, {self},
-};
+use crate::build::Executable;
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::model::{Generation, Limits, Phase, Problem, Recipe, Test};
 use crate::paths::At;
 use crate::platform::Role;
 use crate::platform::fs::Stamp;
-use crate::task::{PreparedProblem, RunOptions, blame};
+use crate::task::{ExecutionOptions, PreparedProblem, blame};
 use crate::units::Bytes;
-use crate::{caps, files, paths, text};
+use crate::{build, caps, files, paths, text};
 
 pub const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(4096), output: caps::GENERATED_SIZE };
@@ -83,7 +81,11 @@ pub fn make_answer(
     test: &Test,
     limits: Option<Limits>,
 ) -> Result<()> {
-    let options = RunOptions { limits, writes_answer: prepared.problem.task.needs_answers(), ..RunOptions::default() };
+    let options = ExecutionOptions {
+        limits,
+        writes_answer: prepared.problem.task.needs_answers(),
+        ..ExecutionOptions::default()
+    };
     let result = engine.judge_one(prepared, reference, test, options)?;
     let stderr =
         result.evidence.as_ref().map(|evidence| blame::stderr_tail(evidence.stderr.as_bytes())).unwrap_or_default();

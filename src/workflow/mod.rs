@@ -1,9 +1,9 @@
 //! What the commands do. Each workflow takes plain settings, and returns plain data for a view to show.
 
-pub mod class;
 pub mod doctor;
 mod explain;
 mod generate;
+pub mod grade;
 mod missing_tests;
 pub mod prepare;
 pub mod regen;

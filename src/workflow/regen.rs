@@ -7,9 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::generate::{Generators, make_answer};
-use super::prepare::{
-    LimitOverrides, {self},
-};
+use super::prepare;
+use super::prepare::LimitOverrides;
 use super::validate::Validators;
 use crate::build::Executable;
 use crate::check::compare;
@@ -18,7 +17,7 @@ use crate::host::Host;
 use crate::model::{Comparison, FileChange, Phase, Problem, Program, Regeneration, Spacing, Test, Verdict};
 use crate::package::Package;
 use crate::paths::At;
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::workspace::{Workspace, submissions};
 use crate::{build, files};
 
@@ -151,7 +150,7 @@ fn answer_all(
         if !has_fixed_answer(test) {
             return make_answer(engine, prepared, reference, test, None).map(|()| None).with_context(name);
         }
-        let result = engine.judge_one(prepared, reference, test, RunOptions::default()).with_context(name)?;
+        let result = engine.judge_one(prepared, reference, test, ExecutionOptions::default()).with_context(name)?;
         let complaint = format!("{}: the reference got {}: {}", name(), result.verdict, result.message);
         ensure!(result.verdict.is_pass() || result.verdict == Verdict::Wa, complaint);
         Ok(result.verdict.is_failure().then_some(complaint))

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::explain::explain;
-use super::prepare::{
-    LimitOverrides, {self},
-};
+use super::prepare;
+use super::prepare::LimitOverrides;
 use super::selection::TestSelection;
 use crate::build::Sources;
 use crate::engine::{Engine, Request};
@@ -17,7 +16,7 @@ use crate::model::{Phase, Program, Report};
 use crate::task::PreparedProblem;
 use crate::workspace::{Workspace, submissions};
 
-pub struct RunSettings<'a> {
+pub struct RunOptions<'a> {
     /// The submission's files, or its folder.
     pub paths: &'a [PathBuf],
     /// Without it, the problem is inferred from the submission's path.
@@ -39,15 +38,15 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn prepare(engine: &Engine, settings: &RunSettings<'_>) -> Result<Self> {
+    pub fn prepare(engine: &Engine, options: &RunOptions<'_>) -> Result<Self> {
         // A mistyped file should be named before its problem is looked for.
-        files::check_exist(settings.paths)?;
-        let location = Workspace::new(&engine.host.config.root).locate(settings.problem, &settings.paths[0])?;
-        let prepared = prepare::open(engine, &location, settings.overrides)?;
-        let mut program = submissions::program_at(&prepared.problem, settings.paths)?;
-        program.language = settings.language.map(String::from).or(program.language);
-        let tests = settings.selection.tests_of(&prepared.problem)?;
-        Ok(Self { prepared, program, tests, runs_all: settings.runs_all, explains: settings.explains })
+        files::check_exist(options.paths)?;
+        let location = Workspace::new(&engine.host.config.root).locate(options.problem, &options.paths[0])?;
+        let prepared = prepare::open(engine, &location, options.overrides)?;
+        let mut program = submissions::program_at(&prepared.problem, options.paths)?;
+        program.language = options.language.map(String::from).or(program.language);
+        let tests = options.selection.tests_of(&prepared.problem)?;
+        Ok(Self { prepared, program, tests, runs_all: options.runs_all, explains: options.explains })
     }
 
     /// Moves a test to the front, if it is among those chosen.

@@ -4,14 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use crate::build::{
-    Executable, {self},
-};
+use crate::build::Executable;
 use crate::host::Host;
 use crate::model::{Phase, Problem, Test, Validation, Validator};
 use crate::platform::{ExitStatus, Role, StopReason};
 use crate::task::{TestFile, blame};
-use crate::{files, paths, text};
+use crate::{build, files, paths, text};
 
 pub struct Validators<'a> {
     host: &'a Host,

@@ -7,7 +7,7 @@ use crate::engine::{Engine, Request};
 use crate::model::{Phase, Report, Verdict, Verification};
 use crate::paths;
 use crate::score::expectations;
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::units::Time;
 use crate::workspace::Location;
 
@@ -36,7 +36,7 @@ pub fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Re
 
     let requests = problem.solutions.iter().map(|solution| Request {
         runs_all: runs_all || expectations::need_every_test(&solution.expectations),
-        options: RunOptions { overtime: MARGIN, ..RunOptions::default() },
+        options: ExecutionOptions { overtime: MARGIN, ..ExecutionOptions::default() },
         expectations: Some(solution.expectations.clone()),
         ..Request::new(prepared, solution.program.clone())
     });

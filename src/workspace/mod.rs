@@ -8,10 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use crate::package::{
-    Search, {self},
-};
-use crate::{files, paths, text};
+use crate::package::Search;
+use crate::{files, package, paths, text};
 
 /// Where a problem is.
 #[derive(Clone)]

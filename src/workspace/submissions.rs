@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{Location, Workspace, by_tests};
-use crate::config::{
-    Config, {self},
-};
+use crate::config::Config;
 use crate::model::{Imports, Problem, Program};
 use crate::paths::At;
-use crate::{files, package, paths};
+use crate::{config, files, package, paths};
 
 pub struct FoundSubmission {
     pub path: PathBuf,

@@ -169,7 +169,7 @@ fn waiting_for_a_cpu_is_not_the_contestants_time() {
 }
 
 #[test]
-fn the_portable_path_enforces_every_limit() {
+fn every_limit_holds_without_confinement() {
     needs!("gcc");
     let space = Space::sum();
     let cases = [

@@ -10,19 +10,16 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::gen_file::{GenFile, TestOrigin};
-use super::shared::{
-    find_source, unsupported, {self},
-};
-use crate::config::{
-    Config, {self},
-};
+use super::shared;
+use super::shared::{find_source, unsupported};
+use crate::config::Config;
 use crate::model::{
     Aggregation, Batch, Communication, Comparison, Dialect, Expectation, Generation, Group, OutputCheck, Problem,
     Program, Recipe, Scoring, Solution, Spacing, Task, TaskKind, Test, TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
-use crate::{files, paths, text};
+use crate::{config, files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -14,9 +14,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::data::DataTree;
-use super::shared::{
-    unsupported, {self},
-};
+use super::shared;
+use super::shared::unsupported;
 use crate::config::{Config, Words};
 use crate::model::{
     Comparison, Dialect, Grader, Interactive, Jury, Limits, OutputCheck, Problem, Program, TaskKind, Validation,

@@ -10,9 +10,8 @@ use serde_json::Value;
 use super::data::DataTree;
 use super::{ProblemYaml, entries, language_name};
 use crate::model::{Expectation, Problem, Program, Solution, TestScope, Verdict};
-use crate::package::shared::{
-    covers, {self},
-};
+use crate::package::shared;
+use crate::package::shared::covers;
 use crate::paths::At;
 use crate::{files, paths, text};
 

@@ -13,16 +13,14 @@ use toml::Spanned;
 
 use self::schema::{JuryTable, ProblemToml, SpannedText};
 use super::{Search, pairing, shared};
-use crate::config::{
-    Config, Document, {self},
-};
+use crate::config::{Config, Document};
 use crate::model::{
     Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Interactive, Member,
     OutputCheck, Problem, Program, Recipe, Scale, Solution, Spacing, TaskKind, Test, Tolerance, Validation, Validator,
 };
 use crate::paths::At;
 use crate::units::Scalar;
-use crate::{files, paths, text};
+use crate::{config, files, paths, text};
 
 pub const FILE: &str = "problem.toml";
 

@@ -1,9 +1,8 @@
 //! The start and the end of a program's standard error, however much it writes.
 
 use std::collections::VecDeque;
-use std::io::{
-    PipeReader, PipeWriter, Read, {self},
-};
+use std::io;
+use std::io::{PipeReader, PipeWriter, Read};
 
 const KEPT_AT_EACH_END: usize = 16 << 10;
 

@@ -5,9 +5,8 @@
 //! the child runs one function, which has pages of its own and calls nothing but the C library.
 
 use std::ffi::{CString, OsStr, c_char};
-use std::io::{
-    PipeReader, PipeWriter, Read, {self},
-};
+use std::io;
+use std::io::{PipeReader, PipeWriter, Read};
 use std::os::fd::{AsRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 

@@ -1,9 +1,8 @@
 //! Watches one job from its start until none of its processes is left.
 
 use std::fs::File;
-use std::io::{
-    Read, {self},
-};
+use std::io;
+use std::io::Read;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -12,9 +11,8 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
-use super::child::{
-    Reaped, {self},
-};
+use super::child;
+use super::child::Reaped;
 use super::log::Log;
 use super::relay::{Relay, Stdio};
 use super::spawn::Spawner;

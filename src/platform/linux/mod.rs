@@ -4,14 +4,11 @@ mod confine;
 mod procfs;
 mod seccomp;
 
-use std::fs::{
-    File, {self},
-};
-use std::io::{
-    Seek, {self},
-};
+use std::fs::File;
+use std::io::Seek;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
+use std::{fs, io};
 
 pub use confine::{Confiner, Guards};
 pub use libc::__errno_location as errno;

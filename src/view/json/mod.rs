@@ -4,9 +4,8 @@ mod number;
 mod read;
 mod report;
 
-use std::io::{
-    BufWriter, Write, {self},
-};
+use std::io;
+use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 pub use read::parse;

@@ -113,7 +113,8 @@ impl Tokenized {
         })
     }
 
-    /// Records of one line each; or, under the first line, of equal height up to the end.
+    /// Drops records that are all equally long: single lines, or, if the count is on the first line,
+    /// equal shares of the rest of the input.
     fn drop_even_records(&self, spot: Spot, count: usize) -> Vec<Edit> {
         let (lines, after) = (self.0.len(), spot.0 + 1);
         let mut layouts: Vec<(usize, usize)> = self.runs_of_rows(after, count).map(|start| (start, 1)).collect();
@@ -250,7 +251,8 @@ impl Tokenized {
         runs.filter(|(_, width, _)| *width > 1)
     }
 
-    /// A cut with its count lowered: as it is, and with the positions below it moved up to match.
+    /// Edits that make a cut and lower the count that announced it. Later numbers may be indices into
+    /// what was cut, so some of the edits lower those too.
     fn with_count(&self, cut: Cut, (spot, count): (Spot, usize), piece: &Range<usize>, below: usize) -> Vec<Edit> {
         let dropped = piece.len() as i64;
         let lowered = [(spot, count as i64 - dropped)];

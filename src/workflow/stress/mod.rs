@@ -12,15 +12,14 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use self::candidate::Candidate;
 use super::generate::{generate, make_answer};
-use super::prepare::{
-    LimitOverrides, {self},
-};
+use super::prepare;
+use super::prepare::LimitOverrides;
 use super::validate::Validators;
 use crate::build::Executable;
 use crate::engine::Engine;
 use crate::model::{Counterexample, Event, Generation, Generator, Phase, Problem, Program, StressOutcome, Verdict};
 use crate::package::Search;
-use crate::task::{PreparedProblem, RunOptions};
+use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::workspace::submissions::program_at;
 use crate::workspace::{Location, Workspace};
 use crate::{build, paths};
@@ -185,7 +184,7 @@ impl<'a> StressTest<'a> {
                 .generate(self.source_of(seed), seed, &candidate.test.input)
                 .and_then(|()| self.judge(&mut candidate));
             host.cancellation.check()?;
-            host.emit(Event::StepDone);
+            host.emit(Event::Advanced);
             Ok(match verdict {
                 Ok(verdict) if verdict.is_pass() => None,
                 Ok(_) => Some(SearchEnd::Failed { seed, candidate }),
@@ -215,7 +214,7 @@ impl<'a> StressTest<'a> {
         if let Some(reference) = &self.reference {
             make_answer(self.engine, self.prepared, reference, test, None)?;
         }
-        candidate.result = self.engine.judge_one(self.prepared, &self.solution, test, RunOptions::default())?;
+        candidate.result = self.engine.judge_one(self.prepared, &self.solution, test, ExecutionOptions::default())?;
         Ok(candidate.result.verdict)
     }
 }

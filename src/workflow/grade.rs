@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::prepare::{
-    LimitOverrides, {self},
-};
+use super::prepare;
+use super::prepare::LimitOverrides;
 use crate::engine::{Engine, Request, Submission};
 use crate::model::{Imports, Phase, Program, Report, Student};
 use crate::paths;

@@ -1,12 +1,10 @@
 //! What `regen`, `verify` and `stress` have found, on a terminal.
 
-use super::evidence::{
-    Keep, block, {self},
-};
+use super::evidence::{Keep, block};
 use super::grade::summary;
-use super::out_of;
 use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
 use super::table::{Cell, Table};
+use super::{evidence, out_of};
 use crate::model::{Counterexample, Regeneration, StressOutcome, Verification};
 use crate::{paths, text};
 
