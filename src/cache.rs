@@ -3,6 +3,7 @@
 //! An entry is made in this judge's work folder and renamed into place, so it is whole or absent.
 //! A shared lock on a folder says that it is in use; the kernel drops it however a judge ends.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -27,19 +28,19 @@ use crate::{files, paths, platform};
 const HASHED_UP_TO: u64 = 16 << 20;
 /// Even an empty entry takes a few blocks of the disk.
 const ENTRY_OVERHEAD: u64 = 16 << 10;
-/// A judge that lives long trims each time that it has added this share of the bound.
-const GROWTH_BETWEEN_TRIMS: f64 = 1.0 / 16.0;
+/// A judge that lives long trims this many times while it adds as much as the cache may hold.
+const TRIMS_PER_BOUND: u64 = 16;
 const WORK_PREFIX: &str = "judge-";
 
 pub struct Cache {
     pub root: PathBuf,
     work: PathBuf,
     work_lock: Mutex<File>,
-    bound: Bytes,
-    /// How much this judge has added since it last trimmed the cache.
-    growth: AtomicU64,
+    bound: AtomicU64,
+    /// How much this judge has added since it last trimmed the cache. Locked during a trim.
+    growth: Mutex<u64>,
     has_grown: AtomicBool,
-    spared: Mutex<Option<CacheEntry>>,
+    spared: Mutex<HashSet<PathBuf>>,
 }
 
 /// The name of an entry: a hash of all that it was made from.
@@ -104,8 +105,8 @@ impl Cache {
                         root,
                         work,
                         work_lock: Mutex::new(lock),
-                        bound,
-                        growth: AtomicU64::new(0),
+                        bound: AtomicU64::new(bound.0),
+                        growth: Mutex::new(0),
                         has_grown: AtomicBool::new(false),
                         spared: Mutex::default(),
                     });
@@ -121,10 +122,7 @@ impl Cache {
     pub fn work(&self) -> Result<&Path> {
         let mut lock = locked(&self.work_lock);
         if !is_still_at(&lock, &self.work) {
-            let remade = [&self.root.join("entries"), &self.work]
-                .into_iter()
-                .try_for_each(|folder| create_private_folder(folder));
-            *lock = remade.and_then(|()| share(&self.work)).at(&self.work)?;
+            *lock = create_private_folder(&self.work).and_then(|()| share(&self.work)).at(&self.work)?;
         }
         Ok(&self.work)
     }
@@ -166,10 +164,14 @@ impl Cache {
         }
     }
 
-    /// Keeps an entry from being trimmed, in place of the one spared before. It is for a file whose
-    /// path the user is told, and which must still be there when the judge has ended.
-    pub fn spare(&self, entry: CacheEntry) {
-        *locked(&self.spared) = Some(entry);
+    /// Keeps an entry through the trim at the judge's end, even if the cache is then too large. It is for a
+    /// problem's tests, which would otherwise be made again by every command, and for a file that the user is told of.
+    pub fn spare(&self, entry: &CacheEntry) {
+        locked(&self.spared).extend(entry.path.parent().map(Path::to_owned));
+    }
+
+    pub fn set_bound(&self, bound: Bytes) {
+        self.bound.store(bound.0, Ordering::Relaxed);
     }
 
     pub fn recall<T: DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
@@ -189,6 +191,7 @@ impl Cache {
         let lock = share(draft.path()).at(draft.path())?;
 
         let folder = self.folder(key);
+        create_private_folder(paths::folder_of(&folder)).at(&self.root)?;
         self.evict(&folder);
         // If an entry of this name is in use, it cannot be replaced, and the new one is used from the work folder.
         let is_placed = fs::rename(&draft, &folder).is_ok();
@@ -196,10 +199,11 @@ impl Cache {
         let path = if is_placed { &folder } else { draft.path() }.join("files");
 
         self.has_grown.store(true, Ordering::Relaxed);
-        let added = manifest.size + ENTRY_OVERHEAD;
-        let growth = self.growth.fetch_add(added, Ordering::Relaxed) + added;
-        if growth as f64 > self.bound.0 as f64 * GROWTH_BETWEEN_TRIMS {
-            self.trim();
+        let mut growth = locked(&self.growth);
+        *growth += manifest.size + ENTRY_OVERHEAD;
+        if *growth > self.bound.load(Ordering::Relaxed) / TRIMS_PER_BOUND {
+            self.trim(&HashSet::new());
+            *growth = 0;
         }
         Ok(CacheEntry { path, _lock: lock, _draft: Some(draft).filter(|_| !is_placed) })
     }
@@ -214,8 +218,7 @@ impl Cache {
     }
 
     /// Brings the cache within its bound, dropping what was used longest ago.
-    fn trim(&self) {
-        self.growth.store(0, Ordering::Relaxed);
+    fn trim(&self, spared: &HashSet<PathBuf>) {
         let folders = fs::read_dir(self.root.join("entries")).into_iter().flatten().flatten();
         let described = folders.filter_map(|entry| {
             let manifest = read_manifest(&entry.path()).filter(|manifest| manifest.content.is_some());
@@ -226,7 +229,7 @@ impl Cache {
         entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
         for (_, size, folder) in entries {
-            if total > self.bound.0 && self.evict(&folder) {
+            if total > self.bound.load(Ordering::Relaxed) && !spared.contains(&folder) && self.evict(&folder) {
                 total -= size;
             }
         }
@@ -241,7 +244,7 @@ impl Drop for Cache {
     fn drop(&mut self) {
         if *self.has_grown.get_mut() {
             // Entries that were in use at the last trim can go now.
-            self.trim();
+            self.trim(&locked(&self.spared));
         }
         remove_tree(&self.work);
     }

@@ -11,7 +11,7 @@ use super::compile::{Compiled, compile};
 use super::executable::{BINARY, CommandBuilder};
 use super::sources::Sources;
 use crate::cache::{CacheEntry, CacheKey};
-use crate::host::Host;
+use crate::host::{HeaderUse, Host};
 use crate::model::Event;
 use crate::paths::At;
 use crate::sync::locked;
@@ -29,21 +29,21 @@ enum HeaderState {
 ///
 /// The first command that wants it only leaves a note, so that a first run is no slower, and no
 /// process has to outlive the judge. The next one makes it.
-pub fn find(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Option<CacheEntry>> {
+pub fn find(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Option<Arc<CacheEntry>>> {
     let Some(header) = commands.language.precompile.as_ref().filter(|header| comes_first(sources, header)) else {
         return Ok(None);
     };
     let ingredients = (commands.toolchain.identity(), &commands.language.compile.0, &sources.flags, header);
     let (key, note) = (CacheKey::new("header", &ingredients), CacheKey::new("header-wanted", &ingredients));
     if let Some(entry) = host.cache.get(&key) {
-        return Ok(Some(entry));
+        return Ok(Some(Arc::new(entry)));
     }
-    let mut misses = locked(&host.header_misses);
+    let mut headers = locked(&host.headers);
     // Another worker may have made it while this one waited.
     if let Some(entry) = host.cache.get(&key) {
-        return Ok(Some(entry));
+        return Ok(Some(Arc::new(entry)));
     }
-    let misses = misses.entry(key.clone()).or_default();
+    let HeaderUse { misses, made } = headers.entry(key.clone()).or_default();
     *misses += 1;
     let is_due = match host.cache.recall(&note) {
         None => return host.cache.remember(&note, &HeaderState::Wanted, Vec::new()).map(|()| None),
@@ -51,11 +51,11 @@ pub fn find(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result
         Some(HeaderState::Wanted) => *misses == 1 || *misses >= BUILDS_TO_PAY_OFF,
         Some(HeaderState::Impossible) => false,
     };
-    let made = if is_due { make(host, commands, sources, header, &key)? } else { None };
+    *made = if is_due { make(host, commands, sources, header, &key)?.map(Arc::new) } else { None };
     if is_due && made.is_none() {
         host.cache.remember(&note, &HeaderState::Impossible, Vec::new())?;
     }
-    Ok(made)
+    Ok(made.clone())
 }
 
 pub fn flags(header: &CacheEntry) -> [OsString; 3] {

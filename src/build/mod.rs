@@ -190,7 +190,7 @@ fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -
         optional = &[];
     }
     let flags: Vec<OsString> =
-        optional.iter().map(OsString::from).chain(header.iter().flat_map(header::flags)).collect();
+        optional.iter().map(OsString::from).chain(header.as_deref().into_iter().flat_map(header::flags)).collect();
 
     host.emit(Event::Compiling { file: &paths::name(&sources.entry) });
     let compiled = compile(host, &commands, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;

@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::JudgingArgs;
+use super::options::default_host;
 use crate::view;
 use crate::workflow::doctor;
 
@@ -15,7 +15,7 @@ pub struct DoctorArgs {
 
 impl DoctorArgs {
     pub fn execute(&self) -> Result<Status> {
-        let diagnosis = doctor::diagnose(&JudgingArgs::default().quiet_host()?)?;
+        let diagnosis = doctor::diagnose(&default_host()?)?;
         if self.json {
             view::json::doctor(&diagnosis)?;
         } else {

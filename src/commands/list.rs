@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Status;
-use super::options::JudgingArgs;
+use super::options::default_host;
 use crate::view;
 use crate::workflow::prepare;
 use crate::workflow::prepare::LimitOverrides;
@@ -22,7 +22,7 @@ pub struct ListArgs {
 
 impl ListArgs {
     pub fn execute(&self) -> Result<Status> {
-        let host = JudgingArgs::default().quiet_host()?;
+        let host = default_host()?;
         let locations = Workspace::new(&host.config.root).chosen(&self.problems)?;
         let loaded = locations.iter().map(|location| prepare::load(&host, location, LimitOverrides::default()));
         let readable =

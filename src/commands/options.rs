@@ -2,18 +2,17 @@
 
 use std::num::NonZeroU16;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::config::Config;
 use crate::engine::Engine;
-use crate::host::Host;
-use crate::platform;
+use crate::host::{Host, SandboxPolicy};
 use crate::units::{Bytes, Limit, Time};
 use crate::view::progress;
 use crate::workflow::prepare::LimitOverrides;
 
-#[derive(Args, Default)]
+#[derive(Args)]
 #[command(next_help_heading = "Judging")]
 pub struct JudgingArgs {
     /// Print one JSON document and nothing else
@@ -36,10 +35,9 @@ pub struct JudgingArgs {
     sandbox: SandboxMode,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum SandboxMode {
     /// As far as the system allows, with a warning if that is not fully
-    #[default]
     Auto,
     /// Fully, or refuse to run
     Required,
@@ -47,31 +45,25 @@ enum SandboxMode {
     Off,
 }
 
+/// For commands that have none of these flags, since they run nobody's code.
+pub fn default_host() -> Result<Host> {
+    Host::new(Config::find()?, SandboxPolicy::BestAvailable, None, progress::listener())
+}
+
 impl JudgingArgs {
+    pub fn host(&self) -> Result<Host> {
+        let policy = match self.sandbox {
+            SandboxMode::Auto => SandboxPolicy::BestAvailable,
+            SandboxMode::Required => SandboxPolicy::Required,
+            SandboxMode::Off => SandboxPolicy::Off,
+        };
+        Host::new(Config::find()?, policy, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
+    }
+
     pub fn engine(&self) -> Result<Engine> {
-        let host = self.quiet_host()?;
-        self.check_sandbox(&host)?;
+        let host = self.host()?;
+        host.check_sandbox()?;
         Ok(Engine::new(host))
-    }
-
-    /// For commands that run nobody's code, and so need no warning about the sandbox.
-    pub fn quiet_host(&self) -> Result<Host> {
-        let sandbox = if self.sandbox == SandboxMode::Off { platform::no_sandbox() } else { platform::best_sandbox() };
-        Host::new(Config::find()?, sandbox, self.jobs.map(|jobs| jobs.get().into()), progress::listener())
-    }
-
-    /// Refuses, or warns, if the system confines less than `--sandbox` asks for.
-    pub fn check_sandbox(&self, host: &Host) -> Result<()> {
-        match (host.sandbox.gap(), self.sandbox) {
-            (Some(gap), SandboxMode::Required) => {
-                bail!("--sandbox required, but this system cannot confine programs: {gap}")
-            }
-            (Some(gap), SandboxMode::Auto) => {
-                host.warn(format!("programs are not fully confined: {gap} (--sandbox off hides this)"))
-            }
-            _ => {}
-        }
-        Ok(())
     }
 
     pub fn overrides(&self) -> LimitOverrides {

@@ -7,8 +7,8 @@ use super::Status;
 use super::options::JudgingArgs;
 use crate::model::Verification;
 use crate::view;
-use crate::workflow::{prepare, verify};
-use crate::workspace::Workspace;
+use crate::workflow::verify;
+use crate::workflow::verify::VerifyOptions;
 
 #[derive(Args)]
 pub struct VerifyArgs {
@@ -21,24 +21,21 @@ pub struct VerifyArgs {
 
 impl VerifyArgs {
     pub fn execute(&self) -> Result<Status> {
-        let engine = self.judging.engine()?;
-        let mut all: Vec<Verification> = Vec::new();
-        for location in Workspace::new(&engine.host.config.root).at_least_one(&self.problems)? {
-            let verified = prepare::open(&engine, &location, self.judging.overrides())
-                .and_then(|prepared| verify::verify(&engine, &prepared, self.judging.all));
-            engine.host.cancellation.check()?;
-            if let Some(verification) = verified.as_ref().ok().filter(|_| !self.judging.json) {
-                let gap = if all.is_empty() { "" } else { "\n" };
+        let options =
+            VerifyOptions { problems: &self.problems, runs_all: self.judging.all, overrides: self.judging.overrides() };
+        let mut gap = "";
+        let all = verify::verify_all(&self.judging.engine()?, &options, |verification| {
+            if !self.judging.json && !verification.is_broken {
                 view::print(&format!("{gap}{}", view::findings::verification(verification)))?;
             }
-            let verification = verified.unwrap_or_else(|error| verify::broken(&location, &error));
+            gap = "\n";
             verification
                 .errors
                 .iter()
                 .chain(&view::judge_errors(&verification.solutions))
                 .for_each(|error| view::error(error));
-            all.push(verification);
-        }
+            Ok(())
+        })?;
         if self.judging.json {
             view::json::verify(&all)?;
         }

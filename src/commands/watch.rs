@@ -25,7 +25,7 @@ const DEBOUNCE: Duration = Duration::from_millis(60);
 pub fn execute(args: &RunArgs) -> Result<Status> {
     let mut saves = Saves::new()?;
     args.paths.iter().try_for_each(|path| saves.watch(path))?;
-    let engine = Engine::new(args.judging.quiet_host()?);
+    let engine = Engine::new(args.judging.host()?);
     let mut last_failure = None;
     for round in 0.. {
         view::clear_screen();
@@ -56,7 +56,7 @@ fn judge_once(
     last_failure: &mut Option<String>,
 ) -> Result<()> {
     let engine = engine.session(Config::find()?, cancellation, progress::listener());
-    args.judging.check_sandbox(&engine.host)?;
+    engine.host.check_sandbox()?;
     let mut run = Run::prepare(&engine, &args.options())?;
     run.source_files(&engine.host).iter().try_for_each(|path| saves.watch(path))?;
     last_failure.iter().for_each(|test| run.start_with(test));

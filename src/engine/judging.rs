@@ -108,6 +108,7 @@ impl Judging {
             problem: Some(ProblemSummary {
                 name: problem.name.clone(),
                 title: problem.title.clone(),
+                namesake: problem.namesake,
                 notes: problem.notes.clone(),
             }),
             submission: self.request.name.clone(),
@@ -172,7 +173,13 @@ impl Steps for Judging {
 
     fn fail(&self, error: &anyhow::Error) {
         let skipped = vec![Some(TestResult::default()); self.problem().tests.len()];
-        self.end(catch_panic(|| self.report(skipped, Err(Refusal::new(Verdict::Je, error)))).ok());
+        let Request { name, student, .. } = &self.request;
+        // The bug may lie in making the report itself.
+        let bare =
+            |_| Report::bare(name.clone(), student.clone(), Verdict::Je, format!("{error:#}"), self.host.sandbox);
+        self.end(Some(
+            catch_panic(|| self.report(skipped, Err(Refusal::new(Verdict::Je, error)))).unwrap_or_else(bare),
+        ));
     }
 
     fn cancelled(&self) {

@@ -25,13 +25,13 @@ use self::pool::Pool;
 use self::tally::Tally;
 use crate::build::Executable;
 use crate::config::Config;
-use crate::host::{Cancellation, Host};
-use crate::model::{Event, Phase, Report, RequestId, Test, TestResult};
+use crate::host::{Cancellation, Host, Registration};
+use crate::model::{Event, Phase, Report, Test, TestResult};
 use crate::platform::interrupt::Interrupted;
 use crate::sync::locked;
 use crate::task::{ExecutionOptions, PreparedProblem};
 
-/// Takes requests at any time and from any thread. Its workers end when its last handle is dropped.
+/// Takes requests at any time and from any thread. Dropping its last handle cancels what is left.
 pub struct Engine {
     pub host: Host,
     pool: Arc<Pool<Judging>>,
@@ -39,9 +39,9 @@ pub struct Engine {
 
 /// Stands for a request that was submitted. Dropping it cancels the request.
 pub struct Ticket {
-    id: RequestId,
-    pool: Arc<Pool<Judging>>,
+    cancellation: Cancellation,
     outcome: Mutex<mpsc::Receiver<Report>>,
+    _leaves_queue_when_cancelled: Registration,
 }
 
 impl Engine {
@@ -66,8 +66,8 @@ impl Engine {
         let (id, cancellation, (sender, outcome)) =
             (self.pool.next_id(), self.host.cancellation.child(), mpsc::channel());
         let judging = Judging::new(id, self.host.with_cancellation(cancellation.clone()), request, sender);
-        self.pool.add(id, judging, tally, cancellation);
-        Ticket { id, pool: self.pool.clone(), outcome: Mutex::new(outcome) }
+        let registration = self.pool.add(id, judging, tally, &cancellation);
+        Ticket { cancellation, outcome: Mutex::new(outcome), _leaves_queue_when_cancelled: registration }
     }
 
     /// A report for each request. Only being cancelled is an error: all else is some report's verdict.
@@ -100,7 +100,7 @@ impl Ticket {
 
     /// Takes the request out of the queue, or kills what it is running. Other requests go on.
     pub fn cancel(&self) {
-        self.pool.cancel(self.id);
+        self.cancellation.cancel();
     }
 }
 

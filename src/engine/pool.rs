@@ -1,4 +1,4 @@
-//! The worker threads. They start when there is work for them, and live as long as the pool.
+//! The worker threads. More start when there is work for them, and live as long as the pool.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -8,7 +8,7 @@ use anyhow::anyhow;
 
 use super::schedule::{Schedule, Scheduled, Step, StepKind};
 use super::tally::Tally;
-use crate::host::{Cancellation, Capacity};
+use crate::host::{Cancellation, Capacity, Registration};
 use crate::model::{Progress, RequestId, TestResult};
 use crate::sync::{catch_panic, locked};
 use crate::units::Bytes;
@@ -45,27 +45,31 @@ impl<S: Steps> Pool<S> {
     pub fn new(capacity: Capacity, on_thread_start: impl Fn() + Send + Sync + 'static) -> Self {
         let schedule = Mutex::new(Some(Schedule::new(capacity)));
         let shared = Shared { schedule, changed: Condvar::new(), on_thread_start: Box::new(on_thread_start) };
-        Self { shared: Arc::new(shared), threads: Mutex::default(), requests: AtomicU64::new(0) }
+        let pool = Self { shared: Arc::new(shared), threads: Mutex::default(), requests: AtomicU64::new(0) };
+        // The first worker gets ready while the caller is still loading its problem.
+        let _ = pool.grow_to(1);
+        pool
     }
 
     pub fn next_id(&self) -> RequestId {
         RequestId(self.requests.fetch_add(1, Ordering::Relaxed))
     }
 
-    pub fn add(&self, id: RequestId, steps: S, tally: Tally, cancellation: Cancellation) {
+    /// For as long as the result is kept, the cancellation takes the request out of the queue at once.
+    pub fn add(&self, id: RequestId, steps: S, tally: Tally, cancellation: &Cancellation) -> Registration {
         steps.announce(Progress::Queued { tests: tally.tests() });
         let memory = steps.memory();
         let useful = self.shared.update(|schedule| {
-            schedule.add(id, Arc::new(steps), tally, cancellation, memory);
+            schedule.add(id, Arc::new(steps), tally, cancellation.clone(), memory);
             Some(schedule.useful_workers())
         });
-        if let Err(error) = self.grow_to(useful.unwrap_or(0)) {
-            self.shared.fail(id, &anyhow!(error).context("cannot start a thread"));
+        if let Err(error) = self.grow_to(useful.unwrap_or(0))
+            && let Some(request) = self.shared.remove(id)
+        {
+            request.work.fail(&anyhow!(error).context("cannot start a thread"));
         }
-    }
-
-    pub fn cancel(&self, id: RequestId) {
-        self.shared.cancel(id);
+        let shared = self.shared.clone();
+        cancellation.on_cancel(move || shared.remove(id).into_iter().for_each(|request| request.work.cancelled()))
     }
 
     /// With fewer threads the work only takes longer, so it is an error only if there is none.
@@ -101,7 +105,7 @@ impl<S: Steps> Shared<S> {
                 Ok(Some((step, steps))) => {
                     if let Err(error) = catch_panic(|| self.perform(&step, &steps)) {
                         // The request may have left the schedule already, on its way to being finished.
-                        self.update(|schedule| schedule.remove(step.id)).map(stop);
+                        self.remove(step.id).map(stop);
                         steps.fail(&error);
                     }
                     self.update(|schedule| {
@@ -166,12 +170,8 @@ impl<S: Steps> Shared<S> {
         }
     }
 
-    fn cancel(&self, id: RequestId) {
-        self.update(|schedule| schedule.remove(id)).into_iter().for_each(|request| stop(request).cancelled());
-    }
-
-    fn fail(&self, id: RequestId, error: &anyhow::Error) {
-        self.update(|schedule| schedule.remove(id)).into_iter().for_each(|request| stop(request).fail(error));
+    fn remove(&self, id: RequestId) -> Option<Scheduled<Arc<S>>> {
+        self.update(|schedule| schedule.remove(id))
     }
 
     /// Changes the schedule, and wakes the workers to look at it.

@@ -1,13 +1,15 @@
 //! Stopping some work, and only that work.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use crate::platform::interrupt;
 use crate::platform::interrupt::Interrupted;
 use crate::sync::locked;
 
-type Action = Arc<dyn Fn() + Send + Sync>;
+/// Empty once it has run, or is no longer wanted. It stays locked while it runs.
+type Action = Arc<Mutex<Option<Box<dyn FnOnce() + Send>>>>;
 
 /// A token that some work watches. Tokens form a tree: a session, its requests, their tests.
 /// Cancelling one cancels all below it, and Ctrl-C cancels every one.
@@ -18,13 +20,14 @@ pub struct Cancellation(Arc<Token>);
 struct Token {
     parent: Option<Cancellation>,
     is_cancelled: AtomicBool,
-    /// Those of this token, and of the tokens below it.
-    actions: Mutex<Vec<Action>>,
+    /// What to do when this token is cancelled. An action is entered in its own token and in each one above.
+    actions: Mutex<BTreeMap<u64, Action>>,
 }
 
 /// Once this is dropped, its action is not running and never will.
-pub struct Registration<'a> {
-    cancellation: &'a Cancellation,
+pub struct Registration {
+    cancellation: Cancellation,
+    key: u64,
     action: Action,
 }
 
@@ -35,7 +38,8 @@ impl Cancellation {
 
     pub fn cancel(&self) {
         self.0.is_cancelled.store(true, Ordering::SeqCst);
-        locked(&self.0.actions).iter().for_each(|action| action());
+        let actions = std::mem::take(&mut *locked(&self.0.actions));
+        actions.values().for_each(run_once);
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -46,11 +50,17 @@ impl Cancellation {
         if self.is_cancelled() { Err(Interrupted) } else { Ok(()) }
     }
 
-    /// Runs an action whenever this token or one above it is cancelled. Ctrl-C does not run it.
-    pub fn on_cancel(&self, action: impl Fn() + Send + Sync + 'static) -> Registration<'_> {
-        let action: Action = Arc::new(action);
-        self.and_ancestors().for_each(|token| locked(&token.actions).push(action.clone()));
-        Registration { cancellation: self, action }
+    /// Runs an action when this token or one above it is cancelled, or now if one has been.
+    /// A later Ctrl-C does not run it: the keepers see that themselves.
+    pub fn on_cancel(&self, action: impl FnOnce() + Send + 'static) -> Registration {
+        static KEYS: AtomicU64 = AtomicU64::new(0);
+        let (key, action): (_, Action) =
+            (KEYS.fetch_add(1, Ordering::Relaxed), Arc::new(Mutex::new(Some(Box::new(action)))));
+        self.and_ancestors().for_each(|token| drop(locked(&token.actions).insert(key, action.clone())));
+        if self.is_cancelled() {
+            run_once(&action);
+        }
+        Registration { cancellation: self.clone(), key, action }
     }
 
     fn and_ancestors(&self) -> impl Iterator<Item = &Token> {
@@ -59,11 +69,15 @@ impl Cancellation {
     }
 }
 
-impl Drop for Registration<'_> {
+fn run_once(action: &Action) {
+    let mut slot = locked(action);
+    slot.take().into_iter().for_each(|action| action());
+}
+
+impl Drop for Registration {
     fn drop(&mut self) {
-        for token in self.cancellation.and_ancestors() {
-            locked(&token.actions).retain(|action| !Arc::ptr_eq(action, &self.action));
-        }
+        locked(&self.action).take();
+        self.cancellation.and_ancestors().for_each(|token| drop(locked(&token.actions).remove(&self.key)));
     }
 }
 
@@ -85,6 +99,7 @@ mod tests {
 
         request.cancel();
         assert_eq!([&session, &request, &test, &other].map(Cancellation::is_cancelled), [false, true, true, false]);
-        assert_eq!(Vec::from_iter(aborted.try_iter()), ["test"]);
+        let _late = test.on_cancel(action("late"));
+        assert_eq!(Vec::from_iter(aborted.try_iter()), ["test", "late"]);
     }
 }

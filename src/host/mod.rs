@@ -7,11 +7,11 @@ mod runners;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use anyhow::Result;
-pub use cancellation::Cancellation;
+use anyhow::{Result, bail};
+pub use cancellation::{Cancellation, Registration};
 
 use self::runners::{PooledRunner, RunnerPool};
-use crate::cache::{Cache, CacheKey};
+use crate::cache::{Cache, CacheEntry, CacheKey};
 use crate::config::Config;
 use crate::model::{Event, Phase, Sandbox};
 use crate::platform;
@@ -23,16 +23,33 @@ use crate::units::Bytes;
 pub struct Host {
     pub config: Arc<Config>,
     pub cancellation: Cancellation,
-    /// For each header worth precompiling, how many of this session's builds have gone without it.
-    pub header_misses: Arc<Mutex<HashMap<CacheKey, usize>>>,
+    pub headers: Arc<Mutex<HashMap<CacheKey, HeaderUse>>>,
     listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
 
+    policy: SandboxPolicy,
     pub sandbox: Sandbox,
     pub capacity: Capacity,
     pub cache: Arc<Cache>,
     runners: Arc<RunnerPool>,
     /// Held for reading by every run and build, and for writing by a run that must have the machine to itself.
     machine: Arc<RwLock<()>>,
+}
+
+/// What a session has done about one header that is worth precompiling.
+#[derive(Default)]
+pub struct HeaderUse {
+    /// How many builds have gone without it.
+    pub misses: usize,
+    /// Held once this session has made it, so that a small cache does not drop it between two builds.
+    pub made: Option<Arc<CacheEntry>>,
+}
+
+/// How much confinement the user asks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum SandboxPolicy {
+    BestAvailable,
+    Required,
+    Off,
 }
 
 /// How much work may go on at once.
@@ -47,11 +64,12 @@ impl Host {
     /// `jobs` is the number of workers that the user asked for. The listener must return quickly.
     pub fn new(
         config: Config,
-        sandbox: Sandbox,
+        policy: SandboxPolicy,
         jobs: Option<usize>,
         listener: impl Fn(Event<'_>) + Send + Sync + 'static,
     ) -> Result<Self> {
         let cache = Arc::new(Cache::open(config.cache_size)?);
+        let sandbox = if policy == SandboxPolicy::Off { platform::no_sandbox() } else { platform::best_sandbox() };
         let capacity = match jobs {
             Some(workers) => Capacity { workers, memory: None },
             None => Capacity { workers: platform::cores(), memory: Some(platform::available_memory()) },
@@ -59,8 +77,9 @@ impl Host {
         Ok(Self {
             config: Arc::new(config),
             cancellation: Cancellation::default(),
-            header_misses: Arc::default(),
+            headers: Arc::default(),
             listener: Arc::new(listener),
+            policy,
             sandbox,
             capacity,
             runners: Arc::new(RunnerPool::new(sandbox, cache.clone())),
@@ -76,10 +95,11 @@ impl Host {
         cancellation: Cancellation,
         listener: impl Fn(Event<'_>) + Send + Sync + 'static,
     ) -> Self {
+        self.cache.set_bound(config.cache_size);
         Self {
             config: Arc::new(config),
             cancellation,
-            header_misses: Arc::default(),
+            headers: Arc::default(),
             listener: Arc::new(listener),
             ..self.clone()
         }
@@ -88,6 +108,20 @@ impl Host {
     /// The same session, for a part of its work that can be cancelled by itself.
     pub fn with_cancellation(&self, cancellation: Cancellation) -> Self {
         Self { cancellation, ..self.clone() }
+    }
+
+    /// Fails, or warns, if the system confines less than the user asked for. Call it before running anybody's code.
+    pub fn check_sandbox(&self) -> Result<()> {
+        match (self.sandbox.gap(), self.policy) {
+            (Some(gap), SandboxPolicy::Required) => {
+                bail!("--sandbox required, but this system cannot confine programs: {gap}")
+            }
+            (Some(gap), SandboxPolicy::BestAvailable) => {
+                self.warn(format!("programs are not fully confined: {gap} (--sandbox off hides this)"))
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     pub fn emit(&self, event: Event<'_>) {

@@ -21,7 +21,7 @@ pub struct RunnerPool {
 /// A runner that goes back to its pool when dropped.
 pub struct PooledRunner<'a> {
     pool: &'a RunnerPool,
-    taken: Option<(Runner, Registration<'a>)>,
+    taken: Option<(Runner, Registration)>,
 }
 
 impl RunnerPool {
@@ -29,15 +29,13 @@ impl RunnerPool {
         Self { sandbox, idle: Mutex::default(), cache }
     }
 
-    pub fn take<'a>(&'a self, cancellation: &'a Cancellation) -> Result<PooledRunner<'a>> {
-        let idle = locked(&self.idle).pop();
+    pub fn take(&self, cancellation: &Cancellation) -> Result<PooledRunner<'_>> {
+        cancellation.check()?;
+        let idle =
+            std::iter::from_fn(|| locked(&self.idle).pop()).find_map(|mut runner| runner.is_usable().then_some(runner));
         let runner = idle.map_or_else(|| self.start(), Ok)?;
         let abort = runner.abort_handle();
-        let registration = cancellation.on_cancel(move || abort.abort());
-        let pooled = PooledRunner { pool: self, taken: Some((runner, registration)) };
-        // Checked after registering, so that no cancellation falls in between.
-        cancellation.check()?;
-        Ok(pooled)
+        Ok(PooledRunner { pool: self, taken: Some((runner, cancellation.on_cancel(move || abort.abort()))) })
     }
 
     /// A failure is passed over, since whoever needs the runner will meet it again.
@@ -74,7 +72,7 @@ impl DerefMut for PooledRunner<'_> {
 
 impl Drop for PooledRunner<'_> {
     fn drop(&mut self) {
-        let Some((runner, registration)) = self.taken.take() else { return };
+        let Some((mut runner, registration)) = self.taken.take() else { return };
         // From here on nothing can abort it. After a panic it may be in the middle of a job.
         drop(registration);
         if runner.is_usable() && !std::thread::panicking() {

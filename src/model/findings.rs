@@ -11,6 +11,8 @@ use crate::units::Bytes;
 #[derive(Default)]
 pub struct Verification {
     pub problem: String,
+    /// The problem could not even be prepared, so there is nothing here but the error.
+    pub is_broken: bool,
     /// How many inputs the validators saw. `None` if there are no validators.
     pub validated: Option<usize>,
     /// A sentence for each time that a validator rejected an input.

@@ -10,6 +10,8 @@ use crate::units::Bytes;
 #[derive(Clone, Debug, Default)]
 pub struct Problem {
     pub name: String,
+    /// How many problems of the same name were opened before it, for the same table of results.
+    pub namesake: usize,
     pub aliases: Vec<String>,
     pub title: String,
     /// The name of the format that it came from. No rule depends on it.

@@ -46,6 +46,8 @@ pub struct Report {
 pub struct ProblemSummary {
     pub name: String,
     pub title: String,
+    /// Tells apart problems of one name that were graded together: 0 for the first, 1 for the next.
+    pub namesake: usize,
     /// What a user should know before trusting the verdict.
     pub notes: Vec<String>,
 }
@@ -125,8 +127,8 @@ impl Student {
 }
 
 impl Report {
-    /// The report of a file that belongs to no problem.
-    pub fn unmatched(submission: String, student: Student, reason: String, sandbox: Sandbox) -> Self {
+    /// A report with nothing in it but a verdict and its reason, as for a file that belongs to no problem.
+    pub fn bare(submission: String, student: Student, verdict: Verdict, reason: String, sandbox: Sandbox) -> Self {
         let limits = Limits::default();
         Self {
             problem: None,
@@ -136,7 +138,7 @@ impl Report {
             time_limit: limits.time,
             memory_limit: limits.memory,
             sandbox,
-            verdict: Verdict::Ce,
+            verdict,
             score: 0.0,
             max_score: 0.0,
             error: Some(reason),

@@ -35,7 +35,9 @@ impl Report {
     pub fn is_for_same_problem(&self, other: &Self) -> bool {
         let [ours, theirs] =
             [self, other].map(|report| report.subtasks.iter().map(|subtask| (&subtask.name, subtask.points)));
-        self.problem_name() == other.problem_name() && ours.eq(theirs)
+        let [this, that] =
+            [self, other].map(|report| report.problem.as_ref().map(|problem| (&problem.name, problem.namesake)));
+        this == that && ours.eq(theirs)
     }
 }
 

@@ -30,6 +30,7 @@ pub fn unpack(cache: &Cache, archive: &Path) -> Result<(PathBuf, CacheEntry)> {
             cache.put(&key, folder, Vec::new())?
         }
     };
+    cache.spare(&entry);
     let mut root = entry.path.clone();
     while let [only] = &files::children(&root)?[..]
         && only.is_dir()

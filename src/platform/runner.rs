@@ -67,8 +67,9 @@ impl Runner {
         AbortHandle(self.connection.clone())
     }
 
-    pub fn is_usable(&self) -> bool {
-        !self.connection.is_closed.load(Ordering::SeqCst)
+    /// False once it has been aborted, or its keeper has died.
+    pub fn is_usable(&mut self) -> bool {
+        !self.connection.is_closed.load(Ordering::SeqCst) && matches!(self.keeper.try_wait(), Ok(None))
     }
 
     /// An empty folder, which lasts until the same slot is asked for again.

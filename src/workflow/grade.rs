@@ -1,13 +1,14 @@
 //! Judges many submissions, each on its own problem.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::prepare;
 use super::prepare::LimitOverrides;
 use crate::engine::{Engine, Request, Submission};
-use crate::model::{Imports, Phase, Program, Report, Student};
+use crate::model::{Imports, Phase, Program, Report, Student, Verdict};
 use crate::paths;
 use crate::task::PreparedProblem;
 use crate::workspace::submissions::FoundSubmission;
@@ -96,7 +97,7 @@ impl Class<'_> {
             (Ok(location), _) | (Err(_), Some(location)) => location,
             (Err(reason), None) => {
                 let name = paths::shown(&found.path);
-                let report = Report::unmatched(name.clone(), student(&name), reason.clone(), host.sandbox);
+                let report = Report::bare(name.clone(), student(&name), Verdict::Ce, reason.clone(), host.sandbox);
                 return Ok(vec![Row::Unmatched(report)]);
             }
         };
@@ -117,7 +118,9 @@ impl Class<'_> {
         if let Some((_, prepared)) = self.problems.iter().find(|(known, _)| known.is_same(location)) {
             return Ok(prepared.clone());
         }
-        let prepared = prepare::open(self.engine, location, self.options.overrides)?;
+        let mut prepared = prepare::open(self.engine, location, self.options.overrides)?;
+        let problem = Arc::make_mut(&mut prepared.problem);
+        problem.namesake = self.problems.iter().filter(|(_, known)| known.problem.name == problem.name).count();
         self.problems.push((location.clone(), prepared.clone()));
         Ok(prepared)
     }

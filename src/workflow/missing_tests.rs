@@ -30,6 +30,7 @@ pub fn generate_into_cache(engine: &Engine, prepared: &mut PreparedProblem) -> R
     for recipe in &problem.recipes {
         problem.tests[recipe.test] = placed_in(&entry.path, problem, recipe);
     }
+    engine.host.cache.spare(&entry);
     prepared.hold(entry);
     Ok(())
 }

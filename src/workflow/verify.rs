@@ -1,7 +1,11 @@
 //! Checks a problem against what it declares about its inputs and its solutions.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
+use super::prepare;
+use super::prepare::LimitOverrides;
 use super::validate::Validators;
 use crate::engine::{Engine, Request};
 use crate::model::{Phase, Report, Verdict, Verification};
@@ -9,17 +13,43 @@ use crate::paths;
 use crate::score::expectations;
 use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::units::Time;
-use crate::workspace::Location;
+use crate::workspace::Workspace;
 
 /// A result within this factor of the time limit could fall on the other side on another machine.
 const MARGIN: f64 = 1.5;
 
-/// A problem that cannot even be prepared. It should not hide the state of the others, so it is a result too.
-pub fn broken(location: &Location, error: &anyhow::Error) -> Verification {
-    Verification { problem: paths::name(&location.path), errors: vec![format!("{error:#}")], ..Verification::default() }
+pub struct VerifyOptions<'a> {
+    /// Without any, every problem.
+    pub problems: &'a [PathBuf],
+    pub runs_all: bool,
+    pub overrides: LimitOverrides,
 }
 
-pub fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
+/// Verifies problems one after another, and gives each result to `on_verified` as soon as it is known.
+pub fn verify_all(
+    engine: &Engine,
+    options: &VerifyOptions<'_>,
+    mut on_verified: impl FnMut(&Verification) -> Result<()>,
+) -> Result<Vec<Verification>> {
+    let mut all = Vec::new();
+    for location in Workspace::new(&engine.host.config.root).at_least_one(options.problems)? {
+        let verified = prepare::open(engine, &location, options.overrides)
+            .and_then(|prepared| verify(engine, &prepared, options.runs_all));
+        engine.host.cancellation.check()?;
+        // A problem that cannot even be prepared should not hide the state of the others.
+        let verification = verified.unwrap_or_else(|error| Verification {
+            problem: paths::name(&location.path),
+            is_broken: true,
+            errors: vec![format!("{error:#}")],
+            ..Verification::default()
+        });
+        on_verified(&verification)?;
+        all.push(verification);
+    }
+    Ok(all)
+}
+
+fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
     let (host, problem) = (&engine.host, &*prepared.problem);
     let mut verification =
         Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };

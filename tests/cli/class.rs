@@ -143,3 +143,18 @@ fn a_students_name_or_link_gains_and_loses_nothing() {
     space.write("judge.toml", "[languages.c]\nimports = [['(', '$1']]");
     space.judge("grade class").refuses("judge.toml: bad pattern");
 }
+
+#[test]
+fn different_problems_of_one_name_keep_their_own_tables() {
+    let space = Space::new();
+    for (week, answer) in [("week1", "3"), ("week2", "4")] {
+        [("1.in", ""), ("1.out", answer), ("a.rs", "fn main() { print!(\"3\") }")]
+            .iter()
+            .for_each(|(name, content)| space.write(format!("{week}/A/{name}"), content));
+    }
+    space
+        .shell("judge grade week1/A/a.rs week2/A/a.rs --json --csv live.csv | judge report - --csv stored.csv")
+        .exits(0);
+    assert!(space.read("live.csv").contains("verdict,A all,A all,total"));
+    assert_eq!(space.read("stored.csv"), space.read("live.csv"));
+}

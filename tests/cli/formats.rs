@@ -369,7 +369,10 @@ fn an_archive_is_judged_as_it_is() {
         ("p/data/secret/1.ans", "->1.in"),
         ("__MACOSX/p/._problem.yaml", ""),
     ]);
+    space.write("judge.toml", "cache_size = '1KB'");
     space.judge("run echo.c -p p.zip").exits(0);
+    // It is not unpacked again by the next command, although it does not fit in the cache.
+    space.shell("ls ../cache/entries").shows("archive-");
     space.write("p.zip", "not one");
     space.judge("list p.zip").refuses("p.zip");
 }

@@ -3,8 +3,8 @@ use std::time::Duration;
 
 use super::*;
 use crate::engine::pool::{Pool, Steps};
-use crate::host::{Cancellation, Capacity};
-use crate::model::{Progress, RequestId};
+use crate::host::{Cancellation, Capacity, Registration};
+use crate::model::Progress;
 use crate::units::Bytes;
 
 /// Only a hang takes this long.
@@ -77,20 +77,21 @@ fn pool(workers: usize) -> Pool<Fake> {
     Pool::new(Capacity { workers, memory: Some(Bytes(workers as u64)) }, || {})
 }
 
-fn submit(
-    pool: &Pool<Fake>,
-    behaviour: Behaviour,
-    tally: Tally,
-    session: &Cancellation,
-) -> (RequestId, Receiver<String>) {
-    let (id, (sender, log)) = (pool.next_id(), channel());
-    pool.add(id, Fake(behaviour, sender), tally, session.child());
-    (id, log)
+struct Submitted {
+    log: Receiver<String>,
+    cancellation: Cancellation,
+    _registration: Registration,
+}
+
+fn submit(pool: &Pool<Fake>, behaviour: Behaviour, tests: usize, session: &Cancellation) -> Submitted {
+    let (cancellation, (sender, log)) = (session.child(), channel());
+    let _registration = pool.add(pool.next_id(), Fake(behaviour, sender), tally(&[tests]), &cancellation);
+    Submitted { log, cancellation, _registration }
 }
 
 /// The lines of a log, up to one that starts with a word.
 #[track_caller]
-fn until(log: &Receiver<String>, word: &str) -> Vec<String> {
+fn until(Submitted { log, .. }: &Submitted, word: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     while !lines.last().is_some_and(|line| line.starts_with(word)) {
         lines.push(log.recv_timeout(PATIENCE).unwrap_or_else(|error| panic!("{error} after {lines:?}")));
@@ -100,8 +101,11 @@ fn until(log: &Receiver<String>, word: &str) -> Vec<String> {
 
 #[track_caller]
 fn passes(pool: &Pool<Fake>) {
-    let (_, log) = submit(pool, Behaviour::Passes, tally(&[3]), &Cancellation::default());
-    assert_eq!(until(&log, "ended"), ["Queued { tests: 3 }", "Built", "0:AC", "1:AC", "2:AC", "ended with AC AC AC"]);
+    let request = submit(pool, Behaviour::Passes, 3, &Cancellation::default());
+    assert_eq!(
+        until(&request, "ended"),
+        ["Queued { tests: 3 }", "Built", "0:AC", "1:AC", "2:AC", "ended with AC AC AC"]
+    );
 }
 
 #[test]
@@ -113,20 +117,22 @@ fn it_takes_requests_at_any_time_and_from_any_thread() {
 #[test]
 fn cancelling_one_request_leaves_the_others_alone() {
     let (pool, session) = (pool(2), Cancellation::default());
-    let running = [(); 2].map(|()| submit(&pool, Behaviour::RunsUntilCancelled, tally(&[1]), &session));
-    running.iter().for_each(|(_, log)| drop(until(log, "running")));
-    let (queued, log) = submit(&pool, Behaviour::Passes, tally(&[1]), &session);
-    pool.cancel(queued);
-    assert_eq!(until(&log, "ended"), ["Queued { tests: 1 }", "ended as cancelled"]);
+    let running = [(); 2].map(|()| submit(&pool, Behaviour::RunsUntilCancelled, 1, &session));
+    running.iter().for_each(|request| drop(until(request, "running")));
+    // Both workers are busy, and a queued request must not have to wait for one to be cancelled.
+    let other_session = Cancellation::default();
+    let queued = submit(&pool, Behaviour::Passes, 1, &other_session);
+    other_session.cancel();
+    assert_eq!(until(&queued, "ended"), ["Queued { tests: 1 }", "ended as cancelled"]);
 
-    pool.cancel(running[0].0);
-    assert_eq!(until(&running[0].1, "ended"), ["ended as cancelled"]);
+    running[0].cancellation.cancel();
+    assert_eq!(until(&running[0], "ended"), ["ended as cancelled"]);
     // That needs the worker that the cancelled run had.
     passes(&pool);
-    assert!(running[1].1.try_recv().is_err());
+    assert!(running[1].log.try_recv().is_err());
 
     session.cancel();
-    assert_eq!(until(&running[1].1, "ended"), ["ended as cancelled"]);
+    assert_eq!(until(&running[1], "ended"), ["ended as cancelled"]);
 }
 
 #[test]
@@ -134,17 +140,17 @@ fn a_panic_fails_its_own_request_and_no_other() {
     use Behaviour::{PanicsInBuild, PanicsInFinish, PanicsInListener, PanicsInTest};
     let pool = pool(1);
     for behaviour in [PanicsInBuild, PanicsInTest, PanicsInListener, PanicsInFinish] {
-        let (_, log) = submit(&pool, behaviour, tally(&[2]), &Cancellation::default());
+        let request = submit(&pool, behaviour, 2, &Cancellation::default());
         passes(&pool);
-        assert_eq!(until(&log, "ended").last().unwrap(), "ended by a bug in the judge: on purpose");
+        assert_eq!(until(&request, "ended").last().unwrap(), "ended by a bug in the judge: on purpose");
     }
 }
 
 #[test]
 fn closing_stops_what_still_runs() {
     let pool = pool(1);
-    let (_, log) = submit(&pool, Behaviour::RunsUntilCancelled, tally(&[1]), &Cancellation::default());
-    until(&log, "running");
+    let request = submit(&pool, Behaviour::RunsUntilCancelled, 1, &Cancellation::default());
+    until(&request, "running");
     drop(pool);
-    assert_eq!(Vec::from_iter(log), ["ended as cancelled"]);
+    assert_eq!(Vec::from_iter(request.log), ["ended as cancelled"]);
 }

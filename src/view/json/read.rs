@@ -66,7 +66,7 @@ fn results(json: ResultsJson) -> Result<StoredResults> {
     let verification = |VerificationJson { problem, validated, invalid, errors }| {
         let solutions =
             std::iter::from_fn(|| reports.next_if(|report| report.problem_name() == Some(&problem))).collect();
-        Verification { problem, validated, invalid, solutions, errors }
+        Verification { problem, is_broken: false, validated, invalid, solutions, errors }
     };
     let all = problems.into_iter().map(verification).collect();
     match reports.next() {
@@ -87,7 +87,12 @@ fn report(json: ReadReport) -> Result<Report> {
     let unless_empty = |text: Cow<'_, str>| (!text.is_empty()).then(|| text.into_owned());
     let (title, notes) = (json.title.unwrap_or_default().into_owned(), json.notes.into_owned());
     Ok(Report {
-        problem: unless_empty(json.problem).map(|name| ProblemSummary { name, title, notes }),
+        problem: unless_empty(json.problem).map(|name| ProblemSummary {
+            name,
+            title,
+            namesake: json.namesake.unwrap_or(0),
+            notes,
+        }),
         student: Student::new(json.student.map(Cow::into_owned), &submission),
         language: unless_empty(json.language),
         time_limit: json.time_limit_ms.to_duration().with_context(|| submission.clone())?,

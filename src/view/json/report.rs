@@ -28,6 +28,8 @@ pub struct ReportJson<'a, Tests> {
     pub notes: Cow<'a, [String]>,
     pub sandbox: SandboxJson,
     pub title: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namesake: Option<usize>,
     pub test_count: Option<usize>,
     pub deciding_test: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,6 +117,7 @@ impl Serialize for WrittenReport<'_> {
             notes: report.notes().into(),
             sandbox: report.sandbox.into(),
             title: report.problem.as_ref().map(|problem| Cow::from(&problem.title)),
+            namesake: report.problem.as_ref().map(|problem| problem.namesake).filter(|&number| number > 0),
             test_count: match report.coverage {
                 Coverage::Whole => Some(report.tests.len()),
                 Coverage::Partial { total } => total,

@@ -42,9 +42,8 @@ impl Candidate {
         }
         let key = CacheKey::new("found", hasher.finalize().as_bytes());
         let entry = host.cache.get(&key).map_or_else(|| host.cache.put(&key, folder, Vec::new()), Ok)?;
-        let path = entry.path.join("stress.in");
-        host.cache.spare(entry);
-        Ok(path)
+        host.cache.spare(&entry);
+        Ok(entry.path.join("stress.in"))
     }
 
     /// Makes it one of a problem's tests, under a name that is free, and returns that name.
