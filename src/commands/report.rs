@@ -10,6 +10,7 @@ use super::Status;
 use super::export::ExportArgs;
 use crate::model::StoredResults;
 use crate::paths::At;
+use crate::platform::interrupt;
 use crate::{caps, encoding, paths, view};
 
 #[derive(Args)]
@@ -26,6 +27,7 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn execute(&self) -> Result<Status> {
+        interrupt::exit_at_once()?;
         self.exports.refuse_to_overwrite(&self.files)?;
         let mut parts = Vec::new();
         for path in &self.files {
@@ -36,6 +38,7 @@ impl ReportArgs {
         let results = StoredResults::merge(parts);
         self.print(&results)?;
         let reports = results.into_reports();
+        warnings.extend(reports.is_empty().then(|| "there are no reports in what was given".into()));
         for problem in reports.iter().filter_map(|report| report.problem.as_ref()) {
             warnings.extend(problem.notes.iter().map(|note| format!("{}: {note}", problem.name)));
         }
@@ -52,9 +55,12 @@ impl ReportArgs {
             (StoredResults::Grade(reports), true) => view::json::grade(reports),
             (StoredResults::Grade(reports), false) => view::print(&view::grade::tables(reports)),
             (StoredResults::Verify(all), true) => view::json::verify(all),
-            (StoredResults::Verify(all), false) => {
-                view::print(&Vec::from_iter(all.iter().map(view::findings::verification)).join("\n"))
-            }
+            (StoredResults::Verify(all), false) => view::print(
+                &Vec::from_iter(
+                    all.iter().filter(|verification| !verification.is_broken).map(view::findings::verification),
+                )
+                .join("\n"),
+            ),
         }
     }
 }

@@ -184,6 +184,11 @@ impl Report {
         self.coverage != Coverage::Whole
     }
 
+    /// Whether none of a subtask's tests was left out. Otherwise its score means nothing.
+    pub fn covers(&self, subtask: &SubtaskResult) -> bool {
+        subtask.tests.iter().all(|&test| self.tests[test].result.is_some())
+    }
+
     pub fn has_only_samples(&self) -> bool {
         self.notes().iter().any(|note| note == ONLY_SAMPLES)
     }

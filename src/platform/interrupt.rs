@@ -41,6 +41,12 @@ pub fn install() -> io::Result<()> {
     Ok(())
 }
 
+/// Makes Ctrl-C end the process at once, for a command that has nothing to stop or clean up.
+pub fn exit_at_once() -> io::Result<()> {
+    signal_hook::flag::register_conditional_shutdown(SIGINT, EXIT_CODE.into(), Arc::new(AtomicBool::new(true)))
+        .map(drop)
+}
+
 pub fn by_user() -> bool {
     ALARM.get().is_some_and(|alarm| alarm.by_user.load(Ordering::SeqCst))
 }

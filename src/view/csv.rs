@@ -3,7 +3,7 @@
 use anyhow::Result;
 use csv::{Terminator, WriterBuilder};
 
-use super::grade::summary;
+use super::grade::{SOME_TESTS, summary};
 use crate::model::{Report, by_problem};
 use crate::text;
 
@@ -30,19 +30,24 @@ pub fn table(reports: &[Report]) -> Result<Vec<u8>> {
             [&report.submission, report.student.name(), problem, language, &report.verdict.to_string()].map(as_text);
         let scores = problems.iter().flat_map(|group| {
             if group[0].is_for_same_problem(report) {
-                report.subtasks.iter().map(|subtask| subtask.score.to_string()).collect()
+                report.subtasks.iter().map(|subtask| score_if(report.covers(subtask), subtask.score)).collect()
             } else {
                 vec![String::new(); group[0].subtasks.len()]
             }
         });
         let most = Some(report.max_score).filter(|most| most.is_finite()).map(|most| most.to_string());
         writer.write_record(leading.into_iter().chain(scores).chain([
-            report.score.to_string(),
+            score_if(!report.is_partial(), report.score),
             most.unwrap_or_default(),
-            as_text(&summary(report)),
+            as_text(&if report.is_partial() { SOME_TESTS.into() } else { summary(report) }),
         ]))?;
     }
     Ok(writer.into_inner().map_err(|error| error.into_error())?)
+}
+
+/// A score that leaves tests out must not reach a spreadsheet as if it were a mark.
+fn score_if(is_whole: bool, score: f64) -> String {
+    if is_whole { score.to_string() } else { String::new() }
 }
 
 /// A leading apostrophe keeps a spreadsheet from running what looks like a formula.

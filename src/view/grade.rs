@@ -7,6 +7,9 @@ use super::{UNMATCHED, out_of, points, style};
 use crate::model::{Report, Scoreboard, Verdict, by_problem};
 use crate::text;
 
+/// What stands in place of the score when the user left tests out.
+pub(super) const SOME_TESTS: &str = "some tests only";
+
 pub fn tables(reports: &[Report]) -> String {
     let board = Scoreboard::new(reports).map(|board| {
         let mut table = Table::new(
@@ -44,7 +47,9 @@ fn problem_table(reports: &[&Report]) -> String {
     for report in reports {
         let mut cells = vec![Cell::plain(&report.submission)];
         cells.extend(report.subtasks.iter().take(subtasks.len()).map(|subtask| {
-            let text = if subtask.score > 0.0 {
+            let text = if !report.covers(subtask) {
+                "–".into()
+            } else if subtask.score > 0.0 {
                 points(subtask.score)
             } else if subtask.verdict == Verdict::Skip {
                 "–".into()
@@ -53,18 +58,24 @@ fn problem_table(reports: &[&Report]) -> String {
             };
             Cell::new(text, style::of(subtask.verdict))
         }));
-        cells.extend([Cell::new(out_of(report.score, report.max_score), STRONG), Cell::verdict(report.verdict)]);
+        cells.extend([Cell::new(total(report), STRONG), Cell::verdict(report.verdict)]);
         cells.extend(figures(report.worst_usage()));
         cells.push(Cell::new(fitted(&summary(report), 48), FAINT));
         table.row(cells);
     }
-    let (name, title) = heading(first);
+    let (name, title) = heading(reports);
     format!("{} {}\n{table}", paint(STRONG, &safe(name)), paint(FAINT, &safe(title))).replacen(" \n", "\n", 1)
 }
 
-/// The name and the title of a report's problem.
-pub(super) fn heading(report: &Report) -> (&str, &str) {
-    report.problem.as_ref().map_or((UNMATCHED, ""), |problem| (&problem.name, &problem.title))
+/// The name and the title of the problem of some reports. Older stored reports have no title.
+pub(super) fn heading<'a>(reports: &[&'a Report]) -> (&'a str, &'a str) {
+    let problem =
+        reports.iter().filter_map(|report| report.problem.as_ref()).min_by_key(|problem| problem.title.is_empty());
+    problem.map_or((UNMATCHED, ""), |problem| (&problem.name, &problem.title))
+}
+
+pub(super) fn total(report: &Report) -> String {
+    if report.is_partial() { SOME_TESTS.into() } else { out_of(report.score, report.max_score) }
 }
 
 /// Why a submission got its verdict, in a line.

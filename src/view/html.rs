@@ -5,7 +5,7 @@ use minijinja::Environment;
 use serde_json::{Value, json};
 
 use super::evidence::{Keep, block, conversation};
-use super::grade::{heading, summary};
+use super::grade::{heading, summary, total};
 use super::style::{safe, safe_lines};
 use super::{diff, out_of, points};
 use crate::model::{Report, Scoreboard, TestReport, TestResult, Usage, Verdict, by_problem};
@@ -19,7 +19,7 @@ const PASSES_LISTED: usize = 200;
 pub fn page(reports: &[Report]) -> Result<String> {
     let mut numbers = 1..;
     let problems = by_problem(reports).into_iter().map(|group| {
-        let (name, title) = heading(group[0]);
+        let (name, title) = heading(&group);
         json!({
             "name": safe(name),
             "title": safe(title),
@@ -62,7 +62,7 @@ fn submission(report: &Report, id: usize) -> Value {
         "verdict": report.verdict,
         "in_words": report.verdict.in_words(),
         "score": report.score,
-        "shown_score": if report.is_partial() { "some tests only".into() } else { out_of(report.score, report.max_score) },
+        "shown_score": total(report),
         "summary": safe(&summary(report)),
         "message": report.error.as_deref().map(safe_lines),
         "limits": format!("{}, {}", Time(report.time_limit), report.memory_limit),

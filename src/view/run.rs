@@ -55,7 +55,7 @@ fn subtasks(report: &Report) -> Table {
     let is_collapsed = |verdict: Verdict| chosen.len() > MOST_ROWS && verdict == Verdict::Ac;
     for subtask in &chosen {
         subtask.tests.iter().for_each(|&test| is_listed[test] = true);
-        let is_whole = report.results_of(&subtask.tests).count() == subtask.tests.len();
+        let is_whole = report.covers(subtask);
         let score = if is_whole && subtask.points > 0.0 { out_of(subtask.score, subtask.points) } else { "–".into() };
         let needs = (!subtask.blocked_by.is_empty() && !report.is_partial())
             .then(|| format!("needs {}", subtask.blocked_by.join(", ")));

@@ -68,6 +68,23 @@ fn several_files_are_merged() {
 }
 
 #[test]
+fn a_run_of_some_tests_is_never_given_a_mark() {
+    let space = Space::new().with(&RELEASED);
+    space.judge("report run.json explain.json --csv marks.csv").exits(0).shows("overflow.c – – – some tests only WA");
+    assert!(space.read("marks.csv").contains("overflow.c,overflow,sum,c,WA,,,,,100,some tests only\r\n"));
+}
+
+#[test]
+fn ctrl_c_ends_a_wait_for_input() {
+    let space = Space::new();
+    space.shell("mkfifo stored.json").exits(0);
+    let mut judge = space.start("report stored.json");
+    // This returns once the judge has opened the other end.
+    let _writer = std::fs::File::create(space.path("stored.json")).unwrap();
+    assert_eq!(judge.stop(rustix::process::Signal::INT), Some(130));
+}
+
+#[test]
 fn a_report_may_come_from_powershell_or_a_formatter() {
     let space = Space::new().with(&RELEASED);
     let mut report: Value = serde_json::from_str(RELEASED[0].1).unwrap();
@@ -82,13 +99,13 @@ fn what_is_no_report_is_named_and_nothing_is_written() {
     let run = RELEASED[0].1;
     let cases = [
         ("", "bad.json: it is empty"),
-        ("warning: sum\n{}", "bad.json: not the JSON of a report: expected value at line 1"),
-        (&run[..500], "bad.json: not the JSON of a report: EOF"),
+        ("warning: sum\n{}", "bad.json: line 1 is not the JSON of a report: `warning: sum`; store only"),
+        (&run[..500], "bad.json: the JSON is cut short at line 1"),
         (r#"{"schema": 1, "problems": []}"#, "bad.json: it holds no report"),
         (&run.replace(r#""schema":1"#, r#""schema":2"#), "bad.json: schema 2 is unknown"),
         (&run.replace(r#""score":30,"max"#, r#""max"#), "bad.json: missing field `score`"),
         (&run.replace(r#""cpu_ms":"#, r#""cpu_ms":-"#), "is not a number of milliseconds"),
-        (&"[".repeat(100_000), "bad.json: not the JSON of a report"),
+        (&"[".repeat(100_000), "bad.json: line 1 is not the JSON of a report"),
     ];
     for (content, message) in cases {
         let space = Space::new().with(&RELEASED).with(&[("bad.json", content)]);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -11,6 +11,7 @@ use super::report::{ReportJson, SubtaskJson, TestJson};
 use super::{SCHEMA, Verification};
 use crate::model::{Coverage, ProblemSummary, StoredResults, Student, SubtaskResult, TestReport, TestResult, Usage};
 use crate::units::Bytes;
+use crate::view::style::fitted;
 use crate::view::{Report, Verdict};
 
 type ReadReport = ReportJson<'static, Vec<TestJson<'static>>>;
@@ -42,7 +43,7 @@ struct VerificationJson {
 /// The documents of a text. There may be several, as `>>` leaves them.
 pub fn parse(json: &str) -> Result<Vec<StoredResults>> {
     let heads = serde_json::Deserializer::from_str(json).into_iter().collect::<Result<Vec<DocumentHead>, _>>();
-    let heads = heads.context("not the JSON of a report")?;
+    let heads = heads.map_err(|error| unreadable(json, &error))?;
     ensure!(!heads.is_empty(), "it is empty; a command that fails before any result prints no JSON");
     let mut documents = serde_json::Deserializer::from_str(json);
     let read = |head: DocumentHead| match head {
@@ -58,15 +59,31 @@ pub fn parse(json: &str) -> Result<Vec<StoredResults>> {
     heads.into_iter().map(read).collect()
 }
 
+fn unreadable(json: &str, error: &serde_json::Error) -> anyhow::Error {
+    if error.is_eof() {
+        return anyhow!("the JSON is cut short at line {}, column {}", error.line(), error.column());
+    }
+    let line = json.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    if line.trim_start().starts_with(['{', '"']) {
+        return anyhow!("not the JSON of a report: {error}");
+    }
+    anyhow!(
+        "line {} is not the JSON of a report: `{}`; store only the standard output of a command with --json",
+        error.line(),
+        fitted(line, 60)
+    )
+}
+
 fn results(json: ResultsJson) -> Result<StoredResults> {
     let reports = json.results.into_iter().map(report).collect::<Result<Vec<_>>>()?;
     let Some(problems) = json.problems else { return Ok(StoredResults::Grade(reports)) };
     // The reports come in the order of their problems.
     let mut reports = reports.into_iter().peekable();
     let verification = |VerificationJson { problem, validated, invalid, errors }| {
-        let solutions =
+        let solutions: Vec<Report> =
             std::iter::from_fn(|| reports.next_if(|report| report.problem_name() == Some(&problem))).collect();
-        Verification { problem, is_broken: false, validated, invalid, solutions, errors }
+        let is_broken = !errors.is_empty() && validated.is_none() && solutions.is_empty();
+        Verification { problem, is_broken, validated, invalid, solutions, errors }
     };
     let all = problems.into_iter().map(verification).collect();
     match reports.next() {
