@@ -132,7 +132,9 @@ impl Sources {
         let extensions = [&language.extensions[..], &language.borrowed_extensions].concat();
         for (old, source) in self.units().map(|(name, source)| (name.clone(), source.clone())).collect::<Vec<_>>() {
             let mut new = old.clone();
-            if let Some(class) = jvm::public_class(&source.content).filter(|_| jvm::runs_a_class(&language)) {
+            if jvm::runs_a_class(&language)
+                && let Some(class) = jvm::public_class(&source.content)
+            {
                 new.set_file_name(class);
             }
             if let Some(usual) = extensions.first().filter(|_| !extensions.contains(&paths::extension(&new))) {
