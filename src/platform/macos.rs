@@ -4,7 +4,7 @@ pub use std::env::current_exe as own_executable;
 use std::ffi::{CStr, c_int};
 use std::fs::File;
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -116,15 +116,28 @@ fn sysctl(name: &CStr) -> Option<u64> {
 /// There is nothing to confine with.
 pub struct Confiner;
 pub struct Guards;
+pub enum Broker {}
 
 impl Confiner {
     pub fn new(_: Sandbox) -> io::Result<Self> {
         Ok(Self)
     }
 
+    pub fn broker(&self) -> Option<&Broker> {
+        None
+    }
+
     pub fn guards(&mut self, _: &Launch) -> io::Result<Guards> {
         Ok(Guards)
     }
+}
+
+impl Broker {
+    pub fn as_fd(&self) -> BorrowedFd<'_> {
+        match *self {}
+    }
+
+    pub fn answer<'a>(&self, _: impl Fn(Pid) -> Option<&'a Launch>) {}
 }
 
 impl Guards {

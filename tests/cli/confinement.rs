@@ -8,7 +8,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use crate::support::*;
 
 const HEADERS: &str = "#include <sys/socket.h>\n#include <sys/un.h>\n#include <netinet/in.h>\n#include <sys/resource.h>\n#include <sys/shm.h>
-                       #include <sys/inotify.h>\n#include <sys/file.h>\n#include <sys/uio.h>\n#include <utime.h>\n#include <dirent.h>";
+                       #include <sys/inotify.h>\n#include <sys/file.h>\n#include <sys/uio.h>\n#include <utime.h>\n#include <dirent.h>\n#include <sys/syscall.h>";
 
 /// `attempt` is a C expression that is true if it got through.
 #[track_caller]
@@ -83,13 +83,18 @@ fn it_cannot_change_anything_outside() {
         "truncate(P, 0) == 0",
         "chmod(P, 0600) == 0",
         "utime(P, 0) == 0",
+        "utimensat(AT_FDCWD, P, 0, 0) == 0",
+        "symlink(P, \"link\") == 0 && chmod(\"link\", 0600) == 0",
+        "fchmod(open(P, O_RDONLY), 0600) == 0",
+        // With the mark by which the keeper's own calls pass the filter.
+        "syscall(SYS_fchmodat, AT_FDCWD, P, 0600, 0, 0, 0x6A756467) == 0",
         "unlink(P) == 0",
         "creat(P \"2\", 0600) >= 0",
         "mkdir(P \"3\", 0700) == 0",
     ];
     for attempt in attempts {
         space.write("../precious", "kept");
-        is_guarded(&space, &attempt.replace("(P", &format!("({:?}", space.outside("precious"))));
+        is_guarded(&space, &format!("\n#define P {:?}\n{attempt}", space.outside("precious")));
     }
 }
 

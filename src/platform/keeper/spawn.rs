@@ -20,7 +20,7 @@ use crate::platform::os::{Confiner, Guards, errno};
 const FAILED_TO_START: i32 = 127;
 
 pub struct Spawner {
-    confiner: Confiner,
+    pub confiner: Confiner,
     /// A child that fails before `exec` writes its error number here.
     failures: (PipeReader, PipeWriter),
 }

@@ -112,12 +112,15 @@ impl Supervisor<'_> {
             PollFd::new(&keeper.child_ended, PollFlags::IN),
         ];
         fds.extend(self.processes.iter().map(|process| PollFd::new(&process.log.reader, PollFlags::IN)));
+        let broker = keeper.spawner.confiner.broker();
+        fds.extend(broker.map(|broker| PollFd::from_borrowed_fd(broker.as_fd(), PollFlags::IN)));
         let (links, interests): (Vec<usize>, Vec<PollFd<'_>>) = self.relay.interests().unzip();
         fds.extend(interests);
         let timeout = Timespec { tv_sec: 0, tv_nsec: timeout.subsec_nanos().into() };
         rustix::io::retry_on_intr(|| poll(&mut fds, Some(&timeout)))?;
         let ready: Vec<bool> = fds.iter().map(|fd| !fd.revents().is_empty()).collect();
-        let (logs_ready, links_ready) = ready[3..].split_at(self.processes.len());
+        let (logs_ready, rest) = ready[3..].split_at(self.processes.len());
+        let (broker_ready, links_ready) = rest.split_at(broker.iter().len());
 
         if ready[0] && matches!(wire::receive(&keeper.judge)?, (KeeperRequest::StopOutput, _)) {
             self.processes[0].stop(StopReason::Output);
@@ -128,6 +131,9 @@ impl Supervisor<'_> {
         if ready[2] {
             let _ = (&keeper.child_ended).read(&mut [0; 64]);
             self.reap(keeper)?;
+        }
+        if let (Some(broker), [true]) = (broker, broker_ready) {
+            broker.answer(|leader| Some(self.processes.iter().find(|process| process.pid == leader)?.launch));
         }
         for (process, _) in self.processes.iter_mut().zip(logs_ready).filter(|(_, ready)| **ready) {
             process.log.drain();

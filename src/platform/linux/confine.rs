@@ -10,12 +10,14 @@ use landlock::{ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, 
 use rustix::process::{getpid, set_child_subreaper};
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
+use super::broker::Broker;
 use super::seccomp;
 use crate::model::Sandbox;
 use crate::platform::job::Launch;
 
 /// The version that the policy was written for; older kernels enforce what they know of it.
 const WRITTEN_FOR: ABI = ABI::V6;
+const TRUNCATION_COVERED_SINCE: u32 = 3;
 const SIGNALS_SCOPED_SINCE: u32 = 6;
 const POLICIES_KEPT: usize = 8;
 /// Each program adds a rule for its own folder in /proc, so a policy is remade now and then.
@@ -29,6 +31,7 @@ pub fn landlock_version() -> u32 {
 
 pub struct Confiner {
     sandbox: Sandbox,
+    broker: Option<Broker>,
     policies: VecDeque<Policy>,
 }
 
@@ -70,10 +73,18 @@ impl Confiner {
             sets.inheritable = CapabilitySet::empty();
             set_capabilities(None, sets)?;
         }
-        if sandbox.seccomp && !seccomp::for_keeper().install() {
+        let filter = |has_broker: bool| seccomp::for_keeper(sandbox.landlock >= TRUNCATION_COVERED_SINCE, has_broker);
+        // A kernel with Landlock is new enough for all that the broker does.
+        let may_broker = sandbox.seccomp && sandbox.landlock > 0;
+        let broker = may_broker.then(|| filter(true).install_with_listener()).flatten().map(Broker::new);
+        if sandbox.seccomp && broker.is_none() && !filter(false).install() {
             return Err(io::Error::last_os_error());
         }
-        Ok(Self { sandbox, policies: VecDeque::new() })
+        Ok(Self { sandbox, broker, policies: VecDeque::new() })
+    }
+
+    pub fn broker(&self) -> Option<&Broker> {
+        self.broker.as_ref()
     }
 
     pub fn guards(&mut self, launch: &Launch) -> io::Result<Guards> {

@@ -1,5 +1,6 @@
 //! Linux: programs are measured through /proc, and confined with Landlock and seccomp.
 
+mod broker;
 mod confine;
 mod procfs;
 mod seccomp;

@@ -4,14 +4,18 @@
 //! each call, and a limit that also refuses x32 numbers and calls newer than this list.
 
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{c_long, sock_filter};
 
-use crate::platform::job::{Launch, Role};
+use crate::platform::job::Launch;
 
 /// `mseal`, the newest call that this list has been checked against.
 const NEWEST_KNOWN: u32 = 462;
-const FCHMODAT2: c_long = 452;
+pub const FCHMODAT2: c_long = 452;
+/// As a sixth argument, which these calls ignore, this marks the broker's own. Programs are refused it.
+pub const BROKER_MARK: i32 = 0x6A75_6467;
+const MARKED_CALLS: [c_long; 2] = [libc::SYS_fchmodat, libc::SYS_utimensat];
 const F_SETOWN_EX: i32 = 15;
 const F_SET_RW_HINT: i32 = 1036;
 /// As an error number, this makes a call do nothing and succeed.
@@ -30,20 +34,22 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
 
 /// Calls that only x86-64 still has beside their newer forms.
 #[cfg(target_arch = "x86_64")]
-mod old {
+pub mod old {
     use libc::*;
     pub const CHMOD: &[c_long] = &[SYS_chmod];
     pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPEN: &[c_long] = &[SYS_open];
-    pub const REFUSED: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat, SYS_inotify_init];
+    pub const REFUSED: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_futimesat, SYS_inotify_init];
+    pub const UTIMES: &[c_long] = &[SYS_utimes];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-mod old {
+pub mod old {
     pub const CHMOD: &[libc::c_long] = &[];
     pub use CHMOD as FORK;
     pub use CHMOD as OPEN;
     pub use CHMOD as REFUSED;
+    pub use CHMOD as UTIMES;
 }
 
 pub fn is_available() -> bool {
@@ -54,7 +60,7 @@ pub fn is_available() -> bool {
 
 /// Refuses the calls that neither the keeper nor any program needs. It is installed once, and inherited.
 #[rustfmt::skip]
-pub fn for_keeper() -> Filter {
+pub fn for_keeper(landlock_covers_truncation: bool, has_broker: bool) -> Filter {
     use libc::*;
     let mut filter = FilterBuilder(vec![
         load(4),
@@ -62,25 +68,32 @@ pub fn for_keeper() -> Filter {
         statement(BPF_RET, SECCOMP_RET_KILL_PROCESS),
         load(0),
         jump(BPF_JGT, NEWEST_KNOWN, 0, 1),
-        fail(ENOSYS),
+        statement(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS as u32),
     ]);
     // The network. A datagram pair could still send to any address.
     filter.refuse(EPERM, &[SYS_socket, SYS_connect, SYS_bind]);
     filter.refuse_if(EPERM, &[SYS_socketpair], 1, 0xF, Condition::NoneOf(&[SOCK_STREAM, SOCK_SEQPACKET]));
     // Files' attributes, which Landlock does not cover, and truncation, which it did not at first.
-    filter.refuse(EPERM, old::CHMOD);
-    filter.refuse(EPERM, old::REFUSED);
-    filter.refuse(EPERM, &[SYS_fchmodat, FCHMODAT2, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_truncate]);
-    // Copying a file ends by setting the mode of the copy, and should not fail for that.
-    filter.refuse_if(EPERM, &[SYS_fchmod], 0, !0, Condition::OneOf(&[0]));
-    filter.refuse(PRETEND, &[SYS_fchmod]);
+    if has_broker {
+        filter.act_if(SECCOMP_RET_USER_NOTIF, &MARKED_CALLS, 5, !0, Condition::NoneOf(&[BROKER_MARK]));
+        filter.act(SECCOMP_RET_USER_NOTIF, &[old::CHMOD, old::UTIMES, &[SYS_fchmod, FCHMODAT2]].concat());
+        filter.act_if(SECCOMP_RET_USER_NOTIF, old::OPEN, 1, O_TMPFILE, Condition::OneOf(&[O_TMPFILE]));
+        filter.act_if(SECCOMP_RET_USER_NOTIF, &[SYS_openat], 2, O_TMPFILE, Condition::OneOf(&[O_TMPFILE]));
+    } else {
+        // Copying or linking a file ends by setting its mode, and should not fail for that.
+        filter.refuse(PRETEND, &[old::CHMOD, &[SYS_fchmod, SYS_fchmodat, FCHMODAT2]].concat());
+        filter.refuse(EPERM, &[old::UTIMES, &[SYS_utimensat]].concat());
+    }
+    filter.refuse(EPERM, &[old::REFUSED, &[SYS_fchown, SYS_fchownat]].concat());
+    filter.refuse(EPERM, if landlock_covers_truncation { &[] } else { &[SYS_truncate] });
     filter.refuse(EPERM, &[SYS_inotify_init1, SYS_fanotify_init, SYS_name_to_handle_at]);
     filter.refuse(EOPNOTSUPP, &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr]);
     filter.refuse(EOPNOTSUPP, &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr, SYS_listxattr, SYS_llistxattr]);
     filter.refuse_if(EPERM, old::OPEN, 1, O_ACCMODE | O_TRUNC, Condition::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
     filter.refuse_if(EPERM, &[SYS_openat], 2, O_ACCMODE | O_TRUNC, Condition::OneOf(&[O_TRUNC, O_ACCMODE | O_TRUNC]));
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as i32);
-    filter.refuse_if(ENOTTY, &[SYS_ioctl], 1, !0, Condition::NoneOf(&harmless));
+    let brokering = [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, SECCOMP_IOCTL_NOTIF_ADDFD].map(|request| request as i32);
+    filter.refuse_if(ENOTTY, &[SYS_ioctl], 1, !0, Condition::NoneOf(&[&harmless[..], &brokering].concat()));
     // Covert channels between programs: shared kernel objects, and locks on files that both can read.
     filter.refuse(EPERM, &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl]);
     filter.refuse(EPERM, &[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink]);
@@ -118,11 +131,7 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
         let signalling = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
         filter.refuse_if(EPERM, &signalling, 0, !0, Condition::NoneOf(&[0, OWN_PID as i32]));
     }
-    if launch.role == Role::Compiler {
-        // Linkers and build scripts mark their results executable; the judge does that for them.
-        filter.refuse(PRETEND, old::CHMOD);
-        filter.refuse(PRETEND, &[SYS_fchmodat]);
-    }
+    filter.refuse_if(EPERM, &MARKED_CALLS, 5, !0, Condition::OneOf(&[BROKER_MARK]));
     filter.allow_the_rest()
 }
 
@@ -144,11 +153,19 @@ enum Condition<'a> {
 
 impl FilterBuilder {
     fn refuse(&mut self, errno: i32, calls: &[c_long]) {
-        self.when(calls, &[fail(errno)]);
+        self.act(libc::SECCOMP_RET_ERRNO | errno as u32, calls);
     }
 
-    /// Refuses the calls when the bits of `mask` in the low half of an argument pass a test.
     fn refuse_if(&mut self, errno: i32, calls: &[c_long], argument: u32, mask: i32, test: Condition<'_>) {
+        self.act_if(libc::SECCOMP_RET_ERRNO | errno as u32, calls, argument, mask, test);
+    }
+
+    fn act(&mut self, action: u32, calls: &[c_long]) {
+        self.when(calls, &[statement(libc::BPF_RET, action)]);
+    }
+
+    /// Acts on the calls when the bits of `mask` in the low half of an argument pass a test.
+    fn act_if(&mut self, action: u32, calls: &[c_long], argument: u32, mask: i32, test: Condition<'_>) {
         let (Condition::OneOf(values) | Condition::NoneOf(values)) = test;
         let mut body = vec![load(16 + 8 * argument), statement(libc::BPF_ALU | libc::BPF_AND, mask as u32)];
         match test {
@@ -157,7 +174,7 @@ impl FilterBuilder {
                 (0..).zip(values).map(|(index, &value)| jump(libc::BPF_JEQ, value as u32, values.len() - index, 0)),
             ),
         }
-        body.extend([fail(errno), load(0)]);
+        body.extend([statement(libc::BPF_RET, action), load(0)]);
         self.when(calls, &body);
     }
 
@@ -183,14 +200,26 @@ impl Filter {
     /// Inlined, so that a forked child touches no further page of this binary: see `keeper/spawn.rs`.
     #[inline(always)]
     pub fn install(&mut self) -> bool {
+        self.install_with(0) == 0
+    }
+
+    /// Returns the descriptor on which brokered calls arrive. Some containers and old kernels allow none.
+    pub fn install_with_listener(&mut self) -> Option<OwnedFd> {
+        let listener = self.install_with(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+        // SAFETY: the descriptor is new, and nothing else owns it.
+        (listener >= 0).then(|| unsafe { OwnedFd::from_raw_fd(listener as i32) })
+    }
+
+    #[inline(always)]
+    fn install_with(&mut self, flags: libc::c_ulong) -> c_long {
         // Older kernels would otherwise turn on a mitigation that slows the program down.
-        const FLAGS: libc::c_ulong = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: both pointers lead into the instructions, which `self` owns and the kernel copies.
         unsafe {
             if let Some(operand) = self.own_pid {
                 *operand = libc::getpid() as u32;
             }
-            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, FLAGS, &raw const self.raw) == 0
+            libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const self.raw)
         }
     }
 }
@@ -214,8 +243,4 @@ fn load(offset: u32) -> sock_filter {
 
 fn jump(test: u32, k: u32, if_true: usize, if_false: usize) -> sock_filter {
     sock_filter { jt: if_true as u8, jf: if_false as u8, ..statement(libc::BPF_JMP | test, k) }
-}
-
-fn fail(errno: i32) -> sock_filter {
-    statement(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | errno as u32)
 }

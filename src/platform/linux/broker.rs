@@ -1,0 +1,187 @@
+//! Makes, on a program's behalf, the calls that are safe only within its own folders.
+//!
+//! Landlock does not cover a file's mode and times, and a seccomp filter cannot see a path. So the
+//! filter hands these calls to the keeper. It opens the file itself, checks where that lies, and
+//! changes it through the descriptor, which the program cannot redirect in between.
+
+use std::ffi::{CStr, CString, OsStr, c_long};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{FileExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use rustix::process::{Pid, getpgid};
+
+use super::seccomp::{BROKER_MARK, FCHMODAT2, old};
+use crate::platform::job::Launch;
+
+pub struct Broker {
+    listener: OwnedFd,
+}
+
+/// One call, which waits for its answer.
+struct BrokeredCall<'a> {
+    notice: libc::seccomp_notif,
+    launch: &'a Launch,
+}
+
+enum Answer {
+    Value(i64),
+    /// The kernel is to make the call as it is. Landlock still checks it.
+    Continue,
+}
+
+/// The times of last access and of last change. Without them, both become the present.
+type FileTimes = Option<[libc::timespec; 2]>;
+
+impl Broker {
+    pub fn new(listener: OwnedFd) -> Self {
+        Self { listener }
+    }
+
+    /// Readable when a call is waiting.
+    pub fn as_fd(&self) -> BorrowedFd<'_> {
+        self.listener.as_fd()
+    }
+
+    /// Answers one call. `launch_of` finds a program by the leader of its process group.
+    pub fn answer<'a>(&self, launch_of: impl Fn(Pid) -> Option<&'a Launch>) {
+        // SAFETY: the structure is plain numbers, and the kernel demands that it be zero.
+        let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+        // SAFETY: this request fills in exactly that structure. It fails if the caller has been killed.
+        if unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice) } != 0 {
+            return;
+        }
+        let launch = getpgid(Pid::from_raw(notice.pid as i32)).ok().and_then(launch_of);
+        let answer = launch.ok_or_else(not_permitted).and_then(|launch| self.make(&BrokeredCall { notice, launch }));
+        let mut response = libc::seccomp_notif_resp { id: notice.id, val: 0, error: 0, flags: 0 };
+        match answer {
+            Ok(Answer::Value(value)) => response.val = value,
+            Ok(Answer::Continue) => response.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Err(error) => response.error = -error.raw_os_error().unwrap_or(libc::EINVAL),
+        }
+        // SAFETY: this request reads exactly that structure.
+        unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw mut response) };
+    }
+
+    fn make(&self, call: &BrokeredCall<'_>) -> io::Result<Answer> {
+        const HERE: u64 = libc::AT_FDCWD as u64;
+        let [first, second, third, fourth, ..] = call.notice.data.args;
+        match c_long::from(call.notice.data.nr) {
+            libc::SYS_fchmod => set_mode(call.own_file(first, 0, 0)?, second),
+            libc::SYS_fchmodat => set_mode(call.own_file(first, second, 0)?, third),
+            FCHMODAT2 => set_mode(call.own_file(first, second, fourth)?, third),
+            libc::SYS_utimensat => set_times(call.own_file(first, second, fourth)?, call.times(third, 1)?),
+            libc::SYS_openat => self.open_unnamed(call, second),
+            number if old::CHMOD.contains(&number) => set_mode(call.own_file(HERE, first, 0)?, second),
+            number if old::UTIMES.contains(&number) => {
+                set_times(call.own_file(HERE, first, 0)?, call.times(second, 1000)?)
+            }
+            _ => self.open_unnamed(call, first),
+        }
+    }
+
+    /// C's `tmpfile` insists on /tmp, and gets a file in the working folder instead.
+    fn open_unnamed(&self, call: &BrokeredCall<'_>, folder: u64) -> io::Result<Answer> {
+        if !call.path(folder).is_ok_and(|folder| folder == Path::new("/tmp")) {
+            return Ok(Answer::Continue);
+        }
+        let (file, _) = tempfile::NamedTempFile::new_in(&call.launch.folder)?.into_parts();
+        let mut request = libc::seccomp_notif_addfd {
+            id: call.notice.id,
+            flags: 0,
+            srcfd: file.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags: 0,
+        };
+        // SAFETY: this request reads exactly that structure.
+        match unsafe { libc::ioctl(self.listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw mut request) } {
+            ..0 => Err(io::Error::last_os_error()),
+            descriptor => Ok(Answer::Value(descriptor.into())),
+        }
+    }
+}
+
+impl BrokeredCall<'_> {
+    /// The file that the arguments name, if the program may change it. A null path means the descriptor itself.
+    ///
+    /// `None` is the working folder, whose mode and times are the judge's business. Changing them does nothing.
+    fn own_file(&self, descriptor: u64, path: u64, flags: u64) -> io::Result<Option<File>> {
+        let process = self.in_proc("");
+        let start = match descriptor as i32 {
+            libc::AT_FDCWD => process.join("cwd"),
+            descriptor => process.join(format!("fd/{descriptor}")),
+        };
+        let (path, no_follow) = match if path == 0 { PathBuf::new() } else { self.path(path)? } {
+            empty if empty.as_os_str().is_empty() => (start, false),
+            path => {
+                let own = path.strip_prefix("/proc/self").map(|rest| process.join(rest));
+                (own.unwrap_or_else(|_| start.join(&path)), flags as i32 & libc::AT_SYMLINK_NOFOLLOW != 0)
+            }
+        };
+        let flags = libc::O_PATH | if no_follow { libc::O_NOFOLLOW } else { 0 };
+        let file = File::options().read(true).custom_flags(flags).open(path)?;
+        let real = std::fs::read_link(OsStr::from_bytes(by_descriptor(&file)?.as_bytes()))?;
+        let folders = self.launch.writable.iter().chain([&self.launch.folder]).map(Path::new);
+        let own = folders.filter(|folder| folder.is_absolute()).find(|folder| real.starts_with(folder));
+        Ok((own.ok_or_else(not_permitted)? != real).then_some(file))
+    }
+
+    fn path(&self, address: u64) -> io::Result<PathBuf> {
+        let mut bytes = [0; libc::PATH_MAX as usize];
+        let length = self.memory()?.read_at(&mut bytes, address)?;
+        let path = CStr::from_bytes_until_nul(&bytes[..length]).map_err(io::Error::other)?;
+        Ok(OsStr::from_bytes(path.to_bytes()).into())
+    }
+
+    /// Two pairs of seconds and a fraction, whose unit is so many nanoseconds.
+    fn times(&self, address: u64, unit: i64) -> io::Result<FileTimes> {
+        if address == 0 {
+            return Ok(None);
+        }
+        let mut words = [[0; 8]; 4];
+        self.memory()?.read_exact_at(words.as_flattened_mut(), address)?;
+        let words = words.map(i64::from_ne_bytes);
+        Ok(Some([0, 2].map(|at| libc::timespec { tv_sec: words[at], tv_nsec: words[at + 1].saturating_mul(unit) })))
+    }
+
+    fn memory(&self) -> io::Result<File> {
+        File::open(self.in_proc("mem")).map_err(|_| not_permitted())
+    }
+
+    fn in_proc(&self, name: &str) -> PathBuf {
+        format!("/proc/{}/{name}", self.notice.pid).into()
+    }
+}
+
+fn set_mode(file: Option<File>, mode: u64) -> io::Result<Answer> {
+    let Some(file) = file else { return Ok(Answer::Value(0)) };
+    // No set-user-id bit; and a folder stays open to the judge, which must measure it.
+    let mode = mode & 0o777 | if file.metadata()?.is_dir() { 0o700 } else { 0 };
+    marked_call(libc::SYS_fchmodat, &file, mode)
+}
+
+fn set_times(file: Option<File>, times: FileTimes) -> io::Result<Answer> {
+    let Some(file) = file else { return Ok(Answer::Value(0)) };
+    marked_call(libc::SYS_utimensat, &file, times.as_ref().map_or(0, |times| times.as_ptr().expose_provenance() as u64))
+}
+
+/// Makes `fchmodat` or `utimensat`, with the mark that lets it through the keeper's own filter.
+fn marked_call(number: c_long, file: &File, value: u64) -> io::Result<Answer> {
+    let path = by_descriptor(file)?;
+    // SAFETY: the path is a live C string, and `value` is a mode, null, or the address of the caller's two times.
+    match unsafe { libc::syscall(number, libc::AT_FDCWD, path.as_ptr(), value, 0, 0, BROKER_MARK) } {
+        0 => Ok(Answer::Value(0)),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+fn by_descriptor(file: &File) -> io::Result<CString> {
+    Ok(CString::new(format!("/proc/self/fd/{}", file.as_raw_fd()))?)
+}
+
+fn not_permitted() -> io::Error {
+    io::Error::from_raw_os_error(libc::EPERM)
+}
