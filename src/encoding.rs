@@ -11,6 +11,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::units::Bytes;
 use crate::{caps, files, paths, text};
 
+/// What to tell the user of a source in another encoding.
+pub const NOT_UTF8: &str =
+    "not UTF-8; save the source as UTF-8, or set legacy_encoding in judge.toml, such as \"cp949\"";
+
 pub fn is_utf16(start: &[u8]) -> bool {
     start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF")
 }

@@ -39,6 +39,9 @@ pub fn compile(
     for (name, source) in &sources.files {
         files::write(&folder.path().join(name), &source.content)?;
     }
+    for (name, content) in &commands.language.files {
+        files::write(&folder.path().join(name), content)?;
+    }
     make_executable(folder.path())?;
     if commands.language.compile.0.is_empty() {
         return Ok(Compiled::Done(folder, Vec::new()));
@@ -88,7 +91,7 @@ pub fn compile(
     Ok(Compiled::Stopped(format!("the compiler was stopped: {passed}\n{messages}")))
 }
 
-/// Confined programs cannot change a file's mode, so scripts and binaries get theirs from here.
+/// Scripts lose their mode in a copy or an archive, and without a broker a confined compiler cannot set one.
 fn make_executable(folder: &Path) -> Result<()> {
     for entry in WalkDir::new(folder) {
         let entry = entry.at(folder)?;

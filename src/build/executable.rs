@@ -11,7 +11,7 @@ use crate::config::Language;
 use crate::model::Limits;
 use crate::platform::{Launch, ResourceLimits, Role};
 use crate::units::Bytes;
-use crate::{paths, text};
+use crate::{paths, platform, text};
 
 /// What `{exe}` stands for. The extension keeps it apart from any source.
 pub const BINARY: &str = "main.bin";
@@ -80,36 +80,37 @@ impl Executable {
 impl CommandBuilder {
     /// Fills in a command. Files are named from `base`, which is empty to keep a compiler's messages short.
     pub fn expand(&self, words: &[String], base: &Path, flags: &[OsString], memory: Bytes) -> Vec<OsString> {
-        let file = |name: &Path| -> OsString {
-            let looks_like_an_option = base.as_os_str().is_empty() && text::from_os(name).starts_with(['-', '@']);
-            if looks_like_an_option { Path::new(".") } else { base }.join(name).into()
-        };
-        let stack =
-            [memory, LARGEST_TOLD_STACK].into_iter().chain(crate::platform::stack_ceiling()).min().unwrap_or(memory);
-        let value = |name: &str| match name {
-            "source" => Some(file(&self.entry)),
-            "exe" => Some(file(Path::new(BINARY))),
-            "dir" => Some(self.folder.clone().into()),
-            "class" => Some(self.class.clone().into()),
-            "cache" => Some(self.cache.clone().into()),
-            "memory_mb" => Some(memory.mib().to_string().into()),
-            // A runtime must notice the end of its stack before the system does.
-            "stack_kb" => Some((stack.kib() * 15 / 16).to_string().into()),
-            _ => None,
-        };
         let expanded =
             words.iter().enumerate().flat_map(|(index, word)| match (word.as_str(), self.toolchain.tools.get(word)) {
                 (_, Some(tool)) if index == 0 => vec![tool.clone()],
-                ("{sources}", _) => self.units.iter().map(|unit| file(unit)).collect(),
+                ("{sources}", _) => self.units.iter().map(|unit| file_argument(base, unit)).collect(),
                 ("{flags}", _) => flags.to_vec(),
-                _ => vec![substitute(word, value)],
+                _ => vec![substitute(word, |name| self.placeholder(name, base, memory))],
             });
         expanded.collect()
     }
 
+    fn placeholder(&self, name: &str, base: &Path, memory: Bytes) -> Option<OsString> {
+        Some(match name {
+            "source" => file_argument(base, &self.entry),
+            "exe" => file_argument(base, Path::new(BINARY)),
+            "dir" => self.folder.clone().into(),
+            "class" => self.class.clone().into(),
+            "cache" => self.cache.clone().into(),
+            "memory_mb" => memory.mib().to_string().into(),
+            "heap_mb" => self.language.heap(memory).mib().to_string().into(),
+            "stack_kb" => {
+                let stack = memory.min(LARGEST_TOLD_STACK).min(platform::stack_ceiling().unwrap_or(memory));
+                // A runtime must notice the end of its stack before the system does.
+                (stack.kib() * 15 / 16).to_string().into()
+            }
+            _ => return None,
+        })
+    }
+
     pub fn launch(&self, role: Role, command: Vec<OsString>, folder: &Path, limits: Limits) -> Launch {
         let own_env = self.language.env.iter().map(|(name, value)| {
-            (name.clone(), substitute(value, |name| (name == "cache").then(|| self.cache.clone().into())))
+            (name.clone(), substitute(value, |name| self.placeholder(name, &self.folder, limits.memory)))
         });
         let wall = match role {
             Role::Solution => limits.time * 2 + Duration::from_secs(1),
@@ -128,9 +129,15 @@ impl CommandBuilder {
             writable: Vec::new(),
             role,
             may_fork: role != Role::Solution || self.language.allow_processes,
+            crash_signs: if role == Role::Compiler { Vec::new() } else { self.language.thread_crash.clone() },
             limits: ResourceLimits { cpu: time, wall, memory, stack, output, disk: output.max(LEAST_SCRATCH) },
         }
     }
+}
+
+fn file_argument(base: &Path, name: &Path) -> OsString {
+    let looks_like_an_option = base.as_os_str().is_empty() && text::from_os(name).starts_with(['-', '@']);
+    if looks_like_an_option { Path::new(".") } else { base }.join(name).into()
 }
 
 /// Replaces each `{name}` that `value` knows.

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::source_text;
 use super::sources::Source;
 use crate::config::{Config, Language};
 use crate::model::{BuildContext, Imports, Program};
 use crate::paths::At;
-use crate::{caps, encoding, files, paths, text};
+use crate::{caps, files, paths, text};
 
 pub struct Gatherer<'a> {
     config: &'a Config,
@@ -108,17 +109,12 @@ impl<'a> Gatherer<'a> {
             Some(text) => text.clone().into_bytes(),
             None => files::read(path, caps::SOURCE_SIZE)?,
         };
-        if is_unit || self.language.is_source(path) || self.language.is_header(path) {
-            content = files::head(encoding::decoded(&content[..]), u64::MAX).at(path)?;
-            if let Some(encoding) = self.config.legacy_encoding
-                && str::from_utf8(&content).is_err()
-            {
-                content = encoding.decode(&content).0.into_owned().into_bytes();
-            }
+        if is_unit || self.language.is_source(path) || self.language.is_header(path) || content.starts_with(b"#!") {
+            content = source_text::cleaned(self.config, self.language, &content).at(path)?;
         }
         if is_packaged {
             self.config.check_within(&self.build_context.bounds, path)?;
-            content = with_constants(content, self.build_context);
+            content = source_text::with_constants(content, self.build_context);
         }
         self.size += content.len() as u64;
         let shown = || paths::shown(self.program.path());
@@ -190,14 +186,4 @@ impl<'a> Gatherer<'a> {
 
 fn beside(importer: &Path, name: &Path) -> PathBuf {
     paths::normalized(&paths::folder_of(importer).join(name))
-}
-
-/// Fills in a package's constants. A file that is not text stays as it is.
-pub fn with_constants(content: Vec<u8>, build_context: &BuildContext) -> Vec<u8> {
-    match String::from_utf8(content) {
-        Ok(text) => {
-            build_context.constants.iter().fold(text, |text, (name, value)| text.replace(name, value)).into_bytes()
-        }
-        Err(binary) => binary.into_bytes(),
-    }
 }

@@ -5,6 +5,7 @@ mod executable;
 mod header;
 mod imports;
 mod jvm;
+mod source_text;
 mod sources;
 mod toolchain;
 
@@ -23,7 +24,7 @@ use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
 use crate::model::{Event, Grader, Problem, Program};
-use crate::paths;
+use crate::{encoding, paths};
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
 pub type Built = Result<Executable, String>;
@@ -33,7 +34,7 @@ pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Bu
     let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.private, &sources) };
     let (language, origin) = (sources.language.name.clone(), sources.files[&sources.entry].origin.clone());
     let with_grader = |mut sources: Sources| {
-        sources.add_grader(grader, &problem.build_context)?;
+        sources.add_grader(&host.config, grader, &problem.build_context)?;
         build(host, &problem.private, &sources)
     };
     let built = with_grader(sources)?;
@@ -121,10 +122,12 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
 /// A compile error is the submission's only if the toolchain can compile its sample program.
 fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let built = build_unchecked(host, private, sources)?;
-    if built.is_err() {
-        sample(host, &sources.language)?;
-    }
-    Ok(built)
+    let Err(messages) = built else { return Ok(built) };
+    sample(host, &sources.language)?;
+    Ok(Err(match sources.files.iter().find(|(_, source)| source_text::has_foreign_bytes(&source.content)) {
+        Some((name, _)) => format!("{}: {}\n{messages}", paths::name(name), encoding::NOT_UTF8),
+        None => messages,
+    }))
 }
 
 fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
@@ -145,7 +148,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
         .iter()
         .map(|(name, source)| (name.as_os_str(), source.is_unit, *blake3::hash(&source.content).as_bytes()))
         .collect();
-    let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &sources.flags);
+    let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &language.files, &sources.flags);
     // What an unconfined compiler made may hold files that a confined one could not read.
     let is_confined = host.sandbox.landlock > 0;
     let key = CacheKey::new(

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::imports::{Gatherer, with_constants};
-use super::jvm;
+use super::imports::Gatherer;
+use super::{jvm, source_text};
 use crate::config::{Config, Language};
 use crate::model::{BuildContext, Grader, Imports, Program};
 use crate::paths::At;
@@ -74,7 +74,7 @@ impl Sources {
     }
 
     /// Lays the problem's files over the submission's.
-    pub fn add_grader(&mut self, grader: &Grader, build_context: &BuildContext) -> Result<()> {
+    pub fn add_grader(&mut self, config: &Config, grader: &Grader, build_context: &BuildContext) -> Result<()> {
         let folder = self.entry.parent().unwrap_or(Path::new("")).to_owned();
         let is_replaced = |name: &PathBuf| grader.files.iter().any(|(own, _)| folder.join(own) == *name);
         // A submission's entry with the name of a grader's file is either a copy of the grader, to be
@@ -94,7 +94,11 @@ impl Sources {
             self.rename(&self.entry.clone(), name);
         }
         for (name, origin) in &grader.files {
-            let content = with_constants(files::read(origin, caps::SOURCE_SIZE)?, build_context);
+            let mut content = files::read(origin, caps::SOURCE_SIZE)?;
+            if self.language.is_source(name) || self.language.is_header(name) {
+                content = source_text::cleaned(config, &self.language, &content).at(origin)?;
+            }
+            let content = source_text::with_constants(content, build_context);
             let source = Source {
                 content,
                 origin: origin.clone(),

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use super::stream::{LOOKAHEAD, Stream};
 use crate::model::{Comparison, Mismatch, Spacing, Tolerance};
-use crate::text;
+use crate::{encoding, text};
 
 /// A longer token is compared piece by piece, and never as a number.
 const PIECE: usize = LOOKAHEAD / 4;
@@ -191,9 +191,15 @@ fn quoted(token: &[u8], from: usize) -> String {
     format!("\"{}{shown}{}\"", if start > 0 { "…" } else { "" }, if shown.len() < text.len() { "…" } else { "" })
 }
 
-/// Names the first differing characters when they might look alike.
+/// Names the first differing characters when they might look alike, or the wrong encoding.
 fn code_points(expected: &[u8], got: &[u8]) -> String {
-    let (Ok(expected), Ok(got)) = (str::from_utf8(expected), str::from_utf8(got)) else { return String::new() };
+    let Ok(expected) = str::from_utf8(expected) else { return String::new() };
+    let got = match str::from_utf8(got) {
+        Ok(got) => got,
+        // A long token may have been cut within a character.
+        Err(error) if error.error_len().is_none() || expected.is_ascii() => return String::new(),
+        Err(_) => return format!(" ({})", encoding::NOT_UTF8),
+    };
     match expected.chars().zip(got.chars()).find(|(a, b)| a != b) {
         Some((a, b)) if !a.is_ascii() || !b.is_ascii() => format!(" (U+{:04X}, not U+{:04X})", b as u32, a as u32),
         _ => String::new(),

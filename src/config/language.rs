@@ -34,6 +34,15 @@ pub struct Language {
     pub precompile: Option<String>,
     pub run: Words,
     pub env: BTreeMap<String, String>,
+    /// Files that `compile` or `run` needs in the build folder, with their content.
+    pub files: BTreeMap<String, String>,
+    /// The toolchain refuses other bytes than UTF-8, even in comments.
+    pub needs_utf8: bool,
+    /// Finds the line in which a source names its own encoding.
+    pub encoding_line: Option<Pattern>,
+    /// What the runtime itself takes of the memory limit. `{heap_mb}` is the rest.
+    #[serde(deserialize_with = "parsed")]
+    pub runtime_memory: Bytes,
     #[serde(deserialize_with = "parsed")]
     pub extra_time: Time,
     #[serde(deserialize_with = "parsed")]
@@ -50,6 +59,8 @@ pub struct Language {
     pub imports: Vec<ImportRule>,
     /// Text on standard error that makes a crash MLE.
     pub out_of_memory: Vec<String>,
+    /// Text on standard error that shows the crash of a thread, after which a program may still exit with 0.
+    pub thread_crash: Vec<String>,
     /// Patterns that find the cause of a crash on standard error.
     pub crash: Vec<Pattern>,
     /// A line of standard error that holds one of these is the runtime's own, and is not shown.
@@ -88,9 +99,15 @@ impl Language {
         Limits { time: limits.time + self.extra_time.0, memory: limits.memory + self.extra_memory, ..limits }
     }
 
+    /// The heap to give a garbage collector, so that it collects before the process passes the limit.
+    pub fn heap(&self, limit: Bytes) -> Bytes {
+        // The collector's own tables grow with the heap.
+        Bytes((limit.0.saturating_sub(self.runtime_memory.0) / 32 * 31).max(limit.0 / 4))
+    }
+
     pub fn check_patterns(&self) -> Result<()> {
-        let mut patterns = self.imports.iter().map(|import| &import.pattern).chain(&self.crash).chain(&self.shebang);
-        patterns.try_for_each(|pattern| pattern.regex().map(drop))
+        let patterns = self.imports.iter().map(|import| &import.pattern).chain(&self.crash);
+        patterns.chain(&self.shebang).chain(&self.encoding_line).try_for_each(|pattern| pattern.regex().map(drop))
     }
 
     /// The cause of a crash, if the runtime left one on standard error.

@@ -35,6 +35,8 @@ pub struct Launch {
     pub writable: Vec<OsString>,
     pub role: Role,
     pub may_fork: bool,
+    /// Text on standard error that shows the crash of a thread.
+    pub crash_signs: Vec<String>,
     pub limits: ResourceLimits,
 }
 
@@ -99,11 +101,17 @@ pub struct Outcome {
     pub output: Bytes,
     /// Cut to its start and its end, if it is long.
     pub stderr: Vec<u8>,
+    /// Its standard error holds one of the launch's `crash_signs`.
+    pub has_crashed_thread: bool,
     /// The jury was left waiting for this program, and was then given end of file.
     pub left_jury_waiting: bool,
 }
 
 impl Outcome {
+    pub fn is_clean(&self) -> bool {
+        self.exited_with(0) && !self.has_crashed_thread
+    }
+
     pub fn exited_with(&self, code: i32) -> bool {
         self.stop.is_none() && self.status == ExitStatus::Exit(code)
     }

@@ -64,7 +64,7 @@ impl TestRun<'_> {
             }
         }
 
-        let result = match (self.fault(&finished.outcomes)?.or(missing), difference) {
+        let mut result = match (self.fault(&finished.outcomes, true)?.or(missing), difference) {
             (Some(fault), _) => fault,
             (None, Some(Difference { message, mismatch })) => {
                 self.evidence.mismatch = Some(mismatch);
@@ -75,6 +75,9 @@ impl TestRun<'_> {
                 _ => TestResult::new(Verdict::Ac, ""),
             },
         };
+        if result.verdict == Verdict::Wa {
+            result = self.fault(&finished.outcomes, false)?.unwrap_or(result);
+        }
         Ok(measured(result, &finished.outcomes))
     }
 }

@@ -19,18 +19,25 @@ pub struct RunConditions<'a> {
     pub is_interactive: bool,
     /// The size of the answer, when the output must match it.
     pub expected_size: Option<u64>,
+    /// Then, as on other judges, a crashed thread does not count if the program still exits with 0.
+    pub is_answer_right: bool,
 }
 
 /// What a solution did wrong, apart from its answer. A passed limit comes before a fatal signal,
 /// since the judge itself kills a program that passes one.
 pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> Result<Option<TestResult>> {
-    let RunConditions { limits, language, is_interactive, expected_size } = *conditions;
+    let RunConditions { limits, language, is_interactive, expected_size, is_answer_right } = *conditions;
     let stopped = |stop: StopReason| processes.iter().any(|process| process.stop == Some(stop));
     let is_late =
         stopped(StopReason::Cpu) || processes.iter().map(|process| process.cpu).sum::<Duration>() > limits.time;
     // Otherwise printing for ever would be TLE or OLE by the speed of the machine.
     let runs_away = |size: u64| is_late && processes.iter().any(|process| process.output.0 > 2 * size + RUNAWAY_OUTPUT);
-    let crashed = processes.iter().position(|process| process.stop.is_none() && process.status != ExitStatus::Exit(0));
+    let crashed = processes.iter().position(|process| match process.stop {
+        None => process.status != ExitStatus::Exit(0) || (process.has_crashed_thread && !is_answer_right),
+        // The other threads were waiting for the one that crashed.
+        Some(StopReason::Wall) => process.has_crashed_thread,
+        Some(_) => false,
+    });
 
     let (verdict, message) = if stopped(StopReason::Memory) {
         (Verdict::Mle, format!("used more than {} of memory", limits.memory))
@@ -62,9 +69,11 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
     if let Some(line) = stderr.lines().find(|line| language.out_of_memory.iter().any(|sign| line.contains(sign))) {
         return Ok((Verdict::Mle, format!("ran out of memory: {}", text::first_line(line))));
     }
+    let is_of_a_thread = process.stop.is_some() || process.exited_with(0);
+    let what = if is_of_a_thread { "a thread crashed".into() } else { process.status.to_string() };
     Ok(match language.crash_in(&process.stderr)? {
-        Some(cause) => (Verdict::Re, format!("{}: {}", process.status, text::first_line(&cause))),
-        None => (Verdict::Re, process.status.to_string()),
+        Some(cause) => (Verdict::Re, format!("{what}: {}", text::first_line(&cause))),
+        None => (Verdict::Re, what),
     })
 }
 
@@ -81,11 +90,13 @@ pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Resu
         (Some(StopReason::Output | StopReason::Disk), _) => bail!("wrote more than {}", limits.output),
         (Some(StopReason::Processes), _) => bail!("started too many processes"),
         (None, signal @ ExitStatus::Signal(_)) => bail!("crashed: {signal}"),
-        // An uncaught exception exits with a code that testlib uses for a wrong answer.
-        (None, ExitStatus::Exit(code @ (1 | 2))) if !is_verdict => match language.crash_in(&outcome.stderr)? {
-            Some(cause) => bail!("crashed ({})", text::first_line(&cause)),
-            None => Ok(code),
-        },
+        // An uncaught exception exits with a code that testlib uses for a wrong answer, or in a thread with 0.
+        (None, ExitStatus::Exit(code @ 0..=2)) if !is_verdict && (code > 0 || outcome.has_crashed_thread) => {
+            match language.crash_in(&outcome.stderr)? {
+                Some(cause) => bail!("crashed ({})", text::first_line(&cause)),
+                None => Ok(code),
+            }
+        }
         (None, ExitStatus::Exit(code)) => Ok(code),
     }
 }
@@ -119,7 +130,7 @@ pub fn after_interaction(
     fault: Option<TestResult>,
 ) -> Result<TestResult> {
     let Some(fault) = fault else { return decision };
-    let left_jury_waiting = processes.iter().any(|process| process.left_jury_waiting && !process.exited_with(0));
+    let left_jury_waiting = processes.iter().any(|process| process.left_jury_waiting && !process.is_clean());
     // A jury may fail because the judge killed the solution in mid-conversation. Only CMS blames the jury for that.
     let was_cut_off = left_jury_waiting && fault.verdict != Verdict::Re && jury.stop.is_none();
     match decision {
@@ -152,6 +163,10 @@ mod tests {
         Outcome { status: KILLED, stop: Some(reason), ..Outcome::default() }
     }
 
+    fn lost_a_thread(outcome: Outcome) -> Outcome {
+        Outcome { has_crashed_thread: true, ..outcome }
+    }
+
     fn took(millis: u64, outcome: Outcome) -> Outcome {
         Outcome { cpu: Duration::from_millis(millis), ..outcome }
     }
@@ -163,6 +178,7 @@ mod tests {
             language: &language(),
             is_interactive: false,
             expected_size: Some(10),
+            is_answer_right: false,
         };
         solution_fault(processes, &conditions).unwrap()
     }
@@ -185,6 +201,9 @@ mod tests {
             (vec![took(1100, exited(1, ""))], Some((Tle, "CPU time"))),
             (vec![stopped(StopReason::Wall), exited(3, "")], Some((Re, "process 1: exit code 3"))),
             (vec![stopped(StopReason::NotNeeded)], None),
+            (vec![lost_a_thread(exited(0, "Traceback: no way"))], Some((Re, "a thread crashed: no way"))),
+            (vec![lost_a_thread(exited(0, "MemoryError"))], Some((Mle, "ran out of memory"))),
+            (vec![lost_a_thread(stopped(StopReason::Wall))], Some((Re, "a thread crashed"))),
         ];
         for (processes, expected) in cases {
             let found = fault(&processes);

@@ -42,7 +42,8 @@ impl TestRun<'_> {
             finished.conversation.iter().map(|message| turn(message, wiring.processes)).collect();
         let (outcome, processes) = (&finished.outcomes[0], &finished.outcomes[1..]);
         let decision = self.read_decision("interactor", jury, outcome, &stdout);
-        let result = blame::after_interaction(jury.dialect, outcome, decision, processes, self.fault(processes)?)?;
+        let fault = self.fault(processes, decision.as_ref().is_ok_and(|decision| decision.verdict.is_pass()))?;
+        let result = blame::after_interaction(jury.dialect, outcome, decision, processes, fault)?;
         Ok(measured(result, processes))
     }
 }

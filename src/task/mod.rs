@@ -46,15 +46,15 @@ pub struct ExecutionOptions {
     pub limits: Option<Limits>,
     /// The solution is stopped at this many times the time limit.
     pub overtime: f64,
-    /// Without it, the stack may grow to the memory limit.
-    pub stack: Option<Bytes>,
+    /// What the stack and a runtime's heap are sized for, in place of the memory limit.
+    pub told_memory: Option<Bytes>,
     /// The output is not judged, and is saved as the test's answer.
     pub writes_answer: bool,
 }
 
 impl Default for ExecutionOptions {
     fn default() -> Self {
-        Self { limits: None, overtime: OVERTIME, stack: None, writes_answer: false }
+        Self { limits: None, overtime: OVERTIME, told_memory: None, writes_answer: false }
     }
 }
 
@@ -64,19 +64,29 @@ pub fn run_test(
     prepared: &PreparedProblem,
     solution: &Executable,
     test: &Test,
-    options: ExecutionOptions,
+    mut options: ExecutionOptions,
 ) -> Result<TestResult> {
     let limits = options.limits.unwrap_or_else(|| solution.language().extend(prepared.problem.limits));
     let mut runner = host.runner()?;
-    let mut run = || TestRun::new(&mut runner, prepared, solution, test, limits, options)?.judge();
+    let mut run = |options| TestRun::new(&mut runner, prepared, solution, test, limits, options)?.judge();
 
-    let first = host.beside_others(&mut run)?;
+    let mut first = host.beside_others(|| run(options))?;
+    // The runtime may have taken less than was kept back from its heap, so that a larger heap fits.
+    let kept_back = solution.language().runtime_memory;
+    if first.verdict == Verdict::Mle && kept_back.0 > 0 && first.usage.is_some_and(|used| used.memory <= limits.memory)
+    {
+        let roomy = ExecutionOptions { told_memory: Some(limits.memory + kept_back), ..options };
+        let second = host.beside_others(|| run(roomy))?;
+        if second.verdict != Verdict::Mle {
+            (first, options) = (second, roomy);
+        }
+    }
     let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(limits.time)));
     if !is_near || (options.writes_answer && first.verdict.is_pass()) {
         return Ok(first);
     }
     // Other work can only slow a program down, so the faster of two runs counts.
-    let second = host.alone(&mut run)?;
+    let second = host.alone(|| run(options))?;
     Ok(TestResult { is_near_limit: true, ..if second.cpu() < first.cpu() { second } else { first } })
 }
 
@@ -188,10 +198,13 @@ impl<'a> TestRun<'a> {
 
     /// A run of one of the solution's processes, in a fresh folder that holds the test's own files.
     fn solution_launch(&mut self, process: usize) -> Result<Launch> {
-        let Self { solution, limits, options: ExecutionOptions { overtime, stack, .. }, .. } = *self;
+        let Self { solution, limits, options: ExecutionOptions { overtime, told_memory, .. }, .. } = *self;
         let scratch = self.runner.scratch(SOLUTIONS + process)?;
-        let mut launch =
-            solution.launch(Role::Solution, &scratch, Limits { memory: stack.unwrap_or(limits.memory), ..limits });
+        let mut launch = solution.launch(
+            Role::Solution,
+            &scratch,
+            Limits { memory: told_memory.unwrap_or(limits.memory), ..limits },
+        );
         launch.limits.memory = limits.memory;
         launch.limits.cpu = limits.time.mul_f64(overtime);
         launch.may_fork |= self.task.allows_processes;
@@ -235,7 +248,7 @@ impl<'a> TestRun<'a> {
     }
 
     /// The solution's own fault, if it has one. Its standard error becomes evidence.
-    fn fault(&mut self, processes: &[Outcome]) -> Result<Option<TestResult>> {
+    fn fault(&mut self, processes: &[Outcome], is_answer_right: bool) -> Result<Option<TestResult>> {
         self.evidence.stderr = processes.iter().map(|process| self.solution.clean_stderr(&process.stderr)).collect();
         let may_run_away = self.task.detects_runaway_output && !self.options.writes_answer && !self.task.has_jury();
         let conditions = blame::RunConditions {
@@ -243,6 +256,8 @@ impl<'a> TestRun<'a> {
             language: self.solution.language(),
             is_interactive: self.task.kind.is_interactive(),
             expected_size: may_run_away.then(|| files::size(&self.answer.path)),
+            // Nothing says that an answer which is being written is right.
+            is_answer_right: is_answer_right && !self.options.writes_answer,
         };
         blame::solution_fault(processes, &conditions)
     }

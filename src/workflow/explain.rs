@@ -54,8 +54,11 @@ pub fn explain(
     // Sanitizers need more time and memory. The stack stays as it was, so that a recursion still overflows it.
     let memory = Bytes(report.memory_limit.0 * 3) + Bytes::from_mib(512);
     let limits = Limits { time: report.time_limit * SLOWDOWN, memory, ..problem.limits };
-    let options =
-        ExecutionOptions { limits: Some(limits), stack: Some(report.memory_limit), ..ExecutionOptions::default() };
+    let options = ExecutionOptions {
+        limits: Some(limits),
+        told_memory: Some(report.memory_limit),
+        ..ExecutionOptions::default()
+    };
     let result = engine.judge_one(prepared, &checked, test, options)?;
 
     let mut explanation = Explanation {

@@ -12,6 +12,7 @@ mod languages;
 mod lifetime;
 mod problems;
 mod reports;
+mod runtimes;
 mod setting;
 mod snapshots;
 mod stress;

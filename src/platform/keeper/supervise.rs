@@ -143,7 +143,7 @@ impl Supervisor<'_> {
         self.relay.pump(&links, |index| self.processes[index].has_ended);
         self.relay.close(|index| {
             let process = &self.processes[index];
-            !process.is_solution() || (process.has_ended && process.outcome.exited_with(0))
+            !process.is_solution() || (process.has_ended && process.outcome.is_clean())
         });
         if self.last_tick.elapsed() >= TICK {
             self.tick()?;
@@ -305,6 +305,8 @@ impl<'a> Process<'a> {
         outcome.cpu = outcome.cpu.max(reaped.cpu);
         outcome.memory = outcome.memory.max(reaped.memory);
         outcome.stderr = self.log.finish();
+        let shows = |sign: &String| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some();
+        outcome.has_crashed_thread = self.launch.crash_signs.iter().any(shows);
         // Limits that the kernel enforced, or that were passed between two ticks.
         outcome.stop = outcome.stop.or(match reaped.status {
             _ if outcome.memory > self.launch.limits.memory => Some(StopReason::Memory),

@@ -1,0 +1,57 @@
+//! A source file as its author saved it, turned into what the toolchain can read.
+
+use anyhow::Result;
+use memchr::memmem;
+
+use crate::config::{Config, Language};
+use crate::model::BuildContext;
+use crate::{encoding, files};
+
+/// Stands for bytes that are not UTF-8. A compiler ignores it in a comment, and refuses it in a string.
+const MASK: &[u8] = br"\U<not UTF-8>";
+
+/// UTF-8 with LF, as far as the encoding is known. No encoding is ever guessed.
+pub fn cleaned(config: &Config, language: &Language, saved: &[u8]) -> Result<Vec<u8>> {
+    let mut content = files::head(encoding::decoded(saved), u64::MAX)?;
+    let names_its_encoding = || language.encoding_line.as_ref().map(|line| line.find(&content)).transpose();
+    if str::from_utf8(&content).is_err() && names_its_encoding()?.flatten().is_none() {
+        match config.legacy_encoding {
+            Some(encoding) => content = encoding.decode(&content).0.into_owned().into_bytes(),
+            None if language.needs_utf8 => content = masked(&content),
+            None => {}
+        }
+    }
+    Ok(replaced(&content, b"\r\n", b"\n"))
+}
+
+/// Whether the author's file had bytes that could not be decoded.
+pub fn has_foreign_bytes(content: &[u8]) -> bool {
+    str::from_utf8(content).is_err() || memmem::find(content, MASK).is_some()
+}
+
+/// Fills in a package's constants.
+pub fn with_constants(content: Vec<u8>, build_context: &BuildContext) -> Vec<u8> {
+    let constants = build_context.constants.iter();
+    constants.fold(content, |content, (name, value)| replaced(&content, name.as_bytes(), value.as_bytes()))
+}
+
+fn masked(content: &[u8]) -> Vec<u8> {
+    let mut result = Vec::new();
+    for chunk in content.utf8_chunks() {
+        result.extend(chunk.valid().as_bytes());
+        if !chunk.invalid().is_empty() && !result.ends_with(MASK) {
+            result.extend(MASK);
+        }
+    }
+    result
+}
+
+fn replaced(content: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (mut result, mut copied) = (Vec::with_capacity(content.len()), 0);
+    for start in memmem::find_iter(content, old) {
+        result.extend([&content[copied..start], new].concat());
+        copied = start + old.len();
+    }
+    result.extend(&content[copied..]);
+    result
+}
