@@ -1,8 +1,8 @@
-//! Live progress on a terminal's standard error, and warnings anywhere.
+//! Progress and warnings on standard error: a live bar on a terminal, and a plain line now and then elsewhere.
 
 use std::collections::HashSet;
-use std::io::IsTerminal;
-use std::sync::Mutex;
+use std::io::{IsTerminal, Write};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{HumanDuration, ProgressBar, ProgressState, ProgressStyle};
@@ -12,8 +12,12 @@ use crate::model::{Event, Phase, Progress};
 use crate::sync::locked;
 use crate::{paths, text};
 
+const BETWEEN_REDRAWS: Duration = Duration::from_millis(100);
+const BETWEEN_LINES: Duration = Duration::from_secs(5);
+
 #[derive(Default)]
 struct Display {
+    is_live: bool,
     /// The phases that have started and not ended, of which only the last is shown.
     phases: Vec<OpenPhase>,
     bar: Option<ProgressBar>,
@@ -22,17 +26,24 @@ struct Display {
 
 struct OpenPhase {
     title: String,
+    done: usize,
     total: Option<usize>,
     counts_tests: bool,
 }
 
 pub fn listener() -> impl Fn(Event<'_>) + Send + Sync {
-    let (display, is_live) = (Mutex::new(Display::default()), std::io::stderr().is_terminal());
-    move |event| {
-        if is_live || matches!(event, Event::Warning(_)) {
-            locked(&display).show(event);
+    let is_live = std::io::stderr().is_terminal();
+    let display = Arc::new(Mutex::new(Display { is_live, ..Display::default() }));
+    let watched = Arc::downgrade(&display);
+    // If no thread can be had, the work goes on with less to see.
+    let _ = std::thread::Builder::new().spawn(move || {
+        loop {
+            std::thread::sleep(if is_live { BETWEEN_REDRAWS } else { BETWEEN_LINES });
+            let Some(display) = watched.upgrade() else { return };
+            locked(&display).tick();
         }
-    }
+    });
+    move |event| locked(&display).show(event)
 }
 
 fn title(phase: Phase<'_>) -> String {
@@ -61,7 +72,7 @@ impl Display {
         let counts_tests = self.phases.last().is_some_and(|phase| phase.counts_tests);
         match (event, &self.bar) {
             (Event::PhaseStarted { phase, total }, _) => {
-                self.phases.push(OpenPhase { title: title(phase), total, counts_tests: phase.counts_tests() });
+                self.phases.push(OpenPhase { title: title(phase), done: 0, total, counts_tests: phase.counts_tests() });
                 self.restart();
             }
             (Event::PhaseEnded, _) => {
@@ -72,12 +83,11 @@ impl Display {
                 Some(bar) => bar.suspend(|| super::warn(message)),
                 None => super::warn(message),
             },
-            (Event::Advanced, Some(bar)) => bar.inc(1),
-            (Event::Request { submission, progress, .. }, Some(bar)) if counts_tests => match progress {
-                Progress::Built => bar.set_message(safe(&paths::name(submission.as_ref()))),
-                Progress::TestFinished { .. } => bar.inc(1),
-                _ => {}
-            },
+            (Event::Advanced, _) if !counts_tests => self.advance(),
+            (Event::Request { progress: Progress::TestFinished { .. }, .. }, _) if counts_tests => self.advance(),
+            (Event::Request { submission, progress: Progress::Built, .. }, Some(bar)) if counts_tests => {
+                bar.set_message(safe(&paths::name(submission.as_ref())))
+            }
             (Event::Compiling { file }, Some(bar)) => bar.set_message(safe(&format!("compiling {file}"))),
             (Event::Precompiling { header }, Some(bar)) => bar.set_message(format!("precompiling <{header}>, once")),
             (Event::Shrunk { size }, Some(bar)) => bar.set_message(size.to_string()),
@@ -85,15 +95,31 @@ impl Display {
         }
     }
 
+    fn advance(&mut self) {
+        self.phases.last_mut().into_iter().for_each(|phase| phase.done += 1);
+        self.bar.iter().for_each(|bar| bar.inc(1));
+    }
+
+    fn tick(&self) {
+        match (&self.bar, self.phases.last()) {
+            (Some(bar), _) => bar.tick(),
+            (None, Some(OpenPhase { title, done, total, .. })) => {
+                let count = total.map(|total| format!(" {done}/{total}")).unwrap_or_default();
+                let _ = writeln!(std::io::stderr(), "progress: {}{count}", safe(title));
+            }
+            (None, None) => {}
+        }
+    }
+
     fn restart(&mut self) {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
-        let Some(OpenPhase { title, total, .. }) = self.phases.last() else { return };
+        let Some(OpenPhase { title, done, total, .. }) = self.phases.last().filter(|_| self.is_live) else { return };
         let template = if total.is_some() {
             "{prefix} {bar:24} {pos}/{len}{left}  {wide_msg}"
         } else {
             "{spinner} {prefix}  {wide_msg}"
         };
-        let bar = ProgressBar::new(total.unwrap_or(0) as u64).with_prefix(safe(title));
+        let bar = ProgressBar::new(total.unwrap_or(0) as u64).with_prefix(safe(title)).with_position(*done as u64);
         let time_left = |state: &ProgressState, text: &mut dyn std::fmt::Write| {
             if state.pos() > 0 {
                 let _ = write!(text, ", {:#} left", HumanDuration(state.eta()));
@@ -104,7 +130,6 @@ impl Display {
                 .unwrap_or_else(|_| ProgressStyle::default_bar())
                 .with_key("left", time_left),
         );
-        bar.enable_steady_tick(Duration::from_millis(100));
         self.bar = Some(bar);
     }
 }

@@ -101,7 +101,7 @@ fn redacted(text: &str) -> String {
 /// Each command with all that it printed, as on a terminal.
 fn transcript(space: &Space, commands: &[&str]) -> String {
     let shown = commands.iter().map(|command| {
-        let Ran { code, stdout, stderr } = space.judge(command);
+        let Ran { code, stdout, stderr, .. } = space.judge(command);
         format!("$ judge {command}\n{stderr}{stdout}[exit {code}]\n")
     });
     redacted(&shown.collect::<Vec<_>>().join("\n")).replace("},{", "},\n{").replace("[{", "[\n{")

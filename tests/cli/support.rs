@@ -82,6 +82,8 @@ pub struct Ran {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
+    /// These lines of standard error come and go with the machine's speed, so they are kept apart.
+    pub progress: Vec<String>,
 }
 
 impl Space {
@@ -213,7 +215,9 @@ impl Space {
 pub fn finish(command: &mut Command) -> Ran {
     let output = command.output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ran { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    let (progress, rest): (Vec<_>, Vec<_>) =
+        stderr.split_inclusive('\n').map(String::from).partition(|line| line.starts_with("progress: "));
+    Ran { code: output.status.code().unwrap_or(-1), stdout, stderr: rest.concat(), progress }
 }
 
 impl Ran {
