@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
@@ -36,6 +36,8 @@ pub struct Cache {
     pub root: PathBuf,
     work: PathBuf,
     work_lock: Mutex<File>,
+    /// How often the work folder has been found gone.
+    deletions: AtomicU64,
     bound: AtomicU64,
     /// How much this judge has added since it last trimmed the cache. Locked during a trim.
     growth: Mutex<u64>,
@@ -59,12 +61,23 @@ impl CacheKey {
     }
 }
 
-/// A folder that stays as it is while this lives.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CacheMark(u64);
+
+/// A folder that no judge changes while this lives.
 pub struct CacheEntry {
     pub path: PathBuf,
+    size: u64,
     _lock: File,
     /// For an entry that could not be put in its place, and goes when its user is done.
     _draft: Option<TempDir>,
+}
+
+impl CacheEntry {
+    /// Whether the user has deleted none of it.
+    pub fn is_whole(&self) -> bool {
+        tree_size(&self.path) >= self.size
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,6 +118,7 @@ impl Cache {
                         root,
                         work,
                         work_lock: Mutex::new(lock),
+                        deletions: AtomicU64::new(0),
                         bound: AtomicU64::new(bound.0),
                         growth: Mutex::new(0),
                         has_grown: AtomicBool::new(false),
@@ -122,9 +136,22 @@ impl Cache {
     pub fn work(&self) -> Result<&Path> {
         let mut lock = locked(&self.work_lock);
         if !is_still_at(&lock, &self.work) {
+            self.deletions.fetch_add(1, Ordering::SeqCst);
             *lock = create_private_folder(&self.work).and_then(|()| share(&self.work)).at(&self.work)?;
         }
         Ok(&self.work)
+    }
+
+    /// Marks the start of some work, for [`Self::check_kept`].
+    pub fn mark(&self) -> CacheMark {
+        CacheMark(self.deletions.load(Ordering::SeqCst))
+    }
+
+    /// Fails if the work folder has been deleted since the mark, or if `is_whole` is false because other files have.
+    pub fn check_kept(&self, since: CacheMark, is_whole: bool) -> Result<()> {
+        let is_kept = self.work().is_ok() && self.mark() == since && is_whole;
+        ensure!(is_kept, "{}: the cache was deleted while in use; run the command again", paths::shown(&self.root));
+        Ok(())
     }
 
     /// A folder that is removed when dropped.
@@ -143,7 +170,7 @@ impl Cache {
         };
         (is_fresh && is_whole()).then(|| {
             let _ = lock.set_modified(SystemTime::now());
-            CacheEntry { path, _lock: lock, _draft: None }
+            CacheEntry { path, size: manifest.size, _lock: lock, _draft: None }
         })
     }
 
@@ -205,7 +232,7 @@ impl Cache {
             self.trim(&HashSet::new());
             *growth = 0;
         }
-        Ok(CacheEntry { path, _lock: lock, _draft: Some(draft).filter(|_| !is_placed) })
+        Ok(CacheEntry { path, size: manifest.size, _lock: lock, _draft: Some(draft).filter(|_| !is_placed) })
     }
 
     /// Removes an entry unless it is in use.

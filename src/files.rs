@@ -74,8 +74,11 @@ pub fn open(path: &Path) -> Result<File> {
 }
 
 /// Opens a file that an untrusted program was to write. A link in its place counts as no file.
-pub fn open_written(path: &Path) -> Option<File> {
-    platform::fs::open_without_following(path).ok()
+pub fn open_written(path: &Path) -> Result<Option<File>> {
+    match platform::fs::open_without_following(path) {
+        Err(error) if platform::is_shortage(&error) => Err(error).at(path),
+        opened => Ok(opened.ok()),
+    }
 }
 
 /// Up to `most` bytes from the start.

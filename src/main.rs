@@ -36,6 +36,7 @@ fn main() -> ExitCode {
         return keeper::main();
     }
     let cli = Cli::parse();
+    platform::lift_soft_limits();
     let status = interrupt::install().map_err(Into::into).and_then(|()| cli.execute());
     ExitCode::from(match status {
         _ if interrupt::by_user() => interrupt::EXIT_CODE,

@@ -35,7 +35,7 @@ pub fn compile(
     flags: &[OsString],
     extra: Option<&Path>,
 ) -> Result<Compiled> {
-    let folder = host.cache.temporary()?;
+    let (folder, mark) = (host.cache.temporary()?, host.cache.mark());
     for (name, source) in &sources.files {
         files::write(&folder.path().join(name), &source.content)?;
     }
@@ -68,15 +68,12 @@ pub fn compile(
         return Ok(Compiled::Done(folder, inputs));
     }
 
-    let messages =
-        text::from_bytes(&[stdout, outcome.stderr].concat()).replace(&format!("{}/", text::from_os(folder.path())), "");
-    // A compiler that ran out of disk has removed its files by now, so free space alone would not show it.
-    let blames_the_disk = ["No space left", "quota exceeded", "File size limit", "File too large", "SIGXFSZ"]
-        .iter()
-        .any(|sign| messages.contains(sign));
-    let is_short = (blames_the_disk || outcome.stop == Some(StopReason::Disk))
-        && platform::is_short_of_space(folder.path(), MOST_WRITTEN.0);
-    ensure!(!is_short, "{}: no room on the disk to compile", paths::shown(&host.cache.root));
+    let messages = text::from_bytes(&[&stdout[..], &outcome.stderr].concat())
+        .replace(&format!("{}/", text::from_os(folder.path())), "");
+    host.cache.check_kept(mark, sources.files.keys().all(|name| folder.path().join(name).exists()))?;
+    // GCC's driver reports the death of the compiler proper.
+    let was_killed = outcome.was_killed() || messages.contains("fatal error: Killed signal terminated program");
+    ensure!(!was_killed, "the compiler was killed, perhaps because the machine ran out of memory");
     let passed = match outcome.stop {
         None if messages.trim().is_empty() => {
             return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.status)));
@@ -106,7 +103,7 @@ fn make_executable(folder: &Path) -> Result<()> {
 fn listed_inputs(folder: &Path) -> Vec<PathBuf> {
     let lists = files::children(folder).unwrap_or_default().into_iter().filter(|path| paths::extension(path) == "d");
     let texts: Vec<String> = lists
-        .filter_map(|list| files::head(files::open_written(&list)?, 1 << 20).ok())
+        .filter_map(|list| files::head(files::open_written(&list).ok()??, 1 << 20).ok())
         .map(|list| text::from_bytes(&list))
         .collect();
     let texts = texts.join("\n").replace("\\ ", "\0");

@@ -41,13 +41,13 @@ pub struct CommandBuilder {
 pub struct Executable {
     pub(super) commands: CommandBuilder,
     pub(super) key: CacheKey,
-    pub(super) _entry: CacheEntry,
+    pub(super) entry: CacheEntry,
     /// The user's own files, by their name in the build folder.
     pub origins: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Executable {
-    pub fn language(&self) -> &Language {
+    pub fn language(&self) -> &Arc<Language> {
         &self.commands.language
     }
 
@@ -61,6 +61,11 @@ impl Executable {
     /// The name of the file that it starts from.
     pub fn name(&self) -> String {
         paths::name(&self.commands.entry)
+    }
+
+    /// Whether its files are all still in the cache.
+    pub fn is_whole(&self) -> bool {
+        self.entry.is_whole()
     }
 
     /// A hash of all that it was built from.
@@ -78,6 +83,11 @@ impl Executable {
 }
 
 impl CommandBuilder {
+    /// The same commands for a program of one other file.
+    pub fn for_only(&self, file: &Path) -> Self {
+        Self { entry: file.into(), units: vec![file.into()], ..self.clone() }
+    }
+
     /// Fills in a command. Files are named from `base`, which is empty to keep a compiler's messages short.
     pub fn expand(&self, words: &[String], base: &Path, flags: &[OsString], memory: Bytes) -> Vec<OsString> {
         let expanded =

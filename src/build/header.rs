@@ -72,8 +72,7 @@ fn make(
     host.emit(Event::Precompiling { header });
     let mut sources = Sources::single(Arc::clone(&commands.language), "header.h", &format!("#include <{header}>\n"));
     sources.flags.clone_from(&like.flags);
-    let commands =
-        CommandBuilder { entry: sources.entry.clone(), units: vec![sources.entry.clone()], ..commands.clone() };
+    let commands = commands.for_only(&sources.entry);
     let Compiled::Done(folder, inputs) = compile(host, &commands, &sources, &["-x".into(), "c++-header".into()], None)?
     else {
         return Ok(None);

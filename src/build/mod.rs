@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use executable::Executable;
 pub use sources::Sources;
 pub use toolchain::Toolchain;
@@ -24,7 +24,7 @@ use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
 use crate::model::{Event, Grader, Problem, Program};
-use crate::{encoding, paths};
+use crate::{encoding, paths, platform};
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
 pub type Built = Result<Executable, String>;
@@ -94,15 +94,10 @@ pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executa
 
 /// Builds the language's own sample program, if it has one.
 pub fn sample(host: &Host, language: &Arc<Language>) -> Result<Option<Executable>> {
-    let Some(text) = &language.sample else { return Ok(None) };
-    let extension = language.extensions.iter().chain(&language.borrowed_extensions).next().map_or("", String::as_str);
-    let sources = Sources::single(language.clone(), &format!("Main.{extension}"), text);
-    match build_unchecked(host, &[], &sources)? {
-        Ok(executable) => Ok(Some(executable)),
-        Err(messages) => {
-            bail!("the toolchain for {} cannot compile even an empty program:\n{}", language.name, messages.trim_end())
-        }
-    }
+    let Some(sources) = Sources::sample(language) else { return Ok(None) };
+    build_unchecked(host, &[], &sources)?.map(Some).map_err(|messages| {
+        anyhow!("the toolchain for {} cannot compile even an empty program:\n{}", language.name, messages.trim_end())
+    })
 }
 
 fn required(program: &Program, built: Built) -> Result<Executable> {
@@ -121,9 +116,13 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
 
 /// A compile error is the submission's only if the toolchain can compile its sample program.
 fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
-    let built = build_unchecked(host, private, sources)?;
+    let mark = host.cache.mark();
+    let checked = build_unchecked(host, private, sources).and_then(|built| match built {
+        Ok(_) => Ok(built),
+        Err(_) => sample(host, &sources.language).map(|_| built),
+    });
+    let built = checked.map_err(|error| host.with_cause(mark, error))?;
     let Err(messages) = built else { return Ok(built) };
-    sample(host, &sources.language)?;
     Ok(Err(match sources.files.iter().find(|(_, source)| source_text::has_foreign_bytes(&source.content)) {
         Some((name, _)) => format!("{}: {}\n{messages}", paths::name(name), encoding::NOT_UTF8),
         None => messages,
@@ -151,9 +150,11 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     let settings = (&language.compile.0, &language.optional_flags.0, &language.env, &language.files, &sources.flags);
     // What an unconfined compiler made may hold files that a confined one could not read.
     let is_confined = host.sandbox.landlock > 0;
+    // That the sample compiled without the shell's limits does not show that it does under them.
+    let limits = sources.is_sample().then(platform::tight_limits).flatten();
     let key = CacheKey::new(
         "build",
-        &(commands.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined),
+        &(commands.toolchain.identity(), settings, contents, sources.entry.as_os_str(), is_confined, limits),
     );
 
     let entry = match host.cache.get(&key) {
@@ -172,7 +173,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     }
     let own = sources.files.iter().filter(|(_, source)| !source.is_from_grader);
     let origins = own.map(|(name, source)| (name.clone(), source.origin.clone())).collect();
-    Ok(Ok(Executable { commands, key, _entry: entry, origins }))
+    Ok(Ok(Executable { commands, key, entry, origins }))
 }
 
 /// Compiles with the flags that only make things faster. If that fails, a plain build decides.
@@ -186,8 +187,10 @@ fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -
     commands.cache = own_cache.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
 
     let header = header::find(host, &commands, sources)?;
-    let unsupported =
-        CacheKey::new("unsupported", &(commands.toolchain.identity(), &language.compile.0, &language.optional_flags.0));
+    let unsupported = CacheKey::new(
+        "flags-unsupported",
+        &(commands.toolchain.identity(), &language.compile.0, &language.optional_flags.0, platform::tight_limits()),
+    );
     let mut optional = &language.optional_flags.0[..];
     if !optional.is_empty() && host.cache.recall::<()>(&unsupported).is_some() {
         optional = &[];
@@ -201,10 +204,17 @@ fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -
         return Ok(compiled);
     }
     let plain = compile(host, &commands, sources, &[], None)?;
-    if matches!(plain, Compiled::Done(..)) && header.is_none() {
+    if matches!(plain, Compiled::Done(..)) && !optional.is_empty() && !supports_optional_flags(host, &commands)? {
         host.cache.remember(&unsupported, &(), Vec::new()).context("cannot write to the cache")?;
     }
     Ok(plain)
+}
+
+/// Only the language's sample can tell: a submission may clash with the flags, as its own `malloc` does with `-static`.
+fn supports_optional_flags(host: &Host, commands: &CommandBuilder) -> Result<bool> {
+    let Some(sample) = Sources::sample(&commands.language) else { return Ok(true) };
+    let flags: Vec<OsString> = commands.language.optional_flags.0.iter().map(OsString::from).collect();
+    Ok(matches!(compile(host, &commands.for_only(&sample.entry), &sample, &flags, None)?, Compiled::Done(..)))
 }
 
 /// Folders that stay unreadable even when they lie inside a toolchain's.

@@ -41,6 +41,17 @@ impl Sources {
         Self { language, files: BTreeMap::from([(name.into(), source)]), entry: name.into(), flags: Vec::new() }
     }
 
+    /// The language's own empty program, if it has one.
+    pub fn sample(language: &Arc<Language>) -> Option<Self> {
+        let extension =
+            language.extensions.iter().chain(&language.borrowed_extensions).next().map_or("", String::as_str);
+        Some(Self::single(language.clone(), &format!("Main.{extension}"), language.sample.as_ref()?))
+    }
+
+    pub fn is_sample(&self) -> bool {
+        self.language.sample.as_ref().is_some_and(|sample| self.files[&self.entry].content == sample.as_bytes())
+    }
+
     /// An error here is the fault of whoever wrote the program.
     pub fn gather(config: &Config, build_context: &BuildContext, program: &Program) -> Result<Self> {
         let listed = list(program)?;

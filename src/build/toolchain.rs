@@ -14,7 +14,7 @@ use crate::host::Host;
 use crate::platform::fs::{Stamp, is_executable};
 use crate::platform::trusted::CommandOutput;
 use crate::platform::{Allowlist, trusted};
-use crate::{config, text};
+use crate::{config, platform, text};
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/bin", "/bin", "/usr/local/bin"];
 
@@ -58,7 +58,15 @@ impl Toolchain {
         if let Some(toolchain) = host.cache.recall(&key) {
             return Ok(toolchain);
         }
-        let (toolchain, inputs) = Self::probe(host, language, tools).with_context(|| missing(language))?;
+        let (toolchain, inputs) = Self::probe(host, language, tools).map_err(|error| {
+            // Installing it again would not help a tool that the machine keeps from running.
+            let is_hindered = platform::tight_limits().is_some() || error.downcast_ref::<std::io::Error>().is_some();
+            error.context(if is_hindered {
+                format!("cannot run the toolchain for {}", language.name)
+            } else {
+                missing(language)
+            })
+        })?;
         host.cache.remember(&key, &toolchain, inputs)?;
         Ok(toolchain)
     }
@@ -139,7 +147,9 @@ fn key(host: &Host, language: &Language, tools: &BTreeMap<String, PathBuf>) -> C
     let stamped =
         tools.values().cloned().chain(selectors).chain(read).map(|file| (Stamp::of(&file), file.into_os_string()));
     let settings = (&language.locate.0, language.version.as_ref().map(|words| &words.0), language.tools());
-    CacheKey::new("toolchain", &(stamped.collect::<Vec<_>>(), SELECTING_VARIABLES.map(env::var_os), settings))
+    // Under the shell's limits, a tool may give only a part of its answer.
+    let surroundings = (SELECTING_VARIABLES.map(env::var_os), platform::tight_limits());
+    CacheKey::new("toolchain", &(stamped.collect::<Vec<_>>(), surroundings, settings))
 }
 
 fn which(root: &Path, name: &str) -> Option<PathBuf> {

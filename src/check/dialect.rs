@@ -108,18 +108,22 @@ fn testlib(reply: &JuryReply<'_>) -> Result<Decision> {
 
 fn kattis(reply: &JuryReply<'_>) -> Result<Decision> {
     let read = |name: &str| {
-        Some(text::from_bytes(&files::head(files::open_written(&reply.feedback.join(name))?, 8 << 10).ok()?))
+        let file = files::open_written(&reply.feedback.join(name))?;
+        anyhow::Ok(file.map(|file| files::head(file, 8 << 10)).transpose()?.map(|bytes| text::from_bytes(&bytes)))
     };
     ensure!([42, 43].contains(&reply.code), "exited with code {}, not 42 or 43", reply.code);
-    let award = match (read("score.txt"), read("score_multiplier.txt")) {
+    let award = match (read("score.txt")?, read("score_multiplier.txt")?) {
         (None, None) => None,
         (Some(points), None) => Some(Award::Points(number(&points)?)),
         (None, Some(share)) => Some(Award::Share(number(&share)?)),
         (Some(_), Some(_)) => bail!("wrote both score.txt and score_multiplier.txt"),
     };
     ensure!(reply.code == 42 || award.is_none(), "rejected, but also gave a score");
-    let messages: Vec<String> =
-        ["teammessage.txt", "judgemessage.txt"].into_iter().filter_map(read).map(|text| text.trim().into()).collect();
+    let messages: Vec<String> = [read("teammessage.txt")?, read("judgemessage.txt")?]
+        .into_iter()
+        .flatten()
+        .map(|text| text.trim().into())
+        .collect();
     Ok((reply.code == 42, award, messages.join("\n").trim().into()))
 }
 

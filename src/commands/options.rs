@@ -62,7 +62,7 @@ impl JudgingArgs {
 
     pub fn engine(&self) -> Result<Engine> {
         let host = self.host()?;
-        host.check_sandbox()?;
+        host.check_machine()?;
         Ok(Engine::new(host))
     }
 

@@ -56,7 +56,7 @@ fn judge_once(
     last_failure: &mut Option<String>,
 ) -> Result<()> {
     let engine = engine.session(Config::find()?, cancellation, progress::listener());
-    engine.host.check_sandbox()?;
+    engine.host.check_machine()?;
     let mut run = Run::prepare(&engine, &args.options())?;
     run.source_files(&engine.host).iter().try_for_each(|path| saves.watch(path))?;
     last_failure.iter().for_each(|test| run.start_with(test));

@@ -16,7 +16,7 @@ use crate::model::{
 use crate::score::expectations;
 use crate::sync::{catch_panic, locked};
 use crate::units::Bytes;
-use crate::{build, paths, score, task};
+use crate::{build, paths, platform, score, task};
 
 pub struct Judging {
     id: RequestId,
@@ -67,8 +67,10 @@ impl Judging {
                 return Err(Refusal::new(Verdict::Ce, &anyhow!("{defect}")));
             }
         };
-        let sources = Sources::gather(&host.config, &problem.build_context, program)
-            .map_err(|error| Refusal::new(if_unusable, &error))?;
+        let sources = Sources::gather(&host.config, &problem.build_context, program).map_err(|error| {
+            let is_the_machines = error.downcast_ref().is_some_and(platform::is_shortage);
+            Refusal::new(if is_the_machines { Verdict::Je } else { if_unusable }, &error)
+        })?;
         self.language.get_or_init(|| sources.language.clone());
         let others = sources.other_entry_candidates();
         if !others.is_empty() && program.entry.is_none() && problem.graders.is_empty() {

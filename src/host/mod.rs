@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 pub use cancellation::{Cancellation, Registration};
 
 use self::runners::{PooledRunner, RunnerPool};
-use crate::cache::{Cache, CacheEntry, CacheKey};
+use crate::cache::{Cache, CacheEntry, CacheKey, CacheMark};
 use crate::config::Config;
 use crate::model::{Event, Phase, Sandbox};
 use crate::platform;
@@ -68,11 +68,12 @@ impl Host {
         jobs: Option<usize>,
         listener: impl Fn(Event<'_>) + Send + Sync + 'static,
     ) -> Result<Self> {
+        platform::check_open_files()?;
         let cache = Arc::new(Cache::open(config.cache_size)?);
         let sandbox = if policy == SandboxPolicy::Off { platform::no_sandbox() } else { platform::best_sandbox() };
-        let capacity = match jobs {
-            Some(workers) => Capacity { workers, memory: None },
-            None => Capacity { workers: platform::cores(), memory: Some(platform::available_memory()) },
+        let capacity = Capacity {
+            workers: jobs.unwrap_or_else(platform::cores).min(platform::most_workers()),
+            memory: jobs.is_none().then(platform::available_memory),
         };
         Ok(Self {
             config: Arc::new(config),
@@ -110,8 +111,9 @@ impl Host {
         Self { cancellation, ..self.clone() }
     }
 
-    /// Fails, or warns, if the system confines less than the user asked for. Call it before running anybody's code.
-    pub fn check_sandbox(&self) -> Result<()> {
+    /// Fails, or warns, if the system confines less than the user asked for, or allows programs too little.
+    /// Call it before running anybody's code.
+    pub fn check_machine(&self) -> Result<()> {
         match (self.sandbox.gap(), self.policy) {
             (Some(gap), SandboxPolicy::Required) => {
                 bail!("--sandbox required, but this system cannot confine programs: {gap}")
@@ -121,7 +123,19 @@ impl Host {
             }
             _ => {}
         }
+        if let Some(limits) = platform::tight_limits() {
+            self.warn(format!("{limits}, so some programs may get JE"));
+        }
         Ok(())
+    }
+
+    /// Names, with the error of some work, what the machine did to it since the mark.
+    pub fn with_cause(&self, since: CacheMark, error: anyhow::Error) -> anyhow::Error {
+        match (self.cache.check_kept(since, true), platform::tight_limits()) {
+            (Err(deleted), _) => deleted,
+            (Ok(()), Some(limits)) if !error.to_string().contains("(ulimit -") => error.context(limits),
+            _ => error,
+        }
     }
 
     pub fn emit(&self, event: Event<'_>) {

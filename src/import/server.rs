@@ -45,13 +45,14 @@ impl Server {
                     continue;
                 };
                 open.fetch_add(1, Ordering::SeqCst);
-                scope.spawn(|| {
+                let serve = || {
                     let mut connection =
                         Connection { stream, received: Vec::new(), deadline: Instant::now() + TIME_FOR_A_REQUEST };
                     let outcome = handle(connection.body());
                     connection.answer(outcome);
                     open.fetch_sub(1, Ordering::SeqCst);
-                });
+                };
+                std::thread::Builder::new().spawn_scoped(scope, serve).context("cannot start a thread")?;
             }
         })
     }

@@ -84,6 +84,8 @@ pub struct Diagnosis {
     pub measured_through: &'static str,
     /// The hard limit on the stack, if the user's shell sets one.
     pub stack_ceiling: Option<Bytes>,
+    /// A sentence on the shell's other hard limits, if they are low.
+    pub tight_limits: Option<String>,
     pub workers: usize,
     pub cores: usize,
     pub free_memory: Bytes,

@@ -112,6 +112,11 @@ impl Outcome {
         self.exited_with(0) && !self.has_crashed_thread
     }
 
+    /// By the kernel or by a process, and not by the judge.
+    pub fn was_killed(&self) -> bool {
+        self.stop.is_none() && self.status == ExitStatus::Signal(libc::SIGKILL)
+    }
+
     pub fn exited_with(&self, code: i32) -> bool {
         self.stop.is_none() && self.status == ExitStatus::Exit(code)
     }

@@ -20,6 +20,8 @@ mod macos;
 mod runner;
 mod sample;
 mod scratch;
+mod shell_limits;
+mod shortage;
 pub mod trusted;
 mod wire;
 
@@ -27,11 +29,13 @@ pub use allowlist::Allowlist;
 pub use job::{Channel, End, ExitStatus, Job, Launch, Message, Outcome, ResourceLimits, Role, StopReason};
 #[cfg(target_os = "linux")]
 use linux as os;
-pub use machine::{best_sandbox, is_short_of_space, no_sandbox, stack_ceiling, user_cache_folder};
+pub use machine::{best_sandbox, no_sandbox, user_cache_folder};
 #[cfg(target_os = "macos")]
 use macos as os;
 pub use os::{MEASURED_THROUGH, available_memory, cores, read_only_copy};
 pub use runner::Runner;
+pub use shell_limits::{check_open_files, lift_soft_limits, most_workers, stack_ceiling, tight_limits};
+pub use shortage::is_shortage;
 
 #[cfg(not(any(target_os = "linux", target_os = "macos")))]
 compile_error!("judge runs on Linux and macOS; on Windows, build it inside WSL 2");

@@ -13,14 +13,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::job::{Job, JobResult, KeeperRequest, Reply, StopReason};
 use super::scratch::Scratch;
-use super::{interrupt, keeper, machine, os, scratch, wire};
+use super::{interrupt, keeper, os, scratch, shortage, wire};
 use crate::model::Sandbox;
-use crate::paths;
 use crate::paths::At;
 use crate::units::Bytes;
 
@@ -96,7 +95,7 @@ impl Runner {
         let (pipe, writer) = io::pipe()?;
         let mut output = LimitedOutput { pipe, length: 0, limit: job.launches[0].limits.output.0, reads: 0 };
         let folders: Vec<_> =
-            job.launches.iter().map(|launch| (PathBuf::from(&launch.folder), launch.limits.disk)).collect();
+            job.launches.iter().map(|launch| (PathBuf::from(&launch.folder), launch.limits)).collect();
 
         let socket = &self.connection.socket;
         let exchange = || {
@@ -120,17 +119,12 @@ impl Runner {
         if output.is_over() {
             finished.outcomes[0].stop.get_or_insert(StopReason::Output);
         }
-        for (outcome, (folder, limit)) in finished.outcomes.iter_mut().zip(folders) {
+        for (outcome, (folder, limits)) in finished.outcomes.iter_mut().zip(folders) {
             let is_untouched = |scratch: &Scratch| scratch.path == folder && scratch.is_untouched();
-            if !self.scratches.iter().flatten().any(is_untouched) {
-                ensure!(
-                    !machine::is_short_of_space(&folder, 1 << 20),
-                    "{}: the disk is full",
-                    paths::shown(&self.parent)
-                );
-                if scratch::is_over(&folder, limit) {
-                    outcome.stop.get_or_insert(StopReason::Disk);
-                }
+            let has_written = !self.scratches.iter().flatten().any(is_untouched);
+            shortage::check(outcome, &limits, &folder, has_written)?;
+            if has_written && scratch::is_over(&folder, limits.disk) {
+                outcome.stop.get_or_insert(StopReason::Disk);
             }
         }
         Ok((consumed.context("cannot take in a program's output")?, finished))

@@ -12,6 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use wait_timeout::ChildExt;
 
+use super::shortage;
 use crate::text;
 
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -24,6 +25,7 @@ pub struct CommandOutput {
 
 /// The output goes to files in `folder`, since a daemon that the command starts would keep a pipe open.
 pub fn run(program: &OsString, arguments: &[OsString], folder: &Path) -> Result<CommandOutput> {
+    shortage::check_room(folder)?;
     let (stdout, stderr) = (tempfile::tempfile_in(folder)?, tempfile::tempfile_in(folder)?);
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);

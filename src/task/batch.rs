@@ -52,7 +52,7 @@ impl TestRun<'_> {
         let (mut difference, mut finished) = self.runner.run(launch.into(), stdin, consume)?;
         let mut missing = None;
         if let Some(path) = &named_output {
-            match files::open_written(path) {
+            match files::open_written(path)? {
                 Some(_) if files::size(path) > self.limits.output.0 => {
                     finished.outcomes[0].stop = Some(StopReason::Output)
                 }

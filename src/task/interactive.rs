@@ -21,7 +21,7 @@ impl TestRun<'_> {
         let Some(checker) = checker.as_ref().filter(|_| result.verdict.is_pass()) else { return Ok(result) };
         let output = self.saved_output();
         let copy = files::create(&output)?;
-        if let Some(mut written) = files::open_written(&notes) {
+        if let Some(mut written) = files::open_written(&notes)? {
             files::copy_stream(&mut written, &copy).at(&output)?;
         }
         if self.options.writes_answer {

@@ -1,5 +1,6 @@
 //! Runs one solution on one test, wired as the problem's task demands.
 
+mod attempts;
 mod batch;
 pub mod blame;
 mod checker;
@@ -13,12 +14,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
+pub use attempts::{run_sample, run_test};
 pub use prepared::PreparedProblem;
 pub use test_file::TestFile;
 
 use crate::build::Executable;
 use crate::check::dialect::{JuryFiles, JuryReply};
-use crate::host::Host;
 use crate::model::{Dialect, Evidence, Jury, Limits, Task, TaskKind, Test, TestResult, Usage, Verdict};
 use crate::paths::At;
 use crate::platform::{Launch, Outcome, Role, Runner};
@@ -27,8 +28,6 @@ use crate::{files, text};
 
 /// How far past its time limit a solution runs, to tell a near miss from an endless loop.
 const OVERTIME: f64 = 1.2;
-/// From this share of the time limit on, other work on the machine may have decided the verdict.
-const NEAR: f64 = 0.9;
 /// How much of an input or an output is kept as evidence.
 const SHOWN_BYTES: u64 = 1024;
 /// What a Kattis jury leaves to ask for another pass.
@@ -56,38 +55,6 @@ impl Default for ExecutionOptions {
     fn default() -> Self {
         Self { limits: None, overtime: OVERTIME, told_memory: None, writes_answer: false }
     }
-}
-
-/// Runs a solution on a test. An error is the fault of the judge or the problem.
-pub fn run_test(
-    host: &Host,
-    prepared: &PreparedProblem,
-    solution: &Executable,
-    test: &Test,
-    mut options: ExecutionOptions,
-) -> Result<TestResult> {
-    let limits = options.limits.unwrap_or_else(|| solution.language().extend(prepared.problem.limits));
-    let mut runner = host.runner()?;
-    let mut run = |options| TestRun::new(&mut runner, prepared, solution, test, limits, options)?.judge();
-
-    let mut first = host.beside_others(|| run(options))?;
-    // The runtime may have taken less than was kept back from its heap, so that a larger heap fits.
-    let kept_back = solution.language().runtime_memory;
-    if first.verdict == Verdict::Mle && kept_back.0 > 0 && first.usage.is_some_and(|used| used.memory <= limits.memory)
-    {
-        let roomy = ExecutionOptions { told_memory: Some(limits.memory + kept_back), ..options };
-        let second = host.beside_others(|| run(roomy))?;
-        if second.verdict != Verdict::Mle {
-            (first, options) = (second, roomy);
-        }
-    }
-    let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(limits.time)));
-    if !is_near || (options.writes_answer && first.verdict.is_pass()) {
-        return Ok(first);
-    }
-    // Other work can only slow a program down, so the faster of two runs counts.
-    let second = host.alone(|| run(options))?;
-    Ok(TestResult { is_near_limit: true, ..if second.cpu() < first.cpu() { second } else { first } })
 }
 
 /// One run of a test, over all its passes.
@@ -181,7 +148,7 @@ impl<'a> TestRun<'a> {
             return Ok(false);
         }
         let request = self.feedback.join(NEXT_PASS);
-        let Some(mut next) = files::open_written(&request) else { return Ok(false) };
+        let Some(mut next) = files::open_written(&request)? else { return Ok(false) };
         let allowed = self.task.passes;
         ensure!(passes_done < allowed, "the jury asked for pass {}, but `passes` allows {allowed}", passes_done + 1);
         let path = self.spool.join(format!("pass-{passes_done}"));

@@ -57,6 +57,11 @@ impl PreparedProblem {
         Self { problem: Arc::new(problem), ..self.clone() }
     }
 
+    /// Whether the jury's programs are all still in the cache.
+    pub(super) fn is_whole(&self) -> bool {
+        self.jury.iter().all(|(_, built)| built.is_whole()) && self.cached_files.iter().all(|entry| entry.path.exists())
+    }
+
     pub(super) fn built(&self, program: &Program) -> Result<&Executable> {
         let found = self.jury.iter().find(|(built, _)| built == program);
         found.map(|(_, executable)| executable).context("a jury program was not built")

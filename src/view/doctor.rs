@@ -42,5 +42,6 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
     let mut machine = Table::new(["", ""]);
     machine.row([Cell::new("Confinement", FAINT), confinement]);
     facts.iter().for_each(|(label, value)| machine.row([Cell::new(label, FAINT), Cell::plain(value)]));
+    diagnosis.tight_limits.iter().for_each(|limits| machine.row([Cell::new("Shell", FAINT), Cell::new(limits, NEAR)]));
     format!("{languages}\n{machine}")
 }

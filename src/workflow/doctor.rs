@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use crate::build::Toolchain;
 use crate::config::Language;
 use crate::host::Host;
 use crate::model::{Diagnosis, Phase, ToolchainCheck};
-use crate::platform::Role;
-use crate::task::blame;
-use crate::{build, paths, platform, text};
+use crate::{paths, platform, task, text};
 
 pub fn diagnose(host: &Host) -> Result<Diagnosis> {
     let config = &host.config;
@@ -23,6 +21,7 @@ pub fn diagnose(host: &Host) -> Result<Diagnosis> {
         sandbox: host.sandbox,
         measured_through: platform::MEASURED_THROUGH,
         stack_ceiling: platform::stack_ceiling(),
+        tight_limits: platform::tight_limits(),
         workers: host.workers(config.limits.memory),
         cores: platform::cores(),
         free_memory: platform::available_memory(),
@@ -36,7 +35,7 @@ fn check(host: &Host, language: &Arc<Language>) -> Result<ToolchainCheck> {
     let toolchain = Toolchain::find(host, language);
     let found = toolchain.is_ok();
     let tried = toolchain.and_then(|toolchain| {
-        run_sample(host, language)?;
+        task::run_sample(host, language, host.config.compile_limits)?;
         let path = language.tools().first().map(|&tool| paths::shown(toolchain.tools[tool].as_ref()));
         Ok(format!("{}  {}", path.unwrap_or_default(), text::first_line(&toolchain.version)))
     });
@@ -52,12 +51,4 @@ fn check(host: &Host, language: &Arc<Language>) -> Result<ToolchainCheck> {
         works,
         detail,
     })
-}
-
-fn run_sample(host: &Host, language: &Arc<Language>) -> Result<()> {
-    let Some(sample) = build::sample(host, language)? else { return Ok(()) };
-    let (mut runner, limits) = (host.runner()?, host.config.compile_limits);
-    let launch = sample.launch(Role::Solution, &runner.scratch(0)?, limits);
-    let ((), finished) = runner.run(launch.into(), None, |_| Ok(()))?;
-    blame::jury_success(&finished.outcomes[0], language, limits).map_err(|error| anyhow!("an empty program {error}"))
 }

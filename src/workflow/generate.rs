@@ -40,7 +40,8 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
     // A test's number may come with zeros in front.
     let is_it =
         |path: &PathBuf| paths::name(path).trim_start_matches('0') == text::from_os(name).trim_start_matches('0');
-    let written = files::children(&scratch)?.into_iter().find(is_it).and_then(|path| files::open_written(&path));
+    let written =
+        files::children(&scratch)?.into_iter().find(is_it).map_or(Ok(None), |path| files::open_written(&path))?;
     files::copy_stream(
         &mut written.with_context(|| format!("the generator did not write {}", text::from_os(name)))?,
         &saved,

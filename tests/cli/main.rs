@@ -10,6 +10,7 @@ mod interaction;
 mod judging;
 mod languages;
 mod lifetime;
+mod machine;
 mod problems;
 mod reports;
 mod runtimes;
