@@ -13,14 +13,16 @@ from pathlib import Path
 
 BUSY_PROCESSES_A_CORE = 4
 ADD = 'int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b);'
-# Each body, and the verdict that it must get under 0.2 s and 16 MB.
+TOUCH = "volatile char *p = malloc({0} << 20); for (int i = 0; i < {0} << 20; i += 4096) p[i] = 1; "
+# Each body, and the verdict that it must get under 0.2 s and 64 MB.
 SUBMISSIONS: dict[str, tuple[str, str]] = {
     "right": (ADD, "AC"),
     "slow": ("while (clock() < 0.14 * CLOCKS_PER_SEC); " + ADD, "AC"),
     "napping": ("usleep(50000); " + ADD, "AC"),
     "half": ('puts("3");', "WA"),
     "loop": ("for (;;);", "TLE"),
-    "greedy": ("volatile char *p = malloc(1 << 27); for (int i = 0; i < 1 << 27; i += 4096) p[i] = 1;", "MLE"),
+    "greedy": (TOUCH.format(128), "MLE"),
+    "late_and_greedy": ("while (clock() < 0.17 * CLOCKS_PER_SEC); " + TOUCH.format(128) + "for (;;);", "MLE"),
     "flood": ("static char b[1 << 16]; for (;;) write(1, b, sizeof b);", "OLE"),
     "crash": (ADD + " abort();", "RE"),
 }
@@ -28,6 +30,7 @@ TALKERS: dict[str, tuple[str, str]] = {
     "right": (ADD, "AC"),
     "wrong_then_crash": ('puts("0"); fflush(stdout); while (getchar() != EOF); abort();', "WA"),
     "crash": ("abort();", "RE"),
+    "greedy_then_wrong": (TOUCH.format(66) + 'free((char *)p); puts("0");', "MLE"),
 }
 INTERACTOR = 'int n; puts("1 2"); fflush(stdout); return scanf("%d", &n) != 1 || n != 3;'
 
@@ -40,7 +43,7 @@ def program(body: str) -> str:
 def make_workspace(root: Path) -> dict[str, str]:
     """Returns the verdict that each submission must get."""
     files = {
-        "judge.toml": "time_limit = 0.2\nmemory_limit = 16\noutput_limit = 4\n",
+        "judge.toml": "time_limit = 0.2\nmemory_limit = 64\noutput_limit = 4\n",
         "problems/sum/1.in": "1 2\n",
         "problems/sum/1.out": "3\n",
         "problems/sum/2.in": "2 2\n",

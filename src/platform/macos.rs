@@ -75,6 +75,15 @@ pub fn sample(leaders: &[Pid], _may_have_children: bool) -> Vec<UsageSample> {
     leaders.iter().map(of_group).collect()
 }
 
+/// The most memory that a process has had so far. `None` once it has exited.
+pub fn peak_memory(pid: Pid) -> Option<Bytes> {
+    // SAFETY: the structure is plain numbers, for which zero is a value.
+    let mut usage: libc::rusage_info_v4 = unsafe { std::mem::zeroed() };
+    // SAFETY: the pointer is to a live local of the type that its flavour names.
+    let status = unsafe { libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V4, (&raw mut usage).cast()) };
+    (status == 0).then(|| Bytes(usage.ri_lifetime_max_phys_footprint.max(usage.ri_resident_size)))
+}
+
 fn group_members(leader: Pid) -> Vec<libc::pid_t> {
     let mut pids: Vec<libc::pid_t> = vec![0; MOST_LISTED];
     let size = size_of_val(&pids[..]) as c_int;
@@ -96,6 +105,9 @@ fn sample_process(pid: libc::pid_t) -> Option<UsageSample> {
     let ticks = usage.ri_user_time + usage.ri_system_time + usage.ri_child_user_time + usage.ri_child_system_time;
     is_read.then(|| UsageSample {
         cpu: Duration::from_secs_f64(ticks as f64 / *TICKS_A_SECOND as f64),
+        system: Duration::from_secs_f64(
+            (usage.ri_system_time + usage.ri_child_system_time) as f64 / *TICKS_A_SECOND as f64,
+        ),
         // Pages that the system has compressed are in the footprint, and not resident.
         memory: Bytes(task.pti_resident_size.max(usage.ri_phys_footprint)),
         processes: 1,

@@ -8,6 +8,8 @@ use crate::units::Bytes;
 #[derive(Clone, Copy, Default)]
 pub struct UsageSample {
     pub cpu: Duration,
+    /// The part of `cpu` that was spent in the kernel.
+    pub system: Duration,
     pub memory: Bytes,
     /// The disk space behind files that are deleted, but still open for writing.
     pub deleted: Bytes,
@@ -21,6 +23,7 @@ pub struct UsageSample {
 impl UsageSample {
     pub fn add(&mut self, other: Self) {
         self.cpu += other.cpu;
+        self.system += other.system;
         self.memory = self.memory + other.memory;
         self.deleted = self.deleted + other.deleted;
         self.processes += other.processes;

@@ -312,3 +312,22 @@ fn named_files_replace_the_standard_streams() {
         expect(&space.submit("a.c", &c(&trick), ""), "WA", "did not write the file sum.out");
     }
 }
+
+#[test]
+fn what_is_said_after_passing_the_memory_limit_is_never_heard() {
+    let jury = c(r#"int x; puts("1 2"); fflush(stdout); return scanf("%d", &x) != 1 || x != 3;"#);
+    let space = Space::new().with(&[
+        ("problem.toml", "memory_limit = 32\ntime_limit = 10\n[interactor]\nsource = 'jury.c'"),
+        ("jury.c", &jury),
+    ]);
+    (0..30).for_each(|test| space.write(format!("{test}.in"), ""));
+    let (hog, wrong) = (touch(33) + "free((char *)p);", r#"puts("4"); fflush(stdout);"#);
+    for (body, verdict) in [
+        (format!("{hog} {wrong}"), "MLE"),
+        (format!("{hog} {wrong} pause();"), "MLE"),
+        (format!("{wrong} while (getchar() != EOF); {hog}"), "WA"),
+    ] {
+        let report = space.submit("a.c", &c(&body), "--all");
+        assert_eq!(column(&report["tests"], "verdict"), [verdict; 30].join(" "), "{body}");
+    }
+}

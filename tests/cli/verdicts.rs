@@ -190,3 +190,17 @@ fn every_limit_holds_without_confinement() {
         assert_eq!(ran.json()["sandbox"]["portable"], true);
     }
 }
+
+#[test]
+fn the_kernels_time_for_fresh_memory_does_not_decide_between_two_limits() {
+    let (space, limits) = (Space::sum(), "--time-limit 0.5 --memory-limit 256");
+    // Each read stands for a page that is slow to come, as on a virtual machine.
+    let slow_pages = r#"static char page[1 << 20]; int zero = open("/dev/zero", O_RDONLY);
+        for (int mb = 0; clock() < 0.9 * CLOCKS_PER_SEC; read(zero, page, sizeof page))
+            if (clock() > mb * CLOCKS_PER_SEC / 100) read(zero, malloc(1 << 20), 1 << 20), mb++;"#;
+    expect(&space.submit("a.c", &c(&format!("{slow_pages} {}", touch(200))), limits), "MLE", "");
+    // A program that is slow by its own work is stopped as usual.
+    let slow_work =
+        format!("for (int mb = 1; mb < 300; mb++) {{ {} {} }}", touch(1), burn(0.01).replace("0.01", "0.01 * mb"));
+    expect(&space.submit("b.c", &c(&slow_work), limits), "TLE", "");
+}

@@ -5,6 +5,7 @@
 
 mod child;
 mod log;
+mod process;
 mod relay;
 mod spawn;
 mod supervise;

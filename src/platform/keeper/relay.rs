@@ -87,6 +87,16 @@ impl Relay {
         self.links.iter().any(|link| matches!(link.sink, Sink::Awaited(_)))
     }
 
+    /// The program that has something to say on a link which is ready, if that is why it is.
+    pub fn speaker(&self, link: usize) -> Option<usize> {
+        Some(&self.links[link]).filter(|link| link.pending.is_empty()).map(|link| link.from)
+    }
+
+    /// Drops all that a program has said and that has not been read yet.
+    pub fn mute(&mut self, launch: usize) {
+        self.links.iter_mut().filter(|link| link.from == launch).for_each(|link| link.source = None);
+    }
+
     /// Moves what can be moved without waiting.
     pub fn pump(&mut self, ready: &[usize], has_ended: impl Fn(usize) -> bool) {
         for (index, link) in self.links.iter_mut().enumerate() {

@@ -12,6 +12,7 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, Resource, getrlimit};
 
+use super::process::GROWTH_FACTOR;
 use crate::model::Sandbox;
 use crate::platform::job::Launch;
 use crate::platform::os::{Confiner, Guards, errno};
@@ -86,7 +87,7 @@ impl Spawner {
             },
             file_size: limit(Resource::Fsize, limits.disk.0),
             // Counts whole seconds, so it only matters if the keeper is killed.
-            cpu: limit(Resource::Cpu, limits.cpu.as_secs() + 2),
+            cpu: limit(Resource::Cpu, (limits.cpu * GROWTH_FACTOR).as_secs() + 2),
             guards: self.confiner.guards(launch)?,
             failures: self.failures.1.as_raw_fd(),
         };

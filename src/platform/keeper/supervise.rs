@@ -1,6 +1,5 @@
 //! Watches one job from its start until none of its processes is left.
 
-use std::fs::File;
 use std::io;
 use std::io::Read;
 use std::os::fd::OwnedFd;
@@ -12,12 +11,11 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 
 use super::child;
-use super::child::Reaped;
-use super::log::Log;
+use super::process::Process;
 use super::relay::{Relay, Stdio};
 use super::spawn::Spawner;
 use crate::model::Sandbox;
-use crate::platform::job::{ExitStatus, Job, JobResult, KeeperRequest, Launch, Outcome, Role, StopReason};
+use crate::platform::job::{ExitStatus, Job, JobResult, KeeperRequest, StopReason};
 use crate::platform::sample::UsageSample;
 use crate::platform::{os, scratch, wire};
 use crate::text;
@@ -42,15 +40,6 @@ pub struct Keeper {
     pub interrupted: OwnedFd,
     /// Readable after a child has ended.
     pub child_ended: UnixStream,
-}
-
-struct Process<'a> {
-    launch: &'a Launch,
-    pid: Pid,
-    started: Instant,
-    log: Log,
-    outcome: Outcome,
-    has_ended: bool,
 }
 
 struct Supervisor<'a> {
@@ -89,7 +78,7 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         idle_ticks: 0,
     };
     for (launch, stdio) in job.launches.iter().zip(stdio) {
-        supervisor.processes.push(Process::start(keeper, launch, stdio)?);
+        supervisor.processes.push(Process::start(&mut keeper.spawner, launch, stdio)?);
     }
     while supervisor.processes.iter().any(|process| !process.has_ended) {
         supervisor.step(keeper)?;
@@ -138,9 +127,9 @@ impl Supervisor<'_> {
         for (process, _) in self.processes.iter_mut().zip(logs_ready).filter(|(_, ready)| **ready) {
             process.log.drain();
         }
-        let links: Vec<usize> =
-            links.into_iter().zip(links_ready).filter(|(_, ready)| **ready).map(|(link, _)| link).collect();
-        self.relay.pump(&links, |index| self.processes[index].has_ended);
+        self.relay_messages(
+            links.into_iter().zip(links_ready).filter(|(_, ready)| **ready).map(|(link, _)| link).collect(),
+        );
         self.relay.close(|index| {
             let process = &self.processes[index];
             !process.is_solution() || (process.has_ended && process.outcome.is_clean())
@@ -149,6 +138,20 @@ impl Supervisor<'_> {
             self.tick()?;
         }
         Ok(())
+    }
+
+    /// The jury never hears what a solution says after passing its memory limit, however soon after it speaks.
+    fn relay_messages(&mut self, mut ready: Vec<usize>) {
+        ready.retain(|&link| {
+            let speaker = self.relay.speaker(link).map(|index| &mut self.processes[index]);
+            speaker.filter(|process| process.is_solution()).is_none_or(Process::check_peak_memory)
+        });
+        for (index, process) in self.processes.iter().enumerate() {
+            if process.is_solution() && process.outcome.stop == Some(StopReason::Memory) {
+                self.relay.mute(index);
+            }
+        }
+        self.relay.pump(&ready, |index| self.processes[index].has_ended);
     }
 
     fn reap(&mut self, keeper: &Keeper) -> io::Result<()> {
@@ -189,10 +192,8 @@ impl Supervisor<'_> {
         let (mut busy, mut jury_sleeps) = (false, false);
         for (&index, sample) in running.iter().zip(&samples) {
             jury_sleeps |= sample.asleep && !self.processes[index].is_solution();
-            let outcome = &mut self.processes[index].outcome;
-            busy |= sample.busy || sample.cpu > outcome.cpu;
-            outcome.cpu = outcome.cpu.max(sample.cpu);
-            outcome.memory = outcome.memory.max(sample.memory);
+            busy |= sample.busy || sample.cpu > self.processes[index].outcome.cpu;
+            self.processes[index].record(sample);
         }
         self.keep_clocks(busy, jury_sleeps);
         let longest = self.processes.iter().map(|process| process.launch.limits.wall).max().unwrap_or_default();
@@ -232,7 +233,7 @@ impl Supervisor<'_> {
         let process = &self.processes[index];
         let limits = &process.launch.limits;
         let (cpu, wall) = if process.is_solution() {
-            let cpu: Duration = self.solutions().map(|solution| solution.outcome.cpu).sum();
+            let cpu: Duration = self.solutions().map(Process::cpu_to_stop_at).sum();
             (cpu, cpu + self.idle)
         } else {
             (process.outcome.cpu, self.jury_idle)
@@ -273,45 +274,5 @@ impl Drop for Supervisor<'_> {
         if self.may_have_children {
             child::kill_strays();
         }
-    }
-}
-
-impl<'a> Process<'a> {
-    fn start(keeper: &mut Keeper, launch: &'a Launch, [stdin, stdout]: Stdio) -> io::Result<Self> {
-        let log = Log::new()?;
-        let to_log = || log.writer.try_clone().map(OwnedFd::from);
-        let stdin = stdin.map_or_else(|| File::open("/dev/null").map(OwnedFd::from), Ok)?;
-        let started = Instant::now();
-        let pid = keeper.spawner.spawn(launch, [stdin, stdout.map_or_else(to_log, Ok)?, to_log()?])?;
-        Ok(Self { launch, pid, started, log, outcome: Outcome::default(), has_ended: false })
-    }
-
-    fn is_solution(&self) -> bool {
-        self.launch.role == Role::Solution
-    }
-
-    fn stop(&mut self, reason: StopReason) {
-        if !self.has_ended {
-            self.outcome.stop.get_or_insert(reason);
-            child::kill(self.pid);
-        }
-    }
-
-    fn end(&mut self, reaped: Reaped) {
-        self.has_ended = true;
-        let outcome = &mut self.outcome;
-        outcome.status = reaped.status;
-        outcome.wall = self.started.elapsed();
-        outcome.cpu = outcome.cpu.max(reaped.cpu);
-        outcome.memory = outcome.memory.max(reaped.memory);
-        outcome.stderr = self.log.finish();
-        let shows = |sign: &String| memchr::memmem::find(&outcome.stderr, sign.as_bytes()).is_some();
-        outcome.has_crashed_thread = self.launch.crash_signs.iter().any(shows);
-        // Limits that the kernel enforced, or that were passed between two ticks.
-        outcome.stop = outcome.stop.or(match reaped.status {
-            _ if outcome.memory > self.launch.limits.memory => Some(StopReason::Memory),
-            ExitStatus::Signal(libc::SIGXFSZ) => Some(StopReason::Disk),
-            _ => None,
-        });
     }
 }

@@ -13,7 +13,7 @@ use std::{fs, io};
 
 pub use confine::{Confiner, Guards};
 pub use libc::__errno_location as errno;
-pub use procfs::{orphans, sample};
+pub use procfs::{orphans, peak_memory, sample};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 
 use crate::model::Sandbox;

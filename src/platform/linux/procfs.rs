@@ -8,6 +8,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use crate::platform::sample::UsageSample;
+use crate::text;
 use crate::units::Bytes;
 
 /// A sample for each leader. A process in no leader's group counts for the last one.
@@ -33,7 +34,11 @@ fn read_process(pid: Pid) -> Option<(i32, UsageSample)> {
     let mut busy = is_busy(&fields[0]);
     let number = |fields: &[String], index: usize| fields[index].parse::<u64>().unwrap_or(0);
     // User and system time, of the process and of the children it has reaped.
-    let ticks: u64 = (11..=14).map(|index| number(&fields, index)).sum();
+    let [user, system] = [[11, 13], [12, 14]].map(|[own, reaped]| {
+        Duration::from_millis(
+            (number(&fields, own) + number(&fields, reaped)) * 1000 / rustix::param::clock_ticks_per_second(),
+        )
+    });
     // A main thread that sleeps or has left says nothing of the others.
     if !busy && number(&fields, 17) > 1 {
         for thread in threads(pid).filter_map(|thread| stat_fields(thread.join("stat"))) {
@@ -44,7 +49,8 @@ fn read_process(pid: Pid) -> Option<(i32, UsageSample)> {
         }
     }
     let sample = UsageSample {
-        cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        cpu: user + system,
+        system,
         memory: Bytes(number(&fields, 21) * rustix::param::page_size() as u64),
         deleted: deleted_files(pid),
         processes: 1,
@@ -52,6 +58,16 @@ fn read_process(pid: Pid) -> Option<(i32, UsageSample)> {
         asleep: !busy && fs::read_to_string(format!("/proc/{pid}/wchan")).is_ok_and(|call| call.contains("nanosleep")),
     };
     Some((fields[2].parse().ok()?, sample))
+}
+
+/// The most memory that a process has had so far. `None` once it is exiting, and has given its memory back.
+pub fn peak_memory(pid: Pid) -> Option<Bytes> {
+    threads(pid).find_map(|thread| {
+        let status = text::from_bytes(&fs::read(thread.join("status")).ok()?);
+        // Some systems that imitate Linux keep no peak, and give only the present figure.
+        let figures = status.lines().filter_map(|line| line.strip_prefix("VmHWM:").or(line.strip_prefix("VmRSS:")));
+        figures.filter_map(|kib| Some(Bytes(kib.split_whitespace().next()?.parse::<u64>().ok()? << 10))).max()
+    })
 }
 
 /// The fields of a `stat` file from the state on. The name before them may hold any bytes.
