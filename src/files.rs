@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Result, bail, ensure};
-use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use crate::paths::At;
@@ -123,22 +122,16 @@ pub fn copy_stream(reader: &mut dyn Read, file: &File) -> io::Result<()> {
     writer.flush()
 }
 
-/// A hidden, complete copy of `content` beside `path`, to be renamed over it.
-pub fn draft(path: &Path, mut content: impl Read) -> Result<NamedTempFile> {
-    let folder = paths::folder_of(path);
-    fs::create_dir_all(folder).at(folder)?;
-    let permissions = path.metadata().map_or(platform::fs::usual_permissions(), |old| old.permissions());
-    let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder).at(path)?;
-    io::copy(&mut content, &mut draft).at(path)?;
-    draft.as_file().sync_all().at(path)?;
-    Ok(draft)
-}
-
 /// Replaces a file whole or not at all.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     // Renaming would put a plain file in the place of a link such as /dev/stdout.
     if path.symlink_metadata().is_ok_and(|old| !old.is_file()) {
         return fs::write(path, content).at(path);
     }
-    draft(path, content)?.persist(path).map(drop).map_err(|failed| failed.error).at(path)
+    let folder = paths::folder_of(path);
+    fs::create_dir_all(folder).at(folder)?;
+    let permissions = path.metadata().map_or(platform::fs::usual_permissions(), |old| old.permissions());
+    let mut draft = tempfile::Builder::new().permissions(permissions).tempfile_in(folder).at(path)?;
+    draft.write_all(content).and_then(|()| draft.as_file().sync_all()).at(path)?;
+    draft.persist(path).map(drop).map_err(|failed| failed.error).at(path)
 }

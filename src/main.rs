@@ -19,6 +19,7 @@ mod score;
 mod sync;
 mod task;
 mod text;
+mod transaction;
 mod units;
 mod view;
 mod workflow;

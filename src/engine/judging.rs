@@ -174,6 +174,7 @@ impl Steps for Judging {
     }
 
     fn fail(&self, error: &anyhow::Error) {
+        let error = &self.host.with_cause(self.host.cache.mark(), anyhow!("{error:#}"));
         let skipped = vec![Some(TestResult::default()); self.problem().tests.len()];
         let Request { name, student, .. } = &self.request;
         // The bug may lie in making the report itself.

@@ -23,7 +23,7 @@ use crate::cache::{Cache, CacheEntry};
 use crate::config::Config;
 use crate::model::{BuildContext, Communication, ONLY_SAMPLES, Problem, TaskKind};
 use crate::paths::At;
-use crate::{caps, config, files, paths, text};
+use crate::{caps, config, files, paths, text, transaction};
 
 /// Fills in a problem that has its name, its root and the default limits.
 type Loader = fn(&Config, &mut Problem) -> Result<()>;
@@ -109,6 +109,7 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
         root,
         ..Problem::default()
     };
+    recover_tests(config, &problem.root)?;
     match format_of(&problem.root) {
         Some((format, load)) => {
             problem.format = format;
@@ -124,6 +125,13 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
     }
     check(config, &problem)?;
     Ok(Package { problem, unpacked })
+}
+
+/// Finishes or undoes a `regen` that was stopped, so that no new input lies beside an old answer.
+fn recover_tests(config: &Config, root: &Path) -> Result<()> {
+    let bounds = [root.parent().filter(|parent| parent.ends_with("problems")).unwrap_or(root).to_owned()];
+    let mut folders = pairing::TEST_FOLDERS.iter().map(|name| root.join(name)).chain([root.into()]);
+    folders.try_for_each(|folder| transaction::recover(&folder, |place| config.check_within(&bounds, place)))
 }
 
 fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {

@@ -66,9 +66,15 @@ pub fn is_still_at(opened: &File, path: &Path) -> bool {
     matches!((opened.metadata(), path.symlink_metadata()), (Ok(held), Ok(named)) if held.ino() == named.ino())
 }
 
+/// Fails unless a file can be renamed from one folder into another.
+pub fn check_movable(from: &Path, to: &Path) -> io::Result<()> {
+    rustix::fs::access(to, rustix::fs::Access::WRITE_OK)?;
+    if from.metadata()?.dev() == to.metadata()?.dev() { Ok(()) } else { Err(io::ErrorKind::CrossesDevices.into()) }
+}
+
 /// Removes a tree, whatever permissions and depth a program gave it.
 pub fn remove_tree(root: &Path) {
-    if fs::remove_dir_all(root).is_ok() {
+    if fs::remove_dir_all(root).is_ok() || root.is_symlink() {
         return;
     }
     let unlock = |path: &Path| drop(fs::set_permissions(path, Permissions::from_mode(0o700)));

@@ -1,5 +1,6 @@
 //! Remakes a problem's generated inputs and expected outputs: all of them, or none.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::model::{Comparison, FileChange, Phase, Problem, Program, Regeneration
 use crate::package::Package;
 use crate::paths::At;
 use crate::task::{ExecutionOptions, PreparedProblem};
+use crate::transaction::Transaction;
 use crate::workspace::{Workspace, submissions};
 use crate::{build, files};
 
@@ -34,6 +36,7 @@ pub struct RegenOptions<'a> {
 /// One problem's new files, made and checked, with nothing of the problem's own touched yet.
 struct Draft {
     regeneration: Regeneration,
+    tests_folder: PathBuf,
     /// The new content of each of its changes.
     new_files: Vec<PathBuf>,
     _folder: TempDir,
@@ -71,10 +74,9 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
 
 fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Draft> {
     let Problem { name, format, tests_folder, .. } = &package.problem;
-    ensure!(
-        tests_folder.is_some(),
-        "{name}: a {format} package is never written to; its tests are made in the cache when needed"
-    );
+    let Some(tests_folder) = tests_folder.clone() else {
+        bail!("{name}: a {format} package is never written to; its tests are made in the cache when needed")
+    };
     let host = &engine.host;
     let prepared = PreparedProblem::new(host, package)?;
     let (problem, folder) = (&*prepared.problem, host.cache.temporary()?);
@@ -115,7 +117,7 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Dr
             regeneration.unchanged += 1;
         }
     }
-    Ok(Draft { regeneration, new_files, _folder: folder })
+    Ok(Draft { regeneration, tests_folder, new_files, _folder: folder })
 }
 
 /// The problem's tests, with the files that are to be remade put in `folder`.
@@ -158,14 +160,23 @@ fn answer_all(
     Ok(disputes.into_iter().flatten().collect())
 }
 
-/// Writes every change beside its place first, so that a full disk stops this before any rename.
+/// Writes every problem's changes down first, so that a full disk stops this before any is made.
 fn commit(host: &Host, drafts: &[Draft]) -> Result<()> {
-    let mut written = Vec::new();
-    for (change, made) in drafts.iter().flat_map(|draft| draft.regeneration.changes.iter().zip(&draft.new_files)) {
-        host.cancellation.check()?;
-        written.push((files::draft(&change.path, files::open(made)?)?.into_temp_path(), &change.path));
+    // Each folder is locked once, and in the same order by every judge.
+    let mut by_folder = BTreeMap::new();
+    for draft in drafts.iter().filter(|draft| !draft.new_files.is_empty()) {
+        by_folder.insert(draft.tests_folder.canonicalize().unwrap_or(draft.tests_folder.clone()), draft);
     }
-    written.into_iter().try_for_each(|(file, path)| file.persist(path).map_err(|failed| failed.error).at(path))
+    let mut transactions = Vec::new();
+    for Draft { regeneration, tests_folder, new_files, .. } in by_folder.into_values() {
+        let transaction = Transaction::begin(tests_folder)?;
+        for (change, made) in regeneration.changes.iter().zip(new_files) {
+            host.cancellation.check()?;
+            transaction.write(change.path.strip_prefix(tests_folder)?, files::open(made)?)?;
+        }
+        transactions.push(transaction);
+    }
+    transactions.into_iter().try_for_each(Transaction::commit)
 }
 
 fn named(problem: &Problem, test: &Test) -> String {

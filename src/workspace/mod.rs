@@ -6,10 +6,10 @@ pub mod submissions;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::package::Search;
-use crate::{files, package, paths, text};
+use crate::{files, package, paths, text, transaction};
 
 /// Where a problem is.
 #[derive(Clone)]
@@ -170,7 +170,10 @@ impl<'a> Workspace<'a> {
 
     fn known(&self) -> &[(PathBuf, Vec<String>)] {
         self.problems.get_or_init(|| {
-            let paths = files::children(&self.root.join("problems")).unwrap_or_default().into_iter();
+            let folder = self.root.join("problems");
+            // An import only adds a folder. One that cannot be finished has changed no problem, and can wait.
+            let _ = transaction::recover(&folder, |place| (place == folder).then_some(()).context("it exists already"));
+            let paths = files::children(&folder).unwrap_or_default().into_iter();
             let lower = |path: &Path| package::names_of(path).iter().map(|name| name.to_lowercase()).collect();
             paths
                 .filter(|path| path.is_dir() || package::is_archive(path))

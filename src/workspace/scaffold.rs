@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use include_dir::{Dir, DirEntry, include_dir};
 
 use crate::paths::At;
-use crate::{config, files, paths};
+use crate::transaction::Transaction;
+use crate::{config, paths};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
@@ -18,6 +19,7 @@ pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 /// Makes the current folder a workspace. Returns whether there was anything to do.
 pub fn init(with_examples: bool) -> Result<bool> {
+    let transaction = Transaction::begin(Path::new("."))?;
     let mut content: Files = vec![(config::FILE.into(), include_bytes!("../../judge.toml").to_vec())];
     for (folder, examples) in [("problems", &PROBLEMS), ("solutions", &SOLUTIONS)] {
         fs::create_dir_all(folder).at(folder.as_ref())?;
@@ -27,7 +29,8 @@ pub fn init(with_examples: bool) -> Result<bool> {
         content.extend(placed.map(|(path, bytes)| (Path::new(folder).join(path), bytes)));
     }
     content.retain(|(path, _)| path.symlink_metadata().is_err());
-    content.iter().try_for_each(|(path, bytes)| files::write(path, bytes))?;
+    content.iter().try_for_each(|(path, bytes)| transaction.write(path, &bytes[..]))?;
+    transaction.commit()?;
     Ok(!content.is_empty())
 }
 
@@ -55,15 +58,13 @@ pub fn add_problem(root: &Path, name: &str, content: &Files) -> Result<PathBuf> 
     ensure!(is_plain, "`{name}` cannot name a problem: use one plain folder name, such as `two-sum`");
     let problems = root.join("problems");
     let folder = problems.join(name);
-    fs::create_dir_all(&problems).at(&problems)?;
-    let draft = tempfile::Builder::new().tempdir_in(&problems).at(&problems)?;
-    content.iter().try_for_each(|(path, bytes)| files::write(&draft.path().join(name).join(path), bytes))?;
-    // Creating the folder claims the name; only an empty one can be renamed over.
-    match fs::create_dir(&folder) {
-        Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-            bail!("{} exists already, and is left as it is; choose another name", paths::shown(&folder))
-        }
-        created => created.and_then(|()| fs::rename(draft.path().join(name), &folder)).at(&folder)?,
-    }
+    let transaction = Transaction::begin(&problems)?;
+    ensure!(
+        folder.symlink_metadata().is_err(),
+        "{} exists already, and is left as it is; choose another name",
+        paths::shown(&folder)
+    );
+    content.iter().try_for_each(|(path, bytes)| transaction.write(&Path::new(name).join(path), &bytes[..]))?;
+    transaction.commit()?;
     Ok(folder)
 }

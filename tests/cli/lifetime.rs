@@ -136,3 +136,63 @@ fn a_build_that_is_remade_under_the_same_name_still_runs() {
     rustix::process::kill_process(second, Signal::KILL).unwrap();
     assert!(judge.until("class/3").contains("100/100"));
 }
+
+/// Runs the judge, and has it killed at its nth call of one kind. Returns whether it came that far.
+fn kill_at(space: &Space, calls: &str, nth: usize, arguments: &str) -> bool {
+    let inject = format!("-e trace={calls} -e inject={calls}:signal=KILL:when={nth}");
+    space.shell(&format!("strace -o /dev/null {inject} judge {arguments}; exit $?")).code == 137
+}
+
+#[test]
+fn the_next_command_finishes_or_undoes_a_regen_that_was_killed() {
+    needs!("strace");
+    let settings = |seed| {
+        format!(
+            "reference = 'echo.c'\n[[generator]]\nsource = 'gen.c'\ntests = {{ a = '{seed}', 'deep/b' = '{seed}' }}"
+        )
+    };
+    let space = Space::new().with(&[("gen.c", &c("puts(argv[1]);")), ("echo.c", &c("printf(\"%c\\n\", getchar());"))]);
+    let mut seen = std::collections::BTreeSet::new();
+    for calls in ["fsync", "/^rename"] {
+        for nth in 1.. {
+            space.write("problem.toml", settings(1));
+            space.judge("regen .").exits(0);
+            space.write("problem.toml", settings(2));
+            if !kill_at(&space, calls, nth, "regen .") {
+                break;
+            }
+            space.judge("list .").exits(0);
+            let contents: Vec<u8> = space.snapshot("tests").into_iter().flat_map(|(_, content)| content).collect();
+            seen.insert(String::from_utf8(contents).unwrap());
+        }
+    }
+    assert_eq!(Vec::from_iter(seen), ["1\n".repeat(4), "2\n".repeat(4)]);
+}
+
+#[test]
+fn the_next_command_finishes_or_undoes_an_import_that_was_killed() {
+    needs!("strace");
+    let mut seen = std::collections::BTreeSet::new();
+    for calls in ["fsync", "/^rename", "/^mkdir"] {
+        for nth in 1.. {
+            let space = Space::new()
+                .with(&[("judge.toml", ""), ("a.json", r#"{"name": "A", "tests": [{"input": "1", "output": "1"}]}"#)]);
+            if !kill_at(&space, calls, nth, "import a.json") {
+                break;
+            }
+            space.judge("list").exits(0);
+            let folders = std::fs::read_dir(space.path("problems")).map_or(0, Iterator::count);
+            seen.insert((folders, space.snapshot("problems").len()));
+        }
+    }
+    assert_eq!(Vec::from_iter(seen), [(0, 0), (1, 4)]);
+}
+
+#[test]
+fn a_journal_that_came_with_a_package_cannot_write_outside_it() {
+    let space = Space::sum().with(&[(".judge-change/ready/away/planted", "")]);
+    std::fs::create_dir(space.outside("home")).unwrap();
+    space.link("away", space.outside("home"));
+    space.judge("list .").refuses("leads out of the package");
+    assert!(!space.outside("home").join("planted").exists());
+}

@@ -9,7 +9,7 @@ use crate::cache::CacheKey;
 use crate::files;
 use crate::host::Host;
 use crate::model::{Problem, Test, TestResult};
-use crate::paths::At;
+use crate::transaction::Transaction;
 use crate::units::Bytes;
 
 /// An input in a folder of its own, with what came of it.
@@ -49,24 +49,22 @@ impl Candidate {
     /// Makes it one of a problem's tests, under a name that is free, and returns that name.
     pub fn add_to(&self, problem: &Problem) -> Result<String> {
         let folder = problem.tests_folder.as_ref().context("this problem's tests cannot be added to")?;
+        let transaction = Transaction::begin(folder)?;
         let is_free = |name: &String| {
             ["in", "out"]
                 .iter()
                 .all(|extension| folder.join(name).with_extension(extension).symlink_metadata().is_err())
         };
         let name = (1..).map(|number: u32| format!("stress-{number}")).find(is_free).context("no name is free")?;
-        // The answer goes first, so that there is never an input without one.
-        for (file, path) in self.files(&folder.join(&name)).rev() {
-            files::draft(&path, files::open(file)?)?
-                .persist_noclobber(&path)
-                .map_err(|failed| failed.error)
-                .at(&path)?;
+        for (file, path) in self.files(name.as_ref()) {
+            transaction.write(&path, files::open(file)?)?;
         }
+        transaction.commit()?;
         Ok(name)
     }
 
     /// The files that it has, each with its path as a test called `name`.
-    fn files(&self, name: &Path) -> impl DoubleEndedIterator<Item = (&PathBuf, PathBuf)> {
+    fn files(&self, name: &Path) -> impl Iterator<Item = (&PathBuf, PathBuf)> {
         [(&self.test.input, name.with_extension("in")), (&self.test.answer, name.with_extension("out"))]
             .into_iter()
             .filter(|(file, _)| file.exists())

@@ -1,0 +1,111 @@
+//! Changing many of the user's files in one folder: all of them or none, however the judge is stopped.
+//!
+//! The new files are written below a hidden journal in that folder. One rename marks them as ready, and they are
+//! then moved to their places. Whoever finds a journal left behind finishes it if it is ready, and else removes it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result};
+
+use crate::paths::At;
+use crate::platform::fs::remove_tree;
+use crate::{files, paths, platform};
+
+const JOURNAL: &str = ".judge-change";
+const STAGED: &str = "staged";
+const READY: &str = "ready";
+
+/// A change in the making. Dropping it leaves the folder as it was.
+pub struct Transaction {
+    folder: PathBuf,
+    _lock: File,
+}
+
+impl Transaction {
+    /// Waits until no other judge is changing the folder.
+    pub fn begin(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).at(folder)?;
+        let (lock, real) = (lock(folder)?, folder.canonicalize().at(folder)?);
+        settle(folder, &|place| Ok(place.canonicalize()?.strip_prefix(&real).map(drop)?))?;
+        Ok(Self { folder: folder.into(), _lock: lock })
+    }
+
+    /// Notes the content that a file will have. `name` is its path in the folder.
+    pub fn write(&self, name: &Path, mut content: impl Read) -> Result<()> {
+        let place = self.folder.join(name);
+        let mut file = files::create(&self.folder.join(JOURNAL).join(STAGED).join(name))?;
+        io::copy(&mut content, &mut file).at(&place)?;
+        if let Ok(old) = place.metadata() {
+            file.set_permissions(old.permissions()).at(&place)?;
+        }
+        file.sync_all().at(&place)?;
+        // Once the change is ready it cannot be undone, so a folder that takes no files must stop it now.
+        let home = place.ancestors().skip(1).find(|above| above.is_dir()).unwrap_or(&self.folder);
+        platform::fs::check_movable(&self.folder, home).at(home)
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let journal = self.folder.join(JOURNAL);
+        if journal.exists() {
+            fs::rename(journal.join(STAGED), journal.join(READY)).at(&journal)?;
+        }
+        settle(&self.folder, &|_| Ok(()))
+    }
+}
+
+impl Drop for Transaction {
+    fn drop(&mut self) {
+        let journal = self.folder.join(JOURNAL);
+        if !journal.join(READY).exists() {
+            remove_tree(&journal);
+        }
+    }
+}
+
+/// Finishes or undoes the change that a stopped judge left in a folder, if there is one.
+/// A journal may also have come with a stranger's package, so `check` must allow each folder that is written in.
+pub fn recover(folder: &Path, check: impl Fn(&Path) -> Result<()>) -> Result<()> {
+    if !is_real_folder(&folder.join(JOURNAL)) {
+        return Ok(());
+    }
+    let _lock = lock(folder)?;
+    settle(folder, &check)
+}
+
+fn lock(folder: &Path) -> Result<File> {
+    let file = File::open(folder).at(folder)?;
+    // Some network file systems cannot lock a folder. A lone judge is still safe there.
+    let _ = file.lock();
+    Ok(file)
+}
+
+fn settle(folder: &Path, check: &dyn Fn(&Path) -> Result<()>) -> Result<()> {
+    let journal = folder.join(JOURNAL);
+    if is_real_folder(&journal) && is_real_folder(&journal.join(READY)) {
+        let moved = move_content(&journal.join(READY), folder, check);
+        moved.with_context(|| format!("{}: cannot finish the change that waits in {JOURNAL}", paths::shown(folder)))?;
+    }
+    remove_tree(&journal);
+    Ok(())
+}
+
+/// A folder that is new moves in one step, so that it is never seen in part.
+fn move_content(from: &Path, to: &Path, check: &dyn Fn(&Path) -> Result<()>) -> Result<()> {
+    check(to)?;
+    for entry in fs::read_dir(from).and_then(Iterator::collect::<io::Result<Vec<_>>>).at(from)? {
+        let (new, place) = (entry.path(), to.join(entry.file_name()));
+        if is_real_folder(&new) && place.is_dir() {
+            move_content(&new, &place, check)?;
+        } else {
+            fs::rename(&new, &place).at(&place)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_real_folder(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.is_dir())
+}
