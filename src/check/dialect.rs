@@ -60,12 +60,15 @@ impl Dialect {
             Self::Cms => cms(reply)?,
             Self::Plain => (reply.code == 0, None, reply.stderr.trim().into()),
         };
-        if !is_accepted {
+        // On a test that is worth nothing, full marks from testlib are 0 points.
+        let is_worthless = self == Self::Testlib && scale == Scale::Ignored && matches!(award, Some(Award::Points(_)));
+        if !is_accepted && !is_worthless {
             return Ok(TestResult::new(Verdict::Wa, message));
         }
         let accepted = TestResult::new(Verdict::Ac, message);
         let (given, most) = match (award, scale) {
             (Some(Award::Points(points)), Scale::Open) => return Ok(TestResult { points: Some(points), ..accepted }),
+            (None, Scale::Open) if self == Self::Testlib => return Ok(accepted),
             (_, Scale::Open) => bail!("accepted without giving points"),
             (None, _) | (_, Scale::Ignored) => return Ok(accepted),
             (Some(_), Scale::PassFail) => bail!("gave a score on a test that can only pass or fail"),
@@ -88,10 +91,11 @@ impl Dialect {
 type Decision = (bool, Option<Award>, String);
 
 fn testlib(reply: &JuryReply<'_>) -> Result<Decision> {
-    let message = reply.stderr.trim().to_owned();
+    let (before, verdict) = reply.stderr.split_at(testlib_verdict_start(reply).unwrap_or(0));
+    let message = format!("{}\n{}", verdict.trim(), before.trim()).trim().to_owned();
     // The codes of partial credit collide with the others, so the text decides.
-    if let Some(rest) = message.strip_prefix("partially correct (") {
-        let percent = number(rest.split(')').next().unwrap_or_default())?;
+    if let Some(percent) = partial_percent(&message) {
+        let percent = number(percent)?;
         return Ok((percent != 0.0, Some(Award::Share(percent / 100.0)), message));
     }
     match reply.code {
@@ -104,6 +108,31 @@ fn testlib(reply: &JuryReply<'_>) -> Result<Decision> {
         3 => bail!("reports a failure of its own"),
         code => bail!("exited with code {code}, which means nothing in testlib's protocol"),
     }
+}
+
+/// testlib prints its verdict last, and starts no new line for it. The verdict may itself quote the solution's
+/// output, so it is the first words that fit the exit code, in the last line that has any.
+fn testlib_verdict_start(&JuryReply { code, stderr, .. }: &JuryReply<'_>) -> Option<usize> {
+    let fits = |rest: &str, starts_line: bool| match (partial_percent(rest), code) {
+        // Built for some systems, testlib adds 50 to the code.
+        (Some(percent), _) => {
+            starts_line || percent.parse().is_ok_and(|n: u8| [n, n.wrapping_add(50)].map(i32::from).contains(&code))
+        }
+        (None, 0) => starts_line && rest.split_whitespace().next() == Some("ok"),
+        (None, 1 | 2 | 4) => rest.starts_with("wrong answer") || rest.starts_with("wrong output format"),
+        (None, 3) => rest.starts_with("FAIL"),
+        (None, 7) => rest.strip_prefix("points ").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit())),
+        (None, _) => false,
+    };
+    let mut start = stderr.len();
+    stderr.split_inclusive('\n').rev().find_map(|line| {
+        start -= line.len();
+        line.char_indices().find(|&(column, _)| fits(&line[column..], column == 0)).map(|(column, _)| start + column)
+    })
+}
+
+fn partial_percent(verdict: &str) -> Option<&str> {
+    verdict.strip_prefix("partially correct (")?.split(')').next()
 }
 
 fn kattis(reply: &JuryReply<'_>) -> Result<Decision> {

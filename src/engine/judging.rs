@@ -121,7 +121,7 @@ impl Judging {
             sandbox: self.host.sandbox,
             verdict: refusal
                 .as_ref()
-                .map_or_else(|| score::verdict(scoring, &results, deciding_test, score), |refusal| refusal.verdict),
+                .map_or_else(|| score::verdict(scoring, &results, deciding_test, &groups), |refusal| refusal.verdict),
             score,
             max_score: scoring.max_score(),
             error: refusal.map(|refusal| refusal.error),

@@ -44,18 +44,26 @@ pub struct Validator {
     pub cases: Vec<Validation>,
 }
 
+/// Tests that a validator is to accept when it is given these arguments.
 #[derive(Clone, Debug)]
 pub struct Validation {
-    pub test: usize,
+    pub tests: Vec<usize>,
     pub arguments: Vec<String>,
     pub subtask: Option<String>,
-    /// The subtask does not list the test. If the test is valid for it anyway, `verify` says so.
-    pub is_outside_subtask: bool,
+    /// The group of that subtask, if `verify` is to say which other tests would be valid for it too.
+    pub probed_group: Option<usize>,
+}
+
+impl Validator {
+    /// One that reads standard input, and exits with 0 if it is valid.
+    pub fn new(program: Program, cases: Vec<Validation>) -> Self {
+        Self { program, success: 0, takes_path: false, default_arguments: Vec::new(), cases }
+    }
 }
 
 impl Validation {
-    pub fn new(test: usize, arguments: Vec<String>, subtask: Option<String>) -> Self {
-        Self { test, arguments, subtask, is_outside_subtask: false }
+    pub fn new(tests: impl IntoIterator<Item = usize>, arguments: Vec<String>, subtask: Option<String>) -> Self {
+        Self { tests: tests.into_iter().collect(), arguments, subtask, probed_group: None }
     }
 }
 

@@ -86,6 +86,13 @@ impl Group {
         let members = tests.iter().map(|&test| Member::test(test, accept_score)).collect();
         Self { name: name.into(), points, members, aggregation, is_subtask: true, ..Self::default() }
     }
+
+    /// The groups that must be scored before it.
+    fn needs(&self) -> impl Iterator<Item = usize> {
+        let inner =
+            self.members.iter().filter_map(|member| if let Member::Group(inner) = member { Some(inner) } else { None });
+        inner.chain(&self.requires).copied()
+    }
 }
 
 impl Scoring {
@@ -144,16 +151,36 @@ impl Scoring {
         let mut seen = vec![false; self.groups.len()];
         let mut pending = vec![group];
         while let Some(next) = pending.pop() {
-            let Group { members, requires, .. } = &self.groups[next];
-            let inner =
-                members.iter().filter_map(|member| if let Member::Group(inner) = member { Some(inner) } else { None });
-            pending.extend(inner.chain(requires).filter(|&&other| !std::mem::replace(&mut seen[other], true)));
+            pending.extend(self.groups[next].needs().filter(|&other| !std::mem::replace(&mut seen[other], true)));
         }
         (0..seen.len()).filter(|&other| seen[other]).collect()
     }
 
-    /// A group that requires itself, if there is one.
-    pub fn cycle(&self) -> Option<usize> {
-        (0..self.groups.len()).find(|&group| self.dependencies_of(group).contains(&group))
+    /// A group that depends on itself, and the next group on that cycle, if there is one.
+    pub fn cycle(&self) -> Option<[usize; 2]> {
+        let (mut is_seen, mut is_done) = (vec![false; self.groups.len()], vec![false; self.groups.len()]);
+        for start in 0..self.groups.len() {
+            let mut path = vec![(start, self.groups[start].needs())];
+            is_seen[start] = true;
+            while let Some((group, needs)) = path.last_mut() {
+                let group = *group;
+                match needs.find(|&next| !is_done[next]) {
+                    Some(next) if is_seen[next] => {
+                        let after =
+                            path.iter().map(|&(on_path, _)| on_path).skip_while(|&on_path| on_path != next).nth(1);
+                        return Some([next, after.unwrap_or(next)]);
+                    }
+                    Some(next) => {
+                        is_seen[next] = true;
+                        path.push((next, self.groups[next].needs()));
+                    }
+                    None => {
+                        is_done[group] = true;
+                        path.pop();
+                    }
+                }
+            }
+        }
+        None
     }
 }

@@ -136,6 +136,14 @@ impl OutputCheck {
 pub struct Jury {
     pub program: Program,
     pub dialect: Dialect,
+    /// They follow the test's files.
+    pub arguments: Vec<String>,
+}
+
+impl Jury {
+    pub fn new(program: Program, dialect: Dialect) -> Self {
+        Self { program, dialect, arguments: Vec::new() }
+    }
 }
 
 /// How a checker or interactor is called, and how it answers.

@@ -63,7 +63,7 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
 
     problem.title.clone_from(&info.title);
     problem.limits = config::overridden(problem.limits, info.timelimit, Some(Limit(Bytes::from_mib(1024))), None);
-    let checker = Jury { program: program(info.checker.as_deref().unwrap_or("checker.cpp")), dialect: Dialect::Plain };
+    let checker = Jury::new(program(info.checker.as_deref().unwrap_or("checker.cpp")), Dialect::Plain);
     problem.task.kind = TaskKind::on_standard_streams(OutputCheck::Checkers(vec![checker]));
     problem.task.jury_limits.time = shared::JURY_TIME;
     problem.reference = Some(program("sol/correct.cpp"));
@@ -101,14 +101,7 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
     problem.scoring = Scoring::whole(total);
 
     let verifier = program(info.verifier.as_deref().unwrap_or("verifier.cpp"));
-    let cases = (0..total).map(|test| Validation::new(test, Vec::new(), None)).collect();
-    problem.validators.push(Validator {
-        program: verifier,
-        success: 0,
-        takes_path: false,
-        default_arguments: Vec::new(),
-        cases,
-    });
+    problem.validators.push(Validator::new(verifier, vec![Validation::new(0..total, Vec::new(), None)]));
     let correct = DeclaredSolution { name: "correct.cpp".into(), ..DeclaredSolution::default() };
     for declared in [&correct].into_iter().chain(info.solutions.iter().filter(|declared| declared.name != correct.name))
     {

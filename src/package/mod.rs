@@ -147,7 +147,7 @@ fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
 fn check(config: &Config, problem: &Problem) -> Result<()> {
     let root = paths::shown(&problem.root);
     shared::check_counts(problem.tests.len(), problem.scoring.groups.len().saturating_sub(1)).at(&problem.root)?;
-    if let Some(group) = problem.scoring.cycle() {
+    if let Some([group, _]) = problem.scoring.cycle() {
         bail!("{root}: subtask `{}` depends on itself", problem.scoring.groups[group].name);
     }
     if let TaskKind::Communication(Communication { processes, .. }) = problem.task.kind {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
+use regex::bytes::Regex;
 use serde::de::DeserializeOwned;
 
 use crate::config::Config;
@@ -57,6 +58,18 @@ pub fn seconds(text: &str) -> Result<Duration> {
     text.parse::<Limit<Time>>().map(|limit| limit.0.0).map_err(Error::msg)
 }
 
+/// Splits at white space outside quotes. Unlike in a shell, `\` and `#` are ordinary characters.
+pub fn quoted_words(line: &str) -> Vec<String> {
+    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    while !rest.is_empty() {
+        let quoted = ['"', '\''].into_iter().find_map(|quote| rest.strip_prefix(quote)?.split_once(quote));
+        let (word, after) = quoted.or(rest.split_once(char::is_whitespace)).unwrap_or((rest, ""));
+        words.push(word.into());
+        rest = after.trim_start();
+    }
+    words
+}
+
 /// A pattern in which `*` stops at a slash.
 pub fn glob(pattern: &str) -> Result<GlobMatcher, globset::Error> {
     Ok(GlobBuilder::new(pattern).literal_separator(true).empty_alternates(true).build()?.compile_matcher())
@@ -84,7 +97,30 @@ pub fn find_source(config: &Config, root: &Path, stems: &[&str]) -> Result<Optio
 }
 
 pub fn jury(path: PathBuf, dialect: Dialect) -> Jury {
-    Jury { program: Program::jury(path), dialect }
+    Jury::new(Program::jury(path), dialect)
+}
+
+/// Whether a program's source, which may be a folder, matches a pattern. One that cannot be read fails when it is built.
+pub fn mentions(source: &Path, pattern: &str) -> bool {
+    let pattern = Regex::new(pattern).expect("a valid pattern");
+    let paths = if source.is_dir() { files::descendants(source).unwrap_or_default() } else { vec![source.into()] };
+    // testlib's own header mentions everything.
+    let mut own = paths.iter().filter(|path| !path.ends_with("testlib.h"));
+    own.any(|path| files::read(path, caps::SOURCE_SIZE).is_ok_and(|content| pattern.is_match(&content)))
+}
+
+/// Whether a testlib checker asks which group its test is in. Old versions of testlib fail if they are told unasked.
+pub fn asks_for_group(checker: &Jury) -> bool {
+    checker.dialect == Dialect::Testlib && mentions(checker.program.path(), r"checker\.(group|testset)\(|--group")
+}
+
+/// A note for each key of a file that is not among the known, which are separated by blanks.
+pub fn unknown_keys<'a>(path: &Path, keys: impl Iterator<Item = &'a String>, known: &str) -> Vec<String> {
+    let strange = keys.filter(|key| !known.split(' ').any(|name| name == *key));
+    let note = |key: &String| {
+        format!("{}: the key `{key}` is ignored{}", paths::shown(path), text::suggestion(key, known.split(' ')))
+    };
+    strange.map(note).collect()
 }
 
 /// The number of a generator, which is added if it is new.

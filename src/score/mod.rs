@@ -35,14 +35,34 @@ pub fn subtasks(
 }
 
 /// A submission's verdict, given the test that [`deciding_test`] names.
-pub fn verdict(scoring: &Scoring, results: &[Option<TestResult>], deciding_test: Option<usize>, score: f64) -> Verdict {
-    // Where a checker's points have no maximum, only the total shows that the credit is partial.
-    let is_open = results.iter().all(Option::is_some) && results.iter().flatten().any(|result| result.points.is_some());
-    match deciding_test {
-        Some(test) => verdict_of(results, test),
-        None if is_open && is_short(score, scoring.max_score()) => Verdict::Pc,
-        None => Verdict::Ac,
+pub fn verdict(
+    scoring: &Scoring,
+    results: &[Option<TestResult>],
+    deciding_test: Option<usize>,
+    groups: &[GroupResult],
+) -> Verdict {
+    if let Some(test) = deciding_test {
+        return verdict_of(results, test);
     }
+    // A grading program may reject what every test accepts.
+    if groups[scoring.root].verdict.is_failure() {
+        return groups[scoring.root].verdict;
+    }
+    // Where a checker's points have no maximum, only a total shows that the credit is partial.
+    let is_open = results.iter().flatten().any(|result| result.points.is_some());
+    let has_run = |group: usize| {
+        let needed = scoring.dependencies_of(group).into_iter().chain([group]);
+        needed.flat_map(|group| scoring.tests_of(group)).all(|test| results[test].is_some())
+    };
+    let falls_short = |group: usize| is_short(groups[group].score, scoring.groups[group].points) && has_run(group);
+    let is_partial = || {
+        if has_run(scoring.root) {
+            falls_short(scoring.root)
+        } else {
+            scoring.subtasks().any(|(group, _)| falls_short(group))
+        }
+    };
+    if is_open && is_partial() { Verdict::Pc } else { Verdict::Ac }
 }
 
 fn is_short(score: f64, points: f64) -> bool {

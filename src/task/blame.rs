@@ -82,7 +82,7 @@ fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
 /// The error is a sentence without its subject, such as "hung". The caller puts "the checker" in front.
 pub fn jury_exit(outcome: &Outcome, language: &Language, limits: Limits) -> Result<i32> {
     // A testlib verdict may quote the solution's output, which could look like a crash of the jury's.
-    let is_verdict = outcome.stderr.starts_with(b"wrong ");
+    let is_verdict = outcome.stderr.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"wrong "));
     match (outcome.stop, outcome.status) {
         (Some(StopReason::Cpu), _) => bail!("used more than {} of CPU time", Time(limits.time)),
         (Some(StopReason::Wall | StopReason::NotNeeded), _) => bail!("hung"),

@@ -18,6 +18,7 @@ impl TestRun<'_> {
             }
             let mut launch = self.jury_launch(checker)?;
             launch.command.extend(self.jury_arguments(checker, output));
+            launch.command.extend(self.test.options().checker_arguments.iter().map(Into::into));
             let stdin = (checker.dialect == Dialect::Kattis).then(|| files::open(output)).transpose()?;
 
             let (stdout, finished) =

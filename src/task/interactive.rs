@@ -15,6 +15,10 @@ impl TestRun<'_> {
     pub(super) fn run_interactive(&mut self, Interactive { interactor, checker }: &Interactive) -> Result<TestResult> {
         let (mut launch, notes) = (self.jury_launch(interactor)?, self.feedback.join(NOTES_FILE));
         launch.command.extend(self.jury_arguments(interactor, &notes));
+        // Without a checker, the interactor does its job.
+        launch
+            .command
+            .extend(self.test.options().checker_arguments.iter().filter(|_| checker.is_none()).map(Into::into));
         let wiring = Wiring { processes: 1, jury_has_fifos: false, solution_has_fifos: false };
         let result = self.run_conversation(interactor, launch, None, wiring)?;
 

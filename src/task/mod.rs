@@ -188,10 +188,10 @@ impl<'a> TestRun<'a> {
         Ok(launch)
     }
 
-    /// The test's files in the order of the jury's dialect, then the test's own arguments.
+    /// The test's files in the order of the jury's dialect, then its own arguments.
     fn jury_arguments(&self, jury: &Jury, output: &Path) -> Vec<OsString> {
         let files = JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
-        let own = self.test.options().checker_arguments.iter().map(Into::into);
+        let own = jury.arguments.iter().map(Into::into);
         jury.dialect.arguments(&files).into_iter().chain(own).collect()
     }
 

@@ -1,12 +1,10 @@
 //! Asking a problem's validators about inputs.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
 
 use crate::build::Executable;
 use crate::host::Host;
-use crate::model::{Phase, Problem, Test, Validation, Validator};
+use crate::model::{Phase, Problem, Test, Validator};
 use crate::platform::{ExitStatus, Role, StopReason};
 use crate::task::{TestFile, blame};
 use crate::{build, files, paths, text};
@@ -37,30 +35,33 @@ impl<'a> Validators<'a> {
     }
 
     /// Why an input that belongs to no subtask is invalid, if it is.
-    pub fn rejection(&self, input: &Path) -> Result<Option<String>> {
+    pub fn rejection(&self, test: &Test) -> Result<Option<String>> {
         let mut rejections =
-            self.built.iter().map(|(validator, built)| self.ask(validator, built, input, &validator.default_arguments));
+            self.built.iter().map(|(validator, built)| self.ask(validator, built, test, &validator.default_arguments));
         rejections.find_map(Result::transpose).transpose()
     }
 
     /// Checks each test against every subtask that holds it, and, if asked, against the others.
     pub fn check(&self, tests: &[Test], probes: bool) -> Result<Findings> {
-        let cases = self
-            .built
-            .iter()
-            .flat_map(|(validator, built)| validator.cases.iter().map(move |case| (*validator, built, case)));
-        let cases: Vec<(&Validator, &Executable, &Validation)> =
-            cases.filter(|(.., case)| probes || !case.is_outside_subtask).collect();
-        let _phase = self.host.begin(Phase::Validating, Some(cases.len()));
-        let ask = |(validator, built, case): &(&Validator, &Executable, &Validation)| {
-            self.ask(validator, built, &tests[case.test].input, &case.arguments)
-        };
-        let rejections = self.host.map(self.problem.task.jury_limits.memory, &cases, ask)?;
+        let mut questions = Vec::new();
+        for (validator, built) in &self.built {
+            for case in &validator.cases {
+                let outside =
+                    case.probed_group.filter(|_| probes).map(|group| self.tests_outside(group)).unwrap_or_default();
+                let asked =
+                    case.tests.iter().map(|&test| (test, false)).chain(outside.into_iter().map(|test| (test, true)));
+                questions.extend(asked.map(|(test, is_probe)| (*validator, built, case, &tests[test], is_probe)));
+            }
+        }
+        let _phase = self.host.begin(Phase::Validating, Some(questions.len()));
+        let rejections =
+            self.host.map(self.problem.task.jury_limits.memory, &questions, |(validator, built, case, test, _)| {
+                self.ask(validator, built, test, &case.arguments)
+            })?;
 
         let mut findings = Findings::default();
-        for ((.., case), rejection) in cases.into_iter().zip(rejections) {
-            let (test, subtask) = (&tests[case.test].name, case.subtask.as_deref());
-            match (rejection, subtask, case.is_outside_subtask) {
+        for ((_, _, case, Test { name: test, .. }, is_probe), rejection) in questions.into_iter().zip(rejections) {
+            match (rejection, &case.subtask, is_probe) {
                 (Some(why), Some(subtask), false) => {
                     findings.invalid.push(format!("test {test} is invalid for subtask {subtask}: {why}"))
                 }
@@ -74,16 +75,28 @@ impl<'a> Validators<'a> {
         Ok(findings)
     }
 
+    /// The tests that a subtask might have listed. Those of the subtasks that it requires count for it already.
+    fn tests_outside(&self, group: usize) -> Vec<usize> {
+        let Problem { scoring, tests, .. } = self.problem;
+        let mut is_covered: Vec<bool> = tests.iter().map(|test| test.is_sample).collect();
+        for covering in scoring.dependencies_of(group).into_iter().chain([group]) {
+            scoring.tests_of(covering).into_iter().for_each(|test| is_covered[test] = true);
+        }
+        (0..tests.len()).filter(|&test| !is_covered[test]).collect()
+    }
+
     fn ask(
         &self,
         validator: &Validator,
         built: &Executable,
-        input: &Path,
+        test: &Test,
         arguments: &[String],
     ) -> Result<Option<String>> {
         let (task, mut runner) = (&self.problem.task, self.host.runner()?);
-        let mut input = TestFile::open(input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
-        let mut launch = built.launch(Role::Jury, &runner.scratch(1)?, task.jury_limits);
+        let mut input = TestFile::open(&test.input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
+        let folder = runner.scratch(1)?;
+        test.options().files.iter().try_for_each(|(name, origin)| files::copy(origin, &folder.join(name)))?;
+        let mut launch = built.launch(Role::Jury, &folder, task.jury_limits);
         if validator.takes_path {
             launch.command.push(input.path.clone().into());
             launch.readable.push(input.path.clone().into());

@@ -113,3 +113,34 @@ fn a_new_problem_verifies_and_overwrites_nothing() {
     space.judge("init --examples").exits(0);
     assert_eq!((space.read("judge.toml").as_str(), space.snapshot("problems/queen").len()), ("# mine", 1));
 }
+
+#[test]
+fn a_testlib_validator_and_checker_are_told_the_group() {
+    needs!("gcc");
+    let in_group = r#"argc > 2 && !strcmp(argv[argc - 2], "--group") && !strcmp(argv[argc - 1], "small")"#;
+    let body = format!(r#"int n; scanf("%d", &n); return {in_group} && n > 9 ? 3 : 0;"#);
+    let space = Space::new().with(&[("tests/small/1.in", "10"), ("tests/small/1.out", ""), ("testlib.h", "")]).with(&[
+        ("included.c", &c_with("#include \"testlib.h\"", &body)),
+        ("bare.c", &c(&body)),
+        ("check.c", &c(&format!("return !({in_group});"))),
+    ]);
+    for (settings, code) in [
+        ("validator = 'included.c'", 1),
+        ("validator = 'bare.c'", 0),
+        ("[validator]\nsource = 'bare.c'\nprotocol = 'testlib'", 1),
+        ("[validator]\nsource = 'included.c'\nprotocol = 'plain'", 0),
+        ("[validator]\nsource = 'bare.c'\nprotocl = 'testlib'", 2),
+        ("reference = 'bare.c'\n[checker]\nsource = 'check.c'", 0),
+    ] {
+        space.write("problem.toml", format!("{settings}\n[[subtask]]\nname = 'small'\npoints = 100"));
+        space.judge("verify .").exits(code);
+    }
+}
+
+#[test]
+fn a_tolerance_that_is_absurd_or_unused_is_named() {
+    let space = Space::sum().with(&[("problem.toml", "tolerance = 1e6"), ("check.c", "")]);
+    space.judge("list .").shows("almost any number is accepted");
+    space.write("problem.toml", "tolerance = 1e-6\n[checker]\nsource = 'check.c'");
+    space.judge("list .").shows("`tolerance` is ignored");
+}

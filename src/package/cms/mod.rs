@@ -252,13 +252,13 @@ fn validators(config: &Config, problem: &mut Problem, gen_file: &GenFile) -> Res
             .zip(1..)
             .filter(|(subtask, _)| subtask.validator.as_deref().unwrap_or("default") == name);
         let case = |test: usize, subtask: &gen_file::GenSubtask, number: usize| {
-            Validation::new(test, vec![number.to_string()], Some(subtask.name.clone()))
+            Validation::new([test], vec![number.to_string()], Some(subtask.name.clone()))
         };
         let mut cases: Vec<Validation> = served
             .flat_map(|(subtask, number)| subtask.tests.iter().map(move |&test| case(test, subtask, number)))
             .collect();
         if gen_file.subtasks.is_empty() {
-            cases.extend((0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)));
+            cases.push(Validation::new(0..problem.tests.len(), Vec::new(), None));
         }
         let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
         problem.validators.push(Validator {

@@ -204,7 +204,7 @@ impl DataReader<'_> {
             self.notes.push(format!("{} is ignored: it is not of this problem_format_version", paths::shown(&other)));
         }
         let own = GroupSettings::read(used, &self.problem.build_context.constants)?;
-        self.notes.extend(keys::unknown(&own.path, own.keys.keys(), keys::GROUP));
+        self.notes.extend(shared::unknown_keys(&own.path, own.keys.keys(), keys::GROUP));
         let (inherited, is_root) = (own.over(base), above.is_empty());
         let mut children = Vec::new();
         above.push(real);

@@ -1,9 +1,5 @@
 //! The keys that some version of the format has. Any other is likely a slip that changes the judging.
 
-use std::path::Path;
-
-use crate::{paths, text};
-
 pub const PROBLEM: &str = "problem_format_version type name uuid version credits author source source_url license \
     rights_owner embargo_until limits keywords languages allow_file_writing constants validation validator_flags \
     grading scoring libraries";
@@ -15,13 +11,3 @@ pub const GROUP: &str = "on_reject grading grader_flags input_validator_flags ou
     reject_score range scoring max_score score_aggregation static_validation_score require_pass args \
     input_validator_args static_validator_args output_validator_args input_visualizer_args output_visualizer_args \
     full_feedback hint description";
-
-/// A note for each key of a file that is not among the known.
-pub fn unknown<'a>(path: &Path, keys: impl Iterator<Item = &'a String>, known: &str) -> Vec<String> {
-    let strange = keys.filter(|key| !known.split(' ').any(|name| name == *key));
-    strange
-        .map(|key| {
-            format!("{}: the key `{key}` is ignored{}", paths::shown(path), text::suggestion(key, known.split(' ')))
-        })
-        .collect()
-}

@@ -86,8 +86,8 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
         problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
     }
 
-    problem.notes.extend(keys::unknown(&path, meta.rest.keys(), keys::PROBLEM));
-    problem.notes.extend(keys::unknown(&path, meta.limits().rest.keys(), keys::LIMITS));
+    problem.notes.extend(shared::unknown_keys(&path, meta.rest.keys(), keys::PROBLEM));
+    problem.notes.extend(shared::unknown_keys(&path, meta.limits().rest.keys(), keys::LIMITS));
 
     task(&meta, problem)?;
     let mut data = DataTree::read(&meta, problem)?;
@@ -169,7 +169,7 @@ fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
         paths::shown(root)
     );
     let mut validators: Vec<Jury> =
-        programs.into_iter().map(|path| Jury { program: jury_program(path), dialect: Dialect::Kattis }).collect();
+        programs.into_iter().map(|path| Jury::new(jury_program(path), Dialect::Kattis)).collect();
     task.kind = if meta.says("interactive") {
         ensure!(validators.len() == 1, "{}: an interactive problem has one output validator", paths::shown(root));
         TaskKind::Interactive(Interactive { interactor: validators.remove(0), checker: None })
@@ -216,7 +216,7 @@ fn input_validators(config: &Config, problem: &mut Problem, data: &DataTree) -> 
         }
         let case = |case: &data::TestCase| {
             Validation::new(
-                case.test,
+                [case.test],
                 case.settings.validator_arguments(&path),
                 case.name.rsplit_once('/').map(|(group, _)| group.into()),
             )

@@ -11,12 +11,13 @@ use anyhow::Result;
 use serde::Deserialize;
 use toml::Spanned;
 
-use self::schema::{JuryTable, ProblemToml, SpannedText};
+use self::schema::{JuryTable, ProblemToml, SpannedText, ValidatorProtocol, ValidatorTable};
 use super::{Search, pairing, shared};
 use crate::config::{Config, Document};
 use crate::model::{
-    Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Interactive, Member,
-    OutputCheck, Problem, Program, Recipe, Scale, Solution, Spacing, TaskKind, Test, Tolerance, Validation, Validator,
+    Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Group, Interactive, Jury,
+    Member, OutputCheck, Problem, Program, Recipe, Scale, Solution, Spacing, TaskKind, Test, Tolerance, Validation,
+    Validator,
 };
 use crate::paths::At;
 use crate::units::Scalar;
@@ -150,10 +151,14 @@ impl NativeLoader<'_> {
             self.check_jury(table, is_interactor)?;
             task.jury_limits = config::overridden(task.jury_limits, table.time_limit, table.memory_limit, None);
             task.passes = table.passes.as_ref().map_or(task.passes, |passes| *passes.get_ref());
-            anyhow::Ok(shared::jury(self.path(&table.source)?, table.protocol))
+            anyhow::Ok(Jury {
+                arguments: table.arguments.0.clone(),
+                ..shared::jury(self.path(&table.source)?, table.protocol)
+            })
         };
         let interactor = file.interactor.as_ref().map(|table| read_jury(table, true)).transpose()?;
         let checker = file.checker.as_ref().map(|table| read_jury(table, false)).transpose()?;
+        let asks_for_group = !file.subtask.is_empty() && checker.as_ref().is_some_and(shared::asks_for_group);
         task.kind = match interactor.zip(file.interactor.as_ref()) {
             Some((manager, table)) if table.protocol == Dialect::Cms => TaskKind::Communication(Communication {
                 manager,
@@ -171,9 +176,32 @@ impl NativeLoader<'_> {
             }),
         };
         if let Some(jury) = file.checker.as_ref().or(file.interactor.as_ref()) {
-            set_jury_options(problem, jury);
+            set_scales(problem, jury);
         }
+        // A test runs once, so a checker is told the first subtask that holds it.
+        for (index, group) in Vec::from_iter(problem.scoring.subtasks().filter(|_| asks_for_group)).into_iter().rev() {
+            for test in problem.scoring.tests_of(index) {
+                problem.tests[test].options_mut().checker_arguments = vec!["--group".into(), group.name.clone()];
+            }
+        }
+        self.note_doubtful_comparison(problem);
         Ok(())
+    }
+
+    fn note_doubtful_comparison(&self, problem: &mut Problem) {
+        let ProblemToml { tolerance, compare, .. } = self.file;
+        let note = match (tolerance.as_ref().map(|tolerance| *tolerance.get_ref()), problem.task.has_jury()) {
+            (Some(_), true) => "`tolerance` is ignored, since a checker or an interactor decides".into(),
+            (None, true) if *compare == Spacing::Tokens => {
+                "`compare` is ignored, since a checker or an interactor decides".into()
+            }
+            // It is relative too, so from 1 up even 0 agrees with every number.
+            (Some(tolerance @ 1.0..), false) => {
+                format!("`tolerance` is {tolerance}, so almost any number is accepted; 1e-6 allows a millionth")
+            }
+            _ => return,
+        };
+        problem.notes.push(note);
     }
 
     /// Refuses the keys that a jury's protocol has no use for.
@@ -231,34 +259,24 @@ impl NativeLoader<'_> {
     }
 
     fn validator(&self, problem: &mut Problem) -> Result<()> {
-        let Some(name) = &self.file.validator else { return Ok(()) };
-        let mut cases: Vec<Validation> =
-            (0..problem.tests.len()).map(|test| Validation::new(test, Vec::new(), None)).collect();
-        for (index, group) in problem.scoring.subtasks().filter(|_| !self.file.subtask.is_empty()) {
-            let members = problem.scoring.tests_of(index);
-            // The tests of a required subtask count for this one too, so they need not be listed.
-            let implied: HashSet<usize> = problem
-                .scoring
-                .dependencies_of(index)
-                .into_iter()
-                .flat_map(|other| problem.scoring.tests_of(other))
-                .collect();
-            for (test, is_member) in (0..problem.tests.len()).map(|test| (test, members.binary_search(&test).is_ok())) {
-                if is_member || !(problem.tests[test].is_sample || implied.contains(&test)) {
-                    cases.push(Validation {
-                        is_outside_subtask: !is_member,
-                        ..Validation::new(test, vec![group.name.clone()], Some(group.name.clone()))
-                    });
-                }
-            }
+        let Some(key) = &self.file.validator else { return Ok(()) };
+        let ValidatorTable { source, protocol } = &key.get_ref().0;
+        let program = self.program(&Spanned::new(key.span(), source.clone()))?;
+        let mentions = |pattern: &str| shared::mentions(program.path(), pattern);
+        let takes_group = protocol
+            .map_or_else(|| mentions(r"testlib\.h|registerValidation"), |own| own == ValidatorProtocol::Testlib);
+        // A validator may use testlib for reading, and still look for the name as a plain one does.
+        let takes_name = !takes_group || (protocol.is_none() && mentions(r"argv\[1\]"));
+
+        let mut cases = vec![Validation::new(0..problem.tests.len(), Vec::new(), None)];
+        for (index, Group { name, .. }) in problem.scoring.subtasks().filter(|_| !self.file.subtask.is_empty()) {
+            let mut arguments = Vec::from_iter(takes_name.then(|| name.clone()));
+            arguments.extend(takes_group.then(|| ["--group".into(), name.clone()]).into_iter().flatten());
+            let case = Validation::new(problem.scoring.tests_of(index), arguments, Some(name.clone()));
+            cases.push(Validation { probed_group: Some(index), ..case });
         }
-        problem.validators.push(Validator {
-            program: self.program(name)?,
-            success: 0,
-            takes_path: false,
-            default_arguments: Vec::new(),
-            cases,
-        });
+        let success = if *protocol == Some(ValidatorProtocol::Kattis) { 42 } else { 0 };
+        problem.validators.push(Validator { success, ..Validator::new(program, cases) });
         Ok(())
     }
 
@@ -297,8 +315,8 @@ impl NativeLoader<'_> {
     }
 }
 
-/// Gives each test the jury's arguments and scale. Kattis's scores are in the test's own points.
-fn set_jury_options(problem: &mut Problem, jury: &JuryTable) {
+/// Gives each test the jury's scale. Kattis's scores are in the test's own points.
+fn set_scales(problem: &mut Problem, jury: &JuryTable) {
     let scale = jury.scale.as_ref().map(|scale| Scale::OutOf(*scale.get_ref()));
     if scale.is_none() && jury.protocol == Dialect::Kattis {
         problem.tests.iter_mut().for_each(|test| test.options_mut().scale = Scale::Ignored);
@@ -308,9 +326,7 @@ fn set_jury_options(problem: &mut Problem, jury: &JuryTable) {
             }
         }
     }
-    for test in problem.tests.iter_mut().filter(|_| scale.is_some() || !jury.arguments.0.is_empty()) {
-        let options = test.options_mut();
-        options.scale = scale.unwrap_or(options.scale);
-        options.checker_arguments.clone_from(&jury.arguments.0);
+    if let Some(scale) = scale {
+        problem.tests.iter_mut().for_each(|test| test.options_mut().scale = scale);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::config::Words;
@@ -28,7 +28,7 @@ pub struct ProblemToml {
     pub output_file: Option<String>,
     pub allow_processes: bool,
     pub reference: Option<SpannedText>,
-    pub validator: Option<SpannedText>,
+    pub validator: Option<Spanned<ValidatorKey>>,
     pub checker: Option<JuryTable>,
     pub interactor: Option<JuryTable>,
     pub grader: BTreeMap<SpannedText, GraderTable>,
@@ -51,6 +51,47 @@ pub struct JuryTable {
     pub arguments: Words,
     pub time_limit: Option<Limit<Time>>,
     pub memory_limit: Option<Limit<Bytes>>,
+}
+
+/// `validator = "FILE"`, or a table.
+pub struct ValidatorKey(pub ValidatorTable);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ValidatorTable {
+    pub source: String,
+    pub protocol: Option<ValidatorProtocol>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ValidatorProtocol {
+    Plain,
+    Testlib,
+    Kattis,
+}
+
+// Written out, since an untagged enum would hide which key is wrong.
+impl<'de> Deserialize<'de> for ValidatorKey {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct NameOrTable;
+        impl<'de> de::Visitor<'de> for NameOrTable {
+            type Value = ValidatorTable;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("a file's name, or a table with `source`")
+            }
+
+            fn visit_str<E: de::Error>(self, source: &str) -> Result<ValidatorTable, E> {
+                Ok(ValidatorTable { source: source.into(), protocol: None })
+            }
+
+            fn visit_map<M: de::MapAccess<'de>>(self, table: M) -> Result<ValidatorTable, M::Error> {
+                ValidatorTable::deserialize(de::value::MapAccessDeserializer::new(table))
+            }
+        }
+        deserializer.deserialize_any(NameOrTable).map(Self)
+    }
 }
 
 #[derive(Deserialize)]

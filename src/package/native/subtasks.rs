@@ -1,5 +1,7 @@
 //! From `[[subtask]]` tables to groups.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use globset::Glob;
 
@@ -16,19 +18,27 @@ pub fn scoring(document: &Document, subtasks: &[SubtaskTable], tests: &[Test]) -
         subtask.name.as_ref().map_or(number.to_string(), |name| name.get_ref().0.clone())
     };
     let names: Vec<String> = subtasks.iter().zip(1..).map(name_of).collect();
+    let places: HashMap<&String, usize> = names.iter().enumerate().rev().map(|(place, name)| (name, place)).collect();
+    // Cumulative subtasks repeat the same patterns many times.
+    let mut matches: HashMap<String, Vec<usize>> = HashMap::new();
     let mut groups = Vec::new();
     for (subtask, name) in subtasks.iter().zip(&names) {
         let (points, at_points) = (*subtask.points.get_ref(), |message: &str| document.error(&subtask.points, message));
         if !(0.0..=1e9).contains(&points) {
             return Err(at_points("`points` must be a number from 0 up"));
         }
-        if names[..groups.len()].contains(name) {
+        if places[name] < groups.len() {
             return Err(at_points(&format!("two subtasks are called `{name}`; rename one")));
         }
         let own_folder = [SpannedText::new(subtask.points.span(), format!("{}/*", globset::escape(name)))];
         let patterns = subtask.tests.as_deref().unwrap_or(&own_folder);
-        let mut members =
-            patterns.iter().map(|pattern| matching(document, pattern, tests)).collect::<Result<Vec<_>>>()?.concat();
+        let mut members = Vec::new();
+        for pattern in patterns {
+            if !matches.contains_key(pattern.get_ref()) {
+                matches.insert(pattern.get_ref().clone(), matching(document, pattern, tests)?);
+            }
+            members.extend(&matches[pattern.get_ref()]);
+        }
         members.sort_unstable();
         members.dedup();
 
@@ -36,7 +46,7 @@ pub fn scoring(document: &Document, subtasks: &[SubtaskTable], tests: &[Test]) -
             let wanted = &required.get_ref().0;
             let unknown =
                 || format!("there is no subtask `{wanted}`{}", or_listing(wanted, names.iter().map(String::as_str)));
-            names.iter().position(|name| name == wanted).ok_or_else(|| document.error(required, &unknown()))
+            places.get(wanted).copied().ok_or_else(|| document.error(required, &unknown()))
         });
         let aggregation = match subtask.scoring {
             SubtaskScoring::Min => Aggregation::Min,
@@ -49,11 +59,8 @@ pub fn scoring(document: &Document, subtasks: &[SubtaskTable], tests: &[Test]) -
     }
 
     let scoring = Scoring::sum_of(groups);
-    let Some(start) = scoring.cycle() else { return Ok(scoring) };
-    let back = scoring.groups[start]
-        .requires
-        .iter()
-        .position(|&next| next == start || scoring.dependencies_of(next).contains(&start));
+    let Some([start, next]) = scoring.cycle() else { return Ok(scoring) };
+    let back = scoring.groups[start].requires.iter().position(|&required| required == next);
     let required = &subtasks[start].requires[back.unwrap_or(0)];
     let (name, next) = (&names[start], &required.get_ref().0);
     Err(document.error(

@@ -208,7 +208,7 @@ impl<'a> StressTest<'a> {
     /// Validates a candidate's input, has the reference answer it, and judges the solution on it.
     fn judge(&self, candidate: &mut Candidate) -> Result<Verdict> {
         let test = &candidate.test;
-        if let Some(rejection) = self.validators.rejection(&test.input)? {
+        if let Some(rejection) = self.validators.rejection(test)? {
             return Err(anyhow!(rejection)).context("the generator made an invalid input");
         }
         if let Some(reference) = &self.reference {

@@ -1,5 +1,7 @@
 //! Polygon packages.
 
+mod points;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,12 +11,12 @@ use super::shared;
 use super::shared::unsupported;
 use crate::config::Config;
 use crate::model::{
-    Aggregation, Batch, Comparison, Dialect, Expectation, Generation, Grader, Group, Interactive, Jury, Member,
-    OutputCheck, Problem, Program, Recipe, Scale, Scoring, Solution, TaskKind, Test, Validation, Validator, Verdict,
+    Batch, Comparison, Dialect, Expectation, Generation, Grader, Interactive, Jury, OutputCheck, Problem, Program,
+    Recipe, Solution, TaskKind, Test, Validation, Validator, Verdict,
 };
 use crate::paths::At;
 use crate::units::Bytes;
-use crate::{caps, encoding, paths, text};
+use crate::{caps, encoding, paths};
 
 pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.xml");
@@ -58,10 +60,11 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     let jury = |path: &str| {
         all(xml, path)
             .first()
-            .map(|&source| anyhow::Ok(Jury { program: program(&root, source)?, dialect: Dialect::Testlib }))
+            .map(|&source| anyhow::Ok(Jury::new(program(&root, source)?, Dialect::Testlib)))
             .transpose()
     };
     let checker = jury("assets/checker/source")?;
+    let asks_for_group = checker.as_ref().is_some_and(shared::asks_for_group);
     task.kind = match jury("assets/interactor/source")? {
         Some(interactor) => TaskKind::Interactive(Interactive { interactor, checker }),
         None => TaskKind::Batch(Batch {
@@ -72,6 +75,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     };
     task.jury_limits.time = shared::JURY_TIME;
     graders(config, problem, xml)?;
+    note_what_is_left(problem, xml, testset)?;
 
     let tests = all(testset, "tests/test");
     shared::check_counts(tests.len(), 0)?;
@@ -81,7 +85,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     for (&node, number) in tests.iter().zip(1..) {
         let [input, answer] = ["input-path-pattern", "answer-path-pattern"]
             .map(|key| text_of(testset, key).and_then(|pattern| numbered(pattern, number)));
-        let test = Test::new(number.to_string(), root.join(input?), root.join(answer?));
+        let mut test = Test::new(number.to_string(), root.join(input?), root.join(answer?));
         if !test.input.exists() || !test.answer.exists() {
             let command = node.attribute("cmd").filter(|_| !test.input.exists());
             let input =
@@ -93,30 +97,50 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
             );
             problem.recipes.push(Recipe { test: number - 1, input, ..Recipe::default() });
         }
-        problem.tests.push(Test { is_sample: node.attribute("sample") == Some("true"), ..test });
+        test.is_sample = node.attribute("sample") == Some("true");
+        if asks_for_group {
+            test.options_mut().checker_arguments = group_arguments(testset, node);
+        }
+        problem.tests.push(test);
     }
-    problem.scoring = scoring(&mut problem.tests, &tests, &all(testset, "groups/group"))?;
+    problem.scoring = points::scoring(problem, testset, &tests)?;
 
     for source in all(xml, "assets/validators/validator/source") {
-        let cases = tests.iter().enumerate().map(|(test, node)| {
-            let group = node.attribute("group");
-            let arguments =
-                ["--testset", "tests"].into_iter().chain(group.into_iter().flat_map(|group| ["--group", group]));
-            Validation::new(test, arguments.map(String::from).collect(), group.map(String::from))
+        let cases = tests.iter().enumerate().map(|(test, &node)| {
+            Validation::new([test], group_arguments(testset, node), node.attribute("group").map(String::from))
         });
-        problem.validators.push(Validator {
-            program: program(&root, source)?,
-            success: 0,
-            takes_path: false,
-            default_arguments: Vec::new(),
-            cases: cases.collect(),
-        });
+        problem.validators.push(Validator::new(program(&root, source)?, cases.collect()));
     }
     all(xml, "assets/solutions/solution/source").into_iter().try_for_each(|source| solution(problem, source))
 }
 
+/// How testlib's validators and checkers are told where a test belongs.
+fn group_arguments(testset: Node<'_, '_>, test: Node<'_, '_>) -> Vec<String> {
+    let stated = [("--testset", testset.attribute("name")), ("--group", test.attribute("group"))];
+    stated.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?.into()])).flatten().collect()
+}
+
+fn note_what_is_left(problem: &mut Problem, xml: Node<'_, '_>, judged: Node<'_, '_>) -> Result<()> {
+    for asset in all(xml, "assets").iter().flat_map(Node::children).filter(Node::is_element) {
+        let name = asset.tag_name().name();
+        ensure!(
+            ["checker", "interactor", "validators", "validator", "solutions"].contains(&name),
+            "<{name}> in <assets> is not supported"
+        );
+    }
+    for testset in
+        all(xml, "judging/testset").into_iter().filter(|&other| other != judged && !all(other, "tests/test").is_empty())
+    {
+        problem.notes.push(format!("the testset `{}` is not run", testset.attribute("name").unwrap_or_default()));
+    }
+    if !all(xml, "assets/solutions/solution/extra-tags/extra-tag").is_empty() {
+        problem.unchecked.push("the solutions' tags for single groups are not checked".into());
+    }
+    Ok(())
+}
+
 fn generation(problem: &mut Problem, xml: Node<'_, '_>, command: &str, file: Option<&str>) -> Result<Generation> {
-    let words = shlex::split(command).unwrap_or_else(|| command.split_whitespace().map(String::from).collect());
+    let words = shared::quoted_words(command);
     let (name, arguments) = words.split_first().context("a test has an empty `cmd`")?;
     let is_it = |source: &Node<'_, '_>| {
         source.attribute("path").is_some_and(|path| paths::stem(Path::new(path)) == name.trim_end_matches(".exe"))
@@ -136,79 +160,32 @@ fn graders(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<
             continue;
         }
         let path = problem.root.join(resource.attribute("path").context("a <file> has no path")?);
-        for kind in resource.attribute("for-types").unwrap_or_default().split([';', ',']) {
-            let Ok(language) = config.language(kind.trim().split('.').next().unwrap_or_default()) else { continue };
+        for kind in resource.attribute("for-types").unwrap_or("*").split([';', ',']).map(str::trim) {
+            // A type is `cpp.g++17`, `cpp.*` or `java11`.
+            let family = kind.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+            let language = if family.is_empty() { config.language_of(&path) } else { config.language(family).ok() };
+            let Some(language) = language else {
+                problem.notes.push(format!("{} is for `{kind}`, which is no known language", paths::name(&path)));
+                continue;
+            };
             let name = Some(language.name.clone());
             if !problem.graders.iter().any(|grader| grader.language == name) {
                 problem.graders.push(Grader { language: name.clone(), ..Grader::default() });
             }
+            // In C and C++ every source is linked, and elsewhere a source may be only a library.
+            let is_main = resource.attribute("main") == Some("true")
+                || ["main", "grader"].contains(&&*paths::stem(&path).to_lowercase());
+            let is_entry = language.is_source(&path) && (is_main || !language.headers.is_empty());
             for grader in problem.graders.iter_mut().filter(|grader| grader.language == name) {
                 grader.files.push((paths::name(&path).into(), path.clone()));
-                grader.entry = grader.entry.take().or(language.is_source(&path).then(|| paths::name(&path).into()));
-                grader.submission_name = (language.name == "python").then(|| "solution.py".into());
+                grader.entry = grader.entry.take().or(is_entry.then(|| paths::name(&path).into()));
+                grader.submission_name =
+                    (language.name == "python" && grader.entry.is_some()).then(|| "solution.py".into());
             }
         }
     }
-    problem.needs_grader = !problem.graders.is_empty();
+    problem.needs_grader = problem.graders.iter().any(|grader| grader.entry.is_some());
     Ok(())
-}
-
-fn scoring(tests: &mut [Test], nodes: &[Node<'_, '_>], declared: &[Node<'_, '_>]) -> Result<Scoring> {
-    let points_of = |node: &Node<'_, '_>| {
-        node.attribute("points").map(str::parse::<f64>).transpose().context("`points` is not a number")
-    };
-    let worths = nodes.iter().map(|node| Ok(points_of(node)?.unwrap_or(0.0))).collect::<Result<Vec<f64>>>()?;
-    let group_of = |test: usize| nodes[test].attribute("group").unwrap_or("tests");
-    let mut names: Vec<&str> = (0..nodes.len()).map(group_of).collect();
-    names.sort_by(|a, b| text::natural_order(a, b));
-    names.dedup();
-    shared::check_counts(0, names.len())?;
-
-    let mut groups = Vec::new();
-    for &name in &names {
-        let node = declared.iter().find(|group| group.attribute("name") == Some(name));
-        let members: Vec<usize> = (0..nodes.len()).filter(|&test| group_of(test) == name).collect();
-        let total: f64 = members.iter().map(|&test| worths[test]).sum();
-        let policy = node.and_then(|node| node.attribute("points-policy")).unwrap_or("each-test");
-        ensure!(["each-test", "complete-group"].contains(&policy), "the points policy `{policy}` is not supported");
-        let mut group = if policy == "complete-group" {
-            Group::subtask(
-                name,
-                node.map(points_of).transpose()?.flatten().unwrap_or(total),
-                Aggregation::Min,
-                &members,
-            )
-        } else {
-            Group {
-                members: members.iter().map(|&test| Member::test(test, worths[test])).collect(),
-                ..Group::subtask(name, total, Aggregation::Sum, &[])
-            }
-        };
-        for dependency in node.map(|&node| all(node, "dependencies/dependency")).unwrap_or_default() {
-            let required = dependency.attribute("group").unwrap_or_default();
-            group.requires.push(
-                names
-                    .iter()
-                    .position(|name| *name == required)
-                    .with_context(|| format!("group {name} depends on `{required}`, which has no tests"))?,
-            );
-        }
-        // A checker's points are out of the test's own, or out of the group's if only that has any.
-        for test in members {
-            let most = if total > 0.0 && group.aggregation == Aggregation::Sum || worths[test] > 0.0 {
-                worths[test]
-            } else {
-                group.points
-            };
-            tests[test].options_mut().scale = if most > 0.0 { Scale::OutOf(most) } else { Scale::Ignored };
-        }
-        groups.push(group);
-    }
-    if groups.iter().any(|group| group.points > 0.0) {
-        return Ok(Scoring::sum_of(groups));
-    }
-    tests.iter_mut().for_each(|test| test.options_mut().scale = Scale::PassFail);
-    Ok(Scoring::whole(tests.len()))
 }
 
 fn solution(problem: &mut Problem, source: Node<'_, '_>) -> Result<()> {
@@ -242,10 +219,13 @@ fn program(root: &Path, source: Node<'_, '_>) -> Result<Program> {
     let mut program = Program::jury(root.join(source.attribute("path").context("a <source> has no path")?));
     match source.attribute("type").unwrap_or_default() {
         kind if kind.starts_with("cpp") => {
-            let standard =
-                ["23", "20", "17"].into_iter().find(|year| kind.contains(&format!("++{year}"))).unwrap_or("14");
+            let standard = ["23", "20", "17"]
+                .into_iter()
+                .find(|year| kind.contains(&format!("++{year}")) || kind.contains(&format!("ms20{year}")))
+                .unwrap_or("14");
             program.flags.push(format!("-std=gnu++{standard}"));
         }
+        kind if kind.starts_with("python.pypy3") => program.language = Some("pypy".into()),
         "python.2" | "python.pypy2" => program.language = Some("python2".into()),
         _ => {}
     }
