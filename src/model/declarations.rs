@@ -16,10 +16,27 @@ pub struct Generator {
 #[derive(Clone, Debug, Default)]
 pub struct Recipe {
     pub test: usize,
-    /// Without it, only the answer is made.
-    pub input: Option<Generation>,
+    /// The input is these, one after another. Without any, only the answer is made.
+    pub input: Vec<InputPart>,
     /// The SHA-256 of the input and of the answer, where the package gives them.
     pub digests: [Option<String>; 2],
+}
+
+impl Recipe {
+    /// For a test whose input, if it is to be made at all, is one generator's output.
+    pub fn new(test: usize, input: Option<Generation>) -> Self {
+        Self { test, input: Vec::from_iter(input.map(InputPart::Generated)), ..Self::default() }
+    }
+
+    pub fn makes_input(&self) -> bool {
+        !self.input.is_empty()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum InputPart {
+    File(PathBuf),
+    Generated(Generation),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -78,8 +95,8 @@ pub struct Solution {
 pub enum Expectation {
     /// The report's verdict is one of these.
     Verdict(Vec<Verdict>),
-    /// The root group's verdict, by its own rule, is one of these.
-    GroupVerdict(Vec<Verdict>),
+    /// A group's verdict, by its own rule, is one of these. It is `PC` if the group is accepted, but not in full.
+    GroupVerdict(usize, Vec<Verdict>),
     /// A group's score lies in this range.
     Score { group: usize, least: f64, most: f64 },
     /// Every test in the scope gets one of these.

@@ -55,6 +55,8 @@ pub struct Interactive {
 #[derive(Clone, Debug)]
 pub struct Communication {
     pub manager: Jury,
+    /// With one, the manager decides nothing, and what it prints is judged as the output.
+    pub checker: Option<Jury>,
     pub processes: usize,
     /// The solution is given named pipes as arguments, in place of its standard input and output.
     pub fifos: bool,
@@ -67,7 +69,9 @@ impl Task {
             TaskKind::Batch(Batch { check: OutputCheck::Compare(_), .. }) => Vec::new(),
             TaskKind::Batch(Batch { check: OutputCheck::Checkers(checkers), .. }) => checkers.iter().collect(),
             TaskKind::Interactive(Interactive { interactor, checker }) => checker.iter().chain([interactor]).collect(),
-            TaskKind::Communication(Communication { manager, .. }) => vec![manager],
+            TaskKind::Communication(Communication { manager, checker, .. }) => {
+                checker.iter().chain([manager]).collect()
+            }
         }
     }
 
@@ -81,7 +85,7 @@ impl Task {
         let has_one_output = match &self.kind {
             TaskKind::Batch(_) => true,
             TaskKind::Interactive(interactive) => interactive.checker.is_some(),
-            TaskKind::Communication(_) => false,
+            TaskKind::Communication(communication) => communication.checker.is_some(),
         };
         has_one_output && self.passes <= 1
     }

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use toml::Value;
 
-use super::shared;
-use crate::config::{Config, Document};
+use super::{LoadContext, shared};
+use crate::config::Document;
 use crate::model::{
     Dialect, Expectation, Generation, Jury, OutputCheck, Problem, Program, Recipe, Scoring, Solution, TaskKind, Test,
     TestScope, Validation, Validator, Verdict,
@@ -48,7 +48,7 @@ struct DeclaredSolution {
     function: bool,
 }
 
-pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
+pub fn load(_: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let root = problem.root.clone();
     let info: InfoToml = Document::read(&root.join("info.toml"))?.parse()?;
     let program = |name: &str| Program { flags: vec!["-std=c++17".into()], ..Program::jury(root.join(name)) };
@@ -91,9 +91,8 @@ pub fn load(_: &Config, problem: &mut Problem) -> Result<()> {
                 .at(&root.join("hash.json"))
         };
         problem.recipes.push(Recipe {
-            test: problem.tests.len(),
-            input,
             digests: [Some(digest("in")?), Some(digest("out")?)],
+            ..Recipe::new(problem.tests.len(), input)
         });
         let test = Test::new(&name, root.join(format!("gen/{name}.in")), root.join(format!("gen/{name}.out")));
         problem.tests.push(Test { is_sample: name.starts_with("example"), ..test });

@@ -21,21 +21,30 @@ use walkdir::WalkDir;
 
 use crate::cache::{Cache, CacheEntry};
 use crate::config::Config;
-use crate::model::{BuildContext, Communication, ONLY_SAMPLES, Problem, TaskKind};
+use crate::model::{BuildContext, Communication, InputPart, ONLY_SAMPLES, Problem, Program, TaskKind};
 use crate::paths::At;
 use crate::{caps, config, files, paths, text, transaction};
 
 /// Fills in a problem that has its name, its root and the default limits.
-type Loader = fn(&Config, &mut Problem) -> Result<()>;
+type Loader = fn(&LoadContext<'_>, &mut Problem) -> Result<()>;
+
+/// What a loader may use beside the package's files.
+pub struct LoadContext<'a> {
+    pub config: &'a Config,
+    /// Runs one of the package's programs, confined, and returns what it prints.
+    pub output_of: &'a dyn Fn(&Problem, &Program) -> Result<String>,
+}
 
 /// Each format's name, the files that mark it (any one is enough), and its loader. The first that fits wins.
-const FORMATS: [(&str, &[&str], Loader); 6] = [
+/// A marker may be followed by a colon and a pattern that its content must match.
+const FORMATS: [(&str, &[&str], Loader); 7] = [
     ("judge", &[native::FILE], native::load),
     ("Kattis", &["problem.yaml"], kattis::load),
     ("Polygon", &["problem.xml"], polygon::load),
     ("CMS", &["task.yaml", "task.yaml.orig", "task.toml", "gen/GEN"], cms::load),
     ("Library Checker", &["info.toml"], library_checker::load),
-    ("IOI", &["subtasks/*.json"], ioi::load),
+    ("IOI sources", &[r#"subtasks.json:"subtasks"\s*:\s*\{"#], ioi::sources::load),
+    ("IOI", &["subtasks/*.json", "problem.json:task_type"], ioi::export::load),
 ];
 
 /// How hard to look for tests in a folder that is no package.
@@ -83,7 +92,8 @@ pub struct Package {
 }
 
 /// Loads a folder or an archive.
-pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Result<Package> {
+pub fn load(context: &LoadContext<'_>, cache: &Cache, path: &Path, search: Search) -> Result<Package> {
+    let config = context.config;
     let real = path.canonicalize().at(path)?;
     let is_packed = !real.is_dir();
     ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", paths::shown(path));
@@ -113,7 +123,7 @@ pub fn load(config: &Config, cache: &Cache, path: &Path, search: Search) -> Resu
     match format_of(&problem.root) {
         Some((format, load)) => {
             problem.format = format;
-            load(config, &mut problem)?;
+            load(context, &mut problem)?;
         }
         None => loose::load(&mut problem, search)?,
     }
@@ -138,7 +148,10 @@ fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
     let exists = |marker: &&str| match marker.split_once("/*.") {
         Some((within, extension)) => files::children(&folder.join(within))
             .is_ok_and(|paths| paths.iter().any(|path| paths::extension(path) == extension)),
-        None => folder.join(marker).symlink_metadata().is_ok(),
+        None => match marker.split_once(':') {
+            Some((name, pattern)) => folder.join(name).is_file() && shared::mentions(&folder.join(name), pattern),
+            None => folder.join(marker).symlink_metadata().is_ok(),
+        },
     };
     FORMATS.into_iter().find(|(_, markers, _)| markers.iter().any(exists)).map(|(name, _, load)| (name, load))
 }
@@ -158,12 +171,19 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         );
     }
 
+    let (mut copied, mut read) = (Vec::new(), Vec::new());
+    for part in problem.recipes.iter().flat_map(|recipe| &recipe.input) {
+        match part {
+            InputPart::File(path) => copied.push(path),
+            InputPart::Generated(how) => read.extend(&how.reads),
+        }
+    }
     let placed = problem
         .graders
         .iter()
         .flat_map(|grader| &grader.files)
         .chain(problem.tests.iter().flat_map(|test| &test.options().files))
-        .chain(problem.recipes.iter().flat_map(|recipe| &recipe.input).flat_map(|how| &how.reads));
+        .chain(read);
     let named = problem
         .task
         .named_files()
@@ -180,8 +200,12 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
 
     // Whatever reaches a submission must be a plain file of the package's own.
     let mut safe_folders = HashSet::new();
-    for path in
-        problem.tests.iter().flat_map(|test| [&test.input, &test.answer]).chain(placed.map(|(_, origin)| origin))
+    for path in problem
+        .tests
+        .iter()
+        .flat_map(|test| [&test.input, &test.answer])
+        .chain(placed.map(|(_, origin)| origin))
+        .chain(copied)
     {
         let kind = path.symlink_metadata().ok().map(|file| file.file_type());
         // A plain file is where its folder is, so each folder is checked once.

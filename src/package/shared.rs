@@ -131,15 +131,8 @@ pub fn generator(problem: &mut Problem, program: Program) -> usize {
     })
 }
 
-/// Sets up graders as CMS has them: `STEM.EXT` for each language, with the folder's headers.
-pub fn add_cms_graders(
-    config: &Config,
-    problem: &mut Problem,
-    folder: &Path,
-    stem: &str,
-    task_name: &str,
-) -> Result<()> {
-    let paths = files::children(folder)?;
+/// Sets up graders as CMS has them: `STEM.EXT` among `paths` for each language, with the headers there.
+pub fn add_cms_graders(config: &Config, problem: &mut Problem, paths: &[PathBuf], stem: &str, task_name: &str) {
     let placed = |path: &PathBuf| (PathBuf::from(paths::name(path)), path.clone());
     let is_grader = |path: &&PathBuf| paths::stem(path) == stem && paths::extension(path) != "h";
     problem.needs_grader = paths.iter().any(|path| is_grader(&path));
@@ -160,5 +153,4 @@ pub fn add_cms_graders(
             });
         }
     }
-    Ok(())
 }

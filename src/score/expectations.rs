@@ -10,7 +10,7 @@ pub fn need_every_test(expectations: &[Expectation]) -> bool {
             scope.label.is_some() || verdicts.iter().any(|verdict| verdict.is_failure())
         }
         Expectation::Some(..) | Expectation::Message(..) => true,
-        Expectation::Verdict(_) | Expectation::GroupVerdict(_) | Expectation::Score { .. } => false,
+        Expectation::Verdict(_) | Expectation::GroupVerdict(..) | Expectation::Score { .. } => false,
     })
 }
 
@@ -31,13 +31,18 @@ fn complaint(report: &Report, scoring: &Scoring, groups: &[GroupResult], expecta
     let unless_among = |wanted: &[Verdict], got: Verdict| {
         (!wanted.contains(&got)).then(|| format!("expected {}, got {got}", either(wanted)))
     };
+    let place_of = |group: usize| place((group != scoring.root).then(|| &scoring.groups[group].name));
     match expectation {
         Expectation::Verdict(wanted) => unless_among(wanted, report.verdict),
-        Expectation::GroupVerdict(wanted) => unless_among(wanted, groups[scoring.root].verdict),
+        Expectation::GroupVerdict(group, wanted) => {
+            let GroupResult { verdict, is_perfect, .. } = groups[*group];
+            let got = if verdict == Verdict::Ac && !is_perfect { Verdict::Pc } else { verdict };
+            Some(unless_among(wanted, got)? + &place_of(*group))
+        }
         &Expectation::Score { group, least, most } => {
             let score = groups[group].score;
             let wanted = if least == most { format!("of {least}") } else { format!("from {least} to {most}") };
-            let place = place((group != scoring.root).then(|| &scoring.groups[group].name));
+            let place = place_of(group);
             (score < least - 1e-6 || score > most + 1e-6)
                 .then(|| format!("expected a score {wanted}{place}, got {score}"))
         }

@@ -14,6 +14,12 @@ impl TestRun<'_> {
         platform::fs::symlink(&self.input.path, self.feedback.join("input.txt")).at(&self.feedback)?;
         let (launch, stdin) = (self.jury_launch(&task.manager)?, files::open(&self.input.path)?);
         let wiring = Wiring { processes: task.processes, jury_has_fifos: true, solution_has_fifos: task.fifos };
-        self.run_conversation(&task.manager, launch, Some(stdin), wiring)
+        let Some(checker) = &task.checker else {
+            return self.run_conversation(&task.manager, launch, Some(stdin), wiring, None);
+        };
+        let output = self.saved_output();
+        let result =
+            self.run_conversation(&task.manager, launch, Some(stdin), wiring, Some(files::create(&output)?))?;
+        self.check_after_conversation(result, checker, &output)
     }
 }

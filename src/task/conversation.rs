@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use super::{SHOWN_BYTES, TestRun, blame, measured};
-use crate::model::{Jury, Party, TestResult, Turn};
+use crate::model::{Jury, Party, TestResult, Turn, Verdict};
 use crate::platform::{Channel, End, Job, Launch, Message};
 use crate::{files, text};
 
@@ -19,12 +19,14 @@ pub struct Wiring {
 }
 
 impl TestRun<'_> {
+    /// With a `transcript`, the jury's output is saved there, and is not its decision.
     pub(super) fn run_conversation(
         &mut self,
         jury: &Jury,
         launch: Launch,
         stdin: Option<File>,
         wiring: Wiring,
+        transcript: Option<File>,
     ) -> Result<TestResult> {
         let mut job = Job { launches: vec![launch], channels: Vec::new(), passing_codes: jury.dialect.passing_codes() };
         for process in 0..wiring.processes {
@@ -37,14 +39,37 @@ impl TestRun<'_> {
             job.channels.extend([Channel { from: jury_writes, to: reads }, Channel { from: writes, to: jury_reads }]);
         }
 
-        let (stdout, finished) = self.runner.run(job, stdin, |stdout| files::head(stdout, SHOWN_BYTES))?;
+        let (stdout, finished) = self.runner.run(job, stdin, |stdout| match &transcript {
+            Some(file) => files::copy_stream(stdout, file).map(|()| Vec::new()),
+            None => files::head(stdout, SHOWN_BYTES),
+        })?;
         self.evidence.conversation =
             finished.conversation.iter().map(|message| turn(message, wiring.processes)).collect();
         let (outcome, processes) = (&finished.outcomes[0], &finished.outcomes[1..]);
-        let decision = self.read_decision("interactor", jury, outcome, &stdout);
+        let decision = if transcript.is_some() {
+            let ended =
+                blame::jury_success(outcome, self.prepared.built(&jury.program)?.language(), self.task.jury_limits);
+            ended.map(|()| TestResult::new(Verdict::Ac, "")).map_err(|error| anyhow!("the interactor {error}"))
+        } else {
+            self.read_decision("interactor", jury, outcome, &stdout)
+        };
         let fault = self.fault(processes, decision.as_ref().is_ok_and(|decision| decision.verdict.is_pass()))?;
         let result = blame::after_interaction(jury.dialect, outcome, decision, processes, fault)?;
         Ok(measured(result, processes))
+    }
+
+    /// The lower of the conversation's result and the checker's.
+    pub(super) fn check_after_conversation(
+        &mut self,
+        result: TestResult,
+        checker: &Jury,
+        output: &Path,
+    ) -> Result<TestResult> {
+        if self.options.writes_answer || result.verdict.is_failure() {
+            return Ok(result);
+        }
+        let checked = self.ask_checkers(std::slice::from_ref(checker), output)?;
+        Ok(if checked.score <= result.score { TestResult { usage: result.usage, ..checked } } else { result })
     }
 }
 

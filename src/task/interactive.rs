@@ -20,7 +20,7 @@ impl TestRun<'_> {
             .command
             .extend(self.test.options().checker_arguments.iter().filter(|_| checker.is_none()).map(Into::into));
         let wiring = Wiring { processes: 1, jury_has_fifos: false, solution_has_fifos: false };
-        let result = self.run_conversation(interactor, launch, None, wiring)?;
+        let result = self.run_conversation(interactor, launch, None, wiring, None)?;
 
         let Some(checker) = checker.as_ref().filter(|_| result.verdict.is_pass()) else { return Ok(result) };
         let output = self.saved_output();
@@ -28,10 +28,6 @@ impl TestRun<'_> {
         if let Some(mut written) = files::open_written(&notes)? {
             files::copy_stream(&mut written, &copy).at(&output)?;
         }
-        if self.options.writes_answer {
-            return Ok(result);
-        }
-        let checked = self.ask_checkers(std::slice::from_ref(checker), &output)?;
-        Ok(if checked.score <= result.score { TestResult { usage: result.usage, ..checked } } else { result })
+        self.check_after_conversation(result, checker, &output)
     }
 }

@@ -50,7 +50,7 @@ pub fn problem(problem: &Problem) -> String {
 /// The facts about a problem, each with its label.
 fn describe(problem: &Problem) -> Vec<(&'static str, String)> {
     let Problem { limits, task, tests, .. } = problem;
-    let generated = problem.recipes.iter().filter(|recipe| recipe.input.is_some()).count();
+    let generated = problem.recipes.iter().filter(|recipe| recipe.makes_input()).count();
     let samples = text::count(tests.iter().filter(|test| test.is_sample).count(), "sample");
     let mut facts = vec![
         ("Format", problem.format.into()),
@@ -92,8 +92,12 @@ fn describe_task(problem: &Problem) -> Vec<(&'static str, String)> {
         TaskKind::Interactive(Interactive { interactor, checker }) => {
             vec![listed("Checker", checker.iter().map(named)), Some(("Interactor", named(interactor)))]
         }
-        TaskKind::Communication(Communication { manager, processes, .. }) => {
-            vec![Some(("Interactor", named(manager))), (*processes > 1).then(|| ("Processes", processes.to_string()))]
+        TaskKind::Communication(Communication { manager, checker, processes, .. }) => {
+            vec![
+                listed("Checker", checker.iter().map(named)),
+                Some(("Interactor", named(manager))),
+                (*processes > 1).then(|| ("Processes", processes.to_string())),
+            ]
         }
     };
     facts.into_iter().flatten().collect()

@@ -1,6 +1,7 @@
 //! Running generators and the reference to make a test's files.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,27 +13,27 @@ use serde::Serialize;
 use crate::build::Executable;
 use crate::engine::Engine;
 use crate::host::Host;
-use crate::model::{Generation, Limits, Phase, Problem, Recipe, Test};
+use crate::model::{Generation, InputPart, Limits, Phase, Problem, Program, Recipe, Test};
 use crate::paths::At;
 use crate::platform::Role;
 use crate::platform::fs::Stamp;
 use crate::task::{ExecutionOptions, PreparedProblem, blame};
 use crate::units::Bytes;
-use crate::{build, caps, files, paths, text};
+use crate::{build, caps, encoding, files, paths, text};
 
 pub const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(4096), output: caps::GENERATED_SIZE };
 
-/// Runs a generator, and saves at `to` its output, or else the file that it was to write.
-pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path) -> Result<()> {
+/// Runs a generator, and adds to `saved` its output, or else the file that it was to write.
+pub fn generate(host: &Host, generator: &Executable, how: &Generation, saved: &File) -> Result<()> {
     let Generation { arguments, file, reads, .. } = how;
     let mut runner = host.runner()?;
     let scratch = runner.scratch(0)?;
     reads.iter().try_for_each(|(name, origin)| files::copy(origin, &scratch.join(name)))?;
     let mut launch = generator.launch(Role::Jury, &scratch, GENERATOR_LIMITS);
     launch.command.extend(arguments.iter().map(Into::into));
-    let saved = files::create(to)?;
-    let save = |output: &mut dyn Read| if file.is_some() { Ok(()) } else { files::copy_stream(output, &saved) };
+
+    let save = |output: &mut dyn Read| if file.is_some() { Ok(()) } else { files::copy_stream(output, saved) };
     let ((), finished) = host.beside_others(|| runner.run(launch.into(), None, save))?;
     let success = blame::jury_success(&finished.outcomes[0], generator.language(), GENERATOR_LIMITS);
     success.map_err(|error| anyhow!("the generator, given `{}`, {error}", arguments.join(" ")))?;
@@ -44,9 +45,9 @@ pub fn generate(host: &Host, generator: &Executable, how: &Generation, to: &Path
         files::children(&scratch)?.into_iter().find(is_it).map_or(Ok(None), |path| files::open_written(&path))?;
     files::copy_stream(
         &mut written.with_context(|| format!("the generator did not write {}", text::from_os(name)))?,
-        &saved,
+        saved,
     )
-    .at(to)
+    .context("cannot save the input")
 }
 
 /// The generators that a problem's recipes use, by their number.
@@ -54,8 +55,15 @@ pub struct Generators(BTreeMap<usize, Executable>);
 
 impl Generators {
     pub fn build(host: &Host, problem: &Problem) -> Result<Self> {
-        let used: BTreeSet<usize> =
-            problem.recipes.iter().filter_map(|recipe| Some(recipe.input.as_ref()?.generator)).collect();
+        let used: BTreeSet<usize> = problem
+            .recipes
+            .iter()
+            .flat_map(|recipe| &recipe.input)
+            .filter_map(|part| match part {
+                InputPart::Generated(how) => Some(how.generator),
+                InputPart::File(_) => None,
+            })
+            .collect();
         let _phase = host.begin(Phase::BuildingGenerators, Some(used.len()));
         let build = |&index: &usize| Ok((index, build::jury(host, problem, &problem.generators[index].program)?));
         Ok(Self(host.map(host.config.compile_limits.memory, &Vec::from_iter(used), build)?.into_iter().collect()))
@@ -63,15 +71,40 @@ impl Generators {
 
     /// Makes a recipe's input at `to`, if it says how.
     pub fn make_input(&self, host: &Host, recipe: &Recipe, to: &Path) -> Result<()> {
-        let Some(how) = &recipe.input else { return Ok(()) };
-        generate(host, &self.0[&how.generator], how, to)
+        if !recipe.makes_input() {
+            return Ok(());
+        }
+        let saved = files::create(to)?;
+        recipe.input.iter().try_for_each(|part| match part {
+            InputPart::File(path) => files::copy_stream(&mut files::open(path)?, &saved).at(to),
+            InputPart::Generated(how) => generate(host, &self.0[&how.generator], how, &saved),
+        })
     }
 
-    /// All that a generated input depends on.
-    pub fn identity(&self, how: &Generation) -> impl Serialize {
-        let reads: Vec<Stamp> = how.reads.iter().map(|(_, origin)| Stamp::of(origin)).collect();
-        (self.0[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str), reads)
+    /// All that a recipe's input depends on.
+    pub fn identity(&self, recipe: &Recipe) -> impl Serialize {
+        let identities = recipe.input.iter().map(|part| match part {
+            InputPart::File(path) => (None, vec![Stamp::of(path)]),
+            InputPart::Generated(how) => {
+                let run = (self.0[&how.generator].identity(), &how.arguments, how.file.as_deref().map(Path::as_os_str));
+                (Some(run), how.reads.iter().map(|(_, origin)| Stamp::of(origin)).collect())
+            }
+        });
+        identities.collect::<Vec<_>>()
     }
+}
+
+/// What a program of the package prints, when it is given nothing.
+pub fn output_of(host: &Host, problem: &Problem, program: &Program) -> Result<String> {
+    host.check_machine()?;
+    let (built, folder) = (build::jury(host, problem, program)?, host.cache.temporary()?);
+    let output = folder.path().join("output");
+    generate(host, &built, &Generation::default(), &files::create(&output)?).at(program.path())?;
+    encoding::read_from(
+        files::open(&output)?,
+        &format!("the output of {}", paths::shown(program.path())),
+        caps::CONFIG_SIZE,
+    )
 }
 
 /// Has the reference write `test.answer`, under `limits` or else the problem's own.

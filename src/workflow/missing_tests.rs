@@ -63,7 +63,7 @@ impl<'a> TestMaker<'a> {
         let problem = &*self.prepared.problem;
         let per_test = problem.recipes.iter().map(|recipe| {
             let test = &problem.tests[recipe.test];
-            let generation = recipe.input.as_ref().map(|how| self.generators.identity(how));
+            let generation = self.generators.identity(recipe);
             (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, test), &recipe.digests)
         });
         let answering = (problem.task.named_files(), self.reference.as_deref().map(Executable::identity));
@@ -108,7 +108,7 @@ fn placed_in(folder: &Path, problem: &Problem, recipe: &Recipe) -> Test {
     if needs_answer(problem, &test) {
         test.answer = folder.join(format!("{}.out", recipe.test));
     }
-    if recipe.input.is_some() {
+    if recipe.makes_input() {
         test.input = folder.join(format!("{}.in", recipe.test));
     }
     test

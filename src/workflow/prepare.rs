@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::generate::output_of;
 use super::{missing_tests, time_limit};
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::model::Phase;
-use crate::package::Package;
+use crate::package::{LoadContext, Package};
 use crate::task::PreparedProblem;
 use crate::units::{Bytes, Limit, Time};
 use crate::workspace::Location;
@@ -21,10 +22,12 @@ pub struct LimitOverrides {
     pub memory: Option<Limit<Bytes>>,
 }
 
-/// Only reads the problem's files.
+/// Reads the problem's files. It runs nothing, unless a script of the package lists its tests.
 pub fn load(host: &Host, location: &Location, overrides: LimitOverrides) -> Result<Package> {
     let _phase = host.begin(Phase::Loading, None);
-    let mut package = package::load(&host.config, &host.cache, &location.path, location.search)?;
+    let context =
+        LoadContext { config: &host.config, output_of: &|problem, program| output_of(host, problem, program) };
+    let mut package = package::load(&context, &host.cache, &location.path, location.search)?;
     let problem = &mut package.problem;
     problem.limits = config::overridden(problem.limits, overrides.time, overrides.memory, None);
     problem.time_rule.take_if(|_| overrides.time.is_some());

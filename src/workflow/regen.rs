@@ -123,7 +123,7 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Dr
 /// The problem's tests, with the files that are to be remade put in `folder`.
 fn tests_in(folder: &Path, problem: &Problem) -> Vec<Test> {
     let mut tests = problem.tests.clone();
-    for recipe in problem.recipes.iter().filter(|recipe| recipe.input.is_some()) {
+    for recipe in problem.recipes.iter().filter(|recipe| recipe.makes_input()) {
         tests[recipe.test].input = folder.join(format!("{}.in", recipe.test));
     }
     for (index, test) in tests.iter_mut().enumerate() {

@@ -10,8 +10,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::gen_file::{GenFile, TestOrigin};
-use super::shared;
 use super::shared::{find_source, unsupported};
+use super::{LoadContext, shared};
 use crate::config::Config;
 use crate::model::{
     Aggregation, Batch, Communication, Comparison, Dialect, Expectation, Generation, Group, OutputCheck, Problem,
@@ -43,7 +43,7 @@ struct TaskYaml {
     user_io: Option<String>,
 }
 
-pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let root = problem.root.clone();
     if let Some(path) = ["task.toml", "gen/gen.toml"].map(|name| root.join(name)).iter().find(|path| path.exists()) {
         return Err(unsupported(path, "task-maker's TOML layout"));
@@ -93,16 +93,17 @@ fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: b
     shared::add_cms_graders(
         config,
         problem,
-        &root.join("sol"),
+        &files::children(&root.join("sol"))?,
         if manager.is_some() { "stub" } else { "grader" },
         &name,
-    )?;
+    );
     let task = &mut problem.task;
     apply_rules(task);
     if let Some(manager) = manager {
         let fifos = meta.user_io.as_ref().map_or(problem.needs_grader || uses_streams, |io| io == "fifo_io");
         task.kind = TaskKind::Communication(Communication {
             manager: shared::jury(manager, Dialect::Cms),
+            checker: None,
             processes: meta.num_processes.unwrap_or(1),
             fifos,
         });
@@ -151,7 +152,7 @@ fn tests(config: &Config, problem: &mut Problem, meta: &TaskYaml, gen_file: &Gen
         test.is_sample =
             gen_file.subtasks.first().is_some_and(|first| first.points == 0.0 && first.tests.contains(&index));
         if input.is_some() || !test.answer.exists() {
-            problem.recipes.push(Recipe { test: index, input, ..Recipe::default() });
+            problem.recipes.push(Recipe::new(index, input));
         }
         problem.tests.push(test);
     }

@@ -14,8 +14,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::data::DataTree;
-use super::shared;
 use super::shared::unsupported;
+use super::{LoadContext, shared};
 use crate::config::{Config, Words};
 use crate::model::{
     Comparison, Dialect, Grader, Interactive, Jury, Limits, OutputCheck, Problem, Program, TaskKind, Validation,
@@ -74,7 +74,7 @@ impl ProblemYaml {
     }
 }
 
-pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.yaml");
     let meta: ProblemYaml = shared::read_yaml(&path)?;
     refuse_what_is_lacking(&meta, &problem.root, &path)?;

@@ -121,17 +121,20 @@ impl Declaration<'_> {
                     least: full,
                     most: full,
                 });
-                [Expectation::GroupVerdict(vec![Verdict::Ac])].into_iter().chain(full_marks).collect()
+                [Expectation::GroupVerdict(group, vec![Verdict::Ac, Verdict::Pc])]
+                    .into_iter()
+                    .chain(full_marks)
+                    .collect()
             }
             ("partially_accepted", _) => {
                 vec![
-                    Expectation::GroupVerdict(vec![Verdict::Ac]),
+                    Expectation::GroupVerdict(group, vec![Verdict::Ac, Verdict::Pc]),
                     Expectation::Score { group, least: 0.0, most: full - 1e-3 },
                 ]
             }
             // A scoring problem's verdict rule forgives a failed group.
             (_, Some(required)) if is_scored => vec![Expectation::Some(all, required)],
-            (_, Some(required)) => vec![Expectation::GroupVerdict(required)],
+            (_, Some(required)) => vec![Expectation::GroupVerdict(group, required)],
             (_, None) => Vec::new(),
         };
         Ok(())

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::schema::{JuryTable, ProblemToml, SpannedText, ValidatorProtocol, ValidatorTable};
-use super::{Search, pairing, shared};
+use super::{LoadContext, Search, pairing, shared};
 use crate::config::{Config, Document};
 use crate::model::{
     Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Group, Interactive, Jury,
@@ -45,7 +45,7 @@ struct NativeLoader<'a> {
     homes: [PathBuf; 2],
 }
 
-pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let document = Document::read(&problem.root.join(FILE))?;
     let file: ProblemToml = document.parse_versioned()?;
     let collection = problem.root.parent().filter(|parent| parent.ends_with("problems"));
@@ -126,7 +126,7 @@ impl NativeLoader<'_> {
                     arguments: arguments.0.clone(),
                     ..Generation::default()
                 };
-                problem.recipes.push(Recipe { test, input: Some(input), ..Recipe::default() });
+                problem.recipes.push(Recipe::new(test, Some(input)));
             }
             let sizes = declared.sizes.iter().map(|size| size.0.clone()).collect();
             problem.generators.push(Generator { program: self.program(&declared.source)?, sizes });
@@ -162,6 +162,7 @@ impl NativeLoader<'_> {
         task.kind = match interactor.zip(file.interactor.as_ref()) {
             Some((manager, table)) if table.protocol == Dialect::Cms => TaskKind::Communication(Communication {
                 manager,
+                checker: None,
                 processes: table.processes.as_ref().map_or(1, |processes| *processes.get_ref()),
                 fifos: table.fifos.as_ref().is_some_and(|fifos| *fifos.get_ref()),
             }),

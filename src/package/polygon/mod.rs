@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use roxmltree::Node;
 
-use super::shared;
 use super::shared::unsupported;
+use super::{LoadContext, shared};
 use crate::config::Config;
 use crate::model::{
     Batch, Comparison, Dialect, Expectation, Generation, Grader, Interactive, Jury, OutputCheck, Problem, Program,
@@ -18,7 +18,7 @@ use crate::paths::At;
 use crate::units::Bytes;
 use crate::{caps, encoding, paths};
 
-pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
+pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.xml");
     let text = encoding::read(&path)?;
     ensure!(
@@ -95,7 +95,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
                 "test {number} was written by hand, and {} is missing",
                 paths::shown(&test.input)
             );
-            problem.recipes.push(Recipe { test: number - 1, input, ..Recipe::default() });
+            problem.recipes.push(Recipe::new(number - 1, input));
         }
         test.is_sample = node.attribute("sample") == Some("true");
         if asks_for_group {

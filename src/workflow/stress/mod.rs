@@ -22,7 +22,7 @@ use crate::package::Search;
 use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::workspace::submissions::program_at;
 use crate::workspace::{Location, Workspace};
-use crate::{build, paths};
+use crate::{build, files, paths};
 
 /// The budget when the user gives none.
 const USUAL_RUNS: usize = 1000;
@@ -202,7 +202,7 @@ impl<'a> StressTest<'a> {
     fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
         let InputSource { generator, size } = &self.sources[source];
         let how = Generation { arguments: [&[seed.to_string()], &size[..]].concat(), ..Generation::default() };
-        generate(&self.engine.host, generator, &how, to)
+        generate(&self.engine.host, generator, &how, &files::create(to)?)
     }
 
     /// Validates a candidate's input, has the reference answer it, and judges the solution on it.
