@@ -51,7 +51,7 @@ pub enum Aggregation {
     Mean,
     /// The group's points, multiplied by the share of them that each member earned.
     Product,
-    /// The points, if each member's share is above 0 and at most this.
+    /// The points, if each member's score is above 0 and at most this.
     Threshold(f64),
     /// The points, if every member is accepted.
     AllOrNothing,

@@ -26,7 +26,7 @@ pub struct FoundTests {
 impl FoundTests {
     /// Moves the tests into a problem, with a note of the files that are left over.
     pub fn move_into(self, problem: &mut Problem) {
-        problem.notes.extend(shared::unpaired_note(&self.folder, &self.unpaired));
+        problem.notes.extend(shared::left_out_note(&self.folder, &self.unpaired, "unpaired file"));
         problem.tests = self.tests;
         problem.tests_folder = self.is_own_style.then_some(self.folder);
     }

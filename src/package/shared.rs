@@ -28,11 +28,11 @@ pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {
     Ok(())
 }
 
-pub fn unpaired_note(folder: &Path, unpaired: &[PathBuf]) -> Option<String> {
-    let names: Vec<String> = unpaired.iter().take(5).map(|path| paths::below(folder, path)).collect();
-    let more = if unpaired.len() > names.len() { ", …" } else { "" };
-    (!names.is_empty())
-        .then(|| format!("{} left out: {}{more}", text::count(unpaired.len(), "unpaired file"), names.join(", ")))
+/// A note of files that look like tests but are not judged. `kind` says why, as in "unpaired file".
+pub fn left_out_note(folder: &Path, left_out: &[PathBuf], kind: &str) -> Option<String> {
+    let names: Vec<String> = left_out.iter().take(5).map(|path| paths::below(folder, path)).collect();
+    let more = if left_out.len() > names.len() { ", …" } else { "" };
+    (!names.is_empty()).then(|| format!("{} left out: {}{more}", text::count(left_out.len(), kind), names.join(", ")))
 }
 
 /// A YAML file; the default if it is missing or empty.

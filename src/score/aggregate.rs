@@ -121,7 +121,7 @@ fn aggregate(group: &Group, members: &[GroupResult]) -> f64 {
         Aggregation::Mean => scores().sum::<f64>() / members.len() as f64,
         Aggregation::Product if group.points == 0.0 => 0.0,
         Aggregation::Product => group.points * scores().map(|score| score / group.points).product::<f64>(),
-        Aggregation::Threshold(most) => points_if(scores().all(|score| 0.0 < score && score <= most * group.points)),
+        Aggregation::Threshold(most) => points_if(scores().all(|score| 0.0 < score && score <= most)),
         Aggregation::AllOrNothing => points_if(members.iter().all(|member| member.verdict == Verdict::Ac)),
         // The program cannot be asked about members that have not run.
         Aggregation::Program(..) => 0.0,

@@ -1,10 +1,10 @@
 //! `gen/GEN` and task-maker's `gen/cases.gen`: which tests there are, and in which subtasks.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::package::shared;
 use crate::{encoding, files, paths, text};
 
 #[derive(Default)]
@@ -12,9 +12,18 @@ pub struct GenFile {
     pub tests: Vec<TestOrigin>,
     pub subtasks: Vec<GenSubtask>,
     /// The generators and validators that the file names.
-    generators: BTreeMap<String, PathBuf>,
-    pub validators: BTreeMap<String, PathBuf>,
+    generators: Vec<NamedProgram>,
+    pub validators: Vec<NamedProgram>,
     selected: Option<String>,
+    /// The number by which validators know the first subtask.
+    pub first_number: usize,
+}
+
+pub struct NamedProgram {
+    pub name: String,
+    pub path: PathBuf,
+    /// For a validator, its arguments, in which `$INPUT`, `$ST_NUM` and `$ST_NAME` stand for the test's.
+    pub arguments: Vec<String>,
 }
 
 pub enum TestOrigin {
@@ -28,8 +37,8 @@ pub struct GenSubtask {
     pub name: String,
     pub points: f64,
     pub tests: Vec<usize>,
-    /// Earlier subtasks, whose tests count for this one too.
-    pub includes: Vec<String>,
+    /// Patterns for the subtasks whose tests count for this one too.
+    includes: Vec<String>,
     pub validator: Option<String>,
 }
 
@@ -42,6 +51,7 @@ impl GenFile {
         else {
             return Ok(gen_file);
         };
+        gen_file.first_number = usize::from(path.ends_with("GEN"));
         // Old files have comments in Latin-1.
         let content = text::from_bytes(&files::head(
             encoding::decoded(&files::read(&path, crate::caps::CONFIG_SIZE)?[..]),
@@ -51,6 +61,42 @@ impl GenFile {
             gen_file.read_line(root, line.trim()).with_context(|| format!("{}:{number}", paths::shown(&path)))?;
         }
         Ok(gen_file)
+    }
+
+    /// For each subtask, its own tests and those of all that it includes, directly or not.
+    pub fn members(&self) -> Result<Vec<Vec<usize>>> {
+        let direct = (0..self.subtasks.len()).map(|index| self.included_by(index)).collect::<Result<Vec<_>>>()?;
+        let mut closures: Vec<Vec<usize>> = Vec::new();
+        for index in 0..direct.len() {
+            let (mut is_included, mut pending) = (vec![false; direct.len()], vec![index]);
+            while let Some(next) = pending.pop() {
+                if std::mem::replace(&mut is_included[next], true) {
+                    continue;
+                }
+                match closures.get(next) {
+                    Some(known) => known.iter().for_each(|&other| is_included[other] = true),
+                    None => pending.extend(&direct[next]),
+                }
+            }
+            closures.push((0..direct.len()).filter(|&other| is_included[other]).collect());
+        }
+        let tests = |closure: &Vec<usize>| closure.iter().flat_map(|&one| &self.subtasks[one].tests).copied().collect();
+        Ok(closures.iter().map(tests).collect())
+    }
+
+    /// A pattern stands for earlier subtasks, and a plain name for any.
+    fn included_by(&self, index: usize) -> Result<Vec<usize>> {
+        let mut included = Vec::new();
+        for name in &self.subtasks[index].includes {
+            if let Some(named) = self.subtasks.iter().position(|other| other.name == *name) {
+                included.push(named);
+                continue;
+            }
+            let (glob, before) = (shared::glob(name)?, included.len());
+            included.extend((0..index).filter(|&earlier| glob.is_match(&self.subtasks[earlier].name)));
+            ensure!(included.len() > before || name == "*", "STDEP: there is no subtask `{name}`");
+        }
+        Ok(included)
     }
 
     fn read_line(&mut self, root: &Path, line: &str) -> Result<()> {
@@ -72,6 +118,11 @@ impl GenFile {
     fn command(&mut self, root: &Path, words: &[String]) -> Result<()> {
         let words: Vec<&str> = words.iter().map(String::as_str).collect();
         let next_name = (self.subtasks.len() + 1).to_string();
+        let named = |name: &str, path: &str, arguments: &[&str]| NamedProgram {
+            name: name.into(),
+            path: root.join(path),
+            arguments: arguments.iter().map(|&word| word.into()).collect(),
+        };
         match (&words[..], self.subtasks.last_mut()) {
             (["ST", points, ..] | ["SUBTASK", points], _) => self.open_subtask(next_name, points)?,
             (["SUBTASK", points, name @ ..], _) => self.open_subtask(name.join(" "), points)?,
@@ -79,9 +130,9 @@ impl GenFile {
             (["STDEP", names @ ..], Some(subtask)) => subtask.includes.extend(names.iter().map(|&name| name.into())),
             (["COPY", path], _) => self.add(TestOrigin::Copied(root.join(path))),
             (["GEN", name], _) => self.selected = Some((*name).into()),
-            (["GEN", name, path, ..], _) => drop(self.generators.insert((*name).into(), root.join(path))),
+            (["GEN", name, path, ..], _) => self.generators.push(named(name, path, &[])),
             (["VAL", name], Some(subtask)) => subtask.validator = Some((*name).into()),
-            (["VAL", name, path, ..], _) => drop(self.validators.insert((*name).into(), root.join(path))),
+            (["VAL", name, path, arguments @ ..], _) => self.validators.push(named(name, path, arguments)),
             (["RUN", name, arguments @ ..], _) => {
                 self.generate(Some(name), arguments.iter().map(|&word| word.into()).collect())?
             }
@@ -103,7 +154,7 @@ impl GenFile {
     }
 
     fn generate(&mut self, name: Option<&str>, arguments: Vec<String>) -> Result<()> {
-        let generator = self.generators.get(name.unwrap_or("default")).cloned();
+        let generator = find(&self.generators, name).map(|generator| generator.path.clone());
         if let (Some(name), None) = (name, &generator) {
             bail!("there is no generator `{name}`");
         }
@@ -115,4 +166,10 @@ impl GenFile {
         self.subtasks.last_mut().into_iter().for_each(|subtask| subtask.tests.push(self.tests.len()));
         self.tests.push(origin);
     }
+}
+
+/// The program of this name. Without a name, the one called `default`, or else the first.
+pub fn find<'a>(programs: &'a [NamedProgram], name: Option<&str>) -> Option<&'a NamedProgram> {
+    let named = programs.iter().find(|program| program.name == name.unwrap_or("default"));
+    named.or(programs.first().filter(|_| name.is_none()))
 }

@@ -1,33 +1,34 @@
 //! CMS tasks in the italy_yaml layout, with task-maker's common extensions.
 
 mod gen_file;
+mod scoring;
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use regex::Regex;
+use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use self::gen_file::{GenFile, TestOrigin};
+use self::gen_file::{GenFile, NamedProgram, TestOrigin};
 use super::shared::{find_source, unsupported};
 use super::{LoadContext, shared};
 use crate::config::Config;
 use crate::model::{
-    Aggregation, Batch, Communication, Comparison, Dialect, Expectation, Generation, Group, OutputCheck, Problem,
-    Program, Recipe, Scoring, Solution, Spacing, Task, TaskKind, Test, TestScope, Validation, Validator, Verdict,
+    Batch, Communication, Comparison, Dialect, Expectation, Generation, OutputCheck, Problem, Program, Recipe, Scoring,
+    Solution, Spacing, Task, TaskKind, Test, TestScope, Validation, Validator, Verdict,
 };
 use crate::paths::At;
-use crate::units::{Bytes, Limit, Scalar, Time};
+use crate::units::{Bytes, Limit, Time};
 use crate::{config, files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct TaskYaml {
     #[serde(alias = "nome_breve")]
-    name: Option<Scalar>,
+    name: Option<String>,
     #[serde(alias = "nome")]
-    title: Scalar,
+    title: Option<String>,
     #[serde(alias = "timeout")]
     time_limit: Option<Limit<Time>>,
     #[serde(alias = "memlimit")]
@@ -41,6 +42,23 @@ struct TaskYaml {
     output_only: bool,
     num_processes: Option<usize>,
     user_io: Option<String>,
+    score_precision: Option<u32>,
+    #[serde(flatten)]
+    rest: BTreeMap<String, Value>,
+}
+
+/// The keys that CMS or task-maker reads. Those that [`TaskYaml`] lacks change no verdict.
+const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile n_input total_value \
+    score_type score_type_parameters output_only num_processes user_io score_precision description primary_language \
+    feedback_level score_mode token_mode token_max_number token_min_interval token_gen_initial token_gen_number \
+    token_gen_interval token_gen_max token_initial token_max token_total token_gen_time max_submission_number \
+    max_user_test_number min_submission_interval min_user_test_interval version public_testcases risultati max_score \
+    diff difficulty syllabuslevel viz_testcases";
+
+impl TaskYaml {
+    fn stated_scoring(&self) -> Option<(&str, &Value)> {
+        self.n_input.and(self.score_type.as_deref().zip(self.score_type_parameters.as_ref()))
+    }
 }
 
 pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
@@ -48,8 +66,11 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     if let Some(path) = ["task.toml", "gen/gen.toml"].map(|name| root.join(name)).iter().find(|path| path.exists()) {
         return Err(unsupported(path, "task-maker's TOML layout"));
     }
-    if let Some(path) = find_source(config, &root, &["check/controller"])? {
+    if let Some(path) = find_source(config, &root, &["check/controller", "cor/controller"])? {
         return Err(unsupported(&path, "a task-maker controller"));
+    }
+    if root.join("managers").is_dir() {
+        return Err(unsupported(&root.join("managers"), "a Terry task"));
     }
     let candidates = [
         root.join("task.yaml.orig"),
@@ -58,21 +79,19 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     ];
     let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
     let meta: TaskYaml = shared::read_yaml(path)?;
-    if meta.output_only {
+    let is_set = |key: &str| meta.rest.get(key).is_some_and(|value| !value.is_null() && value != "");
+    if meta.output_only || is_set("output_only_testcases") || is_set("output_optional_testcases") {
         return Err(unsupported(path, "an output-only task"));
     }
-    problem.title.clone_from(&meta.title.0);
+    problem.title = meta.title.clone().unwrap_or_default();
+    problem.notes.extend(shared::unknown_keys(path, meta.rest.keys(), KEYS));
     problem.limits = config::overridden(problem.limits, meta.time_limit, meta.memory_limit, None);
     problem.reference = find_source(config, &root, &["sol/solution", "sol/soluzione"])?.map(Program::jury);
     task(config, problem, &meta, *path == candidates[0])?;
 
     let gen_file = GenFile::read(&root)?;
     tests(config, problem, &meta, &gen_file)?;
-    problem.scoring = scoring(&meta, &gen_file, &problem.tests).at(path)?;
-    let total = problem.scoring.max_score();
-    if !gen_file.subtasks.is_empty() && meta.score_type.is_none() && total != 100.0 {
-        problem.notes.push(format!("its subtasks add up to {total} points, where CMS demands 100"));
-    }
+    scoring::load(&meta, &gen_file, problem).at(path)?;
     validators(config, problem, &gen_file)?;
     solutions(problem)
 }
@@ -88,7 +107,7 @@ pub fn apply_rules(task: &mut Task) {
 }
 
 fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: bool) -> Result<()> {
-    let (root, name) = (problem.root.clone(), meta.name.as_ref().map_or(problem.name.clone(), |name| name.0.clone()));
+    let (root, name) = (problem.root.clone(), meta.name.clone().unwrap_or(problem.name.clone()));
     let manager = find_source(config, &root, &["check/manager", "cor/manager"])?;
     shared::add_cms_graders(
         config,
@@ -156,119 +175,55 @@ fn tests(config: &Config, problem: &mut Problem, meta: &TaskYaml, gen_file: &Gen
         }
         problem.tests.push(test);
     }
+    if let Some(stated) = meta.n_input.filter(|&stated| stated != count) {
+        problem.notes.push(format!("`n_input` is {stated}, but the file in gen/ lists {}", text::count(count, "test")));
+    }
+    let used: HashSet<PathBuf> = (0..count).map(stored).collect();
+    let mut others = files::children(&root.join("input"))?;
+    others.retain(|path| !used.contains(path));
+    problem.notes.extend(shared::left_out_note(&root, &others, "unlisted input"));
     Ok(())
 }
 
-fn scoring(meta: &TaskYaml, gen_file: &GenFile, tests: &[Test]) -> Result<Scoring> {
-    let each_test = |points: f64| {
-        Scoring::sum_of(vec![Group::subtask("all", points, Aggregation::Sum, &Vec::from_iter(0..tests.len()))])
-    };
-    if let (Some(kind), Some(parameters), Some(_)) = (&meta.score_type, &meta.score_type_parameters, meta.n_input) {
-        return match (kind.as_str(), parameters) {
-            ("Sum", Value::Number(each)) => Ok(each_test(each.as_f64().unwrap_or(0.0) * tests.len() as f64)),
-            ("GroupMin" | "GroupMul" | "GroupThreshold", Value::Array(groups)) => {
-                stated_groups(kind, groups, tests).context("`score_type_parameters`")
-            }
-            _ => bail!("`score_type: {kind}` with these parameters is not supported"),
-        };
-    }
-    if gen_file.subtasks.is_empty() {
-        return Ok(each_test(meta.total_value.unwrap_or(100.0)));
-    }
-    let mut members: Vec<Vec<usize>> = Vec::new();
-    for subtask in &gen_file.subtasks {
-        let mut own = subtask.tests.clone();
-        for name in &subtask.includes {
-            let glob = shared::glob(name)?;
-            let included: Vec<_> =
-                gen_file.subtasks.iter().zip(&members).filter(|(earlier, _)| glob.is_match(&earlier.name)).collect();
-            ensure!(!included.is_empty(), "STDEP: there is no earlier subtask `{name}`");
-            own.extend(included.into_iter().flat_map(|(_, tests)| tests));
-        }
-        own.sort_unstable();
-        own.dedup();
-        members.push(own);
-    }
-    let groups = gen_file
-        .subtasks
-        .iter()
-        .zip(&members)
-        .map(|(subtask, tests)| Group::subtask(&subtask.name, subtask.points, Aggregation::Min, tests));
-    Ok(Scoring::sum_of(groups.collect()))
-}
-
-fn stated_groups(kind: &str, stated: &[Value], tests: &[Test]) -> Result<Scoring> {
-    let (mut groups, mut next) = (Vec::new(), 0usize);
-    for (entry, number) in stated.iter().zip(1..) {
-        let part = |index: usize, key: &str| {
-            entry.get(index).or(entry.get(key)).with_context(|| format!("group {number} has no {key}"))
-        };
-        let numeric = |index: usize, key: &str| {
-            part(index, key)?.as_f64().with_context(|| format!("group {number}: {key} is not a number"))
-        };
-        let selected =
-            |is_it: &dyn Fn(&str) -> bool| (0..tests.len()).filter(|&test| is_it(&tests[test].name)).collect();
-        let members: Vec<usize> = match part(1, "testcases")? {
-            Value::String(pattern) => {
-                Regex::new(&format!("^(?:{pattern})")).map(|pattern| selected(&|name| pattern.is_match(name)))?
-            }
-            Value::Array(names) => selected(&|name| {
-                names
-                    .iter()
-                    .any(|listed| listed == name || listed.as_u64().is_some_and(|listed| name.parse() == Ok(listed)))
-            }),
-            _ => {
-                let start = next;
-                next = next.saturating_add(numeric(1, "testcases")? as usize);
-                ensure!(next <= tests.len(), "the groups have more tests than the task");
-                (start..next).collect()
-            }
-        };
-        ensure!(!members.is_empty(), "group {number} has no tests");
-        let aggregation = match kind {
-            "GroupMin" => Aggregation::Min,
-            "GroupMul" => Aggregation::Product,
-            _ => Aggregation::Threshold(numeric(2, "threshold")?),
-        };
-        groups.push(Group::subtask(number.to_string(), numeric(0, "max_score")?, aggregation, &members));
-    }
-    Ok(Scoring::sum_of(groups))
-}
-
-/// A validator is given the input's path and the number of its subtask.
+/// A validator is given the input's path and the number of its subtask, unless `cases.gen` gives it other arguments.
 fn validators(config: &Config, problem: &mut Problem, gen_file: &GenFile) -> Result<()> {
-    let mut named = gen_file.validators.clone();
-    if !named.contains_key("default") {
-        named.extend(
-            find_source(config, &problem.root, &["gen/validator", "gen/valida"])
-                .ok()
-                .flatten()
-                .map(|path| ("default".into(), path)),
-        );
+    let mut usual = Vec::new();
+    if gen_file.validators.is_empty() {
+        match find_source(config, &problem.root, &["gen/validator", "gen/valida"]) {
+            Ok(path) => {
+                usual.extend(path.map(|path| NamedProgram { name: "default".into(), path, arguments: Vec::new() }))
+            }
+            Err(error) => problem.unchecked.push(format!("{error:#}")),
+        }
     }
-    for (name, path) in named {
-        let served = gen_file
-            .subtasks
-            .iter()
-            .zip(1..)
-            .filter(|(subtask, _)| subtask.validator.as_deref().unwrap_or("default") == name);
-        let case = |test: usize, subtask: &gen_file::GenSubtask, number: usize| {
-            Validation::new([test], vec![number.to_string()], Some(subtask.name.clone()))
-        };
-        let mut cases: Vec<Validation> = served
-            .flat_map(|(subtask, number)| subtask.tests.iter().map(move |&test| case(test, subtask, number)))
-            .collect();
+    let all = if usual.is_empty() { &gen_file.validators } else { &usual };
+    for NamedProgram { name, path, arguments } in all {
+        let takes_path = arguments.first().is_none_or(|first| first == "$INPUT");
+        let stated = if arguments.is_empty() { &["$ST_NUM".into()] } else { &arguments[usize::from(takes_path)..] };
+        if let Some(word) = stated.iter().find(|word| word.starts_with('$') && !word.starts_with("$ST_N")) {
+            problem
+                .unchecked
+                .push(format!("the validator `{name}` is not run, as its argument {word} is not supported"));
+            continue;
+        }
+        let mut cases = Vec::new();
+        for (subtask, number) in gen_file.subtasks.iter().zip(gen_file.first_number..) {
+            if gen_file::find(all, subtask.validator.as_deref()).is_some_and(|chosen| chosen.name == *name) {
+                let fill =
+                    |word: &String| word.replace("$ST_NUM", &number.to_string()).replace("$ST_NAME", &subtask.name);
+                cases.push(Validation::new(
+                    subtask.tests.clone(),
+                    stated.iter().map(fill).collect(),
+                    Some(subtask.name.clone()),
+                ));
+            }
+        }
         if gen_file.subtasks.is_empty() {
             cases.push(Validation::new(0..problem.tests.len(), Vec::new(), None));
         }
         let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
-        problem.validators.push(Validator {
-            program: Program::jury(path),
-            success: 0,
-            takes_path: true,
-            default_arguments,
-            cases,
-        });
+        let validator = Validator::new(Program::jury(path.clone()), cases);
+        problem.validators.push(Validator { takes_path, default_arguments, ..validator });
     }
     Ok(())
 }

@@ -124,7 +124,7 @@ impl DataTree {
             orphans: Vec::new(),
         };
         let root = reader.folder(&problem.root.join("data"), &Rc::default(), &mut Vec::new())?;
-        reader.notes.extend(shared::unpaired_note(&problem.root, &reader.orphans));
+        reader.notes.extend(shared::left_out_note(&problem.root, &reader.orphans, "unpaired file"));
         if problem.root.join("generators").is_dir() && !reader.cases.iter().any(|case| case.name.starts_with("secret/"))
         {
             reader.notes.push("data/secret is empty, and running generators/ is not supported".into());

@@ -43,3 +43,48 @@ fn cms_score_types_and_managers() {
         "100 = 100/100"
     );
 }
+
+fn task(settings: &str, tests: &[&str]) -> Space {
+    let space =
+        Space::new().with(&[("echo.c", &echo()), ("p/task.yaml", &format!("infile: ''\noutfile: ''\n{settings}"))]);
+    add_tests(&space, tests, ["p/input/input*.txt", "p/output/output*.txt"]);
+    space
+}
+
+#[test]
+fn a_cms_threshold_bounds_what_the_checker_prints() {
+    needs!("gcc");
+    let settings = "n_input: 3\nscore_type: GroupThreshold\nscore_type_parameters: [[10, 1, 7], [20, 1, 6], [0, 1, 1]]";
+    let space = task(settings, &["0", "1", "2"]);
+    assert_eq!(scores(&space), "10 20 0 = 30/30");
+    assert_eq!(scores(&space.with(&[("p/check/checker.c", &c(r#"puts("7");"#))])), "10 0 0 = 10/30");
+}
+
+#[test]
+fn cms_subtasks_include_others_in_any_order() {
+    needs!("gcc");
+    let lines = "#ST: 1\n#STDEP: *\na\n#ST: 9\n#STDEP: last\nb\n#ST: 20\n#STDEP: 2\nc\n#ST: 70\n#STNAME: last\nd\n";
+    assert_eq!(scores(&task("", &["0", "1", "2", "3!"]).with(&[("p/gen/GEN", lines)])), "1 0 0 0 = 1/100");
+}
+
+#[test]
+fn cases_gen_uses_its_first_programs_and_counts_subtasks_from_zero() {
+    needs!("gcc");
+    let lines = ":GEN g gen/g.c\n:VAL v gen/v.c $INPUT $ST_NAME $ST_NUM\n:SUBTASK 100 small\n5\n";
+    let space = task("", &[]).with(&[
+        ("p/gen/cases.gen", lines),
+        ("p/gen/g.c", &c("puts(argv[1]);")),
+        ("p/gen/v.c", &c(r#"return strcmp(argv[2], "small") || strcmp(argv[3], "0") || !fopen(argv[1], "r");"#)),
+        ("p/sol/solution.c", &echo()),
+    ]);
+    space.judge("verify p").exits(0).shows("1 input valid; 1 of 1");
+}
+
+#[test]
+fn cms_settings_and_inputs_that_do_not_count_are_named() {
+    let space = task("score_type: GroupMin\ntime_limt: 3\ntitle: no", &["0", "2"]);
+    let ran = space.judge("list p").shows("`score_type` is ignored").shows("did you mean `time_limit`");
+    ran.shows("1 unlisted input left out: input/input2.txt").shows("p no");
+    task("n_input: 2", &["0"]).with(&[("p/gen/GEN", "a")]).judge("list p").shows("`n_input` is 2, but");
+    task("output_only_testcases: '0'", &[]).judge("list p").refuses("output-only");
+}
