@@ -185,3 +185,12 @@ fn watch_judges_each_save_with_the_last_failure_first() {
     judge.until("AC Accepted");
     assert_eq!(judge.stop(Signal::INT), Some(130));
 }
+
+#[test]
+fn a_generator_that_ignores_its_seed_is_pointed_out() {
+    needs!("gcc");
+    let space =
+        Space::new().with(&[("a.c", &c("")), ("fixed.c", &c("puts(\"5\");")), ("seeded.c", &c("puts(argv[1]);"))]);
+    space.judge("stress a.c --gen fixed.c --against a.c --runs 20").exits(0).warns("20 runs had only 1 distinct input");
+    assert!(!space.judge("stress a.c --gen seeded.c --against a.c --runs 20").exits(0).stderr.contains("seed"));
+}

@@ -4,8 +4,9 @@ mod candidate;
 mod edits;
 mod shrink;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -19,14 +20,18 @@ use crate::build::Executable;
 use crate::engine::Engine;
 use crate::model::{Counterexample, Event, Generation, Generator, Phase, Problem, Program, StressOutcome, Verdict};
 use crate::package::Search;
+use crate::sync::locked;
 use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::workspace::submissions::program_at;
 use crate::workspace::{Location, Workspace};
-use crate::{build, files, paths};
+use crate::{build, files, paths, text};
 
 /// The budget when the user gives none.
 const USUAL_RUNS: usize = 1000;
 const USUAL_TIME: Duration = Duration::from_secs(60);
+
+/// For each source. Fewer runs could all be alike by chance.
+const RUNS_TO_SEE_VARIETY: usize = 5;
 
 pub struct StressOptions<'a> {
     /// The solution's files, or its folder.
@@ -174,15 +179,21 @@ impl<'a> StressTest<'a> {
         };
         let (host, most_runs) = (&self.engine.host, runs.unwrap_or(usize::MAX));
         let (_phase, started) = (host.begin(Phase::StressTesting, runs), Instant::now());
+        let digests = Mutex::new(HashSet::new());
         let found = host.search(self.workers, most_runs, |index| {
             if time.is_some_and(|time| started.elapsed() > time) {
                 return Ok(Some(SearchEnd::Passed { runs: index }));
             }
             let seed = options.first_seed.wrapping_add(index as u64);
             let mut candidate = Candidate::new(host, &self.prepared.problem)?;
-            let verdict = self
-                .generate(self.source_of(seed), seed, &candidate.test.input)
-                .and_then(|()| self.judge(&mut candidate));
+            let verdict = self.generate(self.source_of(seed), seed, &candidate.test.input).and_then(|()| {
+                // One input more than there are sources shows that the seed counts.
+                if locked(&digests).len() <= self.sources.len() {
+                    let digest = candidate.digest()?;
+                    locked(&digests).insert(digest);
+                }
+                self.judge(&mut candidate)
+            });
             host.cancellation.check()?;
             host.emit(Event::Advanced);
             Ok(match verdict {
@@ -191,7 +202,17 @@ impl<'a> StressTest<'a> {
                 Err(error) => Some(SearchEnd::Broken { seed, candidate, error }),
             })
         })?;
-        Ok(found.unwrap_or(SearchEnd::Passed { runs: most_runs }))
+        let (end, distinct) = (found.unwrap_or(SearchEnd::Passed { runs: most_runs }), locked(&digests).len());
+        if let SearchEnd::Passed { runs } = end
+            && distinct <= self.sources.len()
+            && runs >= RUNS_TO_SEE_VARIETY * self.sources.len()
+        {
+            host.warn(format!(
+                "{runs} runs had only {}: the generator ignores its seed, which is its first argument",
+                text::count(distinct, "distinct input")
+            ));
+        }
+        Ok(end)
     }
 
     /// The seed alone chooses the source, so that it reproduces its input.
