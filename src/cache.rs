@@ -183,6 +183,12 @@ impl Cache {
         self.publish(key, made, &Manifest { size, content, inputs: inputs.collect() })
     }
 
+    /// For files that cannot be moved. They last as long as the entry, and no other judge finds them.
+    pub fn keep_in_place(&self, made: TempDir) -> Result<CacheEntry> {
+        let path = made.path().to_owned();
+        Ok(CacheEntry { size: tree_size(&path), _lock: share(&path).at(&path)?, path, _draft: Some(made) })
+    }
+
     /// An entry that starts empty, and that its user may write in.
     pub fn open_entry(&self, key: &CacheKey) -> Result<CacheEntry> {
         match self.get(key) {

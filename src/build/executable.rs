@@ -44,6 +44,8 @@ pub struct Executable {
     pub(super) entry: CacheEntry,
     /// The user's own files, by their name in the build folder.
     pub origins: Vec<(PathBuf, PathBuf)>,
+    /// The names of all that it was built from.
+    pub(super) files: Vec<PathBuf>,
 }
 
 impl Executable {
@@ -61,6 +63,13 @@ impl Executable {
     /// The name of the file that it starts from.
     pub fn name(&self) -> String {
         paths::name(&self.commands.entry)
+    }
+
+    /// If it was built from several files, each one's name and where it is now.
+    pub fn several_files(&self) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+        let names = self.files.iter().filter(|_| self.files.len() > 1);
+        // A build script may have removed some.
+        names.map(|name| (name.clone(), self.commands.folder.join(name))).filter(|(_, path)| path.is_file())
     }
 
     /// Whether its files are all still in the cache.

@@ -15,8 +15,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use executable::Executable;
+use regex::bytes::Regex;
 pub use sources::Sources;
 pub use toolchain::Toolchain;
+use walkdir::{DirEntry, WalkDir};
 
 use self::compile::{Compiled, compile};
 use self::executable::CommandBuilder;
@@ -24,7 +26,7 @@ use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
 use crate::model::{Event, Grader, Problem, Program};
-use crate::{encoding, paths, platform};
+use crate::{caps, encoding, files, paths, platform, text};
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
 pub type Built = Result<Executable, String>;
@@ -94,7 +96,13 @@ pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executa
 
 /// Builds the language's own sample program, if it has one.
 pub fn sample(host: &Host, language: &Arc<Language>) -> Result<Option<Executable>> {
-    let Some(sources) = Sources::sample(language) else { return Ok(None) };
+    sample_with(host, language, &[])
+}
+
+/// Of a problem's flags only the standard is used: the others may name files that the sample lacks.
+fn sample_with(host: &Host, language: &Arc<Language>, flags: &[String]) -> Result<Option<Executable>> {
+    let Some(mut sources) = Sources::sample(language) else { return Ok(None) };
+    sources.flags.extend(flags.iter().filter(|flag| flag.starts_with("-std=")).cloned());
     build_unchecked(host, &[], &sources)?.map(Some).map_err(|messages| {
         anyhow!("the toolchain for {} cannot compile even an empty program:\n{}", language.name, messages.trim_end())
     })
@@ -119,7 +127,7 @@ fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let mark = host.cache.mark();
     let checked = build_unchecked(host, private, sources).and_then(|built| match built {
         Ok(_) => Ok(built),
-        Err(_) => sample(host, &sources.language).map(|_| built),
+        Err(_) => sample_with(host, &sources.language, &sources.flags).map(|_| built),
     });
     let built = checked.map_err(|error| host.with_cause(mark, error))?;
     let Err(messages) = built else { return Ok(built) };
@@ -160,6 +168,9 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
         None => match compile_quickest(host, &commands, sources)? {
+            Compiled::Done(folder, _) if names_its_folder(language, folder.path())? => {
+                host.cache.keep_in_place(folder)?
+            }
             Compiled::Done(folder, inputs) => host.cache.put(&key, folder, inputs)?,
             Compiled::Rejected(messages) | Compiled::Stopped(messages) => return Ok(Err(messages)),
         },
@@ -173,7 +184,20 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
     }
     let own = sources.files.iter().filter(|(_, source)| !source.is_from_grader);
     let origins = own.map(|(name, source)| (name.clone(), source.origin.clone())).collect();
-    Ok(Ok(Executable { commands, key, entry, origins }))
+    Ok(Ok(Executable { commands, key, entry, origins, files: sources.files.keys().cloned().collect() }))
+}
+
+/// Whether a build script has written down where it ran, so that what it made would not work from the cache.
+fn names_its_folder(language: &Language, folder: &Path) -> Result<bool> {
+    if !language.run.0.first().is_some_and(|program| program.starts_with("{dir}")) {
+        return Ok(false);
+    }
+    let name = Regex::new(&regex::escape(&text::from_os(folder)))?;
+    let is_named = |path: PathBuf| match path.read_link() {
+        Ok(target) => target.starts_with(folder),
+        Err(_) => files::read(&path, caps::SOURCE_SIZE).map_or(path.is_file(), |content| name.is_match(&content)),
+    };
+    Ok(WalkDir::new(folder).into_iter().flatten().map(DirEntry::into_path).any(is_named))
 }
 
 /// Compiles with the flags that only make things faster. If that fails, a plain build decides.

@@ -14,7 +14,8 @@ use crate::model::{BuildContext, Grader, Imports, Program};
 use crate::paths::At;
 use crate::{caps, files, paths, text};
 
-const MAIN_STEMS: [&str; 2] = ["main", "__main__"];
+/// In order of preference.
+const MAIN_STEMS: [&str; 2] = ["__main__", "main"];
 
 #[derive(Clone)]
 pub struct Sources {
@@ -79,7 +80,13 @@ impl Sources {
             .unwrap_or(Path::new("/"));
         let name = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_owned();
         let files = library.into_iter().chain(own.into_iter().map(|(path, source)| (name(&path), source))).collect();
-        let mut sources = Self { files, entry: name(&entry), flags: program.flags.clone(), language };
+        let is_own = program.imports == Imports::Package;
+        let usual = build_context
+            .flags
+            .iter()
+            .filter(|flag| flag.language == language.name && (is_own || flag.is_for_submissions));
+        let flags = usual.map(|flag| flag.flag.into()).chain(program.flags.clone()).collect();
+        let mut sources = Self { files, entry: name(&entry), flags, language };
         sources.rename_for_compiler();
         Ok(sources)
     }
@@ -233,9 +240,9 @@ fn choose_entry(
     let is_asked_for = |path: &&PathBuf| {
         program.entry.as_ref().is_some_and(|entry| path.ends_with(entry) || paths::stem(path) == *entry)
     };
-    let is_main = |path: &&PathBuf| MAIN_STEMS.contains(&&*paths::stem(path).to_lowercase());
+    let named = |stem: &&str| units().find(|path| paths::stem(path).to_lowercase() == *stem);
     (listed.iter().filter(|path| own.contains_key(*path)).find(is_asked_for))
-        .or_else(|| units().find(is_main))
+        .or_else(|| MAIN_STEMS.iter().find_map(named))
         .or_else(|| units().find(|path| !imported.contains(*path)))
         .or_else(|| units().next())
         .cloned()

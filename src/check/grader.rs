@@ -6,7 +6,7 @@ use crate::model::{GroupResult, Verdict};
 use crate::text;
 
 /// What grading programs call the verdicts.
-const GRADER_WORDS: [(&str, Verdict); 7] = [
+const GRADER_WORDS: [(&str, Verdict); 9] = [
     ("AC", Verdict::Ac),
     ("WA", Verdict::Wa),
     ("TLE", Verdict::Tle),
@@ -14,6 +14,9 @@ const GRADER_WORDS: [(&str, Verdict); 7] = [
     ("RTE", Verdict::Mle),
     ("RTE", Verdict::Ole),
     ("JE", Verdict::Je),
+    // A grader is never told these, but may answer with them.
+    ("MLE", Verdict::Mle),
+    ("OLE", Verdict::Ole),
 ];
 
 pub fn format_input(members: &[GroupResult]) -> String {

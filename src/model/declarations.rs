@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::{Program, Verdict};
+use super::{Program, Test, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Generator {
@@ -81,6 +81,34 @@ impl Validator {
 impl Validation {
     pub fn new(tests: impl IntoIterator<Item = usize>, arguments: Vec<String>, subtask: Option<String>) -> Self {
         Self { tests: tests.into_iter().collect(), arguments, subtask, probed_group: None }
+    }
+}
+
+/// A case that tests the problem's own validators and checker. No solution is run on it.
+#[derive(Clone, Debug)]
+pub struct SelfTest {
+    pub test: Test,
+    /// For each of the problem's validators.
+    pub validator_arguments: Vec<Vec<String>>,
+    pub claim: Claim,
+}
+
+#[derive(Clone, Debug)]
+pub enum Claim {
+    /// Some validator rejects the input.
+    InvalidInput,
+    /// The input is valid, and this output is accepted.
+    ValidOutput(PathBuf),
+    /// The input is valid, and this output is rejected.
+    InvalidOutput(PathBuf),
+}
+
+impl Claim {
+    pub fn output(&self) -> Option<&PathBuf> {
+        match self {
+            Self::InvalidInput => None,
+            Self::ValidOutput(output) | Self::InvalidOutput(output) => Some(output),
+        }
     }
 }
 

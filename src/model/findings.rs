@@ -15,7 +15,7 @@ pub struct Verification {
     pub is_broken: bool,
     /// How many inputs the validators saw. `None` if there are no validators.
     pub validated: Option<usize>,
-    /// A sentence for each time that a validator rejected an input.
+    /// A sentence for each time that a validator rejected an input, and for each self-test that failed.
     pub invalid: Vec<String>,
     pub solutions: Vec<Report>,
     /// What could not be checked.

@@ -2,7 +2,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{
-    BuildContext, Comparison, Generator, Grader, Program, Recipe, Scoring, Solution, Task, TimeRule, Validator,
+    BuildContext, Comparison, Generator, Grader, Program, Recipe, Scoring, SelfTest, Solution, Task, TimeRule,
+    Validator,
 };
 use crate::units::Bytes;
 
@@ -22,7 +23,8 @@ pub struct Problem {
     pub limits: Limits,
     /// Replaces the time limit, for packages that store none.
     pub time_rule: Option<TimeRule>,
-    /// In natural order of their names. Everything else refers to a test by its place here.
+    /// In natural order of their names, unless the format has another. Everything
+    /// else refers to a test by its place here.
     pub tests: Vec<Test>,
     pub scoring: Scoring,
     pub task: Task,
@@ -36,6 +38,9 @@ pub struct Problem {
     /// Where `regen` and `stress --save` may write. Without it, tests are generated into the cache.
     pub tests_folder: Option<PathBuf>,
     pub validators: Vec<Validator>,
+    /// Whether the package has a validator that cannot be run, which might reject what the others accept.
+    pub lacks_a_validator: bool,
+    pub self_tests: Vec<SelfTest>,
     pub solutions: Vec<Solution>,
     /// What a user should know before trusting a verdict.
     pub notes: Vec<String>,

@@ -48,6 +48,16 @@ pub struct BuildContext {
     pub virtual_files: Vec<(PathBuf, String)>,
     /// Text to replace in sources.
     pub constants: Vec<(String, String)>,
+    pub flags: Vec<CompilerFlag>,
+}
+
+/// A flag with which a format's own tools compile one language.
+#[derive(Clone, Debug)]
+pub struct CompilerFlag {
+    pub language: &'static str,
+    pub flag: &'static str,
+    /// Otherwise only the package's own programs get it.
+    pub is_for_submissions: bool,
 }
 
 /// A function grader: the files that the problem adds to each submission in one language.

@@ -131,17 +131,21 @@ impl Scoring {
 
     /// The tests anywhere below a group, in order and once each.
     pub fn tests_of(&self, group: usize) -> Vec<usize> {
-        let (mut tests, mut pending) = (Vec::new(), vec![group]);
-        while let Some(group) = pending.pop() {
-            for member in &self.groups[group].members {
-                match *member {
-                    Member::Test { test, .. } => tests.push(test),
-                    Member::Group(child) => pending.push(child),
-                }
-            }
-        }
+        let mut tests = self.tests_as_listed(group);
         tests.sort_unstable();
         tests.dedup();
+        tests
+    }
+
+    /// The tests anywhere below a group, in the order of its members. A shared test may have another place in each.
+    pub fn tests_as_listed(&self, group: usize) -> Vec<usize> {
+        let (mut tests, mut pending) = (Vec::new(), vec![Member::Group(group)]);
+        while let Some(member) = pending.pop() {
+            match member {
+                Member::Test { test, .. } => tests.push(test),
+                Member::Group(inner) => pending.extend(self.groups[inner].members.iter().rev()),
+            }
+        }
         tests
     }
 

@@ -12,6 +12,8 @@ pub struct Task {
     /// How many times the jury may have the solution run on one test.
     pub passes: u32,
     pub allows_processes: bool,
+    /// Whether a solution or a validator of several files finds them in its working folder.
+    pub places_program_files: bool,
     /// Whether text is turned into UTF-8 with LF before programs read it.
     pub cleans_text: bool,
     /// Whether running out of time with far more written than the answer holds is OLE, not TLE.
@@ -105,6 +107,7 @@ impl Default for Task {
             kind: TaskKind::on_standard_streams(OutputCheck::Compare(Comparison::default())),
             passes: 1,
             allows_processes: false,
+            places_program_files: false,
             cleans_text: true,
             detects_runaway_output: true,
             jury_limits: Limits { time: Duration::from_secs(10), memory: Bytes::from_mib(2048), ..Limits::default() },

@@ -11,6 +11,7 @@ mod native;
 mod pairing;
 mod polygon;
 mod shared;
+mod yaml;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -182,7 +183,13 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
         .graders
         .iter()
         .flat_map(|grader| &grader.files)
-        .chain(problem.tests.iter().flat_map(|test| &test.options().files))
+        .chain(
+            problem
+                .tests
+                .iter()
+                .chain(problem.self_tests.iter().map(|own| &own.test))
+                .flat_map(|test| &test.options().files),
+        )
         .chain(read);
     let named = problem
         .task
@@ -203,7 +210,9 @@ fn check(config: &Config, problem: &Problem) -> Result<()> {
     for path in problem
         .tests
         .iter()
+        .chain(problem.self_tests.iter().map(|own| &own.test))
         .flat_map(|test| [&test.input, &test.answer])
+        .chain(problem.self_tests.iter().filter_map(|own| own.claim.output()))
         .chain(placed.map(|(_, origin)| origin))
         .chain(copied)
     {

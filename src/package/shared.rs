@@ -35,21 +35,6 @@ pub fn left_out_note(folder: &Path, left_out: &[PathBuf], kind: &str) -> Option<
     (!names.is_empty()).then(|| format!("{} left out: {}{more}", text::count(left_out.len(), kind), names.join(", ")))
 }
 
-/// A YAML file; the default if it is missing or empty.
-pub fn read_yaml<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    if path.symlink_metadata().is_err() {
-        return Ok(T::default());
-    }
-    parse_yaml(&encoding::read(path)?).at(path)
-}
-
-pub fn parse_yaml<T: DeserializeOwned + Default>(text: &str) -> Result<T> {
-    // The tools that these files were written for let a later key win.
-    let options =
-        serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins, with_snippet: false };
-    Ok(serde_saphyr::from_str_with_options::<Option<T>>(text, options)?.unwrap_or_default())
-}
-
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
     serde_json::from_str(&encoding::read(path)?).at(path)
 }

@@ -9,7 +9,7 @@ mod tests;
 pub use aggregate::score_groups;
 pub use relevance::Relevance;
 
-use crate::model::{GroupResult, Scoring, SubtaskResult, TestResult, Verdict};
+use crate::model::{AfterFailure, GroupResult, Scoring, SubtaskResult, TestResult, Verdict};
 
 pub fn subtasks(
     scoring: &Scoring,
@@ -22,8 +22,8 @@ pub fn subtasks(
         let score = group_results[index].score;
         let failed = group.requires.iter().filter(|&&required| !group_results[required].is_perfect);
         let blocked_by: Vec<String> = failed.map(|&required| scoring.groups[required].name.clone()).collect();
-        let verdict = match verdicts().find(|verdict| verdict.is_failure()) {
-            Some(failure) => failure,
+        let verdict = match first_failure(scoring, results, index) {
+            Some(test) => verdict_of(results, test),
             None if verdicts().any(|verdict| verdict == Verdict::Pc) => Verdict::Pc,
             None if tests.is_empty() || verdicts().any(|verdict| verdict == Verdict::Skip) => Verdict::Skip,
             None if blocked_by.is_empty() && is_short(score, group.points) => Verdict::Pc,
@@ -76,9 +76,16 @@ pub fn deciding_test(scoring: &Scoring, results: &[Option<TestResult>]) -> Optio
     let partial = results.iter().enumerate().filter_map(|(test, result)| Some((test, result.as_ref()?)));
     let least =
         partial.filter(|(_, result)| result.verdict == Verdict::Pc).min_by(|a, b| a.1.score.total_cmp(&b.1.score));
-    (scoring.tests_of(scoring.root).into_iter().find(has_failed))
+    let first = scoring.tests_of(scoring.root).into_iter().find(has_failed);
+    // A group that stops at a failure never reaches a later member, even one that ran early as another group's.
+    let stops = scoring.groups.iter().any(|group| group.after_failure == AfterFailure::Stop);
+    (if stops { first_failure(scoring, results, scoring.root) } else { first })
         .or(least.map(|(test, _)| test))
         .or_else(|| (0..results.len()).find(has_failed))
+}
+
+fn first_failure(scoring: &Scoring, results: &[Option<TestResult>], group: usize) -> Option<usize> {
+    scoring.tests_as_listed(group).into_iter().find(|&test| verdict_of(results, test).is_failure())
 }
 
 fn verdict_of(results: &[Option<TestResult>], test: usize) -> Verdict {

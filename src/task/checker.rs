@@ -4,11 +4,34 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Dialect, JURY, SHOWN_BYTES, TestResult, TestRun, Verdict};
-use crate::model::Jury;
+use super::{Dialect, ExecutionOptions, JURY, PreparedProblem, SHOWN_BYTES, TestResult, TestRun, Verdict};
+use crate::check::compare;
+use crate::host::Host;
+use crate::model::{Jury, OutputCheck, Problem, Task, TaskKind, Test};
+use crate::paths::At;
 use crate::{files, text};
 
-impl TestRun<'_> {
+/// Judges a stored output as if a solution had printed it. `None` if the task has no single output.
+pub fn judge_output(host: &Host, prepared: &PreparedProblem, test: &Test, output: &Path) -> Result<Option<TestResult>> {
+    let Problem { task: Task { kind: TaskKind::Batch(batch), passes: ..=1, .. }, limits, .. } = &*prepared.problem
+    else {
+        return Ok(None);
+    };
+    let mut runner = host.runner()?;
+    let mut run = TestRun::new(&mut runner, prepared, (), test, *limits, ExecutionOptions::default())?;
+    Ok(Some(match &batch.check {
+        OutputCheck::Checkers(checkers) => host.beside_others(|| run.ask_checkers(checkers, output))?,
+        OutputCheck::Compare(usual) => {
+            let rules = test.options().comparison.unwrap_or(*usual);
+            match compare(run.answer.reader()?, &mut files::open(output)?, rules).at(output)? {
+                Some(difference) => TestResult::new(Verdict::Wa, difference.message),
+                None => TestResult::new(Verdict::Ac, ""),
+            }
+        }
+    }))
+}
+
+impl<S> TestRun<'_, S> {
     /// The checker that gives the lowest score decides.
     pub(super) fn ask_checkers(&mut self, checkers: &[Jury], output: &Path) -> Result<TestResult> {
         let mut lowest = TestResult::new(Verdict::Ac, "");

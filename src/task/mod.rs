@@ -15,12 +15,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, ensure};
 pub use attempts::{run_sample, run_test};
+pub use checker::judge_output;
 pub use prepared::PreparedProblem;
 pub use test_file::TestFile;
 
 use crate::build::Executable;
 use crate::check::dialect::{JuryFiles, JuryReply};
-use crate::model::{Dialect, Evidence, Jury, Limits, Task, TaskKind, Test, TestResult, Usage, Verdict};
+use crate::model::{Dialect, Evidence, Jury, Limits, Scale, Task, TaskKind, Test, TestResult, Usage, Verdict};
 use crate::paths::At;
 use crate::platform::{Launch, Outcome, Role, Runner};
 use crate::units::Bytes;
@@ -57,12 +58,12 @@ impl Default for ExecutionOptions {
     }
 }
 
-/// One run of a test, over all its passes.
-struct TestRun<'a> {
+/// One run of a test, over all its passes. The solution is `()` when only a stored output is judged.
+struct TestRun<'a, S = &'a Executable> {
     runner: &'a mut Runner,
     prepared: &'a PreparedProblem,
     task: &'a Task,
-    solution: &'a Executable,
+    solution: S,
     test: &'a Test,
     limits: Limits,
     options: ExecutionOptions,
@@ -75,11 +76,11 @@ struct TestRun<'a> {
     evidence: Evidence,
 }
 
-impl<'a> TestRun<'a> {
+impl<'a, S> TestRun<'a, S> {
     fn new(
         runner: &'a mut Runner,
         prepared: &'a PreparedProblem,
-        solution: &'a Executable,
+        solution: S,
         test: &'a Test,
         limits: Limits,
         options: ExecutionOptions,
@@ -110,6 +111,41 @@ impl<'a> TestRun<'a> {
         })
     }
 
+    /// A run of a jury program that can read the test's files.
+    fn jury_launch(&self, jury: &Jury) -> Result<Launch> {
+        let program = self.prepared.built(&jury.program)?;
+        let mut launch = program.launch(Role::Jury, &self.feedback, self.task.jury_limits);
+        launch.readable.extend([&self.input.path, &self.answer.path, &self.spool].map(Into::into));
+        Ok(launch)
+    }
+
+    /// The test's files in the order of the jury's dialect, then its own arguments.
+    fn jury_arguments(&self, jury: &Jury, output: &Path) -> Vec<OsString> {
+        let files = JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
+        let own = jury.arguments.iter().map(Into::into);
+        jury.dialect.arguments(&files).into_iter().chain(own).collect()
+    }
+
+    /// What a jury program has decided. Errors call it by its `role`.
+    fn read_decision(&self, role: &str, jury: &Jury, outcome: &Outcome, stdout: &[u8]) -> Result<TestResult> {
+        let (program, dialect) = (self.prepared.built(&jury.program)?, jury.dialect);
+        let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
+        let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
+        let asks_for_more = self.feedback.join(NEXT_PASS).exists();
+        // Only the last pass is scored.
+        let scale = if asks_for_more { Scale::Ignored } else { self.test.options().scale };
+        let decision = code.and_then(|code| {
+            dialect.interpret(&JuryReply { code, stdout: &stdout, stderr: &stderr, feedback: &self.feedback }, scale)
+        });
+        let decision = decision.map_err(|error| {
+            anyhow!("the {role} {error}{}", blame::stderr_tail(program.clean_stderr(&outcome.stderr).as_bytes()))
+        })?;
+        ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
+        Ok(decision)
+    }
+}
+
+impl TestRun<'_> {
     fn judge(mut self) -> Result<TestResult> {
         let mut result = self.all_passes()?;
         if result.verdict != Verdict::Ac {
@@ -176,42 +212,8 @@ impl<'a> TestRun<'a> {
         launch.limits.cpu = limits.time.mul_f64(overtime);
         launch.may_fork |= self.task.allows_processes;
         launch.command.extend(self.test.options().solution_arguments.iter().map(Into::into));
-        self.test.options().files.iter().try_for_each(|(name, origin)| place(&mut launch, name, origin))?;
+        place_files(&mut launch, self.task, solution, self.test)?;
         Ok(launch)
-    }
-
-    /// A run of a jury program that can read the test's files.
-    fn jury_launch(&self, jury: &Jury) -> Result<Launch> {
-        let program = self.prepared.built(&jury.program)?;
-        let mut launch = program.launch(Role::Jury, &self.feedback, self.task.jury_limits);
-        launch.readable.extend([&self.input.path, &self.answer.path, &self.spool].map(Into::into));
-        Ok(launch)
-    }
-
-    /// The test's files in the order of the jury's dialect, then its own arguments.
-    fn jury_arguments(&self, jury: &Jury, output: &Path) -> Vec<OsString> {
-        let files = JuryFiles { input: &self.input.path, answer: &self.answer.path, output, feedback: &self.feedback };
-        let own = jury.arguments.iter().map(Into::into);
-        jury.dialect.arguments(&files).into_iter().chain(own).collect()
-    }
-
-    /// What a jury program has decided. Errors call it by its `role`.
-    fn read_decision(&self, role: &str, jury: &Jury, outcome: &Outcome, stdout: &[u8]) -> Result<TestResult> {
-        let (program, dialect) = (self.prepared.built(&jury.program)?, jury.dialect);
-        let (stdout, stderr) = (text::from_bytes(stdout), text::from_bytes(&outcome.stderr));
-        let code = blame::jury_exit(outcome, program.language(), self.task.jury_limits);
-        let decision = code.and_then(|code| {
-            dialect.interpret(
-                &JuryReply { code, stdout: &stdout, stderr: &stderr, feedback: &self.feedback },
-                self.test.options().scale,
-            )
-        });
-        let decision = decision.map_err(|error| {
-            anyhow!("the {role} {error}{}", blame::stderr_tail(program.clean_stderr(&outcome.stderr).as_bytes()))
-        })?;
-        let asks_for_more = self.feedback.join(NEXT_PASS).exists();
-        ensure!(decision.verdict.is_pass() || !asks_for_more, "the {role} rejected, but also asked for another pass");
-        Ok(decision)
     }
 
     /// The solution's own fault, if it has one. Its standard error becomes evidence.
@@ -228,6 +230,12 @@ impl<'a> TestRun<'a> {
         };
         blame::solution_fault(processes, &conditions)
     }
+}
+
+/// Fills the working folder of a solution or a validator: with its own files if the task says so, then with the test's.
+pub fn place_files(launch: &mut Launch, task: &Task, program: &Executable, test: &Test) -> Result<()> {
+    let own = program.several_files().filter(|_| task.places_program_files);
+    own.chain(test.options().files.iter().cloned()).try_for_each(|(name, origin)| place(launch, &name, &origin))
 }
 
 /// Copies a file into a program's working folder, where it does not count as the program's own.

@@ -49,9 +49,9 @@ pub fn verification(verification: &Verification) -> String {
         ]);
     }
     let inputs = match (verification.validated, verification.invalid.len()) {
-        (None, _) => "inputs not validated".into(),
+        (None, 0) => "inputs not validated".into(),
         (Some(count), 0) => format!("{} valid", text::count(count, "input")),
-        (Some(_), count) => paint(BAD, &format!("{} failed", text::count(count, "validation"))),
+        (_, count) => paint(BAD, &format!("{} failed", text::count(count, "validation"))),
     };
     let solutions = &verification.solutions;
     let agreeing = solutions

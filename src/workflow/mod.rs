@@ -9,6 +9,7 @@ pub mod prepare;
 pub mod regen;
 pub mod run;
 pub mod selection;
+mod self_tests;
 pub mod stress;
 mod time_limit;
 mod validate;

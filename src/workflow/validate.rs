@@ -6,7 +6,7 @@ use crate::build::Executable;
 use crate::host::Host;
 use crate::model::{Phase, Problem, Test, Validator};
 use crate::platform::{ExitStatus, Role, StopReason};
-use crate::task::{TestFile, blame};
+use crate::task::{TestFile, blame, place_files};
 use crate::{build, files, paths, text};
 
 pub struct Validators<'a> {
@@ -36,8 +36,17 @@ impl<'a> Validators<'a> {
 
     /// Why an input that belongs to no subtask is invalid, if it is.
     pub fn rejection(&self, test: &Test) -> Result<Option<String>> {
-        let mut rejections =
-            self.built.iter().map(|(validator, built)| self.ask(validator, built, test, &validator.default_arguments));
+        self.rejection_with(test, self.built.iter().map(|(validator, _)| &validator.default_arguments))
+    }
+
+    /// The same, with these arguments for each validator.
+    pub fn rejection_with<'w>(
+        &self,
+        test: &Test,
+        arguments: impl Iterator<Item = &'w Vec<String>>,
+    ) -> Result<Option<String>> {
+        let asked = self.built.iter().zip(arguments);
+        let mut rejections = asked.map(|((validator, built), arguments)| self.ask(validator, built, test, arguments));
         rejections.find_map(Result::transpose).transpose()
     }
 
@@ -94,9 +103,8 @@ impl<'a> Validators<'a> {
     ) -> Result<Option<String>> {
         let (task, mut runner) = (&self.problem.task, self.host.runner()?);
         let mut input = TestFile::open(&test.input, &runner.scratch(0)?.join("input"), task.cleans_text)?;
-        let folder = runner.scratch(1)?;
-        test.options().files.iter().try_for_each(|(name, origin)| files::copy(origin, &folder.join(name)))?;
-        let mut launch = built.launch(Role::Jury, &folder, task.jury_limits);
+        let mut launch = built.launch(Role::Jury, &runner.scratch(1)?, task.jury_limits);
+        place_files(&mut launch, task, built, test)?;
         if validator.takes_path {
             launch.command.push(input.path.clone().into());
             launch.readable.push(input.path.clone().into());

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::prepare;
 use super::prepare::LimitOverrides;
 use super::validate::Validators;
+use super::{prepare, self_tests};
 use crate::engine::{Engine, Request};
 use crate::model::{Phase, Report, Verdict, Verification};
 use crate::paths;
@@ -55,7 +55,12 @@ fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result
         Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };
     let warn = |message: &str| host.warn(format!("{}: {message}", problem.name));
     problem.unchecked.iter().for_each(|unchecked| warn(unchecked));
-    match Validators::build(host, problem).and_then(|validators| validators.check(&problem.tests, true)) {
+    let findings = Validators::build(host, problem).and_then(|validators| {
+        let mut findings = validators.check(&problem.tests, true)?;
+        findings.invalid.extend(self_tests::false_claims(host, prepared, &validators)?);
+        Ok(findings)
+    });
+    match findings {
         Ok(findings) => {
             findings.unlisted.iter().for_each(|unlisted| warn(unlisted));
             verification.validated = Some(problem.tests.len()).filter(|_| !problem.validators.is_empty());

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use self::gen_file::{GenFile, NamedProgram, TestOrigin};
 use super::shared::{find_source, unsupported};
-use super::{LoadContext, shared};
+use super::{LoadContext, shared, yaml};
 use crate::config::Config;
 use crate::model::{
     Batch, Communication, Comparison, Dialect, Expectation, Generation, OutputCheck, Problem, Program, Recipe, Scoring,
@@ -78,7 +78,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
         root.with_file_name(format!("{}.yaml", paths::name(&root))),
     ];
     let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
-    let meta: TaskYaml = shared::read_yaml(path)?;
+    let meta: TaskYaml = yaml::read(path)?;
     let is_set = |key: &str| meta.rest.get(key).is_some_and(|value| !value.is_null() && value != "");
     if meta.output_only || is_set("output_only_testcases") || is_set("output_optional_testcases") {
         return Err(unsupported(path, "an output-only task"));

@@ -4,31 +4,21 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use anyhow::{Context, Result, ensure};
 
-use super::{ProblemYaml, entries, keys};
-use crate::config::Words;
-use crate::model::{Comparison, Member, Problem, Spacing, Test};
+use super::settings::{Settings, default_validator};
+use super::{ProblemYaml, entries, keys, placed_files};
+use crate::model::{Claim, Member, Problem, Test};
 use crate::package::shared;
 use crate::paths::At;
-use crate::{caps, encoding, files, paths, text};
-
-/// The keys of a group's or a case's YAML file.
-#[derive(Clone, Default)]
-pub struct GroupSettings {
-    keys: Map<String, Value>,
-    pub path: PathBuf,
-}
+use crate::{caps, files, paths};
 
 pub struct DataFolder {
     /// Its path under `data/`.
     pub name: String,
-    pub own: GroupSettings,
+    pub own: Settings,
     /// Each key from the nearest folder that sets it.
-    pub inherited: Rc<GroupSettings>,
+    pub inherited: Rc<Settings>,
     pub children: Vec<DataNode>,
 }
 
@@ -39,7 +29,7 @@ pub enum DataNode {
 
 pub struct TestCase {
     pub name: String,
-    pub settings: Rc<GroupSettings>,
+    pub settings: Rc<Settings>,
     /// Its place among the problem's tests. Cases that are links to the same files share one test.
     pub test: usize,
 }
@@ -51,52 +41,10 @@ pub struct DataTree {
     pub tests: Vec<Test>,
     /// Whether the groups are described in `testdata.yaml`, as drafts of the new format also did.
     pub is_legacy: bool,
+    /// The cases that test the validators, and no submission.
+    pub self_tests: Vec<(Test, Rc<Settings>, Claim)>,
     /// Warnings about files and keys that are ignored.
     pub notes: Vec<String>,
-}
-
-impl GroupSettings {
-    pub fn has(&self, key: &str) -> bool {
-        self.keys.get(key).is_some_and(|value| !value.is_null())
-    }
-
-    pub fn exists(&self) -> bool {
-        self.path.exists()
-    }
-
-    pub fn get<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>> {
-        let value = self.keys.get(key).filter(|value| !value.is_null());
-        value.map(T::deserialize).transpose().with_context(|| format!("`{key}`")).at(&self.path)
-    }
-
-    pub fn words(&self, key: &str) -> Result<Vec<String>> {
-        Ok(self.get::<Words>(key)?.unwrap_or_default().0)
-    }
-
-    pub fn validator_arguments(&self, validator: &Path) -> Vec<String> {
-        let value = self.keys.get("input_validator_args").or(self.keys.get("input_validator_flags"));
-        let value = value.and_then(|value| match value {
-            Value::Object(by_name) => by_name.get(&paths::name(validator)).or(by_name.get(&paths::stem(validator))),
-            _ => Some(value),
-        });
-        value.and_then(|value| Words::deserialize(value).ok()).unwrap_or_default().0
-    }
-
-    fn read(path: PathBuf, constants: &[(String, String)]) -> Result<Self> {
-        let text = if path.exists() { encoding::read(&path)? } else { return Ok(Self { keys: Map::new(), path }) };
-        let text = constants.iter().fold(text, |text, (name, value)| text.replace(name, value));
-        Ok(Self { keys: shared::parse_yaml(&text).at(&path)?, path })
-    }
-
-    fn over(&self, base: &Rc<Self>) -> Rc<Self> {
-        if self.keys.is_empty() {
-            return base.clone();
-        }
-        Rc::new(Self {
-            keys: base.keys.clone().into_iter().chain(self.keys.clone()).collect(),
-            path: self.path.clone(),
-        })
-    }
 }
 
 struct DataReader<'a> {
@@ -104,11 +52,14 @@ struct DataReader<'a> {
     problem: &'a Problem,
     cases: Vec<TestCase>,
     tests: Vec<Test>,
+    self_tests: Vec<(Test, Rc<Settings>, Claim)>,
     has_testdata_yaml: bool,
     folders: usize,
     notes: Vec<String>,
     /// Answers that have no input.
     orphans: Vec<PathBuf>,
+    /// Inputs under `data/` that are in none of the format's folders.
+    misplaced: Vec<PathBuf>,
 }
 
 impl DataTree {
@@ -118,12 +69,15 @@ impl DataTree {
             problem,
             cases: Vec::new(),
             tests: Vec::new(),
+            self_tests: Vec::new(),
             has_testdata_yaml: false,
             folders: 0,
             notes: Vec::new(),
             orphans: Vec::new(),
+            misplaced: Vec::new(),
         };
-        let root = reader.folder(&problem.root.join("data"), &Rc::default(), &mut Vec::new())?;
+        let root = reader.folder(&problem.root.join("data"), &meta.legacy_grading(), &mut Vec::new())?;
+        reader.notes.extend(shared::left_out_note(&problem.root, &reader.misplaced, "misplaced input"));
         reader.notes.extend(shared::left_out_note(&problem.root, &reader.orphans, "unpaired file"));
         if problem.root.join("generators").is_dir() && !reader.cases.iter().any(|case| case.name.starts_with("secret/"))
         {
@@ -134,16 +88,15 @@ impl DataTree {
             cases: reader.cases,
             tests: reader.tests,
             is_legacy: meta.is_legacy() || reader.has_testdata_yaml,
+            self_tests: reader.self_tests,
             notes: reader.notes,
         })
     }
 
-    /// Gives the problem its tests, in natural order and once each, and points its groups at them.
+    /// Gives the problem its tests, in the format's order and once each, and points its groups at them.
     pub fn assign_tests(&mut self, problem: &mut Problem) {
-        let mut tests: Vec<(usize, Test)> = std::mem::take(&mut self.tests).into_iter().enumerate().collect();
-        tests.sort_by(|(_, a), (_, b)| text::natural_order(&a.name, &b.name));
         let mut by_files: HashMap<[PathBuf; 2], Vec<usize>> = HashMap::new();
-        for (case, test) in tests {
+        for (case, test) in std::mem::take(&mut self.tests).into_iter().enumerate() {
             let twins = by_files
                 .entry([&test.input, &test.answer].map(|path| path.canonicalize().unwrap_or(path.clone())))
                 .or_default();
@@ -182,7 +135,7 @@ impl DataFolder {
 
 impl DataReader<'_> {
     /// `above` holds the real paths of the folders that lead here.
-    fn folder(&mut self, path: &Path, base: &Rc<GroupSettings>, above: &mut Vec<PathBuf>) -> Result<DataFolder> {
+    fn folder(&mut self, path: &Path, base: &Rc<Settings>, above: &mut Vec<PathBuf>) -> Result<DataFolder> {
         let real = path.canonicalize().unwrap_or_default();
         ensure!(!above.contains(&real), "{}: this link makes a loop", paths::shown(path));
         ensure!(
@@ -203,19 +156,26 @@ impl DataReader<'_> {
         if other.exists() {
             self.notes.push(format!("{} is ignored: it is not of this problem_format_version", paths::shown(&other)));
         }
-        let own = GroupSettings::read(used, &self.problem.build_context.constants)?;
-        self.notes.extend(shared::unknown_keys(&own.path, own.keys.keys(), keys::GROUP));
+        let own = Settings::read(used, &self.problem.build_context.constants)?;
+        self.notes.extend(shared::unknown_keys(
+            &own.path,
+            own.keys.keys(),
+            if is_old { keys::LEGACY_GROUP } else { keys::GROUP },
+        ));
+        if !is_old && above.len() > 2 && keys::SCORING.iter().any(|key| own.has(key)) {
+            self.notes.push(format!("{}: its scoring is ignored, as groups do not nest", paths::shown(&own.path)));
+        }
         let (inherited, is_root) = (own.over(base), above.is_empty());
         let mut children = Vec::new();
         above.push(real);
         for entry in entries(path)? {
-            if is_root && !["sample", "secret"].contains(&&*paths::name(&entry)) {
-                continue;
-            }
             match paths::extension(&entry).as_str() {
+                _ if is_root && !["sample", "secret"].contains(&&*paths::name(&entry)) => {
+                    self.other_entry(&entry, &inherited, above)?
+                }
                 "files" => {}
                 _ if entry.is_dir() => children.push(DataNode::Folder(self.folder(&entry, &inherited, above)?)),
-                "in" => children.push(DataNode::Case(self.case(&entry, &inherited)?)),
+                "in" => children.extend(self.case(&entry, &inherited)?.map(DataNode::Case)),
                 "ans" if entry.with_extension("in").symlink_metadata().is_err() => self.orphans.push(entry),
                 _ => {}
             }
@@ -224,17 +184,34 @@ impl DataReader<'_> {
         Ok(DataFolder { name: paths::below(&self.problem.root.join("data"), path), own, inherited, children })
     }
 
-    fn case(&mut self, input: &Path, inherited: &Rc<GroupSettings>) -> Result<usize> {
+    /// An entry of `data/` that holds no tests for submissions.
+    fn other_entry(&mut self, path: &Path, inherited: &Rc<Settings>, above: &mut Vec<PathBuf>) -> Result<()> {
+        if path.is_dir() && claim_of(&paths::name(path), path).is_some() {
+            return self.folder(path, inherited, above).map(drop);
+        }
+        // These are for answer validators, which the format does not have.
+        if paths::name(path).starts_with("invalid_answer") {
+            return Ok(());
+        }
+        let all = if path.is_dir() { files::descendants(path)? } else { vec![path.into()] };
+        self.misplaced.extend(all.into_iter().filter(|path| paths::extension(path) == "in"));
+        Ok(())
+    }
+
+    /// The number of the case, unless it only tests the validators.
+    fn case(&mut self, input: &Path, inherited: &Rc<Settings>) -> Result<Option<usize>> {
         let name = paths::below(&self.problem.root.join("data"), &input.with_extension(""));
         let settings = if self.meta.is_legacy() {
             inherited.clone()
         } else {
-            GroupSettings::read(input.with_extension("yaml"), &[])?.over(inherited)
+            let own = Settings::read(input.with_extension("yaml"), &[])?;
+            self.notes.extend(shared::unknown_keys(&own.path, own.keys.keys(), keys::CASE));
+            own.over(inherited)
         };
         let mut test = Test::new(&name, input, input.with_extension("ans"));
         test.is_sample = name.starts_with("sample/");
 
-        let global = self.meta.validator_flags.clone().unwrap_or_default().0;
+        let global = self.meta.as_written.words("validator_flags")?;
         let flags =
             [global, settings.words("output_validator_flags")?, settings.words("output_validator_args")?].concat();
         let options = test.options_mut();
@@ -249,35 +226,27 @@ impl DataReader<'_> {
         }
         let folder = input.with_extension("files");
         if folder.is_dir() {
-            options.files = files::descendants(&folder)?
-                .into_iter()
-                .map(|path| (paths::below(&folder, &path).into(), path))
-                .collect();
+            options.files = placed_files(&folder)?;
+        }
+        if let Some(claim) = claim_of(&name, input) {
+            self.self_tests.push((test, settings, claim));
+            return Ok(None);
         }
         self.cases.push(TestCase { name, settings, test: 0 });
         self.tests.push(test);
-        Ok(self.cases.len() - 1)
+        Ok(Some(self.cases.len() - 1))
     }
 }
 
-fn default_validator(flags: &[String]) -> Result<Comparison> {
-    let mut rules = Comparison { spacing: Spacing::Tokens, ignores_case: true, keeps_bom: true, tolerance: None };
-    let mut flags = flags.iter();
-    while let Some(flag) = flags.next() {
-        match flag.as_str() {
-            "case_sensitive" => rules.ignores_case = false,
-            "space_change_sensitive" => rules.spacing = Spacing::Exact,
-            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
-                let value: f64 = flags
-                    .next()
-                    .and_then(|value| value.parse().ok())
-                    .with_context(|| format!("`{flag}` needs a number"))?;
-                let tolerance = rules.tolerance.get_or_insert_default();
-                tolerance.absolute = if flag.contains("relative") { tolerance.absolute } else { value };
-                tolerance.relative = if flag.contains("absolute") { tolerance.relative } else { value };
-            }
-            _ => bail!("the default output validator has no flag `{flag}`"),
-        }
+/// What a case's folder claims about it. Drafts of the format had the other spellings.
+fn claim_of(name: &str, input: &Path) -> Option<Claim> {
+    let output = input.with_extension("out");
+    match name.split('/').next()?.trim_end_matches('s') {
+        "bad" if output.exists() => Some(Claim::InvalidOutput(output)),
+        "bad" if input.with_extension("ans").exists() => Some(Claim::InvalidOutput(input.with_extension("ans"))),
+        "invalid_input" | "bad" => Some(Claim::InvalidInput),
+        "invalid_output" => Some(Claim::InvalidOutput(output)),
+        "valid_output" => Some(Claim::ValidOutput(output)),
+        _ => None,
     }
-    Ok(rules)
 }

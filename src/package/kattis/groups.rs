@@ -4,13 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::data::{DataFolder, DataNode, DataTree, GroupSettings};
+use super::data::{DataFolder, DataNode, DataTree};
 use super::{ProblemYaml, entries, jury_program};
 use crate::model::{AfterFailure, Aggregation, Group, Member, Scale, Scoring, Test};
 use crate::package::shared::unsupported;
 use crate::paths;
 use crate::paths::At;
-use crate::units::Scalar;
 
 pub fn scoring(meta: &ProblemYaml, root: &Path, data: &mut DataTree) -> Result<Scoring> {
     let is_scored = meta.says("scoring");
@@ -44,10 +43,10 @@ impl LegacyScoring<'_> {
             return Err(unsupported(&settings.path, "the `scoring` key of the 2023-07 draft"));
         }
         let flags = settings.words("grader_flags")?;
-        let is_custom = settings.words("grading")? == ["custom"];
+        let is_custom = settings.choice("grading", &["default", "custom"])? == "custom";
         let ignores_sample = folder.name.is_empty() && !is_custom && flags.iter().any(|flag| flag == "ignore_sample");
         let (accept_score, reject_score) =
-            (number(settings, "accept_score")?.unwrap_or(1.0), number(settings, "reject_score")?.unwrap_or(0.0));
+            (settings.number("accept_score")?.unwrap_or(1.0), settings.number("reject_score")?.unwrap_or(0.0));
 
         let mut group = Group { name: folder.name.clone(), aggregation: Aggregation::Sum, ..Group::default() };
         for child in &folder.children {
@@ -57,8 +56,11 @@ impl LegacyScoring<'_> {
                 DataNode::Folder(inner) => group.members.push(Member::Group(self.group(inner)?)),
             }
         }
-        group.after_failure =
-            if settings.words("on_reject")? == ["continue"] { AfterFailure::Continue } else { AfterFailure::Stop };
+        group.after_failure = if settings.choice("on_reject", &["break", "continue"])? == "continue" {
+            AfterFailure::Continue
+        } else {
+            AfterFailure::Stop
+        };
         if is_custom {
             let grader = entries(&self.root.join("graders"))?.into_iter().next();
             group.aggregation = Aggregation::Program(
@@ -174,10 +176,13 @@ fn modern(data: &DataFolder, tests: &mut [Test]) -> Result<Scoring> {
 /// Also sets the scale of its cases, if they are in `tests`.
 fn modern_group(folder: &DataFolder, usual_points: f64, usual_aggregation: &str, tests: &mut [Test]) -> Result<Group> {
     let settings = &folder.own;
+    if settings.has("scoring") {
+        return Err(unsupported(&settings.path, "the `scoring` key of the 2023-07 draft"));
+    }
     if settings.has("static_validation_score") {
         return Err(unsupported(&settings.path, "a static validator"));
     }
-    let points = number(settings, "max_score")?.unwrap_or(usual_points);
+    let points = settings.number("max_score")?.unwrap_or(usual_points);
     let aggregation = match settings.words("score_aggregation")?.first().map_or(usual_aggregation, String::as_str) {
         "pass-fail" if points.is_infinite() => {
             bail!("{}: a pass-fail group needs a `max_score`", paths::shown(&settings.path))
@@ -200,9 +205,4 @@ fn modern_group(folder: &DataFolder, usual_points: f64, usual_aggregation: &str,
         }
     }
     Ok(group)
-}
-
-fn number(settings: &GroupSettings, key: &str) -> Result<Option<f64>> {
-    let parse = |text: Scalar| if text.0 == "unbounded" { Ok(f64::INFINITY) } else { text.0.parse() };
-    settings.get(key)?.map(parse).transpose().with_context(|| format!("`{key}`")).at(&settings.path)
 }

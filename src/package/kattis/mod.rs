@@ -3,10 +3,13 @@
 mod data;
 mod groups;
 mod keys;
+mod programs;
+mod settings;
 mod submissions;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -14,13 +17,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use self::data::DataTree;
+use self::settings::Settings;
 use super::shared::unsupported;
-use super::{LoadContext, shared};
-use crate::config::{Config, Words};
-use crate::model::{
-    Comparison, Dialect, Grader, Interactive, Jury, Limits, OutputCheck, Problem, Program, TaskKind, Validation,
-    Validator,
-};
+use super::{LoadContext, shared, yaml};
+use crate::config::Words;
+use crate::model::{Comparison, Dialect, Interactive, Jury, Limits, OutputCheck, Problem, Program, TaskKind};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
 use crate::{encoding, files, paths};
@@ -29,18 +30,16 @@ use crate::{encoding, files, paths};
 #[serde(default)]
 struct ProblemYaml {
     problem_format_version: Scalar,
-    name: Value,
     #[serde(rename = "type")]
     kind: Option<Words>,
     validation: Option<Words>,
-    validator_flags: Option<Words>,
     #[serde(alias = "scoring")]
     grading: Option<BTreeMap<String, Value>>,
     limits: Option<StatedLimits>,
-    constants: BTreeMap<String, Value>,
     languages: Option<Words>,
-    #[serde(flatten)]
-    rest: BTreeMap<String, Value>,
+    /// Every key, for those whose values are text whatever they look like.
+    #[serde(skip)]
+    as_written: Settings,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -69,6 +68,23 @@ impl ProblemYaml {
         [&self.kind, &self.validation].into_iter().flatten().any(|words| words.0.iter().any(|own| own == word))
     }
 
+    /// Old packages set their scores under `grading`, where they hold for every group.
+    fn legacy_grading(&self) -> Rc<Settings> {
+        let Settings { keys, path } = &self.as_written;
+        let stated = ["grading", "scoring"].iter().filter_map(|key| keys.get(*key)?.as_object()).flatten();
+        let mut settings = Settings { path: path.clone(), ..Settings::default() };
+        for (key, value) in stated {
+            let value = match (key.as_str(), value.as_str()) {
+                ("on_reject", Some("first_error")) => "break".into(),
+                ("on_reject", Some("grade")) => "continue".into(),
+                ("on_reject" | "accept_score" | "reject_score" | "range", _) => value.clone(),
+                _ => continue,
+            };
+            settings.keys.insert(key.clone(), value);
+        }
+        Rc::new(settings)
+    }
+
     fn limits(&self) -> StatedLimits {
         self.limits.clone().unwrap_or_default()
     }
@@ -76,17 +92,18 @@ impl ProblemYaml {
 
 pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let path = problem.root.join("problem.yaml");
-    let meta: ProblemYaml = shared::read_yaml(&path)?;
+    let meta = ProblemYaml { as_written: Settings::read(path.clone(), &[])?, ..yaml::read(&path)? };
     refuse_what_is_lacking(&meta, &problem.root, &path)?;
-    let title =
-        meta.name.get("en").or(meta.name.as_object().and_then(|names| names.values().next())).unwrap_or(&meta.name);
+    let name = meta.as_written.keys.get("name").unwrap_or_default();
+    let title = name.get("en").or(name.as_object().and_then(|names| names.values().next())).unwrap_or(name);
     problem.title = title.as_str().unwrap_or_default().into();
     problem.build_context.constants = constants(&meta);
+    problem.build_context.flags = programs::compiler_flags(&problem.root);
     if let Some(languages) = meta.languages.as_ref().filter(|languages| languages.0 != ["all"]) {
         problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
     }
 
-    problem.notes.extend(shared::unknown_keys(&path, meta.rest.keys(), keys::PROBLEM));
+    problem.notes.extend(shared::unknown_keys(&path, meta.as_written.keys.keys(), keys::PROBLEM));
     problem.notes.extend(shared::unknown_keys(&path, meta.limits().rest.keys(), keys::LIMITS));
 
     task(&meta, problem)?;
@@ -94,11 +111,13 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     problem.scoring = groups::scoring(&meta, &problem.root, &mut data)?;
     data.assign_tests(problem);
     problem.notes.append(&mut data.notes);
-    input_validators(config, problem, &data)?;
-    included_files(config, problem)?;
-    let timed = submissions::load(&meta, problem, &data)?;
+    programs::add_validators(config, problem, &data)?;
+    programs::add_included_files(config, problem)?;
+    let timed = submissions::load(config, &meta, problem, &data)?;
 
     let limits = meta.limits();
+    let unenforced = keys::UNENFORCED_LIMITS.iter().filter(|key| limits.rest.contains_key(**key));
+    problem.unchecked.extend(unenforced.map(|key| format!("its limit `{key}` is not enforced")));
     match limits.time_limit.map_or_else(|| stored_time_limit(&problem.root), |limit| Ok(Some(limit.0.0)))? {
         Some(limit) => problem.limits.time = limit,
         None => {
@@ -136,7 +155,8 @@ fn refuse_what_is_lacking(meta: &ProblemYaml, root: &Path, path: &Path) -> Resul
 
 fn constants(meta: &ProblemYaml) -> Vec<(String, String)> {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-    let spellings = meta.constants.iter().flat_map(|(name, constant)| {
+    let constants = meta.as_written.keys.get("constants").and_then(Value::as_object);
+    let spellings = constants.into_iter().flatten().flat_map(|(name, constant)| {
         let value = constant.get("value").unwrap_or(constant);
         let variants = constant
             .as_object()
@@ -178,7 +198,7 @@ fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
         TaskKind::on_standard_streams(OutputCheck::new(validators, Comparison::default()))
     };
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
-    (task.cleans_text, task.detects_runaway_output) = (false, false);
+    (task.cleans_text, task.detects_runaway_output, task.places_program_files) = (false, false, true);
     let jury_defaults = Limits { time: shared::JURY_TIME, ..task.jury_limits };
     task.jury_limits = crate::config::overridden(jury_defaults, limits.validation_time, limits.validation_memory, None);
 
@@ -202,66 +222,20 @@ fn stored_time_limit(root: &Path) -> Result<Option<Duration>> {
     value.map(shared::seconds).transpose().at(&ini)
 }
 
-fn input_validators(config: &Config, problem: &mut Problem, data: &DataTree) -> Result<()> {
-    for path in
-        [entries(&problem.root.join("input_validators"))?, entries(&problem.root.join("input_format_validators"))?]
-            .concat()
-    {
-        if !path.is_dir() && config.language_of(&path).is_none() {
-            let is_header = config.languages.iter().any(|language| language.is_header(&path));
-            problem.unchecked.extend((!is_header).then(|| {
-                format!("the input validator {} is in no known language, and is not run", paths::name(&path))
-            }));
-            continue;
-        }
-        let case = |case: &data::TestCase| {
-            Validation::new(
-                [case.test],
-                case.settings.validator_arguments(&path),
-                case.name.rsplit_once('/').map(|(group, _)| group.into()),
-            )
-        };
-        let cases: Vec<Validation> = data.cases.iter().map(case).collect();
-        let default_arguments = cases.last().map(|last| last.arguments.clone()).unwrap_or_default();
-        problem.validators.push(Validator {
-            program: jury_program(path),
-            success: 42,
-            takes_path: false,
-            default_arguments,
-            cases,
-        });
-    }
-    Ok(())
-}
-
-fn included_files(config: &Config, problem: &mut Problem) -> Result<()> {
-    for folder in entries(&problem.root.join("include"))? {
-        let language = match paths::name(&folder).as_str() {
-            "default" => None,
-            code => match config.language(language_name(code)) {
-                Ok(language) => Some(language.name.clone()),
-                Err(_) => continue,
-            },
-        };
-        let placed: Vec<(PathBuf, PathBuf)> =
-            files::descendants(&folder)?.into_iter().map(|path| (paths::below(&folder, &path).into(), path)).collect();
-        let is_main = |name: &&PathBuf| {
-            ["main", "__main__"].contains(&&*paths::stem(name).to_lowercase()) && config.language_of(name).is_some()
-        };
-        let entry = placed.iter().map(|(name, _)| name).find(is_main).cloned();
-        problem.graders.push(Grader { language, files: placed, entry, ..Grader::default() });
-    }
-    Ok(())
-}
-
 /// The judge's name for one of the format's language codes.
 fn language_name(code: &str) -> &str {
-    if code.starts_with("python3") { "python" } else { code }
+    if code == "python3" { "python" } else { code }
 }
 
 fn jury_program(path: PathBuf) -> Program {
     let script = ["run", "build"].into_iter().find(|script| path.join(script).is_file());
     Program { language: script.map(|_| "scripts".into()), entry: script.map(String::from), ..Program::jury(path) }
+}
+
+/// The files below a folder, if there is one, each with its name there.
+fn placed_files(folder: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let all = if folder.is_dir() { files::descendants(folder)? } else { Vec::new() };
+    Ok(all.into_iter().map(|path| (paths::below(folder, &path).into(), path)).collect())
 }
 
 /// The entries of a folder that the format does not ignore, in its order.

@@ -5,15 +5,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::data::DataTree;
 use super::{ProblemYaml, entries, language_name};
+use crate::config::Config;
 use crate::model::{Expectation, Problem, Program, Solution, TestScope, Verdict};
-use crate::package::shared;
 use crate::package::shared::covers;
+use crate::package::{shared, yaml};
 use crate::paths::At;
-use crate::{files, paths, text};
+use crate::{caps, files, paths, text};
 
 /// Each standard folder, with the verdicts that it permits and those of which it requires one.
 const CATEGORIES: [(&str, &str, &str); 6] = [
@@ -32,7 +33,7 @@ struct SubmissionRule {
     required: Option<Vec<String>>,
     score: Option<Value>,
     message: Option<String>,
-    use_for_time_limit: Option<Value>,
+    use_for_time_limit: Option<String>,
     language: Option<String>,
     entrypoint: Option<String>,
     /// Patterns over groups and cases with rules of their own, beside keys that mean nothing here.
@@ -41,11 +42,17 @@ struct SubmissionRule {
 }
 
 /// Adds the solutions. Returns, by solution, the tests that bound the time limit from below.
-pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Result<Vec<(usize, Vec<usize>)>> {
+pub fn load(
+    config: &Config,
+    meta: &ProblemYaml,
+    problem: &mut Problem,
+    data: &DataTree,
+) -> Result<Vec<(usize, Vec<usize>)>> {
     let folder = problem.root.join("submissions");
     let path = folder.join("submissions.yaml");
-    let mut rules: BTreeMap<String, Option<SubmissionRule>> =
-        if meta.is_legacy() { BTreeMap::new() } else { shared::read_yaml(&path)? };
+    let stated = if meta.is_legacy() { Map::new() } else { yaml::read_as_written(&path, &[])? };
+    let mut unmatched = Vec::from_iter(stated.keys().cloned());
+    let mut rules: BTreeMap<String, Option<SubmissionRule>> = serde_json::from_value(stated.into()).at(&path)?;
     for (category, permitted, required) in CATEGORIES {
         let rule = rules.entry(category.into()).or_default().get_or_insert_default();
         for (own, usual) in [(&mut rule.permitted, permitted), (&mut rule.required, required)]
@@ -57,7 +64,7 @@ pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Resul
     }
     let rules = rules
         .into_iter()
-        .map(|(pattern, rule)| Ok((shared::glob(&pattern.replace(", ", ","))?, rule.unwrap_or_default())))
+        .map(|(pattern, rule)| Ok((shared::glob(&pattern.replace(", ", ","))?, rule.unwrap_or_default(), pattern)))
         .collect::<Result<Vec<_>>>()
         .at(&path)?;
 
@@ -65,22 +72,27 @@ pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Resul
     for category in entries(&folder)?.into_iter().filter(|category| category.is_dir()) {
         for source in entries(&category)?.into_iter().filter(|source| paths::extension(source) != "disabled") {
             let name = paths::below(&folder, &source);
+            if !source.is_dir() && is_no_program(config, &source) {
+                problem.unchecked.push(format!("submissions/{name} is not a program, so it is not run"));
+                continue;
+            }
             let mut declaration = Declaration {
                 problem,
                 data,
                 solution: Solution { program: Program::jury(source), expectations: Vec::new() },
                 timed: Vec::new(),
+                doubts: Vec::new(),
             };
-            let matching: Vec<&SubmissionRule> =
-                rules.iter().filter(|(glob, _)| covers(glob, &name)).map(|(_, rule)| rule).collect();
-            if let Some(verdicts) = expected_results(declaration.solution.program.path()) {
-                declaration.solution.expectations.push(Expectation::Verdict(verdicts));
-            } else if meta.is_legacy() || name.starts_with("partially_accepted/") {
+            let matching: Vec<_> = rules.iter().filter(|(glob, ..)| covers(glob, &name)).collect();
+            unmatched.retain(|stated| matching.iter().all(|(.., pattern)| pattern != stated));
+            if meta.is_legacy() || (matching.is_empty() && name.starts_with("partially_accepted/")) {
                 declaration.apply_legacy(meta, &paths::name(&category))?;
             } else {
-                matching.iter().try_for_each(|rule| declaration.apply(rule, None)).at(&path)?;
+                matching.iter().try_for_each(|(_, rule, _)| declaration.apply(rule, None)).at(&path)?;
             }
-            let Declaration { solution, timed: mut tests, .. } = declaration;
+            declaration.apply_comments(&paths::name(&category));
+            let Declaration { solution, timed: mut tests, doubts, .. } = declaration;
+            problem.unchecked.extend(doubts.iter().map(|doubt| format!("submissions/{name}: {doubt}")));
             if solution.expectations.is_empty() && tests.is_empty() {
                 problem.unchecked.push(format!("nothing is declared of submissions/{name}, so it is not run"));
                 continue;
@@ -93,7 +105,14 @@ pub fn load(meta: &ProblemYaml, problem: &mut Problem, data: &DataTree) -> Resul
             problem.solutions.push(solution);
         }
     }
+    problem.unchecked.extend(unmatched.iter().map(|pattern| format!("submissions.yaml: `{pattern}` matches nothing")));
     Ok(timed)
+}
+
+/// Any other extension may be that of a language which the user has yet to configure.
+fn is_no_program(config: &Config, file: &Path) -> bool {
+    let is_text = ["", "md", "txt", "in", "ans", "out", "yaml", "pdf"].contains(&&*paths::extension(file));
+    config.language_of(file).is_none() && (is_text || config.languages.iter().any(|language| language.is_header(file)))
 }
 
 struct Declaration<'a> {
@@ -101,6 +120,8 @@ struct Declaration<'a> {
     data: &'a DataTree,
     solution: Solution,
     timed: Vec<usize>,
+    /// What is declared of it but cannot be checked.
+    doubts: Vec<String>,
 }
 
 impl Declaration<'_> {
@@ -140,10 +161,37 @@ impl Declaration<'_> {
         Ok(())
     }
 
+    /// What the source says of itself: DOMjudge's list of verdicts, or testdata_tools' verdict for each group.
+    fn apply_comments(&mut self, category: &str) {
+        let Solution { program, expectations } = &mut self.solution;
+        if let Some(words) = words_after(program.path(), "@EXPECTED_RESULTS@:") {
+            match verdicts(words.iter().map(String::as_str)) {
+                Ok(allowed) => {
+                    self.timed.retain(|_| !allowed.contains(&Verdict::Tle));
+                    *expectations = vec![Expectation::Verdict(allowed)];
+                }
+                Err(error) => self.doubts.push(format!("@EXPECTED_RESULTS@ is ignored: {error}")),
+            }
+        }
+        if let Some(words) = words_after(program.path(), "@EXPECTED_GRADES@").filter(|_| category != "accepted") {
+            let grades: Vec<_> = words.iter().map_while(|word| verdicts([word.as_str()].into_iter()).ok()).collect();
+            let groups = Vec::from_iter(self.problem.scoring.subtasks().map(|(group, _)| group));
+            if grades.len() != groups.len() {
+                let [stated, real] =
+                    [(grades.len(), "grade"), (groups.len(), "group")].map(|(n, noun)| text::count(n, noun));
+                self.doubts.push(format!("@EXPECTED_GRADES@ has {stated} for {real}"));
+            }
+            expectations
+                .extend(groups.into_iter().zip(grades).map(|(group, grade)| Expectation::GroupVerdict(group, grade)));
+        }
+    }
+
     /// Applies a rule to the groups and cases that a pattern covers; to all of them without one.
     fn apply(&mut self, rule: &SubmissionRule, pattern: Option<&str>) -> Result<()> {
         let glob = shared::glob(&pattern.unwrap_or("*").replace(' ', ""))?;
-        let tests = self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
+        let tests: Vec<_> =
+            self.data.cases.iter().filter(|case| covers(&glob, &case.name)).map(|case| case.test).collect();
+        self.doubts.extend(pattern.filter(|_| tests.is_empty()).map(|pattern| format!("`{pattern}` matches no test")));
         let (scope, program, expectations) = (
             TestScope { label: pattern.map(String::from), tests },
             &mut self.solution.program,
@@ -157,20 +205,18 @@ impl Declaration<'_> {
         };
         let permitted = listed(&rule.permitted)?;
         let must_be_in_time = permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::Tle));
-        if rule
-            .use_for_time_limit
-            .as_ref()
-            .map_or(must_be_in_time, |usage| usage == "lower" || (usage == true && must_be_in_time))
-        {
+        if rule.use_for_time_limit.as_ref().map_or(must_be_in_time, |usage| {
+            usage == "lower" || (usage.eq_ignore_ascii_case("true") && must_be_in_time)
+        }) {
             self.timed.extend(&scope.tests);
         }
         expectations.extend(permitted.map(|permitted| Expectation::Every(scope.clone(), permitted)));
         expectations.extend(listed(&rule.required)?.map(|required| Expectation::Some(scope.clone(), required)));
         expectations.extend(rule.message.clone().map(|message| Expectation::Message(scope, message)));
         if let Some(score) = &rule.score {
-            let [least, most] = [0, 1]
-                .map(|end| score.get(end).unwrap_or(score).as_f64().context("`score` is a number, or a list of two"));
-            let (scoring, least, most) = (&self.problem.scoring, least?, most?);
+            let [least, most] = [0, 1].map(|end| score.get(end).unwrap_or(score).as_str()?.parse::<f64>().ok());
+            let (least, most) = least.zip(most).context("`score` is a number, or a list of two")?;
+            let scoring = &self.problem.scoring;
             let is_meant = |&group: &usize| {
                 if pattern.is_none() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
             };
@@ -204,15 +250,13 @@ fn verdicts<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec<Verdict>> {
     Ok(verdicts)
 }
 
-/// DOMjudge's way to declare results: a comment in the source.
-fn expected_results(source: &Path) -> Option<Vec<Verdict>> {
+/// The words that follow a tag on its line, in upper case, in the first source that has it.
+fn words_after(source: &Path, tag: &str) -> Option<Vec<String>> {
     let paths = if source.is_dir() { files::children(source).ok()? } else { vec![source.into()] };
     paths.iter().find_map(|path| {
-        let start = text::from_bytes(&files::head(files::open(path).ok()?, 16 << 10).ok()?);
-        let listed = start.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase();
-        verdicts(
-            listed.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_').filter(|word| !word.is_empty()),
-        )
-        .ok()
+        let content = text::from_bytes(&files::read(path, caps::SOURCE_SIZE).ok()?);
+        let line = content.split_once(tag)?.1.lines().next()?.to_uppercase();
+        let words = line.split(|c: char| !c.is_ascii_alphabetic() && c != '-' && c != '_');
+        Some(words.filter(|word| word.starts_with(char::is_alphabetic)).map(String::from).collect())
     })
 }

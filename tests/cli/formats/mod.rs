@@ -4,6 +4,8 @@ mod archives;
 mod cms;
 mod ioi;
 mod kattis;
+mod kattis_programs;
+mod kattis_verify;
 mod loose;
 mod polygon;
 
