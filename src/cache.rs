@@ -203,6 +203,13 @@ impl Cache {
         locked(&self.spared).extend(entry.path.parent().map(Path::to_owned));
     }
 
+    /// Removes an entry that turned out to be useless, unless another judge has it.
+    pub fn discard(&self, entry: CacheEntry) {
+        let folder = paths::folder_of(&entry.path).to_owned();
+        drop(entry);
+        self.evict(&folder);
+    }
+
     pub fn set_bound(&self, bound: Bytes) {
         self.bound.store(bound.0, Ordering::Relaxed);
     }

@@ -11,6 +11,8 @@ pub const CONFIG_SIZE: Bytes = Bytes::from_mib(8);
 pub const REPORT_SIZE: Bytes = Bytes::from_mib(512);
 /// Folders within folders, and elements within elements.
 pub const NESTING: usize = 32;
+/// The same in an imported page, as browsers have it.
+pub const PAGE_NESTING: usize = 512;
 pub const TESTS: usize = 100_000;
 pub const SUBTASKS: usize = 1_000;
 /// The entries of one folder tree or archive.

@@ -98,6 +98,11 @@ pub fn size(path: &Path) -> u64 {
     path.metadata().map_or(0, |metadata| metadata.len())
 }
 
+/// A hash of a file's content.
+pub fn digest(path: &Path) -> Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(open(path)?).at(path)?.finalize())
+}
+
 /// Writes a file, making its folder first.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     create(path)?.write_all(content.as_ref()).at(path)

@@ -5,10 +5,10 @@ use clap::Args;
 
 use super::Status;
 use super::options::default_host;
-use crate::view;
 use crate::workflow::prepare;
 use crate::workflow::prepare::LimitOverrides;
 use crate::workspace::Workspace;
+use crate::{package, view};
 
 #[derive(Args)]
 pub struct ListArgs {
@@ -28,6 +28,9 @@ impl ListArgs {
         let readable =
             loaded.filter_map(|package| package.inspect_err(|error| view::error(&format!("{error:#}"))).ok());
         let problems: Vec<_> = readable.map(|package| package.problem).collect();
+        for (problem, lack) in problems.iter().filter_map(|problem| Some((problem, package::lack(problem)?))) {
+            host.warn(format!("{}: {lack}", problem.name));
+        }
         if self.json {
             view::json::list(&problems)?;
         } else if !self.problems.is_empty() {

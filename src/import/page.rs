@@ -1,7 +1,8 @@
 //! A problem page saved from Baekjoon Online Judge.
 
-use anyhow::{Context, Result};
-use scraper::{ElementRef, Html, Node, Selector};
+use anyhow::{Context, Result, ensure};
+use html5ever::tendril::TendrilSink;
+use scraper::{ElementRef, Html, HtmlTreeSink, Node, Selector};
 
 use super::Imported;
 use crate::caps;
@@ -24,7 +25,7 @@ const LABELS: [(&str, &str); 4] = [
 ];
 
 pub fn parse(html: &str, file_stem: &str) -> Result<Imported> {
-    let page = Html::parse_document(html);
+    let page = document(html)?;
     let all = |selector: &str| {
         Selector::parse(selector).map(|selector| page.select(&selector).collect::<Vec<_>>()).unwrap_or_default()
     };
@@ -87,6 +88,21 @@ pub fn parse(html: &str, file_stem: &str) -> Result<Imported> {
         memory_limit,
         ..Imported::default()
     })
+}
+
+/// Each tag takes the parser longer the deeper it lies, so the depth is checked as the page is read.
+fn document(mut html: &str) -> Result<Html> {
+    const PIECE: usize = 2048;
+    let mut parser = html5ever::parse_document(HtmlTreeSink::new(Html::new_document()), Default::default());
+    while !html.is_empty() {
+        let (piece, rest) = html.split_at(html.ceil_char_boundary(PIECE));
+        parser.process(piece.into());
+        let page = parser.tokenizer.sink.sink.0.borrow();
+        let depth = page.tree.nodes().next_back().map_or(0, |latest| latest.ancestors().count());
+        ensure!(depth <= caps::PAGE_NESTING, "its elements are nested more than {} deep", caps::PAGE_NESTING);
+        html = rest;
+    }
+    Ok(parser.finish())
 }
 
 /// The number in an address that ends in `/problem/1000`.

@@ -184,9 +184,17 @@ impl Report {
         self.coverage != Coverage::Whole
     }
 
-    /// Whether none of a subtask's tests was left out. Otherwise its score means nothing.
+    /// Whether no test was left out of a subtask, or of one that it requires. Otherwise its score means nothing.
     pub fn covers(&self, subtask: &SubtaskResult) -> bool {
-        subtask.tests.iter().all(|&test| self.tests[test].result.is_some())
+        let has_run = |subtask: &SubtaskResult| subtask.tests.iter().all(|&test| self.tests[test].result.is_some());
+        let has_failed = |name: &String| {
+            self.subtasks
+                .iter()
+                .any(|other| other.name == *name && (other.verdict.is_failure() || other.verdict == Verdict::Pc))
+        };
+        let is_block_known =
+            || !self.is_partial() || subtask.verdict.is_failure() || subtask.blocked_by.iter().any(has_failed);
+        has_run(subtask) && (subtask.blocked_by.is_empty() || is_block_known())
     }
 
     pub fn has_only_samples(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Unpacks a zip archive into the cache, once.
 
+use std::collections::HashSet;
 use std::io;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,7 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
-use super::is_package;
+use super::naming::NamingStyle;
+use super::{is_package, naming, shared};
 use crate::cache::{Cache, CacheEntry, CacheKey};
 use crate::paths::At;
 use crate::platform::fs::Stamp;
@@ -30,7 +32,6 @@ pub fn unpack(cache: &Cache, archive: &Path) -> Result<(PathBuf, CacheEntry)> {
             cache.put(&key, folder, Vec::new())?
         }
     };
-    cache.spare(&entry);
     let mut root = entry.path.clone();
     while let [only] = &files::children(&root)?[..]
         && only.is_dir()
@@ -45,6 +46,13 @@ pub fn unpack(cache: &Cache, archive: &Path) -> Result<(PathBuf, CacheEntry)> {
 fn extract(archive: &Path, into: &Path) -> Result<()> {
     let mut zip = ZipArchive::new(io::BufReader::new(files::open(archive)?))?;
     ensure!(zip.len() <= caps::FILES, "holds more than {} files", caps::FILES);
+    // Unpacking this many takes long, so the names are counted first.
+    let tests = zip.file_names().flatten().filter_map(|name| naming::classify(&name.replace('\\', "/"), false));
+    let tests: HashSet<String> = tests
+        .filter(|file| file.style != NamingStyle::Bare && !file.test.contains("__MACOSX"))
+        .map(|file| naming::without_role_folders(&file.test))
+        .collect();
+    shared::check_counts(tests.len(), 0)?;
     let allowed = caps::ARCHIVE_SIZE.min(ALWAYS_ALLOWED + Bytes(files::size(archive) * MOST_GROWTH));
     let declared = (0..zip.len())
         .try_fold(0u64, |total, index| zip.by_index_raw(index).map(|file| total.saturating_add(file.size())))?;

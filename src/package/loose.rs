@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use anyhow::Result;
 use regex::Regex;
 
-use super::{Search, pairing};
+use super::{Search, pairing, unread};
 use crate::model::{AfterFailure, Aggregation, Group, Problem, Scoring, Test};
-use crate::{files, paths, text};
+use crate::text;
 
 /// A number and then a separator and an index, as `02-05` and `task.g2-1`, or letters, as `task.2c`.
 static GROUPED: LazyLock<Regex> =
@@ -17,11 +17,13 @@ static GROUPED: LazyLock<Regex> =
 pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
     pairing::find(&problem.root, search)?.move_into(problem);
     problem.tests.iter_mut().for_each(|test| test.is_sample = is_sample(&test.name));
-    if let Some(checker) =
-        files::children(&problem.root)?.iter().find(|path| ["check", "checker"].contains(&&*paths::stem(path)))
-    {
-        problem.notes.push(format!("{} is not used; a [checker] in problem.toml would name it", paths::name(checker)));
-    }
+    // Settings lie at the top, or with the tests.
+    let mut folders = vec![problem.root.as_path()];
+    folders.extend(problem.tests.last().and_then(|test| test.input.parent()).filter(|folder| *folder != problem.root));
+    let testdata = problem.root.join("testdata");
+    folders.extend((!folders.contains(&&*testdata)).then_some(&*testdata));
+    let notes = unread::notes(&problem.root, &folders)?;
+    problem.notes.extend(notes);
     problem.scoring = match infer_groups(&problem.tests) {
         None => Scoring::whole(problem.tests.len()),
         Some(groups) => {

@@ -11,6 +11,7 @@ mod native;
 mod pairing;
 mod polygon;
 mod shared;
+mod unread;
 mod yaml;
 
 use std::collections::HashSet;
@@ -58,7 +59,7 @@ pub enum Search {
 }
 
 pub fn is_package(folder: &Path) -> bool {
-    format_of(folder).is_some()
+    formats_of(folder).next().is_some()
 }
 
 /// The packages in a folder that is not itself a problem, such as a contest's.
@@ -82,7 +83,19 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 pub fn has_tests(folder: &Path) -> bool {
-    pairing::find(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
+    pairing::find_first(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
+}
+
+/// Why a problem that loads cannot be judged in full, if its files show that.
+pub fn lack(problem: &Problem) -> Option<String> {
+    if problem.tests.is_empty() {
+        return Some("there are no tests, so nothing can be judged".into());
+    }
+    let made: HashSet<usize> = problem.recipes.iter().map(|recipe| recipe.test).collect();
+    let stored = problem.tests.iter().enumerate().filter(|(index, _)| !made.contains(index));
+    let mut lacking = stored.filter(|(_, test)| problem.task.needs_answers() && !test.answer.exists());
+    let (_, first) = lacking.next()?;
+    Some(format!("no expected output for {}, such as {}", text::count(lacking.count() + 1, "test"), first.name))
 }
 
 /// A problem as it was loaded.
@@ -94,12 +107,33 @@ pub struct Package {
 
 /// Loads a folder or an archive.
 pub fn load(context: &LoadContext<'_>, cache: &Cache, path: &Path, search: Search) -> Result<Package> {
-    let config = context.config;
     let real = path.canonicalize().at(path)?;
+    if real.is_dir() {
+        return Ok(Package { problem: load_folder(context, path, real, search)?, unpacked: None });
+    }
+    ensure!(is_archive(path), "{}: a problem is a folder or a zip archive", paths::shown(path));
+    let (root, unpacked) = archive::unpack(cache, &real)?;
+    // Messages name the user's archive, and not its copy in the cache.
+    let (copy, archive) = (paths::shown(&unpacked.path), paths::shown(path));
+    match load_folder(context, path, root, search) {
+        Ok(mut problem) => {
+            cache.spare(&unpacked);
+            for message in problem.notes.iter_mut().chain(&mut problem.unchecked).chain(&mut problem.missing) {
+                *message = message.replace(&copy, &archive);
+            }
+            Ok(Package { problem, unpacked: Some(unpacked) })
+        }
+        Err(error) => {
+            cache.discard(unpacked);
+            bail!(format!("{error:#}").replace(&copy, &archive))
+        }
+    }
+}
+
+/// `root` holds the files of what the user knows as `path`.
+fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search: Search) -> Result<Problem> {
+    let (config, real) = (context.config, path.canonicalize().at(path)?);
     let is_packed = !real.is_dir();
-    ensure!(!is_packed || is_archive(path), "{}: a problem is a folder or a zip archive", paths::shown(path));
-    let (root, unpacked) = is_packed.then(|| archive::unpack(cache, &real)).transpose()?.unzip();
-    let mut root = root.unwrap_or(real.clone());
     let mut given = paths::normalized(&std::path::absolute(path).at(path)?);
     match &(if search == Search::Everywhere { nested(&root) } else { Vec::new() })[..] {
         [] => {}
@@ -121,9 +155,13 @@ pub fn load(context: &LoadContext<'_>, cache: &Cache, path: &Path, search: Searc
         ..Problem::default()
     };
     recover_tests(config, &problem.root)?;
-    match format_of(&problem.root) {
-        Some((format, load)) => {
+    match Vec::from_iter(formats_of(&problem.root)).split_first() {
+        Some((&(format, marker, load), others)) => {
             problem.format = format;
+            // Both layouts of IOI's have a problem.json.
+            for (_, other, _) in others.iter().filter(|(other, ..)| !format.starts_with(other)) {
+                problem.notes.push(format!("{other} is not read, as there is a {marker}"));
+            }
             load(context, &mut problem)?;
         }
         None => loose::load(&mut problem, search)?,
@@ -135,7 +173,7 @@ pub fn load(context: &LoadContext<'_>, cache: &Cache, path: &Path, search: Searc
         problem.notes.push(ONLY_SAMPLES.into());
     }
     check(config, &problem)?;
-    Ok(Package { problem, unpacked })
+    Ok(problem)
 }
 
 /// Finishes or undoes a `regen` that was stopped, so that no new input lies beside an old answer.
@@ -145,8 +183,9 @@ fn recover_tests(config: &Config, root: &Path) -> Result<()> {
     folders.try_for_each(|folder| transaction::recover(&folder, |place| config.check_within(&bounds, place)))
 }
 
-fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
-    let exists = |marker: &&str| match marker.split_once("/*.") {
+/// The formats whose marks a folder has, each with the file that marks it.
+fn formats_of(folder: &Path) -> impl Iterator<Item = (&'static str, &'static str, Loader)> {
+    let exists = move |marker: &&str| match marker.split_once("/*.") {
         Some((within, extension)) => files::children(&folder.join(within))
             .is_ok_and(|paths| paths.iter().any(|path| paths::extension(path) == extension)),
         None => match marker.split_once(':') {
@@ -154,7 +193,13 @@ fn format_of(folder: &Path) -> Option<(&'static str, Loader)> {
             None => folder.join(marker).symlink_metadata().is_ok(),
         },
     };
-    FORMATS.into_iter().find(|(_, markers, _)| markers.iter().any(exists)).map(|(name, _, load)| (name, load))
+    // Hydro exports a problem.yaml too, beside its testdata/.
+    let is_hydro =
+        move |name: &str| name == "Kattis" && folder.join("testdata").is_dir() && !folder.join("data").exists();
+    FORMATS.into_iter().filter_map(move |(name, markers, load)| {
+        let marker = markers.iter().copied().find(exists).filter(|_| !is_hydro(name))?;
+        Some((name, marker.split(':').next()?, load))
+    })
 }
 
 /// What must hold of every problem, whatever its format.

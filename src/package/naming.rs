@@ -1,17 +1,20 @@
 //! What a file's path says about it: whether it is an input or an answer, and of which test.
 
-const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 /// In order of preference, should a test have several.
 const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou"];
 /// What may stand around the word that marks a file's role.
 const SEPARATORS: [char; 3] = ['.', '_', '-'];
+
+/// A test in such a file would reach the solution still packed.
+const PACKED: [&str; 8] = ["gz", "bz2", "xz", "zst", "lz4", "7z", "zip", "rar"];
 
 /// How a file shows its role.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum NamingStyle {
     /// `1.in`
     Extension,
-    /// `in/1.txt`, `input1.txt`, `task.in.1`, `I.1`
+    /// `in/1.txt`, `input1.txt`, `task.in.1`, `task.ina`, `I.1`
     Word,
     /// `01`, beside `01.a`
     Bare,
@@ -31,21 +34,53 @@ pub struct Classified {
     pub test: String,
 }
 
-/// `None` for a file that is no part of a test, such as `README.md`.
-pub fn classify(path: &str) -> Option<Classified> {
+/// `None` for a file that is no part of a test, such as `README.md`. With `trusts_folders`, inputs and answers are
+/// known to have folders of their own, which then say more than a name such as `in/large_output.txt`.
+pub fn classify(path: &str, trusts_folders: bool) -> Option<Classified> {
     let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
-    if let Some(role) = role_of(extension) {
-        return Some(by_extension(folder, stem, role));
+    let of_folder = role_of_folder(path).filter(|_| trusts_folders);
+    let is_case_letter =
+        extension.len() == 1 && stem.rsplit_once('.').and_then(|(_, word)| role_of_part(word)).is_some();
+    if let Some(role) = role_of(extension).filter(|_| !is_case_letter) {
+        return Some(by_extension(folder, stem, of_folder.filter(|_| role == FileRole::Input).unwrap_or(role)));
     }
     let name = match extension.to_lowercase().as_str() {
-        "txt" | "dat" => stem,
-        // In `task.in.2c`, the extension is the test's number.
-        other if other.is_empty() || other.contains(|c: char| c.is_ascii_digit()) => file,
+        "txt" | "dat" => stem.into(),
+        packed if PACKED.contains(&packed) => return None,
+        // In `task.in.2c` and `task.in.b`, the extension tells the tests apart.
+        other if other.is_empty() || is_case_letter || other.contains(|c: char| c.is_ascii_digit()) => file.into(),
+        // Where extensions have three letters, `task.ina` follows `task.in9`.
+        other if other.len() == 3 && (other.starts_with("in") || other.starts_with("ou")) => {
+            format!("{stem}.{}.{}", &other[..2], &other[2..])
+        }
         _ => return None,
     };
     let bare = || Classified { style: NamingStyle::Bare, role: FileRole::Input, test: path.into() };
-    by_word(folder, name).or_else(|| extension.is_empty().then(bare))
+    let classified = by_word(folder, &name).map(|own| Classified { role: of_folder.unwrap_or(own.role), ..own });
+    classified.or_else(|| extension.is_empty().then(bare))
+}
+
+/// Whether a file that [`classify`] cannot place still has a test's mark, as `2.in.gz` has.
+pub fn looks_like_a_test(path: &str) -> bool {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    file.split('.').skip(1).any(|word| role_of_part(word).is_some() && word != "sol")
+}
+
+/// Whether a name that [`classify`] takes for an input is more likely something else, unless it has an answer.
+pub fn is_doubtful(path: &str) -> bool {
+    let file = path.rsplit('/').next().unwrap_or(path);
+    match file.rsplit_once('.') {
+        Some((_, extension)) => ["ini", "inc", "inl", "ino", "inf"].contains(&extension),
+        None => {
+            !file.contains(|c: char| c.is_ascii_digit()) && by_word(&path[..path.len() - file.len()], file).is_none()
+        }
+    }
+}
+
+/// The role of the nearest folder that names one. `sol` more often holds solutions.
+pub fn role_of_folder(path: &str) -> Option<FileRole> {
+    path.rsplit('/').skip(1).filter(|folder| *folder != "sol").find_map(role_of_part)
 }
 
 fn by_extension(folder: &str, stem: &str, role: FileRole) -> Classified {

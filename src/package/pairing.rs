@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
-use super::naming::{Classified, FileRole, NamingStyle, classify, role_of, without_role_folders};
+use super::naming::{
+    Classified, FileRole, NamingStyle, classify, is_doubtful, looks_like_a_test, role_of, role_of_folder,
+    without_role_folders,
+};
 use super::{Search, shared};
 use crate::model::{Problem, Test};
 use crate::paths::At;
 use crate::{files, paths, text};
 
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+
+/// Other folders in which tests are looked for, beside those that name a role.
+const USUAL_FOLDERS: [&str; 4] = ["sample", "samples", "secret", "testdata"];
 
 #[derive(Default)]
 pub struct FoundTests {
@@ -21,12 +27,18 @@ pub struct FoundTests {
     /// Whether they are `X.in` beside `X.out`, as the judge itself would write them.
     pub is_own_style: bool,
     pub unpaired: Vec<PathBuf>,
+    /// Answers that differ from the one which their test uses.
+    rivals: Vec<PathBuf>,
+    /// The inputs of tests that lie outside the places searched.
+    elsewhere: Vec<PathBuf>,
 }
 
 impl FoundTests {
     /// Moves the tests into a problem, with a note of the files that are left over.
     pub fn move_into(self, problem: &mut Problem) {
         problem.notes.extend(shared::left_out_note(&self.folder, &self.unpaired, "unpaired file"));
+        problem.notes.extend(shared::left_out_note(&self.folder, &self.rivals, "differing second answer"));
+        problem.notes.extend(shared::left_out_note(&problem.root, &self.elsewhere, "misplaced test"));
         problem.tests = self.tests;
         problem.tests_folder = self.is_own_style.then_some(self.folder);
     }
@@ -34,20 +46,22 @@ impl FoundTests {
 
 /// The tests under `tests/` or `test/`, else those in the folder itself.
 pub fn find(root: &Path, search: Search) -> Result<FoundTests> {
+    let mut found = find_first(root, search)?;
+    let is_all_searched = search == Search::Everywhere && found.folder == root;
+    if !found.tests.is_empty() && !is_all_searched {
+        found.elsewhere = others(root, &found);
+    }
+    Ok(found)
+}
+
+pub fn find_first(root: &Path, search: Search) -> Result<FoundTests> {
     for folder in TEST_FOLDERS.map(|name| root.join(name)).into_iter().filter(|folder| folder.is_dir()) {
         let found = pair(&folder, files::descendants(&folder)?)?;
         if !found.tests.is_empty() {
             return Ok(found);
         }
     }
-    let mut paths = Vec::new();
-    for path in if search == Search::Everywhere { files::descendants(root)? } else { files::children(root)? } {
-        if !path.is_dir() {
-            paths.push(path);
-        } else if role_of(&paths::name(&path)).is_some() || paths::name(&path) == "sample" {
-            paths.extend(files::descendants(&path)?);
-        }
-    }
+    let paths = if search == Search::Everywhere { files::descendants(root)? } else { files_in(root, is_usual)? };
     let found = pair(root, paths)?;
     Ok(if found.tests.is_empty() {
         FoundTests { folder: root.join(TEST_FOLDERS[0]), is_own_style: true, ..found }
@@ -56,22 +70,86 @@ pub fn find(root: &Path, search: Search) -> Result<FoundTests> {
     })
 }
 
-fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
-    let mut inputs: BTreeMap<NamingStyle, Vec<(String, PathBuf)>> = BTreeMap::new();
-    let mut answers: HashMap<String, (usize, PathBuf)> = HashMap::new();
-    for path in paths {
-        let Some(Classified { style, role, test }) = classify(&paths::below(folder, &path)) else { continue };
-        match role {
-            FileRole::Input => inputs.entry(style).or_default().push((test, path)),
-            FileRole::Answer(rank) if answers.get(&test).is_none_or(|(best, _)| rank < *best) => {
-                drop(answers.insert(test, (rank, path)))
-            }
-            FileRole::Answer(_) => {}
+/// The inputs of whole tests in likely places that were not searched.
+fn others(root: &Path, found: &FoundTests) -> Vec<PathBuf> {
+    let is_unsearched = |name: &str| match found.folder == root {
+        true => name == "data",
+        false => root.join(name) != found.folder && (is_usual(name) || name == "data" || TEST_FOLDERS.contains(&name)),
+    };
+    // What cannot be read there is no reason to refuse the problem.
+    let mut paths = files_in(root, is_unsearched).unwrap_or_default();
+    paths.retain(|path| found.folder != root || path.parent() != Some(root));
+    let whole = pair(root, paths).unwrap_or_default().tests.into_iter().filter(|test| test.answer.exists());
+    whole.map(|test| test.input).filter(|input| role_of(&paths::stem(input)) != Some(FileRole::Input)).collect()
+}
+
+fn is_usual(folder: &str) -> bool {
+    role_of(folder).is_some() || USUAL_FOLDERS.contains(&folder)
+}
+
+/// The files of a folder, and all below those of its folders whose names are wanted.
+fn files_in(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for path in files::children(root)? {
+        if !path.is_dir() {
+            paths.push(path);
+        } else if is_wanted(&paths::name(&path)) {
+            paths.extend(files::descendants(&path)?);
         }
     }
-    // The commonest style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
+    Ok(paths)
+}
+
+/// The files of a folder by what their names say.
+#[derive(Default)]
+struct Sorted {
+    inputs: BTreeMap<NamingStyle, Vec<(String, PathBuf)>>,
+    /// By test: the most likely answer, with its rank.
+    answers: HashMap<String, (usize, PathBuf)>,
+    rivals: Vec<PathBuf>,
+    unreadable: Vec<PathBuf>,
+}
+
+impl Sorted {
+    fn new(folder: &Path, paths: Vec<PathBuf>) -> Self {
+        let name = |path: &Path| paths::below(folder, path);
+        let roles = || paths.iter().filter_map(|path| role_of_folder(&name(path)));
+        let trusts_folders = roles().any(|role| role == FileRole::Input) && roles().any(|role| role != FileRole::Input);
+        let mut sorted = Self::default();
+        for path in paths {
+            match classify(&name(&path), trusts_folders) {
+                Some(Classified { style, role: FileRole::Input, test }) => {
+                    sorted.inputs.entry(style).or_default().push((test, path))
+                }
+                Some(Classified { role: FileRole::Answer(rank), test, .. }) => sorted.add_answer(test, (rank, path)),
+                None => sorted.unreadable.extend(looks_like_a_test(&name(&path)).then_some(path)),
+            }
+        }
+        sorted
+    }
+
+    fn add_answer(&mut self, test: String, mut answer: (usize, PathBuf)) {
+        match self.answers.get_mut(&test) {
+            None => drop(self.answers.insert(test, answer)),
+            Some(best) => {
+                if answer.0 < best.0 {
+                    std::mem::swap(best, &mut answer);
+                }
+                let [first, second] = [&best.1, &answer.1].map(|path| files::digest(path).ok());
+                self.rivals.extend((first != second && !test.is_empty()).then_some(answer.1));
+            }
+        }
+    }
+}
+
+fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
+    let Sorted { mut inputs, mut answers, rivals, unreadable } = Sorted::new(folder, paths);
     let is_paired =
         |(name, _): &(String, PathBuf)| answers.contains_key(name) || answers.contains_key(&without_role_folders(name));
+    for of_style in inputs.values_mut() {
+        of_style.retain(|input| is_paired(input) || !is_doubtful(&paths::below(folder, &input.1)));
+    }
+    // The commonest style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
     let paired = |inputs: &[(String, PathBuf)]| inputs.iter().filter(|input| is_paired(input)).count();
     let usable = inputs.iter().rev().filter(|(style, inputs)| **style == NamingStyle::Extension || paired(inputs) > 0);
     let chosen = usable
@@ -83,6 +161,7 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
     let mut found = FoundTests {
         folder: folder.into(),
         is_own_style: chosen == Some(NamingStyle::Extension),
+        rivals,
         ..FoundTests::default()
     };
     found.tests.reserve_exact(own.len());
@@ -105,7 +184,7 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
         .into_iter()
         .filter(|(name, (_, path))| !name.is_empty() && !path.ends_with("a.out"))
         .map(|(_, (_, path))| path);
-    found.unpaired = strays.chain(leftovers).collect();
+    found.unpaired = strays.chain(leftovers).chain(unreadable).collect();
     found.unpaired.sort();
     Ok(found)
 }
@@ -129,6 +208,14 @@ mod tests {
             ("task.dummy.in.1", "task.dummy.out.1", "task.dummy.1"),
             ("task.in3", "task.ou3", "task.3"),
             ("task.g2-1.in", "task.g2-1.sol", "task.g2-1"),
+            ("task.ina", "task.oua", "task.a"),
+            ("task.inc", "task.ouc", "task.c"),
+            ("task.in.a", "task.out.a", "task.a"),
+            ("task.in.b", "task.out.b", "task.b"),
+            ("Test01/SUM.INP", "Test01/SUM.OUT", "Test01/SUM"),
+            ("in/big_output.txt", "out/big_output.txt", "big"),
+            ("in/1.in", "out/1.in", "1"),
+            ("in/1_in.txt", "in/1_out.txt", "1"),
             ("04", "04.a", "04"),
             ("input/input00.txt", "output/output00.txt", "00"),
             ("1_in.txt", "1_out.txt", "1"),
@@ -136,7 +223,9 @@ mod tests {
         ] {
             let found = pair(
                 Path::new("/t"),
-                ["input.cpp", "README.md", answer, input].map(|file| Path::new("/t").join(file)).into(),
+                ["input.cpp", "README.md", "Makefile", "a.ini", answer, input]
+                    .map(|file| Path::new("/t").join(file))
+                    .into(),
             )
             .unwrap();
             let tests: Vec<_> = found

@@ -44,8 +44,9 @@ pub fn page(reports: &[Report]) -> Result<String> {
 fn submission(report: &Report, id: usize) -> Value {
     let subtasks = report.subtasks.iter().map(|subtask| {
         let results = report.results_of(&subtask.tests).map(|(_, result)| result);
-        let score = out_of(subtask.score, subtask.points);
-        json!({ "name": safe(&subtask.name), "verdict": subtask.verdict, "score": subtask.score, "shown_score": score, "usage": usage(results, report) })
+        let score = report.covers(subtask).then_some(subtask.score);
+        let shown = score.map_or("–".into(), |score| out_of(score, subtask.points));
+        json!({ "name": safe(&subtask.name), "verdict": subtask.verdict, "score": score, "shown_score": shown, "usage": usage(results, report) })
     });
     let (mut failures, mut passes) = (0, 0);
     let listed = report.results().filter(|(_, result)| result.verdict != Verdict::Skip).filter_map(|(test, result)| {
@@ -61,7 +62,7 @@ fn submission(report: &Report, id: usize) -> Value {
         "language": report.language,
         "verdict": report.verdict,
         "in_words": report.verdict.in_words(),
-        "score": report.score,
+        "score": (!report.is_partial()).then_some(report.score),
         "shown_score": total(report),
         "summary": safe(&summary(report)),
         "message": report.error.as_deref().map(safe_lines),

@@ -46,6 +46,16 @@ fn imports_a_saved_page_and_does_not_mistake_samples_for_marks() {
 }
 
 #[test]
+fn a_page_may_be_nested_only_as_deep_as_browsers_allow() {
+    let nested = |depth| {
+        Space::new()
+            .with(&[("a.html", &PAGE.replace("<body>", &format!("<body>{}", "<div><!--</div>-->".repeat(depth))))])
+    };
+    nested(400).judge("import a.html").exits(0);
+    nested(40_000).judge("import a.html").refuses("a.html: its elements are nested more than 512 deep");
+}
+
+#[test]
 fn names_from_outside_stay_in_problems() {
     let space = Space::new();
     for (name, folder) in [("../../A. Sum!", "a-sum"), ("/", "problem"), ("합\u{1b}[2J", "합-2j")] {

@@ -75,6 +75,20 @@ fn a_run_of_some_tests_is_never_given_a_mark() {
 }
 
 #[test]
+fn a_subtask_that_was_not_run_whole_shows_no_points() {
+    needs!("gcc");
+    let settings = "[[subtask]]\npoints = 10\n[[subtask]]\npoints = 20\n[[subtask]]\npoints = 70\nrequires = ['1']";
+    let space = Space::new().with(&[("problem.toml", settings), ("a.c", &c(""))]);
+    for test in ["1/a", "1/b", "2/a", "3/a"] {
+        ["in", "out"].iter().for_each(|extension| space.write(format!("tests/{test}.{extension}"), ""));
+    }
+    let ran = space.judge("run a.c -p . --test */a --html a.html").exits(0).shows("20/20");
+    for shown in [ran.stdout, space.read("a.html").replace("&#x2f;", "/")] {
+        assert!(shown.contains("20/20") && !shown.contains("0/10") && !shown.contains("0/70"), "{shown}");
+    }
+}
+
+#[test]
 fn ctrl_c_ends_a_wait_for_input() {
     let space = Space::new();
     space.shell("mkfifo stored.json").exits(0);

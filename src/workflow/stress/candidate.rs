@@ -33,10 +33,6 @@ impl Candidate {
         Bytes(files::size(&self.test.input))
     }
 
-    pub fn digest(&self) -> Result<blake3::Hash> {
-        Ok(blake3::Hasher::new().update_reader(files::open(&self.test.input)?)?.finalize())
-    }
-
     /// Leaves the input in the cache, with its answer beside it, and returns its path.
     pub fn keep(&self, host: &Host) -> Result<PathBuf> {
         let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());

@@ -189,7 +189,7 @@ impl<'a> StressTest<'a> {
             let verdict = self.generate(self.source_of(seed), seed, &candidate.test.input).and_then(|()| {
                 // One input more than there are sources shows that the seed counts.
                 if locked(&digests).len() <= self.sources.len() {
-                    let digest = candidate.digest()?;
+                    let digest = files::digest(&candidate.test.input)?;
                     locked(&digests).insert(digest);
                 }
                 self.judge(&mut candidate)

@@ -12,7 +12,7 @@ fn zipped(entries: &[(&str, &str)]) -> Space {
         match content.strip_prefix("->") {
             Some(target) => zip.add_symlink(*name, target, SimpleFileOptions::default()).unwrap(),
             None => zip
-                .start_file(*name, SimpleFileOptions::default())
+                .start_file(*name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
                 .map(|()| zip.write_all(content.as_bytes()).unwrap())
                 .unwrap(),
         }
@@ -62,5 +62,16 @@ fn an_archive_cannot_escape_or_explode() {
     for (declared, message) in [(4_000_000_000u32, "would unpack to"), (10, "1.in")] {
         space.write("p.zip", [&honest[..size_at], &declared.to_le_bytes(), &honest[size_at + 4..]].concat());
         space.judge("list p.zip").refuses(message);
+    }
+}
+
+#[test]
+fn a_refused_archive_is_named_and_leaves_nothing_in_the_cache() {
+    let names: Vec<String> = (0..=100_000).map(|test| format!("{test}.in")).collect();
+    let many = zipped(&names.iter().map(|name| (name.as_str(), "")).collect::<Vec<_>>());
+    let faulty = zipped(&[("p/problem.yaml", "limits: [")]);
+    for (space, message) in [(many, "p.zip: has 100001 tests"), (faulty, "error: p.zip/p/problem.yaml")] {
+        space.judge("list p.zip").refuses(message);
+        assert_eq!(space.shell("ls ../cache/entries").stdout, "");
     }
 }
