@@ -52,6 +52,15 @@ pub fn read_only_copy(file: &mut File) -> io::Result<File> {
 /// Pipes grow by themselves here.
 pub fn widen_pipe(_: impl AsFd) {}
 
+/// macOS cannot keep a process on one core.
+pub enum SharedCore {}
+
+impl SharedCore {
+    pub fn gather() -> Option<Self> {
+        None
+    }
+}
+
 /// Returns false, since there is no one call for it.
 ///
 /// # Safety

@@ -331,3 +331,28 @@ fn what_is_said_after_passing_the_memory_limit_is_never_heard() {
         assert_eq!(column(&report["tests"], "verdict"), [verdict; 30].join(" "), "{body}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_long_conversation_moves_to_one_core_and_the_next_test_starts_free() {
+    needs!("gcc");
+    let cores = "#include <sched.h>\ncpu_set_t set; int cores(void) { sched_getaffinity(0, sizeof set, &set); return CPU_COUNT(&set); }";
+    let jury = r#"int first, now; scanf("%d", &first);
+        for (int turn = 0; turn < 200000; turn++) {
+            puts("more"); fflush(stdout);
+            if (scanf("%d", &now) != 1) return 1;
+            if (now == 1 && cores() == 1) return fprintf(stderr, "ok from %d", first), 0;
+        }
+        return 1;"#;
+    let solution = r#"char word[9]; do printf("%d\n", cores()), fflush(stdout); while (scanf("%s", word) == 1);
+        return sched_setaffinity(0, sizeof set, &set) == 0;"#;
+    let space = Space::new().with(&[
+        ("problem.toml", "time_limit = 10\n[interactor]\nsource = 'jury.c'"),
+        ("jury.c", &c_with(cores, jury)),
+        ("tests/1.in", ""),
+        ("tests/2.in", ""),
+    ]);
+    let report = space.submit("a.c", &c_with(cores, solution), "-j 1");
+    expect(&report, "AC", "");
+    assert_eq!(report["tests"][0]["message"], report["tests"][1]["message"]);
+}

@@ -29,6 +29,8 @@ pub struct Relay {
     links: Vec<Link>,
     conversation: VecDeque<Message>,
     moved: bool,
+    /// How often something has been passed on.
+    pub messages: u64,
 }
 
 struct Link {
@@ -110,6 +112,7 @@ impl Relay {
             if link.pending.is_empty() && (ready.contains(&index) || has_ended(link.from) || may_have_closed) {
                 link.read(has_ended(link.from));
                 self.moved |= !link.pending.is_empty();
+                self.messages += u64::from(!link.pending.is_empty());
                 record(&mut self.conversation, link);
                 link.write();
             }

@@ -29,6 +29,9 @@ const TICKS_TO_REST: u32 = 2;
 /// However busy the machine or the conversation, a job ends after this many times its limits.
 const GIVE_UP_FACTOR: u32 = 20;
 const MOST_PROCESSES: usize = 128;
+/// After this many messages, the programs of a job share a core.
+const LONG_CONVERSATION: u64 = 200;
+const TICKS_ON_ONE_CORE: u64 = 50;
 
 /// What the keeper process holds from one job to the next.
 pub struct Keeper {
@@ -59,6 +62,8 @@ struct Supervisor<'a> {
     /// Time in which nothing ran, because the jury slept or had no solution left to wait for.
     jury_idle: Duration,
     idle_ticks: u32,
+    ticks: u64,
+    shared_core: Option<os::SharedCore>,
 }
 
 pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io::Result<JobResult> {
@@ -76,6 +81,8 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         idle: Duration::ZERO,
         jury_idle: Duration::ZERO,
         idle_ticks: 0,
+        ticks: 0,
+        shared_core: None,
     };
     for (launch, stdio) in job.launches.iter().zip(stdio) {
         supervisor.processes.push(Process::start(&mut keeper.spawner, launch, stdio)?);
@@ -196,6 +203,7 @@ impl Supervisor<'_> {
             self.processes[index].record(sample);
         }
         self.keep_clocks(busy, jury_sleeps);
+        self.share_a_core();
         let longest = self.processes.iter().map(|process| process.launch.limits.wall).max().unwrap_or_default();
         if self.active - self.talking > self.time_to_give_up(longest) {
             return Err(io::Error::other("the machine is too busy to run the program"));
@@ -212,6 +220,16 @@ impl Supervisor<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Now and then the keeper is free for a tick, so that the system can move it to an idle core. The others follow.
+    fn share_a_core(&mut self) {
+        self.ticks += 1;
+        if self.ticks.is_multiple_of(TICKS_ON_ONE_CORE) {
+            self.shared_core = None;
+        } else if self.shared_core.is_none() && self.relay.messages >= LONG_CONVERSATION {
+            self.shared_core = os::SharedCore::gather();
+        }
     }
 
     /// Only idle time counts towards the wall limit, so waiting for a CPU or for the jury is free.

@@ -1,5 +1,6 @@
 //! Linux: programs are measured through /proc, and confined with Landlock and seccomp.
 
+mod affinity;
 mod broker;
 mod confine;
 mod procfs;
@@ -11,6 +12,7 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::{fs, io};
 
+pub use affinity::SharedCore;
 pub use confine::{Confiner, Guards};
 pub use libc::__errno_location as errno;
 pub use procfs::{orphans, peak_memory, sample};

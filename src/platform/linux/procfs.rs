@@ -82,7 +82,7 @@ fn is_busy(state: &str) -> bool {
     state.starts_with(['R', 'D'])
 }
 
-fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+pub(super) fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
@@ -91,7 +91,7 @@ pub fn orphans() -> Vec<Pid> {
     children(rustix::process::getpid())
 }
 
-fn children(pid: Pid) -> Vec<Pid> {
+pub(super) fn children(pid: Pid) -> Vec<Pid> {
     let lists: String = threads(pid).filter_map(|thread| fs::read_to_string(thread.join("children")).ok()).collect();
     lists.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)).collect()
 }

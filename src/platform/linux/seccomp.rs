@@ -104,7 +104,7 @@ pub fn for_keeper(landlock_covers_truncation: bool, has_broker: bool) -> Filter 
     // Other processes.
     filter.refuse(EPERM, &[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_process_madvise, SYS_kcmp]);
     filter.refuse(EPERM, &[SYS_pidfd_getfd, SYS_move_pages, SYS_migrate_pages, SYS_setpriority, SYS_ioprio_set]);
-    filter.refuse(EPERM, &[SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr]);
+    filter.refuse(EPERM, &[SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr]);
     filter.refuse_if(EPERM, &[SYS_prlimit64], 0, !0, Condition::NoneOf(&[0]));
     // Ways to hold memory or disk where the keeper cannot count it.
     filter.refuse(ENOSYS, &[SYS_memfd_create, SYS_memfd_secret]);
@@ -123,6 +123,7 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
     let mut filter = FilterBuilder(vec![load(0)]);
     // Staying in its process group is what lets one signal end all that a program started.
     filter.refuse(EPERM, &[SYS_setsid, SYS_setpgid]);
+    filter.refuse(EPERM, &[SYS_sched_setaffinity]);
     if !launch.may_fork {
         filter.refuse(EPERM, old::FORK);
         filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_THREAD, Condition::OneOf(&[0]));
