@@ -85,10 +85,14 @@ pub fn load(
             };
             let matching: Vec<_> = rules.iter().filter(|(glob, ..)| covers(glob, &name)).collect();
             unmatched.retain(|stated| matching.iter().all(|(.., pattern)| pattern != stated));
-            if meta.is_legacy() || (matching.is_empty() && name.starts_with("partially_accepted/")) {
-                declaration.apply_legacy(meta, &paths::name(&category))?;
-            } else {
+            if !meta.is_legacy() {
                 matching.iter().try_for_each(|(_, rule, _)| declaration.apply(rule, None)).at(&path)?;
+            }
+            // The new format has no such folder, but packages keep it with its old meaning.
+            if meta.is_legacy()
+                || (name.starts_with("partially_accepted/") && declaration.solution.expectations.is_empty())
+            {
+                declaration.apply_legacy(meta, &paths::name(&category))?;
             }
             declaration.apply_comments(&paths::name(&category));
             let Declaration { solution, timed: mut tests, doubts, .. } = declaration;

@@ -104,3 +104,14 @@ fn old_packages_keep_their_scores_under_grading() {
     let space = kattis("type: scoring\ngrading: {accept_score: 7, on_reject: grade}", &["secret/1!", "secret/2"]);
     assert_eq!(scores(&space), "7 = 7/14");
 }
+
+#[test]
+fn partially_accepted_keeps_its_old_meaning_unless_a_rule_gives_it_another() {
+    needs!("gcc");
+    let space = kattis(&format!("{NEW}type: scoring"), &["secret/1"]).with(&[
+        ("p/submissions/partially_accepted/a.c", &echo()),
+        ("p/submissions/submissions.yaml", "'*': {authors: A}"),
+    ]);
+    space.judge("verify p").exits(1).shows("got 100");
+    space.with(&[("p/submissions/submissions.yaml", "partially_accepted: {score: 100}")]).judge("verify p").exits(0);
+}
