@@ -115,9 +115,7 @@ fn testlib(reply: &JuryReply<'_>) -> Result<Decision> {
 fn testlib_verdict_start(&JuryReply { code, stderr, .. }: &JuryReply<'_>) -> Option<usize> {
     let fits = |rest: &str, starts_line: bool| match (partial_percent(rest), code) {
         // Built for some systems, testlib adds 50 to the code.
-        (Some(percent), _) => {
-            starts_line || percent.parse().is_ok_and(|n: u8| [n, n.wrapping_add(50)].map(i32::from).contains(&code))
-        }
+        (Some(percent), _) => percent.parse().is_ok_and(|n: u8| [n, n.wrapping_add(50)].map(i32::from).contains(&code)),
         (None, 0) => starts_line && rest.split_whitespace().next() == Some("ok"),
         (None, 1 | 2 | 4) => rest.starts_with("wrong answer") || rest.starts_with("wrong output format"),
         (None, 3) => rest.starts_with("FAIL"),

@@ -122,11 +122,15 @@ fn a_testlib_validator_and_checker_are_told_the_group() {
     let space = Space::new().with(&[("tests/small/1.in", "10"), ("tests/small/1.out", ""), ("testlib.h", "")]).with(&[
         ("included.c", &c_with("#include \"testlib.h\"", &body)),
         ("bare.c", &c(&body)),
+        ("commented.c", &c_with("// no testlib.h here", "return argc == 2;")),
+        ("reading.c", &c_with("#include \"testlib.h\"", "return argc == 2 && *argv[1] == 's';")),
         ("check.c", &c(&format!("return !({in_group});"))),
     ]);
     for (settings, code) in [
         ("validator = 'included.c'", 1),
         ("validator = 'bare.c'", 0),
+        ("validator = 'commented.c'", 1),
+        ("validator = 'reading.c'", 1),
         ("[validator]\nsource = 'bare.c'\nprotocol = 'testlib'", 1),
         ("[validator]\nsource = 'included.c'\nprotocol = 'plain'", 0),
         ("[validator]\nsource = 'bare.c'\nprotocl = 'testlib'", 2),

@@ -264,15 +264,16 @@ impl NativeLoader<'_> {
         let ValidatorTable { source, protocol } = &key.get_ref().0;
         let program = self.program(&Spanned::new(key.span(), source.clone()))?;
         let mentions = |pattern: &str| shared::mentions(program.path(), pattern);
-        let takes_group = protocol
-            .map_or_else(|| mentions(r"testlib\.h|registerValidation"), |own| own == ValidatorProtocol::Testlib);
         // A validator may use testlib for reading, and still look for the name as a plain one does.
-        let takes_name = !takes_group || (protocol.is_none() && mentions(r"argv\[1\]"));
+        let is_testlib = || {
+            mentions(r"#\s*include.*testlib\.h|registerValidation\s*\(")
+                && (mentions(r"validator\.group|--group") || !mentions(r"argv\[1\]"))
+        };
+        let takes_group = protocol.map_or_else(is_testlib, |own| own == ValidatorProtocol::Testlib);
 
         let mut cases = vec![Validation::new(0..problem.tests.len(), Vec::new(), None)];
         for (index, Group { name, .. }) in problem.scoring.subtasks().filter(|_| !self.file.subtask.is_empty()) {
-            let mut arguments = Vec::from_iter(takes_name.then(|| name.clone()));
-            arguments.extend(takes_group.then(|| ["--group".into(), name.clone()]).into_iter().flatten());
+            let arguments = takes_group.then(|| "--group".into()).into_iter().chain([name.clone()]).collect();
             let case = Validation::new(problem.scoring.tests_of(index), arguments, Some(name.clone()));
             cases.push(Validation { probed_group: Some(index), ..case });
         }

@@ -10,25 +10,25 @@ use crate::model::{Aggregation, Group, Member, Problem, Scale, Scoring};
 use crate::package::shared;
 use crate::text;
 
+/// A call of testlib's for points, or the start of the verdict that it would print.
+const GIVES_POINTS: &str = r#"\bquitpi?\s*\(|\b_points\b|["']points [0-9%{"']"#;
+
 /// Also sets each test's scale. `tests` has the element of each.
 pub fn scoring(problem: &mut Problem, testset: Node<'_, '_>, tests: &[Node<'_, '_>]) -> Result<Scoring> {
     let worths = tests.iter().map(|&test| Ok(points_of(test)?.unwrap_or(0.0))).collect::<Result<Vec<f64>>>()?;
     let mut groups = groups(testset, tests, &worths)?;
     let is_percent =
         testset.parent().and_then(|judging| judging.attribute("treat-points-from-checker-as-percent")) == Some("true");
-    let gives_points = || {
-        problem
-            .task
-            .juries()
-            .iter()
-            .any(|jury| shared::mentions(jury.program.path(), r#"\bquitp|\b_points\b|["']points[ "']"#))
-    };
+    let gives_points = || problem.task.juries().iter().any(|jury| shared::mentions(jury.program.path(), GIVES_POINTS));
 
     let is_scored = groups.iter().any(|group| group.points > 0.0);
     if !is_scored && (is_percent || !gives_points()) {
         let scale = if is_percent { Scale::OutOf(100.0) } else { Scale::PassFail };
         problem.tests.iter_mut().for_each(|test| test.options_mut().scale = scale);
         return Ok(Scoring::whole(tests.len()));
+    }
+    if !is_scored {
+        problem.notes.push("no test has points, so the checker's count as they are, with no maximum".into());
     }
     for group in &mut groups {
         for member in &group.members {

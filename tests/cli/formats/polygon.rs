@@ -64,6 +64,7 @@ fn testlibs_verdict_is_what_it_prints_last() {
         ("debug partially correct (40) some\n", 90, "PC", 40),
         ("points 90 at most\nsum = 3points 25 some\n", 7, "PC", 25),
         ("wrong answer found 'partially correct (1)'\n", 1, "WA", 0),
+        ("wrong answer got:\npartially correct (100)\n", 1, "WA", 0),
         ("partially correct (9) so far\nok fine\n", 0, "AC", 100),
     ] {
         let report = checked("", "<test points='100'/>", said, code).judge("run echo.c -p p --json").json();
@@ -85,6 +86,7 @@ fn polygon_says_what_a_checkers_points_are_out_of() {
         checked("", "<test points='0'/><test points='5'/>", "points 0", 7).judge("run echo.c -p p --json").json();
     assert_eq!(column(&report["tests"], "verdict"), "AC WA");
     assert_eq!(scores(&checked("", "<test points='0.0'/>", "ok", 0)), "100 = 100/100");
+    assert_eq!(scores(&checked("", "<test/>", "points are distinct", 0)), "100 = 100/100");
 }
 
 #[test]
