@@ -8,7 +8,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::paths::At;
 use crate::platform::fs::remove_tree;
@@ -28,8 +28,8 @@ impl Transaction {
     /// Waits until no other judge is changing the folder.
     pub fn begin(folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder).at(folder)?;
-        let (lock, real) = (lock(folder)?, folder.canonicalize().at(folder)?);
-        settle(folder, &|place| Ok(place.canonicalize()?.strip_prefix(&real).map(drop)?))?;
+        let lock = lock(folder)?;
+        settle(folder, &|place| check_below(folder, place))?;
         Ok(Self { folder: folder.into(), _lock: lock })
     }
 
@@ -73,6 +73,13 @@ pub fn recover(folder: &Path, check: impl Fn(&Path) -> Result<()>) -> Result<()>
     }
     let _lock = lock(folder)?;
     settle(folder, &check)
+}
+
+/// Demands that no link takes a place out of a folder.
+pub fn check_below(folder: &Path, place: &Path) -> Result<()> {
+    let is_below = place.canonicalize().at(place)?.starts_with(folder.canonicalize().at(folder)?);
+    ensure!(is_below, "{}: leads out of that folder", paths::shown(place));
+    Ok(())
 }
 
 fn lock(folder: &Path) -> Result<File> {

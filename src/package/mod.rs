@@ -2,6 +2,7 @@
 
 mod archive;
 mod cms;
+mod formats;
 mod ioi;
 mod kattis;
 mod library_checker;
@@ -27,27 +28,12 @@ use crate::model::{BuildContext, Communication, InputPart, ONLY_SAMPLES, Problem
 use crate::paths::At;
 use crate::{caps, config, files, paths, text, transaction};
 
-/// Fills in a problem that has its name, its root and the default limits.
-type Loader = fn(&LoadContext<'_>, &mut Problem) -> Result<()>;
-
 /// What a loader may use beside the package's files.
 pub struct LoadContext<'a> {
     pub config: &'a Config,
     /// Runs one of the package's programs, confined, and returns what it prints.
     pub output_of: &'a dyn Fn(&Problem, &Program) -> Result<String>,
 }
-
-/// Each format's name, the files that mark it (any one is enough), and its loader. The first that fits wins.
-/// A marker may be followed by a colon and a pattern that its content must match.
-const FORMATS: [(&str, &[&str], Loader); 7] = [
-    ("judge", &[native::FILE], native::load),
-    ("Kattis", &["problem.yaml"], kattis::load),
-    ("Polygon", &["problem.xml"], polygon::load),
-    ("CMS", &["task.yaml", "task.yaml.orig", "task.toml", "gen/GEN"], cms::load),
-    ("Library Checker", &["info.toml"], library_checker::load),
-    ("IOI sources", &[r#"subtasks.json:"subtasks"\s*:\s*\{"#], ioi::sources::load),
-    ("IOI", &["subtasks/*.json", "problem.json:task_type"], ioi::export::load),
-];
 
 /// How hard to look for tests in a folder that is no package.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,7 +45,7 @@ pub enum Search {
 }
 
 pub fn is_package(folder: &Path) -> bool {
-    formats_of(folder).next().is_some()
+    formats::of(folder).next().is_some()
 }
 
 /// The packages in a folder that is not itself a problem, such as a contest's.
@@ -154,15 +140,14 @@ fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search
         root,
         ..Problem::default()
     };
-    recover_tests(config, &problem.root)?;
-    match Vec::from_iter(formats_of(&problem.root)).split_first() {
-        Some((&(format, marker, load), others)) => {
-            problem.format = format;
-            // Both layouts of IOI's have a problem.json.
-            for (_, other, _) in others.iter().filter(|(other, ..)| !format.starts_with(other)) {
-                problem.notes.push(format!("{other} is not read, as there is a {marker}"));
-            }
-            load(context, &mut problem)?;
+    recover_tests(&problem.root)?;
+    match Vec::from_iter(formats::of(&problem.root)).split_first() {
+        Some(((format, marker), others)) => {
+            problem.format = format.name;
+            problem
+                .notes
+                .extend(others.iter().map(|(_, other)| format!("{other} is not read, as there is a {marker}")));
+            (format.load)(context, &mut problem)?;
         }
         None => loose::load(&mut problem, search)?,
     }
@@ -177,29 +162,9 @@ fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search
 }
 
 /// Finishes or undoes a `regen` that was stopped, so that no new input lies beside an old answer.
-fn recover_tests(config: &Config, root: &Path) -> Result<()> {
-    let bounds = [root.parent().filter(|parent| parent.ends_with("problems")).unwrap_or(root).to_owned()];
+fn recover_tests(root: &Path) -> Result<()> {
     let mut folders = pairing::TEST_FOLDERS.iter().map(|name| root.join(name)).chain([root.into()]);
-    folders.try_for_each(|folder| transaction::recover(&folder, |place| config.check_within(&bounds, place)))
-}
-
-/// The formats whose marks a folder has, each with the file that marks it.
-fn formats_of(folder: &Path) -> impl Iterator<Item = (&'static str, &'static str, Loader)> {
-    let exists = move |marker: &&str| match marker.split_once("/*.") {
-        Some((within, extension)) => files::children(&folder.join(within))
-            .is_ok_and(|paths| paths.iter().any(|path| paths::extension(path) == extension)),
-        None => match marker.split_once(':') {
-            Some((name, pattern)) => folder.join(name).is_file() && shared::mentions(&folder.join(name), pattern),
-            None => folder.join(marker).symlink_metadata().is_ok(),
-        },
-    };
-    // Hydro exports a problem.yaml too, beside its testdata/.
-    let is_hydro =
-        move |name: &str| name == "Kattis" && folder.join("testdata").is_dir() && !folder.join("data").exists();
-    FORMATS.into_iter().filter_map(move |(name, markers, load)| {
-        let marker = markers.iter().copied().find(exists).filter(|_| !is_hydro(name))?;
-        Some((name, marker.split(':').next()?, load))
-    })
+    folders.try_for_each(|folder| transaction::recover(&folder, |place| transaction::check_below(&folder, place)))
 }
 
 /// What must hold of every problem, whatever its format.

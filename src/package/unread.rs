@@ -8,9 +8,11 @@ use super::shared;
 use crate::{files, paths};
 
 /// Each judge whose settings are not read, the ending of its file's name, and a pattern for the content.
-const SETTINGS: [(&str, &str, &str); 9] = [
+const SETTINGS: [(&str, &str, &str); 11] = [
     ("Hydro", "config.yaml", ""),
     ("Sinol, Hydro or Luogu", "config.yml", ""),
+    ("Hydro", "problem.yaml", ""),
+    ("TPS", "subtasks.json", ""),
     ("UOJ", "problem.conf", ""),
     ("DMOJ", "init.yml", ""),
     ("SYZOJ", "data.yml", ""),

@@ -163,16 +163,21 @@ fn answer_all(
 /// Writes every problem's changes down first, so that a full disk stops this before any is made.
 fn commit(host: &Host, drafts: &[Draft]) -> Result<()> {
     // Each folder is locked once, and in the same order by every judge.
-    let mut by_folder = BTreeMap::new();
+    let mut by_folder: BTreeMap<PathBuf, Vec<&Draft>> = BTreeMap::new();
     for draft in drafts.iter().filter(|draft| !draft.new_files.is_empty()) {
-        by_folder.insert(draft.tests_folder.canonicalize().unwrap_or(draft.tests_folder.clone()), draft);
+        by_folder
+            .entry(draft.tests_folder.canonicalize().unwrap_or(draft.tests_folder.clone()))
+            .or_default()
+            .push(draft);
     }
     let mut transactions = Vec::new();
-    for Draft { regeneration, tests_folder, new_files, .. } in by_folder.into_values() {
-        let transaction = Transaction::begin(tests_folder)?;
-        for (change, made) in regeneration.changes.iter().zip(new_files) {
-            host.cancellation.check()?;
-            transaction.write(change.path.strip_prefix(tests_folder)?, files::open(made)?)?;
+    for sharing in by_folder.into_values() {
+        let transaction = Transaction::begin(&sharing[0].tests_folder)?;
+        for Draft { regeneration, tests_folder, new_files, .. } in sharing {
+            for (change, made) in regeneration.changes.iter().zip(new_files) {
+                host.cancellation.check()?;
+                transaction.write(change.path.strip_prefix(tests_folder)?, files::open(made)?)?;
+            }
         }
         transactions.push(transaction);
     }

@@ -148,3 +148,29 @@ fn a_tolerance_that_is_absurd_or_unused_is_named() {
     space.write("problem.toml", "tolerance = 1e-6\n[checker]\nsource = 'check.c'");
     space.judge("list .").shows("`tolerance` is ignored");
 }
+
+#[test]
+fn problems_that_share_their_tests_folder_each_get_their_files() {
+    needs!("gcc");
+    let space = Space::new().with(&[("judge.toml", "follow_links = ['all']"), ("all/.keep", "")]);
+    for name in ["a", "b"] {
+        let settings = format!("reference = 'g.c'\n[[generator]]\nsource = 'g.c'\ntests = {{ {name} = '1' }}");
+        space.write(format!("problems/{name}/problem.toml"), settings);
+        space.write(format!("problems/{name}/g.c"), c("puts(\"1\");"));
+        space.link(&format!("problems/{name}/tests"), "../../all");
+    }
+    space.judge("regen").exits(0);
+    assert_eq!(["a.in", "a.out", "b.in", "b.out"].map(|name| space.read(&format!("all/{name}"))), ["1\n"; 4]);
+}
+
+#[test]
+fn a_change_that_came_with_a_package_stays_in_that_package() {
+    let space = Space::new().with(&[
+        ("judge.toml", ""),
+        ("problems/mine/tests/1.out", "mine"),
+        ("problems/theirs/.judge-change/ready/x/1.out", "theirs"),
+    ]);
+    space.link("problems/theirs/x", "../mine/tests");
+    space.judge("list problems/theirs").refuses("leads out of that folder");
+    assert_eq!(space.read("problems/mine/tests/1.out"), "mine");
+}
