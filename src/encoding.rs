@@ -14,6 +14,9 @@ use crate::{caps, files, paths, text};
 /// What to tell the user of a source in another encoding.
 pub const NOT_UTF8: &str =
     "not UTF-8; save the source as UTF-8, or set legacy_encoding in judge.toml, such as \"cp949\"";
+/// Stands for bytes of a source that are not UTF-8. A compiler ignores it in a comment, and most refuse it in a string.
+/// The others let the program print it, with or without the backslash.
+pub const MASK: &str = r"\U<not-UTF-8>";
 
 pub fn is_utf16(start: &[u8]) -> bool {
     start.starts_with(b"\xFF\xFE") || start.starts_with(b"\xFE\xFF")

@@ -131,8 +131,8 @@ fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     });
     let built = checked.map_err(|error| host.with_cause(mark, error))?;
     let Err(messages) = built else { return Ok(built) };
-    Ok(Err(match sources.files.iter().find(|(_, source)| source_text::has_foreign_bytes(&source.content)) {
-        Some((name, _)) => format!("{}: {}\n{messages}", paths::name(name), encoding::NOT_UTF8),
+    Ok(Err(match sources.undecoded_file() {
+        Some(name) => format!("{name}: {}\n{messages}", encoding::NOT_UTF8),
         None => messages,
     }))
 }

@@ -4,11 +4,9 @@ use anyhow::Result;
 use memchr::memmem;
 
 use crate::config::{Config, Language};
+use crate::encoding::MASK;
 use crate::model::BuildContext;
 use crate::{encoding, files};
-
-/// Stands for bytes that are not UTF-8. A compiler ignores it in a comment, and refuses it in a string.
-const MASK: &[u8] = br"\U<not UTF-8>";
 
 /// UTF-8 with LF, as far as the encoding is known. No encoding is ever guessed.
 pub fn cleaned(config: &Config, language: &Language, saved: &[u8]) -> Result<Vec<u8>> {
@@ -26,7 +24,7 @@ pub fn cleaned(config: &Config, language: &Language, saved: &[u8]) -> Result<Vec
 
 /// Whether the author's file had bytes that could not be decoded.
 pub fn has_foreign_bytes(content: &[u8]) -> bool {
-    str::from_utf8(content).is_err() || memmem::find(content, MASK).is_some()
+    str::from_utf8(content).is_err() || memmem::find(content, MASK.as_bytes()).is_some()
 }
 
 /// Fills in a package's constants.
@@ -39,8 +37,8 @@ fn masked(content: &[u8]) -> Vec<u8> {
     let mut result = Vec::new();
     for chunk in content.utf8_chunks() {
         result.extend(chunk.valid().as_bytes());
-        if !chunk.invalid().is_empty() && !result.ends_with(MASK) {
-            result.extend(MASK);
+        if !chunk.invalid().is_empty() && !result.ends_with(MASK.as_bytes()) {
+            result.extend(MASK.as_bytes());
         }
     }
     result

@@ -85,6 +85,7 @@ impl Sources {
             .flags
             .iter()
             .filter(|flag| flag.language == language.name && (is_own || flag.is_for_submissions));
+        let usual = usual.filter(|flag| language.compile.0.iter().any(|word| word == flag.overrides));
         let flags = usual.map(|flag| flag.flag.into()).chain(program.flags.clone()).collect();
         let mut sources = Self { files, entry: name(&entry), flags, language };
         sources.rename_for_compiler();
@@ -142,6 +143,14 @@ impl Sources {
             .filter(|(name, _)| starts_from_one && !is_named && **name != self.entry)
             .map(|(name, _)| paths::name(name))
             .collect()
+    }
+
+    /// The name of a file with bytes that are not UTF-8, if there is one.
+    pub fn undecoded_file(&self) -> Option<String> {
+        self.files
+            .iter()
+            .find(|(_, source)| source_text::has_foreign_bytes(&source.content))
+            .map(|(name, _)| paths::name(name))
     }
 
     pub fn units(&self) -> impl Iterator<Item = (&PathBuf, &Source)> {

@@ -195,6 +195,7 @@ fn quoted(token: &[u8], from: usize) -> String {
 fn code_points(expected: &[u8], got: &[u8]) -> String {
     let Ok(expected) = str::from_utf8(expected) else { return String::new() };
     let got = match str::from_utf8(got) {
+        Ok(got) if got.contains(&encoding::MASK[1..]) => return format!(" ({})", encoding::NOT_UTF8),
         Ok(got) => got,
         // A long token may have been cut within a character.
         Err(error) if error.error_len().is_none() || expected.is_ascii() => return String::new(),

@@ -56,6 +56,8 @@ pub struct BuildContext {
 pub struct CompilerFlag {
     pub language: &'static str,
     pub flag: &'static str,
+    /// The built-in flag that it overrides. A user who has taken that out has made a choice of their own.
+    pub overrides: &'static str,
     /// Otherwise only the package's own programs get it.
     pub is_for_submissions: bool,
 }

@@ -15,7 +15,7 @@ use crate::model::{
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{config, paths, text};
+use crate::{paths, text};
 
 #[derive(Deserialize)]
 struct InfoToml {
@@ -62,7 +62,7 @@ pub fn load(_: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     problem.build_context.virtual_files.push((root.join("params.h"), info.params.iter().map(define).collect()));
 
     problem.title.clone_from(&info.title);
-    problem.limits = config::overridden(problem.limits, info.timelimit, Some(Limit(Bytes::from_mib(1024))), None);
+    shared::set_limits(problem, info.timelimit, Some(Limit(Bytes::from_mib(1024))));
     let checker = Jury::new(program(info.checker.as_deref().unwrap_or("checker.cpp")), Dialect::Plain);
     problem.task.kind = TaskKind::on_standard_streams(OutputCheck::Checkers(vec![checker]));
     problem.task.jury_limits.time = shared::JURY_TIME;

@@ -26,7 +26,7 @@ use crate::cache::{Cache, CacheEntry};
 use crate::config::Config;
 use crate::model::{BuildContext, Communication, InputPart, ONLY_SAMPLES, Problem, Program, TaskKind};
 use crate::paths::At;
-use crate::{caps, config, files, paths, text, transaction};
+use crate::{caps, config, paths, text, transaction};
 
 /// What a loader may use beside the package's files.
 pub struct LoadContext<'a> {

@@ -11,8 +11,8 @@ use serde::de::DeserializeOwned;
 use crate::config::Config;
 use crate::model::{Dialect, Generator, Grader, Jury, Problem, Program};
 use crate::paths::At;
-use crate::units::{Limit, Time};
-use crate::{caps, encoding, files, paths, text};
+use crate::units::{Bytes, Limit, Time};
+use crate::{caps, config, encoding, files, paths, text};
 
 /// What other systems allow their jury programs.
 pub const JURY_TIME: Duration = Duration::from_secs(60);
@@ -20,6 +20,15 @@ pub const JURY_TIME: Duration = Duration::from_secs(60);
 /// The error for a feature that the judge lacks. Ignoring one would mean scoring wrongly.
 pub fn unsupported(path: &Path, feature: &str) -> Error {
     anyhow!("{}: {feature} is not supported", paths::shown(path))
+}
+
+/// Takes a package's limits. The default for one that it lacks is only a guess, and gets a note.
+pub fn set_limits(problem: &mut Problem, time: Option<Limit<Time>>, memory: Option<Limit<Bytes>>) {
+    problem.limits = config::overridden(problem.limits, time, memory, None);
+    let lacking = [time.is_none().then_some("time"), memory.is_none().then_some("memory")];
+    problem
+        .notes
+        .extend(lacking.iter().flatten().map(|kind| format!("it states no {kind} limit, so the default applies")));
 }
 
 pub fn check_counts(tests: usize, subtasks: usize) -> Result<()> {

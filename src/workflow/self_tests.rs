@@ -1,6 +1,6 @@
 //! Checks a problem's validators and checker against the inputs and outputs that it declares valid or invalid.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::validate::Validators;
 use crate::host::Host;
@@ -12,9 +12,10 @@ use crate::text;
 pub fn false_claims(host: &Host, prepared: &PreparedProblem, validators: &Validators<'_>) -> Result<Vec<String>> {
     let problem = &*prepared.problem;
     let complaints = host.map(problem.task.jury_limits.memory, &problem.self_tests, |own| {
-        let name = &own.test.name;
-        let complaint = complaint(host, prepared, validators, own).with_context(|| name.clone())?;
-        Ok(complaint.map(|complaint| format!("{name}: {complaint}")))
+        // One broken case should not hide what the others show.
+        let complaint = complaint(host, prepared, validators, own).unwrap_or_else(|error| Some(format!("{error:#}")));
+        host.cancellation.check()?;
+        Ok(complaint.map(|complaint| format!("{}: {complaint}", own.test.name)))
     })?;
     Ok(complaints.into_iter().flatten().collect())
 }

@@ -79,6 +79,7 @@ fn a_comment_in_another_encoding_compiles_and_a_string_names_the_setting() {
     space.write("1.out", "합\n");
     expect(&saved("a.py", "print('합')"), "CE", "legacy_encoding");
     expect(&saved("a.c", &c("puts(\"합\");")), "WA", "legacy_encoding");
+    expect(&saved("a.py", "print(r'합')"), "WA", "legacy_encoding");
     expect(&saved("a.py", "# coding: cp949\nprint('합')"), "AC", "");
     space.write("judge.toml", "legacy_encoding = 'cp949'");
     expect(&saved("a.py", "print('합')"), "AC", "");

@@ -20,7 +20,7 @@ use crate::model::{
 };
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{config, files, paths, text};
+use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -85,7 +85,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     }
     problem.title = meta.title.clone().unwrap_or_default();
     problem.notes.extend(shared::unknown_keys(path, meta.rest.keys(), KEYS));
-    problem.limits = config::overridden(problem.limits, meta.time_limit, meta.memory_limit, None);
+    shared::set_limits(problem, meta.time_limit, meta.memory_limit);
     problem.reference = find_source(config, &root, &["sol/solution", "sol/soluzione"])?.map(Program::jury);
     task(config, problem, &meta, *path == candidates[0])?;
 

@@ -8,10 +8,10 @@ use super::{TaskParts, program, set_task, verdicts};
 use crate::config::Config;
 use crate::model::{Aggregation, Expectation, Group, Problem, Scoring, Solution};
 use crate::package::shared::{find_source, read_json};
-use crate::package::{LoadContext, Search, pairing};
+use crate::package::{LoadContext, Search, pairing, shared};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{config, files, paths, text};
+use crate::{files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -39,7 +39,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     set_task(config, problem, parts, &path)?;
     problem.title = meta.name;
     let memory = meta.memory_limit.map(|bytes| Limit(Bytes(bytes.min(1 << 40))));
-    problem.limits = config::overridden(problem.limits, meta.time_limit, memory, None);
+    shared::set_limits(problem, meta.time_limit, memory);
     pairing::find(&problem.root, Search::UsualPlaces)?.move_into(problem);
     problem.tests_folder = None;
     problem.scoring = scoring(problem)?;

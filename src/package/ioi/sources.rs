@@ -17,7 +17,7 @@ use crate::package::shared::{find_source, read_json};
 use crate::package::{LoadContext, shared};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
-use crate::{config, encoding, files, paths, text};
+use crate::{encoding, files, paths, text};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -64,7 +64,7 @@ pub fn load(context: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let parts = task_parts(config, problem, &meta)?;
     set_task(config, problem, parts, &path)?;
     problem.title = meta.title;
-    problem.limits = config::overridden(problem.limits, meta.time_limit, meta.memory_limit, None);
+    shared::set_limits(problem, meta.time_limit, meta.memory_limit);
     problem.task.cleans_text = true;
 
     let data = gen_data(context, problem)?;

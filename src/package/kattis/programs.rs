@@ -13,12 +13,18 @@ use crate::paths;
 /// Where problemtools compiles otherwise than the judge does.
 pub fn compiler_flags(root: &Path) -> Vec<CompilerFlag> {
     // Compilers knew C++23 by this name first, and still do.
-    let mut flags = vec![CompilerFlag { language: "cpp", flag: "-std=gnu++2b", is_for_submissions: true }];
+    let mut flags = vec![CompilerFlag {
+        language: "cpp",
+        flag: "-std=gnu++2b",
+        overrides: "-std=gnu++20",
+        is_for_submissions: true,
+    }];
     // DOMjudge defines the macro too. Contestants' templates count on it, so their programs keep it.
     if !root.join("domjudge-problem.ini").exists() {
         flags.extend(["c", "cpp"].map(|language| CompilerFlag {
             language,
             flag: "-UONLINE_JUDGE",
+            overrides: "-DONLINE_JUDGE",
             is_for_submissions: false,
         }));
     }

@@ -84,7 +84,7 @@ fn cases_gen_uses_its_first_programs_and_counts_subtasks_from_zero() {
 fn cms_settings_and_inputs_that_do_not_count_are_named() {
     let space = task("score_type: GroupMin\ntime_limt: 3\ntitle: no", &["0", "2"]);
     let ran = space.judge("list p").shows("`score_type` is ignored").shows("did you mean `time_limit`");
-    ran.shows("1 unlisted input left out: input/input2.txt").shows("p no");
+    ran.shows("1 unlisted input left out: input/input2.txt").shows("p no").shows("states no time limit");
     task("n_input: 2", &["0"]).with(&[("p/gen/GEN", "a")]).judge("list p").shows("`n_input` is 2, but");
     task("output_only_testcases: '0'", &[]).judge("list p").refuses("output-only");
 }

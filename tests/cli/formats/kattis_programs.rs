@@ -79,7 +79,10 @@ fn cpp_is_compiled_as_problemtools_compiles_it() {
     let space = kattis("", &["secret/1"]).with(&[("p/submissions/accepted/a.cpp", source)]);
     space.judge("verify p").exits(0);
     expect(&space.submit("mine.cpp", &source.replace("ifdef", "ifndef"), "-p p"), "AC", "");
-    space.with(&[("p/domjudge-problem.ini", "")]).judge("verify p").exits(1);
+    let space = space.with(&[("p/domjudge-problem.ini", "")]);
+    space.judge("verify p").exits(1);
+    let space = space.with(&[("judge.toml", "[languages.cpp]\ncompile = 'g++ -std=c++17 {flags} {sources} -o {exe}'")]);
+    expect(&space.submit("old.cpp", "int main() { int concept = 0; return concept; }", "-p p"), "WA", "");
 }
 
 #[test]

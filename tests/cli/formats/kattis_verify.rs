@@ -39,6 +39,7 @@ fn declared_inputs_and_outputs_test_the_validators() {
     sound().judge("verify p").exits(0).shows("1 input valid");
     for (file, content, complaint) in [
         ("p/data/invalid_inputs/deep/c.in", "s", "invalid_inputs/deep/c: no validator rejects this input"),
+        ("p/data/valid_output/lone.in", "s", "valid_output/lone: no expected output"),
         ("p/data/invalid_output/a.out", "1", "invalid_output/a: the output is accepted"),
         ("p/data/invalid_output/a.in", "x", "invalid_output/a: the input is invalid"),
         ("p/data/valid_output/a.out", "2", "valid_output/a: the output is rejected"),
