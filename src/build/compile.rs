@@ -16,7 +16,8 @@ use crate::platform::{Role, StopReason};
 use crate::units::{Bytes, Time};
 use crate::{files, paths, platform, text};
 
-const MOST_WRITTEN: Bytes = Bytes::from_mib(1024);
+/// An initialised array is written twice: to the object file, and to the program.
+const MOST_WRITTEN: Bytes = Bytes::from_mib(2048);
 
 pub enum Compiled {
     /// The build folder, and the files outside it that the compiler says it read.

@@ -133,7 +133,13 @@ impl<'a> Gatherer<'a> {
         let (folder, mut names) = (paths::folder_of(&source.origin), Vec::new());
         for import in &self.language.imports {
             for groups in import.pattern.regex()?.captures_iter(&source.content) {
-                for template in &import.paths {
+                let list = text::from_bytes(groups.get(1).map_or(&[], |list| list.as_bytes()));
+                let items = || list.split(',').filter_map(|item| item.trim().split([' ', '\t', '.']).next());
+                let templates = import.paths.iter().flat_map(|template| match template.contains("{each}") {
+                    true => items().map(|item| template.replace("{each}", item)).collect(),
+                    false => vec![template.clone()],
+                });
+                for template in templates {
                     let mut name = Vec::new();
                     groups.expand(template.replace("{stem}", &paths::stem(&source.origin)).as_bytes(), &mut name);
                     match text::from_bytes(&name) {

@@ -88,7 +88,7 @@ impl Sources {
         let usual = usual.filter(|flag| language.compile.0.iter().any(|word| word == flag.overrides));
         let flags = usual.map(|flag| flag.flag.into()).chain(program.flags.clone()).collect();
         let mut sources = Self { files, entry: name(&entry), flags, language };
-        sources.rename_for_compiler();
+        sources.rename_for_compiler()?;
         Ok(sources)
     }
 
@@ -158,7 +158,7 @@ impl Sources {
     }
 
     /// Gives each file the extension that its compiler expects, and for javac the name of its public class.
-    fn rename_for_compiler(&mut self) {
+    fn rename_for_compiler(&mut self) -> Result<()> {
         let language = self.language.clone();
         let extensions = [&language.extensions[..], &language.borrowed_extensions].concat();
         for (old, source) in self.units().map(|(name, source)| (name.clone(), source.clone())).collect::<Vec<_>>() {
@@ -171,10 +171,17 @@ impl Sources {
             if let Some(usual) = extensions.first().filter(|_| !extensions.contains(&paths::extension(&new))) {
                 new.set_extension(usual);
             }
+            // Among several files, one with such a name is meant to be passed over.
+            if let Some(ignored) = language.ignored_names.as_ref().filter(|_| self.files.len() == 1)
+                && ignored.find(paths::name(&new).as_bytes())?.is_some()
+            {
+                new.set_file_name(Path::new("main").with_extension(paths::extension(&new)));
+            }
             if !self.files.contains_key(&new) {
                 self.rename(&old, new);
             }
         }
+        Ok(())
     }
 
     fn rename(&mut self, old: &Path, new: PathBuf) {

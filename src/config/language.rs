@@ -25,6 +25,8 @@ pub struct Language {
     pub borrowed_extensions: Vec<String>,
     /// Extensions of files that are only ever imported.
     pub headers: Vec<String>,
+    /// The toolchain passes over a source whose name matches, so such a source is given another.
+    pub ignored_names: Option<Pattern>,
     /// A script of the `like` language is taken for this one if its `#!` line matches.
     pub shebang: Option<Pattern>,
     pub compile: Words,
@@ -107,7 +109,11 @@ impl Language {
 
     pub fn check_patterns(&self) -> Result<()> {
         let patterns = self.imports.iter().map(|import| &import.pattern).chain(&self.crash);
-        patterns.chain(&self.shebang).chain(&self.encoding_line).try_for_each(|pattern| pattern.regex().map(drop))
+        patterns
+            .chain(&self.shebang)
+            .chain(&self.encoding_line)
+            .chain(&self.ignored_names)
+            .try_for_each(|pattern| pattern.regex().map(drop))
     }
 
     /// The cause of a crash, if the runtime left one on standard error.

@@ -20,8 +20,10 @@ pub fn load(problem: &mut Problem, search: Search) -> Result<()> {
     // Settings lie at the top, or with the tests.
     let mut folders = vec![problem.root.as_path()];
     folders.extend(problem.tests.last().and_then(|test| test.input.parent()).filter(|folder| *folder != problem.root));
-    let testdata = problem.root.join("testdata");
-    folders.extend((!folders.contains(&&*testdata)).then_some(&*testdata));
+    let usual = ["testdata", "prog"].map(|name| problem.root.join(name));
+    for folder in &usual {
+        folders.extend((!folders.contains(&folder.as_path())).then_some(folder.as_path()));
+    }
     let notes = unread::notes(&problem.root, &folders)?;
     problem.notes.extend(notes);
     problem.scoring = match infer_groups(&problem.tests) {
@@ -46,7 +48,7 @@ fn is_sample(name: &str) -> bool {
     let is_word = |word: &str| ["sample", "dummy", "example"].contains(&word.trim_end_matches('s'));
     // The Baltic Olympiad's are `task.s1` or `task.s-1`.
     let is_lettered =
-        name.rsplit_once(".s").is_some_and(|(_, rest)| rest.starts_with(|c: char| c.is_ascii_digit() || c == '-'));
+        name.rsplit_once(".s").is_some_and(|(_, rest)| rest.trim_start_matches('-').parse::<u32>().is_ok());
     is_lettered || name.split(|c: char| !c.is_alphabetic()).any(is_word)
 }
 

@@ -157,6 +157,13 @@ fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search
     if !problem.tests.is_empty() && problem.tests.iter().all(|test| test.is_sample) {
         problem.notes.push(ONLY_SAMPLES.into());
     }
+    // A problem.toml may describe subtasks before it has tests for them, as an imported one does.
+    if !problem.tests.is_empty() && problem.tests_folder.is_none() {
+        let empty = problem.scoring.subtasks().filter(|(_, group)| group.members.is_empty());
+        problem
+            .notes
+            .extend(empty.map(|(_, group)| format!("subtask {} has no tests, so nobody can score in it", group.name)));
+    }
     check(config, &problem)?;
     Ok(problem)
 }

@@ -2,7 +2,8 @@
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 /// In order of preference, should a test have several.
-const ANSWER_WORDS: [&str; 10] = ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou"];
+const ANSWER_WORDS: [&str; 12] =
+    ["out", "ans", "sol", "a", "ok", "output", "outputs", "answer", "expected", "ou", "res", "diff"];
 /// What may stand around the word that marks a file's role.
 const SEPARATORS: [char; 3] = ['.', '_', '-'];
 
@@ -16,7 +17,7 @@ pub enum NamingStyle {
     Extension,
     /// `in/1.txt`, `input1.txt`, `task.in.1`, `task.ina`, `I.1`
     Word,
-    /// `01`, beside `01.a`
+    /// `01` beside `01.a`, or `1.txt` beside `1.ans`
     Bare,
 }
 
@@ -56,9 +57,9 @@ pub fn classify(path: &str, trusts_folders: bool) -> Option<Classified> {
         }
         _ => return None,
     };
-    let bare = || Classified { style: NamingStyle::Bare, role: FileRole::Input, test: path.into() };
+    let bare = || Classified { style: NamingStyle::Bare, role: FileRole::Input, test: format!("{folder}{stem}") };
     let classified = by_word(folder, &name).map(|own| Classified { role: of_folder.unwrap_or(own.role), ..own });
-    classified.or_else(|| extension.is_empty().then(bare))
+    classified.or_else(|| (name == stem).then(bare))
 }
 
 /// Whether a file that [`classify`] cannot place still has a test's mark, as `2.in.gz` has.
@@ -70,10 +71,14 @@ pub fn looks_like_a_test(path: &str) -> bool {
 /// Whether a name that [`classify`] takes for an input is more likely something else, unless it has an answer.
 pub fn is_doubtful(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or(path);
-    match file.rsplit_once('.') {
-        Some((_, extension)) => ["ini", "inc", "inl", "ino", "inf"].contains(&extension),
-        None => {
-            !file.contains(|c: char| c.is_ascii_digit()) && by_word(&path[..path.len() - file.len()], file).is_none()
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    match extension {
+        "ini" | "inc" | "inl" | "ino" | "inf" => true,
+        // Build tools have their templates and lists under this extension.
+        "in" => ["requirements", "MANIFEST", "Makefile", "configure"].contains(&stem) || stem.ends_with(".h"),
+        _ => {
+            classify(path, false).is_some_and(|own| own.style == NamingStyle::Bare)
+                && !stem.contains(|c: char| c.is_ascii_digit())
         }
     }
 }
@@ -132,9 +137,9 @@ pub fn role_of(word: &str) -> Option<FileRole> {
     }
 }
 
-/// Like [`role_of`], for a part of a path. There `a` and `ok` are too common to mean a role.
+/// Like [`role_of`], for a part of a path. There some words are too common to mean a role.
 fn role_of_part(word: &str) -> Option<FileRole> {
-    role_of(word).filter(|_| !["a", "ok"].contains(&&*word.to_lowercase()))
+    role_of(word).filter(|_| !["a", "ok", "res", "diff"].contains(&&*word.to_lowercase()))
 }
 
 /// `small/in/1` becomes `small/1`.

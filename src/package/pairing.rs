@@ -1,15 +1,16 @@
 //! Pairs inputs with their answers, however an archive names them.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
+use walkdir::{DirEntry, WalkDir};
 
 use super::naming::{
     Classified, FileRole, NamingStyle, classify, is_doubtful, looks_like_a_test, role_of, role_of_folder,
     without_role_folders,
 };
-use super::{Search, shared};
+use super::{Search, is_package, shared};
 use crate::model::{Problem, Test};
 use crate::paths::At;
 use crate::{files, paths, text};
@@ -18,6 +19,9 @@ pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
 
 /// Other folders in which tests are looked for, beside those that name a role.
 const USUAL_FOLDERS: [&str; 4] = ["sample", "samples", "secret", "testdata"];
+
+/// A folder that was only guessed may be the home folder, so the look for misplaced tests ends here.
+const MOST_GLANCED_AT: usize = 2_000;
 
 #[derive(Default)]
 pub struct FoundTests {
@@ -61,7 +65,7 @@ pub fn find_first(root: &Path, search: Search) -> Result<FoundTests> {
             return Ok(found);
         }
     }
-    let paths = if search == Search::Everywhere { files::descendants(root)? } else { files_in(root, is_usual)? };
+    let paths = if search == Search::Everywhere { files::descendants(root)? } else { usual_files(root)? };
     let found = pair(root, paths)?;
     Ok(if found.tests.is_empty() {
         FoundTests { folder: root.join(TEST_FOLDERS[0]), is_own_style: true, ..found }
@@ -70,16 +74,20 @@ pub fn find_first(root: &Path, search: Search) -> Result<FoundTests> {
     })
 }
 
-/// The inputs of whole tests in likely places that were not searched.
+/// The inputs of whole tests in the places that were not searched. What cannot be read there is passed over.
 fn others(root: &Path, found: &FoundTests) -> Vec<PathBuf> {
-    let is_unsearched = |name: &str| match found.folder == root {
-        true => name == "data",
-        false => root.join(name) != found.folder && (is_usual(name) || name == "data" || TEST_FOLDERS.contains(&name)),
+    let is_unsearched = |path: &PathBuf| match (found.folder == root, path.is_dir()) {
+        (true, is_folder) => is_folder && !is_usual(&paths::name(path)),
+        (false, _) => *path != found.folder,
     };
-    // What cannot be read there is no reason to refuse the problem.
-    let mut paths = files_in(root, is_unsearched).unwrap_or_default();
-    paths.retain(|path| found.folder != root || path.parent() != Some(root));
-    let whole = pair(root, paths).unwrap_or_default().tests.into_iter().filter(|test| test.answer.exists());
+    let is_another_problem =
+        |entry: &DirEntry| entry.file_type().is_dir() && (entry.file_name() == "problems" || is_package(entry.path()));
+    let is_wanted = |entry: &DirEntry| !paths::is_junk(entry.file_name()) && !is_another_problem(entry);
+    let places = files::children(root).unwrap_or_default().into_iter().filter(is_unsearched);
+    let entries = places.flat_map(|place| WalkDir::new(place).sort_by_file_name().into_iter().filter_entry(is_wanted));
+    let paths =
+        entries.take(MOST_GLANCED_AT).flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
+    let whole = pair(root, paths.collect()).unwrap_or_default().tests.into_iter().filter(|test| test.answer.exists());
     whole.map(|test| test.input).filter(|input| role_of(&paths::stem(input)) != Some(FileRole::Input)).collect()
 }
 
@@ -87,13 +95,13 @@ fn is_usual(folder: &str) -> bool {
     role_of(folder).is_some() || USUAL_FOLDERS.contains(&folder)
 }
 
-/// The files of a folder, and all below those of its folders whose names are wanted.
-fn files_in(root: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+/// The files of a folder, and all below the usual folders in it.
+fn usual_files(root: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for path in files::children(root)? {
         if !path.is_dir() {
             paths.push(path);
-        } else if is_wanted(&paths::name(&path)) {
+        } else if is_usual(&paths::name(&path)) {
             paths.extend(files::descendants(&path)?);
         }
     }
@@ -125,7 +133,22 @@ impl Sorted {
                 None => sorted.unreadable.extend(looks_like_a_test(&name(&path)).then_some(path)),
             }
         }
+        sorted.match_case();
         sorted
+    }
+
+    /// Archives made on Windows may have `SUM.OUT` for `sum.inp`.
+    fn match_case(&mut self) {
+        let names: HashSet<&String> = self.inputs.values().flatten().map(|(name, _)| name).collect();
+        let lone = self.answers.keys().filter(|name| !names.contains(name));
+        let lone: HashMap<String, String> = lone.map(|name| (name.to_lowercase(), name.clone())).collect();
+        for name in names.into_iter().filter(|_| !lone.is_empty()) {
+            if !self.answers.contains_key(name)
+                && let Some(answer) = lone.get(&name.to_lowercase()).and_then(|own| self.answers.remove(own))
+            {
+                self.answers.insert(name.clone(), answer);
+            }
+        }
     }
 
     fn add_answer(&mut self, test: String, mut answer: (usize, PathBuf)) {
@@ -146,9 +169,10 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
     let Sorted { mut inputs, mut answers, rivals, unreadable } = Sorted::new(folder, paths);
     let is_paired =
         |(name, _): &(String, PathBuf)| answers.contains_key(name) || answers.contains_key(&without_role_folders(name));
-    for of_style in inputs.values_mut() {
+    inputs.retain(|_, of_style| {
         of_style.retain(|input| is_paired(input) || !is_doubtful(&paths::below(folder, &input.1)));
-    }
+        !of_style.is_empty()
+    });
     // The commonest style makes the tests; an `input.txt` beside `1.in` is somebody's scratch file.
     let paired = |inputs: &[(String, PathBuf)]| inputs.iter().filter(|input| is_paired(input)).count();
     let usable = inputs.iter().rev().filter(|(style, inputs)| **style == NamingStyle::Extension || paired(inputs) > 0);
@@ -182,11 +206,17 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
         .map(|(_, path)| path);
     let leftovers = answers
         .into_iter()
-        .filter(|(name, (_, path))| !name.is_empty() && !path.ends_with("a.out"))
+        .filter(|(name, (_, path))| !name.is_empty() && !is_compiled(path))
         .map(|(_, (_, path))| path);
     found.unpaired = strays.chain(leftovers).chain(unreadable).collect();
     found.unpaired.sort();
     Ok(found)
+}
+
+/// Compilers call their programs `.out` too.
+fn is_compiled(path: &Path) -> bool {
+    let start = files::open(path).ok().and_then(|file| files::head(file, 4).ok());
+    path.ends_with("a.out") || start.is_some_and(|start| start == b"\x7FELF")
 }
 
 #[cfg(test)]
@@ -216,6 +246,9 @@ mod tests {
             ("in/big_output.txt", "out/big_output.txt", "big"),
             ("in/1.in", "out/1.in", "1"),
             ("in/1_in.txt", "in/1_out.txt", "1"),
+            ("001.dat", "001.ans", "001"),
+            ("1.in", "1.res", "1"),
+            ("sum.inp", "SUM.OUT", "sum"),
             ("04", "04.a", "04"),
             ("input/input00.txt", "output/output00.txt", "00"),
             ("1_in.txt", "1_out.txt", "1"),
@@ -223,7 +256,7 @@ mod tests {
         ] {
             let found = pair(
                 Path::new("/t"),
-                ["input.cpp", "README.md", "Makefile", "a.ini", answer, input]
+                ["input.cpp", "README.md", "Makefile", "a.ini", "notes.txt", "requirements.in", answer, input]
                     .map(|file| Path::new("/t").join(file))
                     .into(),
             )

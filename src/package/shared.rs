@@ -1,5 +1,6 @@
 //! What several loaders need.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -42,6 +43,15 @@ pub fn left_out_note(folder: &Path, left_out: &[PathBuf], kind: &str) -> Option<
     let names: Vec<String> = left_out.iter().take(5).map(|path| paths::below(folder, path)).collect();
     let more = if left_out.len() > names.len() { ", …" } else { "" };
     (!names.is_empty()).then(|| format!("{} left out: {}{more}", text::count(left_out.len(), kind), names.join(", ")))
+}
+
+/// Notes the inputs in one of a package's folders that are not among its tests.
+pub fn note_unlisted(problem: &mut Problem, folder: &str, is_input: impl Fn(&Path) -> bool) -> Result<()> {
+    let used: HashSet<&PathBuf> = problem.tests.iter().map(|test| &test.input).collect();
+    let mut others = files::children(&problem.root.join(folder))?;
+    others.retain(|path| is_input(path) && !used.contains(path));
+    problem.notes.extend(left_out_note(&problem.root, &others, "unlisted input"));
+    Ok(())
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -41,7 +41,9 @@ pub fn notes(root: &Path, folders: &[&Path]) -> Result<Vec<String>> {
                     until a problem.toml states them",
                     paths::below(root, &path)
                 ));
-            } else if let Some((_, table)) = PROGRAMS.iter().find(|(stems, _)| stems.split(' ').any(|own| own == stem))
+            } else if let Some((_, table)) = PROGRAMS
+                .iter()
+                .find(|(stems, _)| stems.split(' ').any(|own| own == stem || (own == "chk" && stem.ends_with(own))))
             {
                 notes.push(format!(
                     "{} is not used; [{table}] in a problem.toml would name it",

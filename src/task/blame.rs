@@ -40,7 +40,11 @@ pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> 
     });
 
     let (verdict, message) = if stopped(StopReason::Memory) {
-        (Verdict::Mle, format!("used more than {} of memory", limits.memory))
+        let Language { name, runtime_memory, .. } = language;
+        let hint = (*runtime_memory >= limits.memory).then(|| format!("; {name} itself needs about {runtime_memory}"));
+        (Verdict::Mle, format!("used more than {} of memory{}", limits.memory, hint.unwrap_or_default()))
+    } else if let Some(line) = crashed.and_then(|index| out_of_memory(&processes[index], language)) {
+        (Verdict::Mle, format!("ran out of memory: {line}"))
     } else if stopped(StopReason::Output) {
         (Verdict::Ole, format!("wrote more than {} of output", limits.output))
     } else if stopped(StopReason::Disk) {
@@ -52,8 +56,8 @@ pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> 
     } else if is_late {
         (Verdict::Tle, format!("used more than {} of CPU time", Time(limits.time)))
     } else if let Some(index) = crashed {
-        let (verdict, cause) = crash(&processes[index], language)?;
-        (verdict, if processes.len() > 1 { format!("process {index}: {cause}") } else { cause })
+        let cause = crash(&processes[index], language)?;
+        (Verdict::Re, if processes.len() > 1 { format!("process {index}: {cause}") } else { cause })
     } else if stopped(StopReason::Wall) && is_interactive {
         (Verdict::Tle, "wall time ran out while both sides were waiting: flush your output after each line".into())
     } else if stopped(StopReason::Wall) {
@@ -64,16 +68,20 @@ pub fn solution_fault(processes: &[Outcome], conditions: &RunConditions<'_>) -> 
     Ok(Some(TestResult::new(verdict, message)))
 }
 
-fn crash(process: &Outcome, language: &Language) -> Result<(Verdict, String)> {
+/// The line in which a runtime says that it ran out of memory.
+fn out_of_memory(process: &Outcome, language: &Language) -> Option<String> {
     let stderr = text::from_bytes(&process.stderr);
-    if let Some(line) = stderr.lines().find(|line| language.out_of_memory.iter().any(|sign| line.contains(sign))) {
-        return Ok((Verdict::Mle, format!("ran out of memory: {}", text::first_line(line))));
-    }
+    // A traceback quotes the program's own lines, indented.
+    let mut said = stderr.lines().filter(|line| !line.starts_with("    "));
+    said.find(|line| language.out_of_memory.iter().any(|sign| line.contains(sign))).map(text::first_line)
+}
+
+fn crash(process: &Outcome, language: &Language) -> Result<String> {
     let is_of_a_thread = process.stop.is_some() || process.exited_with(0);
     let what = if is_of_a_thread { "a thread crashed".into() } else { process.status.to_string() };
     Ok(match language.crash_in(&process.stderr)? {
-        Some(cause) => (Verdict::Re, format!("{what}: {}", text::first_line(&cause))),
-        None => (Verdict::Re, what),
+        Some(cause) => format!("{what}: {}", text::first_line(&cause)),
+        None => what,
     })
 }
 
@@ -193,6 +201,7 @@ mod tests {
             (vec![stopped(StopReason::Wall)], Some((Tle, "sleeping"))),
             (vec![took(2000, stopped(StopReason::Memory))], Some((Mle, "1024 MB"))),
             (vec![exited(1, "MemoryError")], Some((Mle, "ran out of memory"))),
+            (vec![took(1100, exited(1, "MemoryError"))], Some((Mle, "ran out of memory"))),
             (vec![stopped(StopReason::Output)], Some((Ole, "256 MB"))),
             (vec![stopped(StopReason::Disk)], Some((Ole, "files"))),
             (vec![flooding.clone()], None),

@@ -57,10 +57,14 @@ fn subtasks(report: &Report) -> Table {
         subtask.tests.iter().for_each(|&test| is_listed[test] = true);
         let is_whole = report.covers(subtask);
         let score = if is_whole && subtask.points > 0.0 { out_of(subtask.score, subtask.points) } else { "–".into() };
-        let needs = (!subtask.blocked_by.is_empty() && !report.is_partial())
-            .then(|| format!("needs {}", subtask.blocked_by.join(", ")));
+        let run = report.results_of(&subtask.tests).count();
+        let remark = if run < subtask.tests.len() {
+            Some(format!("only {run} of its {} tests run", subtask.tests.len()))
+        } else {
+            (!subtask.blocked_by.is_empty()).then(|| format!("needs {}", subtask.blocked_by.join(", ")))
+        };
         if !is_collapsed(subtask.verdict) {
-            table.row(row(report, &subtask.name, score, is_whole.then_some(subtask.verdict), &subtask.tests, needs));
+            table.row(row(report, &subtask.name, score, is_whole.then_some(subtask.verdict), &subtask.tests, remark));
         }
     }
     let collapsed: Vec<_> = chosen.iter().filter(|subtask| is_collapsed(subtask.verdict)).collect();
@@ -87,7 +91,7 @@ fn row(
     score: String,
     verdict: Option<Verdict>,
     tests: &[usize],
-    needs: Option<String>,
+    remark: Option<String>,
 ) -> Vec<Cell> {
     let results: Vec<&TestResult> = report.results_of(tests).map(|(_, result)| result).collect();
     let verdicts = || results.iter().map(|result| result.verdict);
@@ -101,7 +105,7 @@ fn row(
     ];
     cells.extend(figures(Usage::worst(results.iter().filter_map(|result| result.usage))));
     let is_near = results.iter().any(|result| result.is_near_limit);
-    let remarks = needs
+    let remarks = remark
         .into_iter()
         .chain(is_near.then(|| "near the time limit".into()))
         .chain(jury_remark(results.iter().copied()));

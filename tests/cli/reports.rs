@@ -82,7 +82,7 @@ fn a_subtask_that_was_not_run_whole_shows_no_points() {
     for test in ["1/a", "1/b", "2/a", "3/a"] {
         ["in", "out"].iter().for_each(|extension| space.write(format!("tests/{test}.{extension}"), ""));
     }
-    let ran = space.judge("run a.c -p . --test */a --html a.html").exits(0).shows("20/20");
+    let ran = space.judge("run a.c -p . --test */a --html a.html").exits(0).shows("only 1 of its 2 tests run");
     for shown in [ran.stdout, space.read("a.html").replace("&#x2f;", "/")] {
         assert!(shown.contains("20/20") && !shown.contains("0/10") && !shown.contains("0/70"), "{shown}");
     }

@@ -111,3 +111,24 @@ print(os.path.getsize('x') if (os.stat('e/y').st_mode & 0o777, os.stat('e/z').st
     let unnamed = r#"FILE *f = tmpfile(); fputs("3", f); rewind(f); putchar(fgetc(f));"#;
     expect(&space.submit("a.c", &c(unnamed), SLOW), "AC", "");
 }
+
+#[test]
+fn python_finds_its_modules_however_they_are_imported() {
+    needs!("python3");
+    let space = Space::sum().with(&[("lib.py", "print(sum(map(int, input().split())))")]);
+    for source in ["import math as m, os.path, re, sys, lib as l", "import sys; import lib", "if 1: from lib import *"]
+    {
+        expect(&space.submit("a.py", source, SLOW), "AC", "");
+    }
+    expect(&space.submit("a.py", "1 / 0  # not a MemoryError", SLOW), "RE", "ZeroDivisionError");
+}
+
+#[test]
+fn a_go_file_may_have_any_name_but_must_be_a_program() {
+    needs!("go");
+    let source = "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }";
+    for name in ["_1000.go", "sum_test.go"] {
+        expect(&Space::sum().submit(name, source, SLOW), "AC", "");
+    }
+    expect(&Space::sum().submit("a.go", &source.replace("package main", "package sum"), SLOW), "CE", "main");
+}

@@ -160,7 +160,7 @@ fn problems_that_share_their_tests_folder_each_get_their_files() {
         space.link(&format!("problems/{name}/tests"), "../../all");
     }
     space.judge("regen").exits(0);
-    assert_eq!(["a.in", "a.out", "b.in", "b.out"].map(|name| space.read(&format!("all/{name}"))), ["1\n"; 4]);
+    assert_eq!(["a.in", "a.out", "b.in", "b.out"].map(|name| space.read(format!("all/{name}"))), ["1\n"; 4]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 mod gen_file;
 mod scoring;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -41,10 +41,17 @@ struct TaskYaml {
     score_type_parameters: Option<Value>,
     output_only: bool,
     num_processes: Option<usize>,
-    user_io: Option<String>,
+    user_io: Option<UserIo>,
     score_precision: Option<u32>,
     #[serde(flatten)]
     rest: BTreeMap<String, Value>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum UserIo {
+    FifoIo,
+    StdIo,
 }
 
 /// The keys that CMS or task-maker reads. Those that [`TaskYaml`] lacks change no verdict.
@@ -119,7 +126,7 @@ fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: b
     let task = &mut problem.task;
     apply_rules(task);
     if let Some(manager) = manager {
-        let fifos = meta.user_io.as_ref().map_or(problem.needs_grader || uses_streams, |io| io == "fifo_io");
+        let fifos = meta.user_io.map_or(problem.needs_grader || uses_streams, |io| io == UserIo::FifoIo);
         task.kind = TaskKind::Communication(Communication {
             manager: shared::jury(manager, Dialect::Cms),
             checker: None,
@@ -132,6 +139,14 @@ fn task(config: &Config, problem: &mut Problem, meta: &TaskYaml, uses_streams: b
         stated.clone().or((!uses_streams).then(|| usual.into())).filter(|name| !name.is_empty())
     };
     let checker = find_source(config, &root, &["check/checker", "cor/correttore"])?;
+    if checker.is_none() {
+        let unused = [files::children(&root.join("check"))?, files::children(&root.join("cor"))?].concat();
+        let programs = unused.iter().filter(|path| config.language_of(path).is_some());
+        let note = |path: &PathBuf| {
+            format!("{} is not used: CMS reads check/checker or cor/correttore", paths::below(&root, path))
+        };
+        problem.notes.extend(programs.map(note));
+    }
     task.kind = TaskKind::Batch(Batch {
         input_file: file(&meta.infile, "input.txt"),
         output_file: file(&meta.outfile, "output.txt"),
@@ -178,11 +193,7 @@ fn tests(config: &Config, problem: &mut Problem, meta: &TaskYaml, gen_file: &Gen
     if let Some(stated) = meta.n_input.filter(|&stated| stated != count) {
         problem.notes.push(format!("`n_input` is {stated}, but the file in gen/ lists {}", text::count(count, "test")));
     }
-    let used: HashSet<PathBuf> = (0..count).map(stored).collect();
-    let mut others = files::children(&root.join("input"))?;
-    others.retain(|path| !used.contains(path));
-    problem.notes.extend(shared::left_out_note(&root, &others, "unlisted input"));
-    Ok(())
+    shared::note_unlisted(problem, "input", |_| true)
 }
 
 /// A validator is given the input's path and the number of its subtask, unless `cases.gen` gives it other arguments.

@@ -65,6 +65,7 @@ fn task_parts(config: &Config, problem: &Problem, meta: &ExportJson) -> Result<T
         kind: meta.task_type.clone(),
         name: meta.code.clone().unwrap_or(problem.name.clone()),
         grader_files: if is_alone { Vec::new() } else { files::children(&root.join("graders"))? },
+        grader_name: None,
         manager: find_source(config, root, &["graders/manager"])?,
         checker: find_source(config, root, &["checker/checker"])?.filter(|_| parameters[2] != "diff"),
         named_files: [word("inputfile", "/1/0"), word("outputfile", "/1/1")].map(|name| name.map(String::from)),

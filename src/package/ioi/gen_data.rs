@@ -34,7 +34,9 @@ impl GenData {
     }
 
     fn read_line(&mut self, line: &str) -> Result<()> {
-        let words = shlex::split(line).context("a quote is not closed")?;
+        // Within a line, `#` starts no comment.
+        let words = shlex::split(&line.replace('#', "\0")).context("a quote is not closed")?;
+        let words: Vec<String> = words.iter().map(|word| word.replace('\0', "#")).collect();
         match (words.first().map(String::as_str), words.get(1), &mut self.open) {
             (None, ..) => {}
             (Some(kind @ ("@subtask" | "@testset")), Some(name), _) => {

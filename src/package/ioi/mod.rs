@@ -6,7 +6,7 @@ pub mod sources;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::{cms, shared};
 use crate::config::Config;
@@ -22,6 +22,8 @@ struct TaskParts {
     /// What a submission is called in languages whose grader imports it.
     name: String,
     grader_files: Vec<PathBuf>,
+    /// The stem of the file that a solution is built with, if the task states one.
+    grader_name: Option<String>,
     manager: Option<PathBuf>,
     checker: Option<PathBuf>,
     named_files: [Option<String>; 2],
@@ -42,8 +44,13 @@ fn set_task(config: &Config, problem: &mut Problem, parts: TaskParts, settings: 
         }
     };
     let has_stub = manager.is_some() && parts.grader_files.iter().any(|path| paths::stem(path) == "stub");
-    let stem = if has_stub { "stub" } else { "grader" };
+    let stem = parts.grader_name.as_deref().unwrap_or(if has_stub { "stub" } else { "grader" });
     shared::add_cms_graders(config, problem, &parts.grader_files, stem, &parts.name);
+    ensure!(
+        problem.needs_grader || parts.grader_name.is_none(),
+        "{}: there is no grader called `{stem}`",
+        paths::shown(settings)
+    );
     cms::apply_rules(&mut problem.task);
 
     let jury = |path: PathBuf| Jury::new(program(path), Dialect::Cms);

@@ -30,6 +30,7 @@ struct ProblemJson {
     memory_limit: Option<Limit<Bytes>>,
     num_processes: Option<usize>,
     has_grader: Option<bool>,
+    grader_name: Option<String>,
     has_checker: Option<bool>,
 }
 
@@ -69,6 +70,7 @@ pub fn load(context: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
 
     let data = gen_data(context, problem)?;
     let places = tests(config, problem, &data)?;
+    shared::note_unlisted(problem, "tests", |path| paths::extension(path) == "in")?;
     let path = root.join("subtasks.json");
     let stated: SubtasksJson = read_json(&path)?;
     problem.scoring = scoring(problem, &stated, &data, &places).at(&path)?;
@@ -90,6 +92,11 @@ fn task_parts(config: &Config, problem: &Problem, meta: &ProblemJson) -> Result<
         kind: meta.kind.clone(),
         name: meta.name.clone().unwrap_or(problem.name.clone()),
         grader_files: folders.map(|folder| files::children(&folder)).collect::<Result<Vec<_>>>()?.concat(),
+        grader_name: match meta.has_grader {
+            Some(false) => None,
+            Some(true) if !is_communication => meta.grader_name.clone().or(Some("grader".into())),
+            _ => meta.grader_name.clone(),
+        },
         manager: find_source(config, root, &["grader/manager"])?,
         checker: checker.filter(|_| meta.has_checker.unwrap_or(!is_communication)),
         processes: meta.num_processes,

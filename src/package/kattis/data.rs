@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::settings::{Settings, default_validator};
 use super::{ProblemYaml, entries, keys, placed_files};
 use crate::model::{Claim, Member, Problem, Test};
-use crate::package::shared;
+use crate::package::{naming, shared};
 use crate::paths::At;
 use crate::{caps, files, paths};
 
@@ -56,7 +56,9 @@ struct DataReader<'a> {
     has_testdata_yaml: bool,
     folders: usize,
     notes: Vec<String>,
-    /// Answers that have no input.
+    /// Settings files of a kind that this version of the format does not have.
+    unread: Vec<PathBuf>,
+    /// Files with the name of a test, but no `.in`.
     orphans: Vec<PathBuf>,
     /// Inputs under `data/` that are in none of the format's folders.
     misplaced: Vec<PathBuf>,
@@ -73,10 +75,12 @@ impl DataTree {
             has_testdata_yaml: false,
             folders: 0,
             notes: Vec::new(),
+            unread: Vec::new(),
             orphans: Vec::new(),
             misplaced: Vec::new(),
         };
         let root = reader.folder(&problem.root.join("data"), &meta.legacy_grading(), &mut Vec::new())?;
+        reader.notes.extend(shared::left_out_note(&problem.root, &reader.unread, "unread settings file"));
         reader.notes.extend(shared::left_out_note(&problem.root, &reader.misplaced, "misplaced input"));
         reader.notes.extend(shared::left_out_note(&problem.root, &reader.orphans, "unpaired file"));
         if problem.root.join("generators").is_dir() && !reader.cases.iter().any(|case| case.name.starts_with("secret/"))
@@ -150,9 +154,9 @@ impl DataReader<'_> {
         let is_draft = self.meta.problem_format_version.0.starts_with("2023");
         let is_old = self.meta.is_legacy() || (is_draft && path.join("testdata.yaml").exists());
         self.has_testdata_yaml |= is_old;
-        let [used, other] =
-            if is_old { ["testdata.yaml", "test_group.yaml"] } else { ["test_group.yaml", "testdata.yaml"] }
-                .map(|name| path.join(name));
+        let [used_name, other_name] =
+            if is_old { ["testdata.yaml", "test_group.yaml"] } else { ["test_group.yaml", "testdata.yaml"] };
+        let [used, other] = [used_name, other_name].map(|name| path.join(name));
         if other.exists() {
             self.notes.push(format!("{} is ignored: it is not of this problem_format_version", paths::shown(&other)));
         }
@@ -162,8 +166,10 @@ impl DataReader<'_> {
             own.keys.keys(),
             if is_old { keys::LEGACY_GROUP } else { keys::GROUP },
         ));
-        if !is_old && above.len() > 2 && keys::SCORING.iter().any(|key| own.has(key)) {
-            self.notes.push(format!("{}: its scoring is ignored, as groups do not nest", paths::shown(&own.path)));
+        if !is_old && keys::SCORING.iter().any(|key| own.has(key)) && (above.len() > 2 || !self.meta.says("scoring")) {
+            let why =
+                if self.meta.says("scoring") { "groups do not nest" } else { "the problem's `type` is not `scoring`" };
+            self.notes.push(format!("{}: its scoring is ignored, as {why}", paths::shown(&own.path)));
         }
         let (inherited, is_root) = (own.over(base), above.is_empty());
         let mut children = Vec::new();
@@ -176,7 +182,10 @@ impl DataReader<'_> {
                 "files" => {}
                 _ if entry.is_dir() => children.push(DataNode::Folder(self.folder(&entry, &inherited, above)?)),
                 "in" => children.extend(self.case(&entry, &inherited)?.map(DataNode::Case)),
-                "ans" if entry.with_extension("in").symlink_metadata().is_err() => self.orphans.push(entry),
+                "statement" | "download" => {}
+                "yaml" if !self.meta.is_legacy() || [used_name, other_name].contains(&&*paths::name(&entry)) => {}
+                "yaml" | "yml" => self.unread.push(entry),
+                _ if is_orphan(&entry) => self.orphans.push(entry),
                 _ => {}
             }
         }
@@ -194,6 +203,7 @@ impl DataReader<'_> {
             return Ok(());
         }
         let all = if path.is_dir() { files::descendants(path)? } else { vec![path.into()] };
+        self.unread.extend((paths::extension(path) == "yml").then(|| path.into()));
         self.misplaced.extend(all.into_iter().filter(|path| paths::extension(path) == "in"));
         Ok(())
     }
@@ -232,10 +242,21 @@ impl DataReader<'_> {
             self.self_tests.push((test, settings, claim));
             return Ok(None);
         }
+        // A statement shows this output in place of the answer.
+        let shown = input.with_extension("out");
+        if test.is_sample && !self.meta.is_legacy() && self.problem.task.needs_answers() && shown.exists() {
+            self.self_tests.push((test.clone(), settings.clone(), Claim::ValidOutput(shown)));
+        }
         self.cases.push(TestCase { name, settings, test: 0 });
         self.tests.push(test);
         Ok(Some(self.cases.len() - 1))
     }
+}
+
+fn is_orphan(path: &Path) -> bool {
+    let has_input = |path: &Path| path.with_extension("in").symlink_metadata().is_ok();
+    let is_lone = paths::extension(path) == "IN" || !(has_input(path) || has_input(&path.with_extension("")));
+    naming::looks_like_a_test(&paths::name(path)) && is_lone
 }
 
 /// What a case's folder claims about it. Drafts of the format had the other spellings.

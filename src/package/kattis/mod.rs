@@ -26,6 +26,8 @@ use crate::paths::At;
 use crate::units::{Bytes, Limit, Scalar, Time};
 use crate::{encoding, files, paths};
 
+const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct ProblemYaml {
@@ -99,12 +101,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     problem.title = title.as_str().unwrap_or_default().into();
     problem.build_context.constants = constants(&meta);
     problem.build_context.flags = programs::compiler_flags(&problem.root);
-    if let Some(languages) = meta.languages.as_ref().filter(|languages| languages.0 != ["all"]) {
-        problem.notes.push(format!("its limit on languages ({}) is not enforced", languages.0.join(", ")));
-    }
-
-    problem.notes.extend(shared::unknown_keys(&path, meta.as_written.keys.keys(), keys::PROBLEM));
-    problem.notes.extend(shared::unknown_keys(&path, meta.limits().rest.keys(), keys::LIMITS));
+    keys::note_ignored(&meta, problem)?;
 
     task(&meta, problem)?;
     let mut data = DataTree::read(&meta, problem)?;
@@ -116,8 +113,6 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     let timed = submissions::load(config, &meta, problem, &data)?;
 
     let limits = meta.limits();
-    let unenforced = keys::UNENFORCED_LIMITS.iter().filter(|key| limits.rest.contains_key(**key));
-    problem.unchecked.extend(unenforced.map(|key| format!("its limit `{key}` is not enforced")));
     match limits.time_limit.map_or_else(|| stored_time_limit(&problem.root), |limit| Ok(Some(limit.0.0)))? {
         Some(limit) => problem.limits.time = limit,
         None => {
@@ -211,15 +206,19 @@ fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
 
 /// The time limit that DOMjudge and others keep beside the package.
 fn stored_time_limit(root: &Path) -> Result<Option<Duration>> {
-    let (plain, ini) = (root.join(".timelimit"), root.join("domjudge-problem.ini"));
+    let (plain, ini) = (root.join(".timelimit"), root.join(DOMJUDGE_FILE));
     if plain.exists() {
         return shared::seconds(&encoding::read(&plain)?).map(Some).at(&plain);
     }
-    let text = if ini.exists() { encoding::read(&ini)? } else { String::new() };
-    let mut settings = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
-    let value =
-        settings.find(|(key, _)| key.trim() == "timelimit").map(|(_, value)| value.trim().trim_matches(['"', '\'']));
-    value.map(shared::seconds).transpose().at(&ini)
+    let value = domjudge_settings(root)?.remove("timelimit");
+    value.as_deref().map(shared::seconds).transpose().at(&ini)
+}
+
+fn domjudge_settings(root: &Path) -> Result<BTreeMap<String, String>> {
+    let path = root.join(DOMJUDGE_FILE);
+    let text = if path.exists() { encoding::read(&path)? } else { String::new() };
+    let settings = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
+    Ok(settings.map(|(key, value)| (key.trim().into(), value.trim().trim_matches(['"', '\'']).into())).collect())
 }
 
 /// The judge's name for one of the format's language codes.

@@ -1,11 +1,12 @@
 //! A package's input validators, the files that it adds to submissions, and how its programs are compiled.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::data::DataTree;
-use super::{entries, jury_program, language_name, placed_files};
+use super::{DOMJUDGE_FILE, entries, jury_program, language_name, placed_files};
 use crate::config::Config;
 use crate::model::{CompilerFlag, Grader, Problem, SelfTest, Validation, Validator};
 use crate::paths;
@@ -20,7 +21,7 @@ pub fn compiler_flags(root: &Path) -> Vec<CompilerFlag> {
         is_for_submissions: true,
     }];
     // DOMjudge defines the macro too. Contestants' templates count on it, so their programs keep it.
-    if !root.join("domjudge-problem.ini").exists() {
+    if !root.join(DOMJUDGE_FILE).exists() {
         flags.extend(["c", "cpp"].map(|language| CompilerFlag {
             language,
             flag: "-UONLINE_JUDGE",
@@ -34,7 +35,14 @@ pub fn compiler_flags(root: &Path) -> Vec<CompilerFlag> {
 /// Adds the input validators, and the cases that test them.
 pub fn add_validators(config: &Config, problem: &mut Problem, data: &DataTree) -> Result<()> {
     let folders = ["input_validators", "input_format_validators"].map(|name| entries(&problem.root.join(name)));
-    for path in folders.into_iter().collect::<Result<Vec<_>>>()?.concat() {
+    let all = folders.into_iter().collect::<Result<Vec<_>>>()?.concat();
+    let mut strangers: BTreeSet<&String> =
+        data.cases.iter().flat_map(|case| case.settings.named_validators()).collect();
+    strangers.retain(|name| all.iter().all(|path| paths::name(path) != **name && paths::stem(path) != **name));
+    problem
+        .unchecked
+        .extend(strangers.iter().map(|name| format!("there are arguments for `{name}`, which is no input validator")));
+    for path in all {
         if !path.is_dir() && config.language_of(&path).is_none() {
             if !config.languages.iter().any(|language| language.is_header(&path)) {
                 let name = paths::name(&path);

@@ -59,6 +59,11 @@ impl Settings {
         word.map(parse).transpose().with_context(|| format!("`{key}`")).at(&self.path)
     }
 
+    /// The input validators that are given arguments of their own.
+    pub fn named_validators(&self) -> impl Iterator<Item = &String> {
+        self.keys.get("input_validator_args").and_then(Value::as_object).into_iter().flat_map(Map::keys)
+    }
+
     /// What an input validator is given: the arguments for it or for all, and then the solution's.
     pub fn validator_arguments(&self, validator: &Path) -> Result<Vec<String>> {
         let key = if self.has("input_validator_args") { "input_validator_args" } else { "input_validator_flags" };

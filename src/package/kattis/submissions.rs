@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::data::DataTree;
-use super::{ProblemYaml, entries, language_name};
+use super::{ProblemYaml, entries, keys, language_name};
 use crate::config::Config;
 use crate::model::{Expectation, Problem, Program, Solution, TestScope, Verdict};
 use crate::package::shared::covers;
@@ -224,12 +224,16 @@ impl Declaration<'_> {
             let is_meant = |&group: &usize| {
                 if pattern.is_none() { group == scoring.root } else { glob.is_match(&scoring.groups[group].name) }
             };
-            expectations.extend((0..scoring.groups.len()).filter(is_meant).map(|group| Expectation::Score {
-                group,
-                least,
-                most,
-            }));
+            let groups: Vec<usize> = (0..scoring.groups.len()).filter(is_meant).collect();
+            self.doubts.extend(
+                pattern
+                    .filter(|_| groups.is_empty())
+                    .map(|pattern| format!("`{pattern}` is no group, so it has no score")),
+            );
+            expectations.extend(groups.into_iter().map(|group| Expectation::Score { group, least, most }));
         }
+        let plain = rule.rest.iter().filter(|(_, value)| !value.is_object() && !value.is_null()).map(|(key, _)| key);
+        self.doubts.extend(shared::unknown_keys("submissions.yaml".as_ref(), plain, keys::SUBMISSION));
         for (pattern, inner) in rule.rest.iter().filter(|(key, inner)| inner.is_object() && *key != "authors") {
             self.apply(&SubmissionRule::deserialize(inner)?, Some(pattern))?;
         }

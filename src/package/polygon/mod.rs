@@ -57,15 +57,14 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
     let named_file = |key: &str| {
         testset.parent()?.attribute(key).filter(|name| !["", "stdin", "stdout"].contains(name)).map(String::from)
     };
-    let jury = |path: &str| {
-        all(xml, path)
-            .first()
-            .map(|&source| anyhow::Ok(Jury::new(program(&root, source)?, Dialect::Testlib)))
-            .transpose()
+    let jury = |role: &str| {
+        let Some(&node) = all(xml, &format!("assets/{role}")).first() else { return Ok(None) };
+        let source = *all(node, "source").first().with_context(|| format!("the <{role}> has no <source>"))?;
+        anyhow::Ok(Some(Jury::new(program(&root, source)?, Dialect::Testlib)))
     };
-    let checker = jury("assets/checker/source")?;
+    let checker = jury("checker")?;
     let asks_for_group = checker.as_ref().is_some_and(shared::asks_for_group);
-    task.kind = match jury("assets/interactor/source")? {
+    task.kind = match jury("interactor")? {
         Some(interactor) => TaskKind::Interactive(Interactive { interactor, checker }),
         None => TaskKind::Batch(Batch {
             input_file: named_file("input-file"),
@@ -103,6 +102,7 @@ fn read(config: &Config, problem: &mut Problem, xml: Node<'_, '_>) -> Result<()>
         }
         problem.tests.push(test);
     }
+    shared::note_unlisted(problem, "tests", |path| paths::name(path).bytes().all(|byte| byte.is_ascii_digit()))?;
     problem.scoring = points::scoring(problem, testset, &tests)?;
 
     for source in all(xml, "assets/validators/validator/source") {

@@ -16,7 +16,7 @@ const GIVES_POINTS: &str = r#"\bquitpi?\s*\(|\b_points\b|["']points [0-9%{"']"#;
 /// Also sets each test's scale. `tests` has the element of each.
 pub fn scoring(problem: &mut Problem, testset: Node<'_, '_>, tests: &[Node<'_, '_>]) -> Result<Scoring> {
     let worths = tests.iter().map(|&test| Ok(points_of(test)?.unwrap_or(0.0))).collect::<Result<Vec<f64>>>()?;
-    let mut groups = groups(testset, tests, &worths)?;
+    let mut groups = groups(testset, tests, &worths, &mut problem.notes)?;
     let is_percent =
         testset.parent().and_then(|judging| judging.attribute("treat-points-from-checker-as-percent")) == Some("true");
     let gives_points = || problem.task.juries().iter().any(|jury| shared::mentions(jury.program.path(), GIVES_POINTS));
@@ -49,7 +49,12 @@ pub fn scoring(problem: &mut Problem, testset: Node<'_, '_>, tests: &[Node<'_, '
     Ok(Scoring::sum_of(groups))
 }
 
-fn groups(testset: Node<'_, '_>, tests: &[Node<'_, '_>], worths: &[f64]) -> Result<Vec<Group>> {
+fn groups(
+    testset: Node<'_, '_>,
+    tests: &[Node<'_, '_>],
+    worths: &[f64],
+    notes: &mut Vec<String>,
+) -> Result<Vec<Group>> {
     let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
     for (test, node) in tests.iter().enumerate() {
         by_name.entry(node.attribute("group").unwrap_or("tests")).or_default().push(test);
@@ -63,13 +68,19 @@ fn groups(testset: Node<'_, '_>, tests: &[Node<'_, '_>], worths: &[f64]) -> Resu
 
     let mut groups = Vec::new();
     for (name, members) in listed {
-        let (node, total) = (declared.get(&Some(name)).copied(), members.iter().map(|&test| worths[test]).sum());
+        let (node, total): (_, f64) =
+            (declared.get(&Some(name)).copied(), members.iter().map(|&test| worths[test]).sum());
         let policy = node.and_then(|node| node.attribute("points-policy")).unwrap_or("each-test");
         ensure!(["each-test", "complete-group"].contains(&policy), "the points policy `{policy}` is not supported");
+        let stated = node.map(points_of).transpose()?.flatten().filter(|&points| points > 0.0);
         let mut group = if policy == "complete-group" {
-            let stated = node.map(points_of).transpose()?.flatten().filter(|&points| points > 0.0);
             Group::subtask(name, stated.unwrap_or(total), Aggregation::Min, &members)
         } else {
+            if let Some(stated) = stated.filter(|stated| (stated - total).abs() > 1e-6) {
+                notes.push(format!(
+                    "group {name} states {stated} points, but under `each-test` it has its tests' {total}"
+                ));
+            }
             let members = members.iter().map(|&test| Member::test(test, worths[test])).collect();
             Group { members, ..Group::subtask(name, total, Aggregation::Sum, &[]) }
         };

@@ -53,8 +53,8 @@ struct Supervisor<'a> {
     output: OwnedFd,
     may_have_children: bool,
     last_tick: Instant,
-    /// Time in which the job was not waiting for the judge to read its output.
-    active: Duration,
+    /// Time in which its programs sent nothing, and did not wait for the judge to read their output.
+    silent: Duration,
     /// Time in which its programs sent each other something.
     talking: Duration,
     /// Time in which nothing ran, and the solution is to blame.
@@ -76,7 +76,7 @@ pub fn run(keeper: &mut Keeper, job: &Job, [input, output]: [OwnedFd; 2]) -> io:
         output,
         may_have_children: !keeper.sandbox.seccomp || job.launches.iter().any(|launch| launch.may_fork),
         last_tick: Instant::now(),
-        active: Duration::ZERO,
+        silent: Duration::ZERO,
         talking: Duration::ZERO,
         idle: Duration::ZERO,
         jury_idle: Duration::ZERO,
@@ -205,7 +205,7 @@ impl Supervisor<'_> {
         self.keep_clocks(busy, jury_sleeps);
         self.share_a_core();
         let longest = self.processes.iter().map(|process| process.launch.limits.wall).max().unwrap_or_default();
-        if self.active - self.talking > self.time_to_give_up(longest) {
+        if self.silent > self.time_to_give_up(longest) {
             return Err(io::Error::other("the machine is too busy to run the program"));
         }
 
@@ -236,7 +236,7 @@ impl Supervisor<'_> {
     fn keep_clocks(&mut self, busy: bool, jury_sleeps: bool) {
         let elapsed = std::mem::replace(&mut self.last_tick, Instant::now()).elapsed().min(LONGEST_TICK);
         let (has_talked, waits_for_judge) = (self.relay.take_moved(), self.waits_for_judge());
-        self.active += if waits_for_judge { Duration::ZERO } else { elapsed };
+        self.silent += if has_talked || waits_for_judge { Duration::ZERO } else { elapsed };
         self.talking += if has_talked { elapsed } else { Duration::ZERO };
         let is_idle = !(busy || has_talked || waits_for_judge);
         self.idle_ticks = if is_idle && !jury_sleeps { self.idle_ticks + 1 } else { 0 };

@@ -86,5 +86,7 @@ fn cms_settings_and_inputs_that_do_not_count_are_named() {
     let ran = space.judge("list p").shows("`score_type` is ignored").shows("did you mean `time_limit`");
     ran.shows("1 unlisted input left out: input/input2.txt").shows("p no").shows("states no time limit");
     task("n_input: 2", &["0"]).with(&[("p/gen/GEN", "a")]).judge("list p").shows("`n_input` is 2, but");
+    task("", &["0"]).with(&[("p/cor/checker.py", "")]).judge("list p").shows("cor/checker.py is not used");
+    task("user_io: fifo", &[]).judge("list p").refuses("fifo_io");
     task("output_only_testcases: '0'", &[]).judge("list p").refuses("output-only");
 }

@@ -86,3 +86,23 @@ fn a_task_is_judged_and_verified_from_its_sources() {
     ]);
     assert_eq!(scores(&space), "0 40 0 = 40/100");
 }
+
+#[test]
+fn ioi_sources_use_the_grader_that_they_name() {
+    needs!("gcc");
+    let space = |name: &str| {
+        Space::new().with(&[
+            ("problem.json", &format!(r#"{{"type": "Batch", "has_checker": false, "grader_name": "{name}"}}"#)),
+            ("subtasks.json", r#"{"subtasks": {"all": {"index": 0, "score": 100}}}"#),
+            ("solutions.json", r#"{"right.c": {"verdict": "model_solution"}}"#),
+            ("gen/data", "@subtask all\ngen #. x\n"),
+            ("gen/gen.c", &c(r#"printf("%d", argc);"#)),
+            ("grader/c/driver.c", &c_with("int f(int);", r#"printf("%d", f(getchar() - '0'));"#)),
+            ("solution/right.c", "int f(int n) { return n; }"),
+            ("tests/old.in", ""),
+        ])
+    };
+    expect(&space("driver").submit("a.c", "int f(int n) { return 3; }", "-p ."), "AC", "");
+    space("driver").judge("list .").shows("unlisted input left out: tests/old.in");
+    space("other").judge("list .").refuses("there is no grader called `other`");
+}

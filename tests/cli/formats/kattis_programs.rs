@@ -40,7 +40,7 @@ fn an_input_validator_gets_both_kinds_of_arguments_and_files() {
     needs!("gcc");
     let validator = r#"return argc == 3 && *argv[1] == 'v' && *argv[2] == 's' && fopen("own.txt", "r") && fopen("x", "r") ? 42 : 43;"#;
     let space = kattis(NEW, &["secret/1"]).with(&[
-        ("p/data/secret/1.yaml", "args: [s]\ninput_validator_args: {v: [v], other: [o]}"),
+        ("p/data/secret/1.yaml", "args: [s]\ninput_validator_args: {v: [v], v.py: [o]}"),
         ("p/data/secret/1.files/x", ""),
         ("p/input_validators/v/v.c", &c(validator)),
         ("p/input_validators/v/own.txt", ""),

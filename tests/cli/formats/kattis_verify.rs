@@ -47,6 +47,9 @@ fn declared_inputs_and_outputs_test_the_validators() {
     ] {
         sound().with(&[(file, content)]).judge("verify p").exits(1).shows(complaint);
     }
+    let shown =
+        sound().with(&[("p/data/sample/1.in", "s"), ("p/data/sample/1.ans", "1"), ("p/data/sample/1.out", "2")]);
+    shown.judge("verify p").exits(1).shows("sample/1: the output is rejected");
     let unknown = sound().with(&[("p/input_validators/v.ctd", ""), ("p/data/invalid_input/a.in", "s")]);
     unknown.judge("verify p").exits(0).warns("invalid_input/a is not checked");
 }
@@ -79,7 +82,7 @@ fn the_first_failure_is_the_first_by_name_in_its_own_group() {
 
 #[test]
 fn what_a_package_declares_in_vain_is_named() {
-    let space = kattis(&format!("{NEW}limits: {{code: 1}}"), &["secret/a/b/1", "extra/1"]).with(&[
+    let space = kattis(&format!("{NEW}type: scoring\nlimits: {{code: 1}}"), &["secret/a/b/1", "extra/1"]).with(&[
         ("p/data/secret/test_group.yaml", "accept_score: 5"),
         ("p/data/secret/a/b/test_group.yaml", "max_score: 5"),
         ("p/data/secret/a/b/1.yaml", "arg: [x]"),

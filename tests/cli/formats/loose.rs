@@ -26,13 +26,21 @@ fn a_file_that_looks_like_a_test_is_judged_or_named() {
         (&["1.in", "1.out", "1.ans"], "1 differing second answer left out: 1.ans"),
         (&["tests/1.in", "tests/1.out", "secret/1.in", "secret/1.out"], "1 misplaced test left out: secret/1.in"),
         (&["tests/1.in", "tests/1.out", "2.in", "2.out", "input.txt", "output.txt"], "1 misplaced test left out: 2.in"),
+        (&["tests/1.in", "tests/1.out", "hidden/a/1.in", "hidden/a/1.out"], "hidden/a/1.in"),
         (&["problem.toml", "tests/1.in", "tests/1.out", "test/2.in", "test/2.out"], "test/2.in"),
     ] {
         let space = Space::new();
         files.iter().for_each(|file| space.write(file, if file.ends_with("toml") { "" } else { file }));
         space.judge("list .").shows("Tests 1 ").shows(named);
     }
-    let alike = Space::new().with(&[("1.in", ""), ("1.out", "7"), ("1.ans", "7"), ("a.out", ""), ("lib.inc", "")]);
+    let alike = Space::new().with(&[
+        ("1.in", ""),
+        ("1.out", "7"),
+        ("1.ans", "7"),
+        ("a.out", ""),
+        ("b.out", "\x7FELF"),
+        ("lib.inc", ""),
+    ]);
     assert!(!alike.judge("list .").stdout.contains("left out"));
 }
 
@@ -47,6 +55,7 @@ fn the_settings_and_programs_of_other_judges_are_named() {
         ("config.yml", "scores: {1: 100}", "for Sinol"),
         ("testdata/info", "{\"test_cases\": {}}", "for QDUOJ"),
         ("testdata/chk.cpp", "", "testdata/chk.cpp is not used; [checker]"),
+        ("prog/abcchk.cpp", "", "prog/abcchk.cpp is not used"),
         ("interactor.cpp", "", "[interactor]"),
     ] {
         let space =

@@ -126,3 +126,36 @@ fn a_packages_links_cannot_expose_the_users_files() {
         space.with(&[("judge.toml", "follow_links = ['secret']")]).judge("run echo.c -p p").exits(0);
     }
 }
+
+#[test]
+fn tests_and_settings_that_a_package_does_not_use_are_named() {
+    let new = "problem_format_version: 2025-09\n";
+    for (settings, file, content, note) in [
+        ("", "data/secret/2.IN", "", "left out: data/secret/2.IN"),
+        ("", "data/secret/2.in.gz", "", "left out: data/secret/2.in.gz"),
+        ("", "data/secret/1.yaml", "args: [a]", "unread settings file left out: data/secret/1.yaml"),
+        ("", "data/testdata.yml", "", "left out: data/testdata.yml"),
+        ("", "domjudge-problem.ini", "special_compare = float", "`special_compare` is ignored"),
+        ("grading: {acept_score: 1}", "README", "", "did you mean `accept_score`"),
+        ("type: scoring", "data/secret/b/testdata.yaml", "", "subtask secret/b has no tests"),
+        (new, "data/secret/test_group.yaml", "max_score: 5", "is not `scoring`"),
+        (new, "data/secret/test_group.yaml", "input_validator_args: {w: [1]}", "`w`, which is no input validator"),
+        (new, "submissions/submissions.yaml", "accepted: {requried: [AC]}", "did you mean `required`"),
+        (new, "submissions/submissions.yaml", "accepted: {secret/a: {score: 1}}", "`secret/a` is no group"),
+    ] {
+        let space = kattis(
+            settings,
+            &[if file.contains("/b/") || content.contains("secret/a") { "secret/a/1" } else { "secret/1" }],
+        );
+        space.with(&[(&format!("p/{file}"), content), ("p/submissions/accepted/a.c", "")]).judge("list p").shows(note);
+    }
+    let polygon =
+        |xml: &str| Space::new().with(&[("problem.xml", xml), ("tests/01", ""), ("tests/02", ""), ("tests/09", "")]);
+    polygon(POLYGON).judge("list .").shows("unlisted input left out: tests/09");
+    polygon(&POLYGON.replace("name=\"1\" points-policy", "name=\"1\" points=\"7\" points-policy"))
+        .judge("list .")
+        .shows("states 7 points");
+    polygon(&POLYGON.replace("<assets>", "<assets><interactor/>"))
+        .judge("list .")
+        .refuses("<interactor> has no <source>");
+}
