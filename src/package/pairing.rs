@@ -40,7 +40,10 @@ pub struct FoundTests {
 impl FoundTests {
     /// Moves the tests into a problem, with a note of the files that are left over.
     pub fn move_into(self, problem: &mut Problem) {
-        problem.notes.extend(shared::left_out_note(&self.folder, &self.unpaired, "unpaired file"));
+        // Where no test was found, the folder is only the one that new tests would go to.
+        let searched =
+            if self.unpaired.iter().all(|path| path.starts_with(&self.folder)) { &self.folder } else { &problem.root };
+        problem.notes.extend(shared::left_out_note(searched, &self.unpaired, "unpaired file"));
         problem.notes.extend(shared::left_out_note(&self.folder, &self.rivals, "differing second answer"));
         problem.notes.extend(shared::left_out_note(&problem.root, &self.elsewhere, "misplaced test"));
         problem.tests = self.tests;

@@ -71,5 +71,7 @@ fn the_settings_and_programs_of_other_judges_are_named() {
 fn a_problem_that_cannot_be_judged_is_not_listed_as_sound() {
     let space = Space::new().with(&[("judge.toml", ""), ("problems/a/problem.toml", ""), ("problems/b/1.in", "")]);
     space.judge("list").warns("a: there are no tests").warns("b: no expected output for 1 test, such as 1");
+    space.write("problems/a/9.out", "");
+    space.judge("list a").shows("left out: 9.out");
     space.judge("list a --json").warns("a: there are no tests");
 }
