@@ -14,6 +14,8 @@ pub struct Task {
     pub allows_processes: bool,
     /// Whether a solution or a validator of several files finds them in its working folder.
     pub places_program_files: bool,
+    /// Names in a batch solution's working folder for files that it may use in place of its standard input and output.
+    pub stream_names: Option<[&'static str; 2]>,
     /// Whether text is turned into UTF-8 with LF before programs read it.
     pub cleans_text: bool,
     /// Whether running out of time with far more written than the answer holds is OLE, not TLE.
@@ -108,6 +110,7 @@ impl Default for Task {
             passes: 1,
             allows_processes: false,
             places_program_files: false,
+            stream_names: None,
             cleans_text: true,
             detects_runaway_output: true,
             jury_limits: Limits { time: Duration::from_secs(10), memory: Bytes::from_mib(2048), ..Limits::default() },

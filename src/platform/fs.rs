@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 /// A file that is always empty.
 pub const NULL_DEVICE: &str = "/dev/null";
+/// The path under which a program finds its own standard input.
+pub const STANDARD_INPUT: &str = "/dev/stdin";
 
 /// A file's size and times, which change whenever it does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

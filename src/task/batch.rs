@@ -3,16 +3,16 @@
 use std::fs::File;
 use std::io;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{TestRun, measured, place};
+use super::{TestFile, TestRun, measured, place};
 use crate::check::{Difference, compare};
 use crate::model::{Batch, Comparison, OutputCheck, TestResult, Verdict};
 use crate::paths::At;
 use crate::platform::StopReason;
-use crate::{files, paths};
+use crate::{files, paths, platform};
 
 /// Where an output goes as it is written.
 enum Destination<'a> {
@@ -20,7 +20,15 @@ enum Destination<'a> {
     Saved(File),
 }
 
-impl Destination<'_> {
+impl<'a> Destination<'a> {
+    /// Without rules to compare by, the output is saved.
+    fn new(answer: &'a mut TestFile, rules: Option<Comparison>, saved: &Path) -> Result<Self> {
+        Ok(match rules {
+            Some(rules) => Self::Compared(answer.reader()?, rules),
+            None => Self::Saved(files::create(saved)?),
+        })
+    }
+
     fn take(&mut self, output: &mut dyn Read) -> io::Result<Option<Difference>> {
         match self {
             Self::Compared(answer, rules) => compare(answer, output, *rules),
@@ -39,24 +47,31 @@ impl TestRun<'_> {
             }
             None => Some(self.input.as_stdin(&mut launch)?),
         };
-        let named_output = batch.output_file.as_ref().map(|name| Path::new(&launch.folder).join(name));
+        let folder = PathBuf::from(&launch.folder);
+        let [input_alias, output_alias] =
+            self.task.stream_names.map_or([None, None], |names| names.map(|name| Some(folder.join(name))));
+        if let Some(link) = input_alias.filter(|_| batch.input_file.is_none()) {
+            platform::fs::symlink(platform::fs::STANDARD_INPUT, &link).at(&link)?;
+        }
+        let named_output = batch.output_file.as_ref().map(|name| folder.join(name));
         let saved = self.saved_output();
-        let mut destination = match (&batch.check, self.options.writes_answer) {
-            (OutputCheck::Compare(usual), false) => {
-                Destination::Compared(self.answer.reader()?, self.test.options().comparison.unwrap_or(*usual))
-            }
-            _ => Destination::Saved(files::create(&saved)?),
+        let rules = match (&batch.check, self.options.writes_answer) {
+            (OutputCheck::Compare(usual), false) => Some(self.test.options().comparison.unwrap_or(*usual)),
+            _ => None,
         };
 
+        let mut destination = Destination::new(&mut self.answer, rules, &saved)?;
         let consume = |output: &mut dyn Read| if named_output.is_some() { Ok(None) } else { destination.take(output) };
         let (mut difference, mut finished) = self.runner.run(launch.into(), stdin, consume)?;
         let mut missing = None;
-        if let Some(path) = &named_output {
+        if let Some(path) = &named_output.or(output_alias.filter(|path| files::size(path) > 0)) {
             match files::open_written(path)? {
                 Some(_) if files::size(path) > self.limits.output.0 => {
                     finished.outcomes[0].stop = Some(StopReason::Output)
                 }
-                Some(mut file) => difference = destination.take(&mut file).at(path)?,
+                Some(mut file) => {
+                    difference = Destination::new(&mut self.answer, rules, &saved)?.take(&mut file).at(path)?
+                }
                 None => {
                     missing =
                         Some(TestResult::new(Verdict::Wa, format!("did not write the file {}", paths::name(path))))

@@ -110,6 +110,8 @@ pub const COMPARISON: Comparison =
 /// How CMS treats every task.
 pub fn apply_rules(task: &mut Task) {
     (task.cleans_text, task.detects_runaway_output) = (false, false);
+    // CMS redirects the streams through these files, and contestants' templates open them by name.
+    task.stream_names = Some(["input.txt", "output.txt"]);
     task.jury_limits.time = shared::JURY_TIME;
 }
 

@@ -90,3 +90,14 @@ fn cms_settings_and_inputs_that_do_not_count_are_named() {
     task("user_io: fifo", &[]).judge("list p").refuses("fifo_io");
     task("output_only_testcases: '0'", &[]).judge("list p").refuses("output-only");
 }
+
+#[test]
+fn a_cms_solution_may_open_its_streams_by_their_usual_names() {
+    needs!("gcc");
+    let reopening = c(r#"freopen("input.txt", "r", stdin); freopen("output.txt", "w", stdout); putchar(getchar());"#);
+    let opening = c(r#"putc(getc(fopen("input.txt", "r")), fopen("output.txt", "w"));"#);
+    let both = c(r#"putc(putchar(getchar()), fopen("output.txt", "w"));"#);
+    for source in [reopening, opening, both] {
+        expect(&task("", &["0", "1"]).submit("a.c", &source, "-p p"), "AC", "");
+    }
+}
