@@ -11,6 +11,7 @@ mod naming;
 mod native;
 mod pairing;
 mod polygon;
+mod search;
 mod shared;
 mod unread;
 mod yaml;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 pub use native::{FILE as NATIVE_FILE, names_of};
+pub use search::Search;
 use walkdir::WalkDir;
 
 use crate::cache::{Cache, CacheEntry};
@@ -35,15 +37,6 @@ pub struct LoadContext<'a> {
     pub output_of: &'a dyn Fn(&Problem, &Program) -> Result<String>,
 }
 
-/// How hard to look for tests in a folder that is no package.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Search {
-    /// The user named the folder, so all of it is meant.
-    Everywhere,
-    /// The folder was guessed and may be anything, even the home folder, so only likely places are searched.
-    UsualPlaces,
-}
-
 pub fn is_package(folder: &Path) -> bool {
     formats::of(folder).next().is_some()
 }
@@ -51,7 +44,7 @@ pub fn is_package(folder: &Path) -> bool {
 /// The packages in a folder that is not itself a problem, such as a contest's.
 pub fn nested(folder: &Path) -> Vec<PathBuf> {
     const DEEPEST: usize = 3;
-    if is_package(folder) || pairing::TEST_FOLDERS.iter().any(|name| folder.join(name).is_dir()) {
+    if is_package(folder) || search::TEST_FOLDERS.iter().any(|name| folder.join(name).is_dir()) {
         return Vec::new();
     }
     let mut found: Vec<PathBuf> = Vec::new();
@@ -69,7 +62,7 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 pub fn has_tests(folder: &Path) -> bool {
-    pairing::find_first(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
+    search::find_first(folder, Search::UsualPlaces).is_ok_and(|found| !found.tests.is_empty())
 }
 
 /// Why a problem that loads cannot be judged in full, if its files show that.
@@ -170,7 +163,7 @@ fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search
 
 /// Finishes or undoes a `regen` that was stopped, so that no new input lies beside an old answer.
 fn recover_tests(root: &Path) -> Result<()> {
-    let mut folders = pairing::TEST_FOLDERS.iter().map(|name| root.join(name)).chain([root.into()]);
+    let mut folders = search::TEST_FOLDERS.iter().map(|name| root.join(name)).chain([root.into()]);
     folders.try_for_each(|folder| transaction::recover(&folder, |place| transaction::check_below(&folder, place)))
 }
 

@@ -4,24 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use walkdir::{DirEntry, WalkDir};
 
 use super::naming::{
-    Classified, FileRole, NamingStyle, classify, is_doubtful, looks_like_a_test, role_of, role_of_folder,
-    without_role_folders,
+    Classified, FileRole, NamingStyle, classify, is_doubtful, looks_like_a_test, role_of_folder, without_role_folders,
 };
-use super::{Search, is_package, shared};
+use super::shared;
 use crate::model::{Problem, Test};
 use crate::paths::At;
 use crate::{files, paths, text};
-
-pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
-
-/// Other folders in which tests are looked for, beside those that name a role.
-const USUAL_FOLDERS: [&str; 4] = ["sample", "samples", "secret", "testdata"];
-
-/// A folder that was only guessed may be the home folder, so the look for misplaced tests ends here.
-const MOST_GLANCED_AT: usize = 2_000;
 
 #[derive(Default)]
 pub struct FoundTests {
@@ -34,7 +24,7 @@ pub struct FoundTests {
     /// Answers that differ from the one which their test uses.
     rivals: Vec<PathBuf>,
     /// The inputs of tests that lie outside the places searched.
-    elsewhere: Vec<PathBuf>,
+    pub elsewhere: Vec<PathBuf>,
 }
 
 impl FoundTests {
@@ -51,69 +41,9 @@ impl FoundTests {
     }
 }
 
-/// The tests under `tests/` or `test/`, else those in the folder itself.
-pub fn find(root: &Path, search: Search) -> Result<FoundTests> {
-    let mut found = find_first(root, search)?;
-    let is_all_searched = search == Search::Everywhere && found.folder == root;
-    if !found.tests.is_empty() && !is_all_searched {
-        found.elsewhere = others(root, &found);
-    }
-    Ok(found)
-}
-
-pub fn find_first(root: &Path, search: Search) -> Result<FoundTests> {
-    for folder in TEST_FOLDERS.map(|name| root.join(name)).into_iter().filter(|folder| folder.is_dir()) {
-        let found = pair(&folder, files::descendants(&folder)?)?;
-        if !found.tests.is_empty() {
-            return Ok(found);
-        }
-    }
-    let paths = if search == Search::Everywhere { files::descendants(root)? } else { usual_files(root)? };
-    let found = pair(root, paths)?;
-    Ok(if found.tests.is_empty() {
-        FoundTests { folder: root.join(TEST_FOLDERS[0]), is_own_style: true, ..found }
-    } else {
-        found
-    })
-}
-
-/// The inputs of whole tests in the places that were not searched. What cannot be read there is passed over.
-fn others(root: &Path, found: &FoundTests) -> Vec<PathBuf> {
-    let is_unsearched = |path: &PathBuf| match (found.folder == root, path.is_dir()) {
-        (true, is_folder) => is_folder && !is_usual(&paths::name(path)),
-        (false, _) => *path != found.folder,
-    };
-    let is_another_problem =
-        |entry: &DirEntry| entry.file_type().is_dir() && (entry.file_name() == "problems" || is_package(entry.path()));
-    let is_wanted = |entry: &DirEntry| !paths::is_junk(entry.file_name()) && !is_another_problem(entry);
-    let places = files::children(root).unwrap_or_default().into_iter().filter(is_unsearched);
-    let entries = places.flat_map(|place| WalkDir::new(place).sort_by_file_name().into_iter().filter_entry(is_wanted));
-    let paths =
-        entries.take(MOST_GLANCED_AT).flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
-    let whole = pair(root, paths.collect()).unwrap_or_default().tests.into_iter().filter(|test| test.answer.exists());
-    whole.map(|test| test.input).filter(|input| role_of(&paths::stem(input)) != Some(FileRole::Input)).collect()
-}
-
-fn is_usual(folder: &str) -> bool {
-    role_of(folder).is_some() || USUAL_FOLDERS.contains(&folder)
-}
-
-/// The files of a folder, and all below the usual folders in it.
-fn usual_files(root: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for path in files::children(root)? {
-        if !path.is_dir() {
-            paths.push(path);
-        } else if is_usual(&paths::name(&path)) {
-            paths.extend(files::descendants(&path)?);
-        }
-    }
-    Ok(paths)
-}
-
 /// The files of a folder by what their names say.
 #[derive(Default)]
-struct Sorted {
+struct FilesByRole {
     inputs: BTreeMap<NamingStyle, Vec<(String, PathBuf)>>,
     /// By test: the most likely answer, with its rank.
     answers: HashMap<String, (usize, PathBuf)>,
@@ -121,7 +51,7 @@ struct Sorted {
     unreadable: Vec<PathBuf>,
 }
 
-impl Sorted {
+impl FilesByRole {
     fn new(folder: &Path, paths: Vec<PathBuf>) -> Self {
         let name = |path: &Path| paths::below(folder, path);
         let roles = || paths.iter().filter_map(|path| role_of_folder(&name(path)));
@@ -168,8 +98,8 @@ impl Sorted {
     }
 }
 
-fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
-    let Sorted { mut inputs, mut answers, rivals, unreadable } = Sorted::new(folder, paths);
+pub fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
+    let FilesByRole { mut inputs, mut answers, rivals, mut unreadable } = FilesByRole::new(folder, paths);
     let is_paired =
         |(name, _): &(String, PathBuf)| answers.contains_key(name) || answers.contains_key(&without_role_folders(name));
     inputs.retain(|_, of_style| {
@@ -182,7 +112,10 @@ fn pair(folder: &Path, paths: Vec<PathBuf>) -> Result<FoundTests> {
     let chosen = usable
         .max_by_key(|(_, inputs)| inputs.iter().filter(|input| !input.0.is_empty() && is_paired(input)).count())
         .map(|(style, _)| *style);
-    let own = chosen.and_then(|style| inputs.remove(&style)).unwrap_or_default();
+    let mut own = chosen.and_then(|style| inputs.remove(&style)).unwrap_or_default();
+    // Nothing but an answer shows that `2.txt` is an input.
+    let is_unmarked = |input: &(String, PathBuf)| chosen == Some(NamingStyle::Bare) && input.1.extension().is_some();
+    unreadable.extend(own.extract_if(.., |input| is_unmarked(input) && !is_paired(input)).map(|(_, path)| path));
     shared::check_counts(own.len(), 0).at(folder)?;
 
     let mut found = FoundTests {

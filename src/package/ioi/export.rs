@@ -8,7 +8,7 @@ use super::{TaskParts, program, set_task, verdicts};
 use crate::config::Config;
 use crate::model::{Aggregation, Expectation, Group, Problem, Scoring, Solution};
 use crate::package::shared::{find_source, read_json};
-use crate::package::{LoadContext, Search, pairing, shared};
+use crate::package::{LoadContext, Search, search, shared};
 use crate::paths::At;
 use crate::units::{Bytes, Limit, Time};
 use crate::{files, paths, text};
@@ -40,7 +40,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     problem.title = meta.name;
     let memory = meta.memory_limit.map(|bytes| Limit(Bytes(bytes.min(1 << 40))));
     shared::set_limits(problem, meta.time_limit, memory);
-    pairing::find(&problem.root, Search::UsualPlaces)?.move_into(problem);
+    search::find(&problem.root, Search::UsualPlaces)?.move_into(problem);
     problem.tests_folder = None;
     problem.scoring = scoring(problem)?;
     solutions(config, problem)

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::schema::{JuryTable, ProblemToml, SpannedText, ValidatorProtocol, ValidatorTable};
-use super::{LoadContext, Search, pairing, shared};
+use super::{LoadContext, Search, search, shared};
 use crate::config::{Config, Document};
 use crate::model::{
     Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Group, Interactive, Jury,
@@ -91,7 +91,7 @@ impl NativeLoader<'_> {
 
     /// The tests on disk, and those that generators are to make.
     fn tests(&self, problem: &mut Problem) -> Result<()> {
-        let mut found = pairing::find(&problem.root, Search::UsualPlaces)?;
+        let mut found = search::find(&problem.root, Search::UsualPlaces)?;
         let present: HashSet<String> =
             found.tests.iter().filter(|_| !self.file.generator.is_empty()).map(|test| test.name.clone()).collect();
         let mut planned = HashSet::new();

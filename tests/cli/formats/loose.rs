@@ -23,6 +23,7 @@ fn a_file_that_looks_like_a_test_is_judged_or_named() {
     for (files, named) in [
         (&["1.in", "1.out", "2.in.gz", "2.out.gz"][..], "2 unpaired files left out: 2.in.gz, 2.out.gz"),
         (&["1.in", "1.out", "2.in.bz2", "2.out.bz2", "3.in.bz2", "3.out.bz2"], "4 unpaired files"),
+        (&["01", "01.a", "notes2.txt"], "1 unpaired file left out: notes2.txt"),
         (&["1.in", "1.out", "1.ans"], "1 differing second answer left out: 1.ans"),
         (&["tests/1.in", "tests/1.out", "secret/1.in", "secret/1.out"], "1 misplaced test left out: secret/1.in"),
         (&["tests/1.in", "tests/1.out", "2.in", "2.out", "input.txt", "output.txt"], "1 misplaced test left out: 2.in"),
