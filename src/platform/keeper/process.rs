@@ -11,13 +11,11 @@ use super::child;
 use super::child::Reaped;
 use super::log::Log;
 use super::relay::Stdio;
-use super::spawn::Spawner;
+use super::spawn::{GROWTH_FACTOR, Spawner};
 use crate::platform::job::{ExitStatus, Launch, Outcome, Role, StopReason};
 use crate::platform::os;
 use crate::platform::sample::UsageSample;
 
-/// A program whose memory is still growing is stopped at this many times its CPU limit, at the latest.
-pub const GROWTH_FACTOR: u32 = 8;
 /// No program touches fresh memory faster than this, in bytes a microsecond.
 const FASTEST_GROWTH: u64 = 32 << 10;
 

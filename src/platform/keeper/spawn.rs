@@ -12,10 +12,12 @@ use std::os::unix::ffi::OsStrExt;
 
 use rustix::process::{Pid, Resource, getrlimit};
 
-use super::process::GROWTH_FACTOR;
 use crate::model::Sandbox;
 use crate::platform::job::Launch;
 use crate::platform::os::{Confiner, Guards, errno};
+
+/// A program whose memory is still growing is stopped at this many times its CPU limit, at the latest.
+pub const GROWTH_FACTOR: u32 = 8;
 
 /// The exit code of a child that failed before or in `exec`.
 const FAILED_TO_START: i32 = 127;
