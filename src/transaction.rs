@@ -78,7 +78,7 @@ pub fn recover(folder: &Path, check: impl Fn(&Path) -> Result<()>) -> Result<()>
 /// Demands that no link takes a place out of a folder.
 pub fn check_below(folder: &Path, place: &Path) -> Result<()> {
     let is_below = place.canonicalize().at(place)?.starts_with(folder.canonicalize().at(folder)?);
-    ensure!(is_below, "{}: leads out of that folder", paths::shown(place));
+    ensure!(is_below, "{} is not in {}", paths::shown(place), paths::shown(folder));
     Ok(())
 }
 

@@ -19,7 +19,7 @@ mod yaml;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 pub use native::{FILE as NATIVE_FILE, names_of};
 pub use search::Search;
 use walkdir::WalkDir;
@@ -164,7 +164,11 @@ fn load_folder(context: &LoadContext<'_>, path: &Path, mut root: PathBuf, search
 /// Finishes or undoes a `regen` that was stopped, so that no new input lies beside an old answer.
 fn recover_tests(root: &Path) -> Result<()> {
     let mut folders = search::TEST_FOLDERS.iter().map(|name| root.join(name)).chain([root.into()]);
-    folders.try_for_each(|folder| transaction::recover(&folder, |place| transaction::check_below(&folder, place)))
+    folders.try_for_each(|folder| {
+        transaction::recover(&folder, |place| {
+            transaction::check_below(&folder, place).context("it leads out of the package")
+        })
+    })
 }
 
 /// What must hold of every problem, whatever its format.

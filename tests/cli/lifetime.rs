@@ -196,3 +196,15 @@ fn a_journal_that_came_with_a_package_cannot_write_outside_it() {
     space.judge("list .").refuses("leads out of the package");
     assert!(!space.outside("home").join("planted").exists());
 }
+
+#[test]
+fn a_journal_that_came_with_a_package_cannot_write_in_another_problem() {
+    let space = Space::new().with(&[
+        ("judge.toml", ""),
+        ("problems/mine/tests/1.out", "mine"),
+        ("problems/theirs/.judge-change/ready/x/1.out", "theirs"),
+    ]);
+    space.link("problems/theirs/x", "../mine/tests");
+    space.judge("list problems/theirs").refuses("leads out of the package");
+    assert_eq!(space.read("problems/mine/tests/1.out"), "mine");
+}

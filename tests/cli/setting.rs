@@ -162,15 +162,3 @@ fn problems_that_share_their_tests_folder_each_get_their_files() {
     space.judge("regen").exits(0);
     assert_eq!(["a.in", "a.out", "b.in", "b.out"].map(|name| space.read(format!("all/{name}"))), ["1\n"; 4]);
 }
-
-#[test]
-fn a_change_that_came_with_a_package_stays_in_that_package() {
-    let space = Space::new().with(&[
-        ("judge.toml", ""),
-        ("problems/mine/tests/1.out", "mine"),
-        ("problems/theirs/.judge-change/ready/x/1.out", "theirs"),
-    ]);
-    space.link("problems/theirs/x", "../mine/tests");
-    space.judge("list problems/theirs").refuses("leads out of that folder");
-    assert_eq!(space.read("problems/mine/tests/1.out"), "mine");
-}
