@@ -76,12 +76,10 @@ pub fn deciding_test(scoring: &Scoring, results: &[Option<TestResult>]) -> Optio
     let partial = results.iter().enumerate().filter_map(|(test, result)| Some((test, result.as_ref()?)));
     let least =
         partial.filter(|(_, result)| result.verdict == Verdict::Pc).min_by(|a, b| a.1.score.total_cmp(&b.1.score));
-    let first = scoring.tests_of(scoring.root).into_iter().find(has_failed);
     // A group that stops at a failure never reaches a later member, even one that ran early as another group's.
     let stops = scoring.groups.iter().any(|group| group.after_failure == AfterFailure::Stop);
-    (if stops { first_failure(scoring, results, scoring.root) } else { first })
-        .or(least.map(|(test, _)| test))
-        .or_else(|| (0..results.len()).find(has_failed))
+    let scored = if stops { scoring.tests_as_listed(scoring.root) } else { scoring.tests_of(scoring.root) };
+    scored.into_iter().find(has_failed).or(least.map(|(test, _)| test)).or_else(|| (0..results.len()).find(has_failed))
 }
 
 fn first_failure(scoring: &Scoring, results: &[Option<TestResult>], group: usize) -> Option<usize> {

@@ -234,7 +234,7 @@ impl TestRun<'_> {
 
 /// Fills the working folder of a solution or a validator: with its own files if the task says so, then with the test's.
 pub fn place_files(launch: &mut Launch, task: &Task, program: &Executable, test: &Test) -> Result<()> {
-    let own = program.several_files().filter(|_| task.places_program_files);
+    let own = task.places_program_files.then(|| program.several_files()).into_iter().flatten();
     own.chain(test.options().files.iter().cloned()).try_for_each(|(name, origin)| place(launch, &name, &origin))
 }
 

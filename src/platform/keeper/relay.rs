@@ -28,9 +28,10 @@ pub type Stdio = [Option<OwnedFd>; 2];
 pub struct Relay {
     links: Vec<Link>,
     conversation: VecDeque<Message>,
-    moved: bool,
     /// How often something has been passed on.
     pub messages: u64,
+    /// What that was at the last call of [`Self::take_moved`].
+    messages_seen: u64,
 }
 
 struct Link {
@@ -111,7 +112,6 @@ impl Relay {
             let may_have_closed = !os::POLL_REPORTS_CLOSED_FIFO && link.carried > 0;
             if link.pending.is_empty() && (ready.contains(&index) || has_ended(link.from) || may_have_closed) {
                 link.read(has_ended(link.from));
-                self.moved |= !link.pending.is_empty();
                 self.messages += u64::from(!link.pending.is_empty());
                 record(&mut self.conversation, link);
                 link.write();
@@ -138,7 +138,7 @@ impl Relay {
 
     /// Whether anything was said since the last call.
     pub fn take_moved(&mut self) -> bool {
-        std::mem::take(&mut self.moved)
+        std::mem::replace(&mut self.messages_seen, self.messages) < self.messages
     }
 
     pub fn written_by(&self, launch: usize) -> u64 {
