@@ -32,8 +32,9 @@ pub const FORMATS: [&str; 21] = [
 
 pub fn any_plan() -> impl Strategy<Value = InputPlan> {
     use Shape::*;
-    let shapes =
-        prop::sample::select(vec![Random, Ties, Least, Most, Ends, Equal, Rising, Falling, Wide, Light, Spike, Mixed]);
+    let shapes = prop::sample::select(vec![
+        Random, Ties, Least, Most, Ends, Equal, Rising, Falling, Wide, Light, Spike, Ladder, Bundle, Mixed,
+    ]);
     let sizes = || prop::sample::select(vec![0, 1, 2, 5, 30, InputPlan::ANY]);
     (any::<u64>(), sizes(), sizes(), shapes).prop_map(|(seed, size, cases, shape)| InputPlan {
         seed,
@@ -108,6 +109,22 @@ fn the_largest_input_reaches_its_bounds() {
     let spike = generated("A[50]\nwhere\n1 <= A <= 9", &plan(1, 5, Shape::Spike)).unwrap();
     assert_eq!([spike.matches('1').count(), spike.matches('9').count()], [49, 1]);
     assert_eq!(generated(FORMATS[4], &plan(1, 2, Shape::Rising)).unwrap(), "3\n1 2 0\n2 3 5\n");
+}
+
+#[test]
+fn hard_graphs_lead_from_the_first_vertex_to_the_last() {
+    let routes = "N M\nrepeat M: u v c d\ns t\nwhere\n2 <= N <= 4\n1 <= M <= 7\n1 <= u, v, s, t <= N\n1 <= c, d <= 7\n(u, v) is connected";
+    let made = |shape| generated(routes, &plan(1, InputPlan::ANY, shape)).unwrap().replace('\n', "/");
+    assert_eq!(made(Shape::Bundle), "4 7/1 2 7 7/2 3 6 6/3 4 5 5/1 2 4 4/2 3 3 3/1 2 2 2/2 3 1 1/1 4/");
+    let ladder = made(Shape::Ladder);
+    for edge in ladder.split('/').skip(1).take(7) {
+        let [u, v, c, d] = Vec::from_iter(edge.split(' ').map(|value| value.parse::<u8>().unwrap()))[..] else {
+            panic!()
+        };
+        assert_eq!([v - u, c + d], [1, 7], "{ladder}");
+    }
+    assert!(InputFormat::parse(routes, "f").unwrap().has_weighted_edges());
+    assert!(!InputFormat::parse(FORMATS[6], "f").unwrap().has_weighted_edges());
 }
 
 #[test]

@@ -41,6 +41,10 @@ pub enum Shape {
     Light,
     /// All values of a list but one are at their lower bound, so that a comparison fails late.
     Spike,
+    /// Edges join neighbours, and of two weights one is low where the other is high, so that no route beats another.
+    Ladder,
+    /// Edges join the same few vertices, each lighter than the last, so that a search improves a distance again and again.
+    Bundle,
     /// Each value and each length has a shape of its own.
     Mixed,
 }

@@ -42,7 +42,7 @@ impl GraphRecipe {
             return None;
         }
         let form = match shape {
-            Shape::Rising | Shape::Falling | Shape::Most => Path,
+            Shape::Rising | Shape::Falling | Shape::Most | Shape::Ladder | Shape::Bundle => Path,
             Shape::Equal | Shape::Least | Shape::Spike => Star,
             Shape::Ends => Broom,
             Shape::Wide => Deep,
@@ -53,6 +53,10 @@ impl GraphRecipe {
         let children = 1..if has_tree { self.vertices } else { 0 };
         let mut edges = Vec::from_iter(children.map(|child| [form.parent(child, self.vertices, random), child]));
         let tree_edges = edges.len();
+        if matches!(shape, Shape::Ladder | Shape::Bundle) {
+            self.add_crowded_edges(&mut edges, shape);
+            return Some(edges);
+        }
         self.add_edges(&mut edges, pairs, random);
 
         if !self.is_acyclic && !self.is_ordered {
@@ -74,6 +78,21 @@ impl GraphRecipe {
             }
         }
         Some(edges)
+    }
+
+    /// Adds edges to a path from the first vertex to the last: short ones all along it, or all at its start.
+    fn add_crowded_edges(&self, edges: &mut Vec<Ends>, shape: Shape) {
+        let (vertices, wanted) = (self.vertices, self.edges - edges.len());
+        // A simple graph may have the path's own edges already.
+        let shortest = if self.is_simple && !edges.is_empty() { 2 } else { 1 };
+        let of_length = |length: usize| (length..vertices).map(move |high| [high - length, high]);
+        let ending_at = |high: usize| (shortest..=high).map(move |length| [high - length, high]);
+        match (shape, self.is_simple) {
+            (Shape::Ladder, true) => edges.extend((shortest..vertices).flat_map(of_length).take(wanted)),
+            (Shape::Ladder, false) => edges.extend(of_length(1).cycle().take(wanted)),
+            (_, true) => edges.extend((1..vertices).flat_map(ending_at).take(wanted)),
+            (_, false) => edges.extend(of_length(1).take(2).cycle().take(wanted)),
+        }
     }
 
     /// Adds random edges, each from a lower vertex to a higher one.

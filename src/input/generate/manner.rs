@@ -29,6 +29,11 @@ pub enum Spread {
     MostlyEqual,
     /// The least value everywhere but in one place.
     Spike,
+    /// One of the three least values.
+    Corner,
+    /// Just above the value before it on its line, or as far below its own greatest as that one is above zero.
+    Next,
+    Opposed,
     /// Each from a spread of its own, with numbers of every magnitude and round ones.
     Varied,
 }
@@ -61,7 +66,8 @@ pub fn reach(plan: &InputPlan, random: &mut Random) -> Option<Integer> {
 /// A single value is often a budget or a number of steps, so a large input mostly has it at its greatest.
 pub fn wants_greatest_single(plan: &InputPlan, random: &mut Random) -> bool {
     let is_likely = matches!(plan.shape, Shape::Ties | Shape::Rising | Shape::Mixed);
-    plan.size >= InputPlan::ANY && (plan.shape == Shape::Light || (is_likely && random.chance(80)))
+    plan.size >= InputPlan::ANY
+        && (matches!(plan.shape, Shape::Light | Shape::Ladder) || (is_likely && random.chance(80)))
 }
 
 /// `cap` is how far above the least of `range` it may be. A listed length is one of many in its input.
@@ -108,6 +114,8 @@ impl Manner {
             Shape::Wide => [Low, High][column % 2],
             Shape::Light => [Uniform, Uniform, Low][column % 3],
             Shape::Spike => Spread::Spike,
+            Shape::Ladder => [Uniform, Spread::Next, Low, Spread::Opposed][column % 4],
+            Shape::Bundle => [Spread::Corner, Spread::Corner, Falling][column.min(2)],
             Shape::Mixed if random.chance(45) => Uniform,
             Shape::Mixed => random.pick(&[
                 Least,
@@ -152,6 +160,16 @@ impl Manner {
         Self { reach: self.reach.map(|reach| reach + count), ..self.clone() }.window(range, false)
     }
 
+    /// A value that follows from the one before it on its line, if this manner has such values.
+    #[inline]
+    pub fn after(&self, previous: Integer, range: Span) -> Option<Integer> {
+        match self.spread {
+            Spread::Next => Some(range.nearest(previous + 1)),
+            Spread::Opposed => Some(range.nearest(range.most - previous)),
+            _ => None,
+        }
+    }
+
     /// For a value that is in no list.
     pub fn single(&self, range: Span, random: &mut Random) -> Integer {
         match self.spread {
@@ -174,7 +192,8 @@ impl Manner {
         let near_end =
             |random: &mut Random| random.within(Span::new(0, (range.width() - 1).min(1 + range.width() / 50)));
         range.nearest(match self.spread {
-            Spread::Uniform => random.within(range),
+            Spread::Uniform | Spread::Next | Spread::Opposed => random.within(range),
+            Spread::Corner => range.least + random.below(3) as Integer,
             Spread::Least => range.least,
             Spread::Most => range.most,
             Spread::Low => range.least + near_end(random),

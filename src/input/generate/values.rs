@@ -5,6 +5,7 @@ use std::io::Write;
 use super::roles::VariableRole;
 use super::{Attempt, InputWriter, Stuck, manner};
 use crate::input::{Integer, Span, ValueKind, VariableId};
+use crate::model::Shape;
 
 /// A value that breaks a rule is followed by its neighbours, then by others from its window, then by any.
 const NEIGHBOURS: usize = 6;
@@ -73,9 +74,18 @@ impl<'a, W: Write> InputWriter<'a, W> {
             };
             let first = match is_retry {
                 true => self.random.within(window),
+                false if is_single && self.is_end_of_route(id) => {
+                    if id > 0 && self.is_end_of_route(id - 1) {
+                        choices.most
+                    } else {
+                        choices.least
+                    }
+                }
                 false if is_single && manner::wants_greatest_single(&self.plan, &mut self.random) => choices.most,
                 false if is_single => manner.single(window, &mut self.random),
-                false => manner.draw(window, track.position, track.rows * track.columns, &mut self.random),
+                false => manner.after(self.tracker.tracks[id.saturating_sub(1)].value, window).unwrap_or_else(|| {
+                    manner.draw(window, track.position, track.rows * track.columns, &mut self.random)
+                }),
             };
             return (first, window);
         }
@@ -92,6 +102,15 @@ impl<'a, W: Write> InputWriter<'a, W> {
             if is_retry { self.random.within(Span::new(choices.least, choices.nearest(first + 3))) } else { first },
             window,
         )
+    }
+
+    /// A graph that is built to be hard is so only from its first vertex to its last. A vertex is told by its bound.
+    fn is_end_of_route(&self, id: VariableId) -> bool {
+        let constraints = self.tracker.constraints;
+        matches!(self.plan.shape, Shape::Ladder | Shape::Bundle)
+            && constraints.format.variables[id].lists.is_empty()
+            && self.roles[id] == VariableRole::Value
+            && !constraints.of[id].upper.is_empty()
     }
 
     /// A length, or a number of cases, as great as the plan wants it.

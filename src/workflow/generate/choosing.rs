@@ -132,6 +132,7 @@ impl Chooser<'_> {
     fn add_large(&mut self, scopes: &[Option<&str>]) -> Result<()> {
         let of_scope = |&scope| plans::large(scope).take(LARGE[usize::from(Option::is_some(&scope))]).enumerate();
         let mut large = Vec::from_iter(scopes.iter().flat_map(of_scope));
+        large.extend(plans::hard_graphs().filter(|_| self.format.has_weighted_edges()).map(|plan| (1, plan)));
         large.sort_by_key(|(turn, _)| *turn);
         let (started, mut ceiling) = (Instant::now(), u64::MAX);
         let _phase = self.host.begin(Phase::TryingInputs { problem: &self.problem.name }, Some(large.len()));

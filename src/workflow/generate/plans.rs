@@ -1,6 +1,8 @@
 //! The inputs that are worth trying, each list from the most useful to the least.
 
-use crate::model::Shape::{Ends, Equal, Falling, Least, Light, Mixed, Most, Random, Rising, Spike, Ties, Wide};
+use crate::model::Shape::{
+    Bundle, Ends, Equal, Falling, Ladder, Least, Light, Mixed, Most, Random, Rising, Spike, Ties, Wide,
+};
 use crate::model::{InputPlan, Shape};
 
 const ANY: u64 = InputPlan::ANY;
@@ -56,6 +58,11 @@ pub fn large(subtask: Option<&str>) -> impl Iterator<Item = InputPlan> {
         (Random, ANY, 9),
     ];
     numbered(FIRST.into_iter().chain(std::iter::repeat((Mixed, ANY, 0))), 20_000, subtask)
+}
+
+/// Searches for a shortest route are fast on random graphs, however they are written.
+pub fn hard_graphs() -> impl Iterator<Item = InputPlan> {
+    numbered([(Ladder, ANY, 0), (Bundle, ANY, 0)].into_iter(), 30_000, None)
 }
 
 fn numbered(
