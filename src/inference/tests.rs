@@ -78,6 +78,53 @@ fn keeps_the_promises_of_a_statement() {
             "0110\n",
             "text of \"01\"",
         ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)과 K(1 ≤ K ≤ 99), 둘째 줄에 w_i(1 ≤ w_i ≤ 99)가 주어진다. K ≤ w_1 + w_2 + ... + w_N이다.",
+            "3 50\n20 7 31\n",
+            "sum(w) >= K",
+        ),
+        ("첫째 줄에 N(1 ≤ N ≤ 9)과 K(1 ≤ K ≤ ⌈N/3⌉)가 주어진다.", "7 2\n", "K <= (N / 3)"),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 사과의 무게가 주어진다. 무게는 300g 이하이다.",
+            "3\n20 7 31\n",
+            "A <= 300",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄에 p_i, q_i가 주어진다. (1 ≤ p_i, q_i ≤ 99) q_i ≠ q_j이다.",
+            "2\n20 7\n31 5\n",
+            "q is distinct",
+        ),
+        (
+            "첫째 줄에 문자열의 길이 n(1 ≤ n ≤ 99)이, 둘째 줄에 소문자로 된 문자열이 주어진다.",
+            "6\npebble\n",
+            "1 <= n <= 99; len(S) == n",
+        ),
+        (
+            "첫째 줄에 소문자로 된 S가, 둘째 줄에 T가 주어진다. 두 문자열의 길이는 같고, 99 이하이다.",
+            "stone\nbrick\n",
+            "len(T) == len(S)",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 99), 둘째 줄에 N자리 수 X가 주어진다. X는 0으로 시작하지 않는다.",
+            "4\n7105\n",
+            "X is digits",
+        ),
+        (
+            "첫째 줄에 K(1 ≤ K ≤ 9)가 주어진다. 다음 K개의 줄에 벽 a, b, c, d가 주어진다. (0 ≤ a, b, c, d ≤ 50) 벽은 축에 평행하다.",
+            "2\n4 7 4 30\n9 8 1 8\n",
+            "min(|a - c|, |b - d|) == 0",
+        ),
+        (
+            "첫째 줄에 N(2 ≤ N ≤ 99)과 M(1 ≤ M ≤ 50)이 주어진다. 다음 M개의 줄에 도로 u, v가 주어진다. (1 ≤ u, v ≤ 99)",
+            "5 3\n1 4\n5 2\n3 1\n",
+            "u <= N",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 99)이 주어진다. 둘째 줄에 신호가 주어진다. 정지는 1로, 서행은 2로, 진행은 3으로 표시한다.",
+            "4\n2 1 2 2\n",
+            "A in 1, 2, 3",
+        ),
+        ("첫째 줄에 암호의 네 자리 숫자들이 주어진다.\n## Problem\n암호는 0부터 9999까지이다.", "0 4 2 5\n", "<= 9;"),
         ("첫째 줄에 짝수 N이 주어진다. (2 ≤ N ≤ 98)", "14\n", "N % 2 == 0"),
         (
             "첫째 줄에 R과 C가 주어진다. (3 ≤ R, C ≤ 9) 다음 R개의 줄에 지도가 주어진다. 가장자리는 모두 벽이다.",
@@ -108,6 +155,19 @@ fn the_statement_chooses_among_layouts_that_fit_by_chance() {
             "6 2 2\n5 6 8 7 9 5\n1 3 4\n2 1 4\n1 6 1\n2 2 3\n",
             "N M K; A[N]; repeat M + K:;     one of:;         1 b c;",
         ),
+        ("N K\n\nH_1 H_2 ... H_N\n## Limits\n1 ≤ N ≤ 9, 1 ≤ K ≤ 50, 1 ≤ H_i ≤ 7", "3 20\n5 1 5\n", "N K; H[N];"),
+        ("첫째 줄에 배열 A, B의 크기 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 A_i가 주어진다.", "3\n5 1 5\n", "N; A[N];"),
+        ("첫째 줄에 소문자와 공백으로 이루어진 문장이 주어진다. 길이는 99 이하이다.", "a cat sat on it\n", "S; where"),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄에 단어가 주어진다. 단어의 길이는 20을 넘지 않는다.",
+            "3\ncat\ndog\nhen\n",
+            "N; repeat N: S;",
+        ),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄에 r, s, d가 주어진다. (1 ≤ r, s, d ≤ 9) d가 1인 경우는 위를 뜻한다.",
+            "2\n1 5 1\n2 7 2\n",
+            "N; repeat N: r s d;",
+        ),
         ("첫째 줄에 Stack의 크기 N과 M이 주어진다. (1 ≤ N, M ≤ 9)", "3 7\n", "N M;"),
     ] {
         let format = inferred(&format!("## Input\n{statement}"), &[sample]);
@@ -136,12 +196,32 @@ fn says_what_it_read_guessed_and_did_not_understand() {
 }
 
 #[test]
+fn an_index_in_a_statement_bounds_nothing() {
+    let statement = "## Input\n첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄 중 i (1 ≤ i ≤ N)번째 줄에 A_i가 주어진다.\n## Limits\n1 ≤ A_i ≤ 50";
+    assert_eq!(inferred(statement, &["2\n40\n40\n"]), "N; repeat N: A; where; 1 <= N <= 9; 1 <= A <= 50");
+    let text = infer(&ProblemPage { statement, inputs: &["2\n40\n40\n"], answers: &[], subtasks: &[] }).unwrap().text;
+    assert!(!text.contains("not understood"), "{text}");
+}
+
+#[test]
 fn doubts_a_format_that_does_not_match_its_statement() {
     for (statement, sample, doubt) in [
         ("W pierwszym wierszu są dwie liczby (1 ≤ k, w, m ≤ 99).", "7 9\n", "neither Korean nor English"),
         ("첫째 줄에 A가 주어진다. 모든 수는 9 이하이다.\n## Limits\n1 ≤ x, y, z ≤ 5", "4\n", "no place for x, y, z"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 트리를 전위 순회한 결과가 주어진다.", "3\n2 1 3\n", "traversal"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이, 둘째 줄에 99 이하의 수들이 주어진다.", "5\n31 41 59 26 53 58\n", "a list of N + 1"),
+        ("첫째 줄에 N(1 ≤ N ≤ 9)과 K가 주어진다. (1 ≤ K ≤ (N의 약수의 합))", "6 4\n", "the bound on K"),
+        ("첫째 줄에 99 이하의 자연수로 된 수열이 주어진다.", "31 41 59 26 53 58\n", "a line of 6 values"),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이, 다음 N개의 줄에 원 x, y, r이 주어진다. (1 ≤ x, y, r ≤ 99) 원이 교차하는 경우는 없다.",
+            "2\n10 10 4\n50 40 7\n",
+            "cannot state the promise `원이",
+        ),
+        (
+            "첫째 줄에 R과 C가 주어진다. (1 ≤ R, C ≤ 9) 다음 R개의 줄에 지도가 주어진다. 갇힌 칸이 있는 입력은 주어지지 않는다.",
+            "2 3\n#..\n..#\n",
+            "cannot state the promise `갇힌",
+        ),
     ] {
         let page = ProblemPage {
             statement: &format!("## Input\n{statement}"),

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::inference::draft::{Draft, Ground, RULING};
+use crate::inference::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::inference::fields::Field;
-use crate::inference::statement::{Fact, Measure, Section, regex};
+use crate::inference::statement::formula::Formula;
+use crate::inference::statement::{Fact, Measure, Section, Sentence, regex};
 use crate::inference::structure::Count;
 use crate::input::{Integer, Relation};
+use crate::text;
 
 /// No square grid has a longer side.
 const LONGEST_SIDE: Integer = 20_000;
@@ -17,6 +19,10 @@ pub fn find(draft: &Draft<'_>, unnamed: &[&Fact], has_unread_promise: bool) -> O
     }
     unread_language(draft)
         .or_else(|| inexpressible(draft))
+        .or_else(|| shapes_apart(draft))
+        .or_else(|| excluded_grids(draft))
+        .or_else(|| unread_bound(draft))
+        .or_else(|| unspoken_length(draft))
         .or_else(|| unbounded_value(draft, has_unread_promise))
         .or_else(|| spare_names(draft, unnamed))
         .or_else(|| huge_square(draft))
@@ -41,14 +47,80 @@ fn inexpressible(draft: &Draft<'_>) -> Option<String> {
             "the corners of a polygon",
         ),
         (regex!(r"_\(i ?[-+] ?1\)의 [배약]수"), "a chain of multiples"),
-        (regex!("스도쿠|(?i:sudoku)"), "a sudoku"),
+        (regex!("로마 숫자|(?i:roman numeral)"), "Roman numerals"),
     ];
-    let (_, kind) = kinds.into_iter().find(|(words, _)| draft.cue(RULING, words).is_some())?;
+    let has_neighbours = draft.fields.iter().any(|field| {
+        let counts = field.array.iter().flat_map(Count::fields);
+        counts.into_iter().any(|count| draft.fields[count].is_listed())
+            && draft.cue(RULING, regex!("인접한 [^.]{0,8}번호|(?i:adjacent to|neighbou?rs of)")).is_some()
+    });
+    let is_sudoku = draft.cue(WHOLE_STATEMENT, regex!("스도쿠|(?i:sudoku)")).is_some();
+    let stated = kinds.into_iter().find(|(words, _)| draft.cue(RULING, words).is_some()).map(|(_, kind)| kind);
+    let kind = stated.or(is_sudoku.then_some("a sudoku")).or(has_neighbours.then_some("lists of neighbours"))?;
     draft
         .fields
         .iter()
         .any(Field::is_listed)
         .then(|| format!("it seems to hold {kind}, which a format cannot describe"))
+}
+
+/// Random circles, segments and ranges cross each other, and points of some shapes lie on one line.
+fn shapes_apart(draft: &Draft<'_>) -> Option<String> {
+    let promise = regex!(
+        "(?:교차|맞닿|접하|일직선|한 직선)[^.]{0,24}(?:경우[는도] (?:없|주어지지)|지 않는다)|(?:구간|선분|사각형)[^.]{0,20}겹치[^.]{0,12}(?:경우[는도] 없|않는다)|",
+        "(?i:(?:no two|not|never)[^.]{0,30} (?:intersect|overlap|touch)|no three[^.]{0,40}(?:collinear|line))"
+    );
+    let is_promise = |(_, sentence): &(usize, &Sentence)| {
+        let is_ruling =
+            RULING.contains(&sentence.section) || regex!("경우[는도] 없|(?i:assume)").is_match(&sentence.text);
+        is_ruling && promise.is_match(&sentence.text)
+    };
+    let (_, sentence) = draft.reading.within(WHOLE_STATEMENT).find(is_promise)?;
+    let has_graph = draft.rules.iter().any(|rule| rule.text.starts_with('(') && !rule.text.ends_with("distinct"));
+    let has_shapes = !has_graph && draft.fields.iter().any(|field| field.is_listed() && !field.is_alone);
+    has_shapes.then(|| unstatable(sentence))
+}
+
+/// A statement that rules some boards out means those that random cells give.
+fn excluded_grids(draft: &Draft<'_>) -> Option<String> {
+    let words = regex!("(?:경우|입력)[는은] (?:입력으로 )?(?:들어오지|주어지지) 않");
+    let cue = draft.cue(WHOLE_STATEMENT, words).filter(|cue| !draft.understood.contains(cue))?;
+    draft.fields.iter().any(Field::is_grid).then(|| unstatable(&draft.reading.sentences[cue]))
+}
+
+fn unstatable(promise: &Sentence) -> String {
+    format!("a format cannot state the promise `{}`", text::first_line(&promise.text))
+}
+
+/// The statement bounds a value, but in a way that gave no rule.
+fn unread_bound(draft: &Draft<'_>) -> Option<String> {
+    let is_open = |id: usize| draft.bounds(id, Relation::AtMost).any(|(_, ground)| ground == Ground::Unstated);
+    draft.reading.within(RULING).find_map(|(_, sentence)| {
+        let bounded =
+            regex!("‹n› ?[≤<]").find_iter(&sentence.coded).flat_map(|found| sentence.formulas_in(found.as_str()));
+        let symbols = bounded.filter_map(Formula::symbol).filter(|symbol| symbol.name != "i");
+        let mut named = symbols.flat_map(|symbol| draft.called(symbol));
+        let id = named.find(|&id| is_open(id) && !draft.fields[id].is_count)?;
+        Some(format!(
+            "the bound on {} in `{}` was not understood",
+            draft.fields[id].name,
+            text::first_line(&sentence.text)
+        ))
+    })
+}
+
+/// A line of any length, which ends with a zero or with the line, has the same length in a few samples by chance.
+fn unspoken_length(draft: &Draft<'_>) -> Option<String> {
+    const WORDS: [&str; 7] = ["네|넷|four", "다섯|five", "여섯|six", "일곱|seven", "여덟|eight", "아홉|nine", "열|ten"];
+    draft.fields.iter().find_map(|field| {
+        let Some(Count::Fixed(length)) = field.array.clone().filter(|_| field.repeat.is_none()) else { return None };
+        let words = length.checked_sub(4).and_then(|place| WORDS.get(place)).unwrap_or(&"ten");
+        let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]|(?:^| )(?i:{words}) "));
+        let is_unspoken = draft.cue(WHOLE_STATEMENT, &said).is_none()
+            || draft.cue(RULING, regex!("수열의 (?:마지막|끝)|(?i:terminated by)")).is_some();
+        is_unspoken
+            .then(|| format!("each sample has a line of {length} values, but the statement gives no such length"))
+    })
 }
 
 /// The likeliest layout may still have a count that only the samples speak for.

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::inference::draft::{Draft, Ground, WHOLE_STATEMENT};
+use crate::inference::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::inference::statement::{Section, regex};
 use crate::inference::structure::Count;
 use crate::input::Relation;
@@ -60,7 +60,7 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
         return true;
     }
     let words = regex!(
-        "간선|도로|[ 된]길[이을의에]|연결|친구|관계|그래프|노선|다리|통로|이동|먼저|비교|(?i:edge|road|connect|friend|graph|path|link)"
+        "간선|도로|[ 된]길[이을의에]|연결|친구|관계|그래프|노선|다리|통로|이동|먼저|비교|(?i:edge|road|connect|friend|graph|path|link|highway|route|street|bridge|cable|flight|corridor|tunnel)"
     );
     let counts = draft.fields[id].list().map(Count::fields).unwrap_or_default();
     let description = draft.passage(id) + &String::from_iter(counts.into_iter().map(|count| draft.words(count)));
@@ -83,13 +83,16 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
     if draft.cue(WHOLE_STATEMENT, repeats).is_none() && (cue.is_some() || !has_weights) {
         draft.offer_first([is("simple"), is("distinct")], ground(cue));
     }
+    if let Some(cue) = draft.cue_beside(id, regex!("번호보다 (?:항상 )?[크작]")) {
+        draft.offer_first([format!("{from} < {to}"), format!("{from} > {to}")], Ground::Hinted(cue));
+    }
     let has_loops =
         draft.cue(WHOLE_STATEMENT, regex!("같을 수도? 있|(?i:(?:may|can) be (?:equal|the same))")).is_some();
     if !has_loops && !draft.has_rule(&is("simple")) {
         draft.offer_bound(id + 1, Relation::Unequal, &from, Ground::Samples);
     }
     let order = regex!(
-        "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|(?i:cycl|DAG|must [^.]{0,20}before|prerequisite)"
+        "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|돌아올 (?:수|방법이) 없|(?i:cycl|DAG|must [^.]{0,20}before|prerequisite)"
     );
     if let Some(cue) = draft.cue(WHOLE_STATEMENT, order) {
         draft.offer(is("acyclic"), Ground::Hinted(cue));
@@ -101,7 +104,8 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
         draft.cue(WHOLE_STATEMENT, promise),
         draft.cue(&[Section::Output], regex!("없|불가능|-1|(?i:impossible|no such|cannot)")).is_some(),
     );
-    if promise.is_some() || !may_be_apart {
+    let is_denied = draft.cue(RULING, regex!("연결[^.]{0,12}(?:아닐|않을) 수|(?i:not (?:necessarily|be) connected)"));
+    if is_denied.is_none() && (promise.is_some() || !may_be_apart) {
         draft.offer(is("connected"), ground(promise));
     }
     true

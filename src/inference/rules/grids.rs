@@ -39,9 +39,12 @@ pub fn add(draft: &mut Draft<'_>, unnamed: &[&Fact]) {
         };
         let far_corner =
             field.repeat.as_ref().zip(width).map(|(rows, width)| format!("[{}][{width}]", rows.written(&names)));
-        if let Some(cue) = draft
-            .cue(WHOLE_STATEMENT, regex!(r"\(1, ?1\)|\(0, ?0\)|(?:왼쪽|좌측) ?(?:위|상단)|(?i:(?:top|upper)[- ]left)"))
-        {
+        if let Some(cue) = draft.cue(
+            WHOLE_STATEMENT,
+            regex!(
+                r"\(1, ?1\)|\(0, ?0\)|(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽|(?i:(?:top|upper)[- ]left)"
+            ),
+        ) {
             for corner in ["[1][1]".into()].into_iter().chain(far_corner) {
                 draft.offer_first(values.iter().map(|value| format!("{name}{corner} == {value}")), Ground::Hinted(cue));
             }

@@ -16,6 +16,10 @@ fn index_words() -> &'static Regex {
     )
 }
 
+pub fn is_worded_as_one(phrase: &str) -> bool {
+    index_words().is_match(phrase)
+}
+
 /// Bounds a field by an earlier size, if it seems to be an index and the samples agree.
 pub fn bound(draft: &mut Draft<'_>, id: usize, has_other_bound: bool) {
     let field = draft.fields[id].clone();
@@ -44,6 +48,35 @@ pub fn bound(draft: &mut Draft<'_>, id: usize, has_other_bound: bool) {
             }
             return;
         }
+    }
+}
+
+/// A fixed bound hides that a value is an index: one that a size has too, or one that was guessed for the partner of an index.
+pub fn bound_hidden(draft: &mut Draft<'_>, id: usize) {
+    let field = draft.fields[id].clone();
+    let sizes_of = |id: usize| {
+        let names = draft.sizes_before(id).into_iter().map(|size| &draft.fields[size].name);
+        Vec::from_iter(names.filter(|name| draft.bounds(id, AtMost).any(|(bound, _)| bound == *name)).cloned())
+    };
+    let is_below = |other: usize| draft.bounds(other, AtLeast).any(|(bound, _)| bound == field.name);
+    let is_bounded = !sizes_of(id).is_empty() || (0..draft.fields.len()).any(is_below);
+    if !field.is_whole() || field.is_count || field.is_alone || is_bounded || is_amount(draft, id) {
+        return;
+    }
+    let is_read = draft.bounds(id, AtMost).any(|(_, ground)| matches!(ground, Ground::Read(_)));
+    let is_partner = |&other: &usize| {
+        let own = &draft.fields[other];
+        let are_ordered = draft.bounds(id, AtLeast).any(|(bound, _)| bound == own.name);
+        own.row == field.row && (are_ordered || (is_half_of_pair(draft, id) && is_half_of_pair(draft, other)))
+    };
+    let is_edge = is_half_of_pair(draft, id)
+        && regex!("정점|노드|도시|도로|간선|(?i:vert|node|cit(?:y|ies)|edge|road)").is_match(&draft.passage(id));
+    let mut sizes = Vec::from_iter((0..draft.fields.len()).filter(is_partner).flat_map(sizes_of).filter(|_| !is_read));
+    let alike =
+        draft.sizes_before(id).into_iter().filter(|&size| is_edge && draft.range(size).most == draft.range(id).most);
+    sizes.extend(alike.map(|size| draft.fields[size].name.clone()));
+    if let Some(size) = sizes.iter().find(|size| draft.is_obeyed(&format!("{} <= {size}", field.name))) {
+        draft.offer_bound(id, AtMost, size, Ground::Samples);
     }
 }
 

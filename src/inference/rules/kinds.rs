@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use crate::inference::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
 use crate::inference::fields::FieldKind;
 use crate::inference::quoted;
-use crate::inference::statement::{Measure, Said, regex};
+use crate::inference::statement::{Fact, Measure, Said, regex};
 use crate::inference::structure::Count;
 use crate::input::Relation;
 use crate::{caps, text};
@@ -48,8 +48,12 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         |pattern: &regex::Regex| !field.is_free_text && field.tokens.iter().all(|token| pattern.is_match(token));
     let has_rows =
         field.is_alone && field.array.is_none() && field.repeat.as_ref().is_some_and(|count| !count.is_open());
+    let words = draft.words(id);
+    let without_sizes =
+        regex!(r"문자열(?: [A-Z])?의 (?:길이|총? ?개수)(?: \w|[가를])|(?i:(?:length|number) of (?:the )?strings?)")
+            .replace(&words, "");
     let is_called_text =
-        regex!("문자열|(?i:string)").is_match(&draft.words(id)) && field.is_alone && field.array.is_none();
+        regex!("문자열|(?i:string)").is_match(&without_sizes) && field.is_alone && field.array.is_none();
     if let Some(width) = width.clone().filter(|_| has_rows) {
         draft.fields[id].kind = FieldKind::Cells(width.clone());
         let cells = draft.fields[id].sample_values().join(", ");
@@ -77,10 +81,19 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         let words = draft.fields[id].sample_values().join(", ");
         declare(draft, id, FieldKind::Word, format!("in {words}"), Ground::Samples);
     } else {
-        declare_text(draft, id)?;
+        match number_cue(draft, id) {
+            Some(cue) => declare(draft, id, FieldKind::Digits, "is digits".into(), Ground::Hinted(cue)),
+            None => declare_text(draft, id)?,
+        }
         width.map(|width| draft.offer_bound(id, Relation::Equal, width, Ground::Samples));
     }
     Ok(())
+}
+
+/// The sentence that makes a string of digits a number, by ruling out a leading zero.
+fn number_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
+    let is_number = draft.fields[id].tokens.iter().all(|token| regex!("^[1-9][0-9]*$").is_match(token));
+    draft.cue(RULING, regex!("0으로 시작하(?:지|는 [^.]{0,8}없)|(?i:leading zero)")).filter(|_| is_number)
 }
 
 /// The base of a number that is not written in tens, and the sentence that gives it.
@@ -105,6 +118,15 @@ fn width(draft: &Draft<'_>, id: usize) -> Option<String> {
         || (is_number && !field.is_alone)
         || field.tokens.iter().any(|token| is_number && token.starts_with('-'))
     {
+        return None;
+    }
+    // Words whose length has a bound of its own are equally long only by chance.
+    let bounds_length = |fact: &Fact| {
+        let is_fixed = matches!(&fact.said, Said::Bound(_, bound) if bound.value.is_some());
+        let is_of_words = regex!("문자열|단어|(?i:string|word)").is_match(&fact.phrase) && fact.subject.is_none();
+        is_fixed && is_of_words && fact.measure == Measure::Length && field.label.passage.contains(&fact.position)
+    };
+    if field.is_listed() && draft.reading.facts.iter().any(bounds_length) {
         return None;
     }
     let rows = field.repeat.as_ref().map(Count::fields).unwrap_or_default();

@@ -45,7 +45,7 @@ fn add_pair(draft: &mut Draft<'_>, id: usize) {
         return;
     }
     let range_words = regex!(
-        "구간|부터[^.]{0,20}까지의|시작[^.]{0,20}(?:끝|종료)|왼쪽[^.]{0,30}오른쪽|직사각형|최[소솟][^.]{0,20}최[대댓]|(?i:interval|range|segment|start[^.]{0,30}end|left[^.]{0,30}right|rectangle)"
+        "구간|부터[^.]{0,20}까지의|번째[^.]{0,4}부터 .{1,3}번째 [^줄]|시작[^.]{0,20}(?:끝|종료)|왼쪽[^.]{0,30}오른쪽|직사각형|최[소솟][^.]{0,20}최[대댓]|(?i:interval|range|segment|start[^.]{0,30}end|left[^.]{0,30}right|rectangle)"
     );
     let has_graph = draft.rules.iter().any(|rule| rule.text.starts_with('(') && !rule.text.ends_with("distinct"));
     let cue = draft.cue_beside(id, range_words).filter(|_| !has_graph && (distance == 2 || !has_points));
@@ -93,13 +93,19 @@ fn add_arrangement(draft: &mut Draft<'_>, id: usize) {
     }
 }
 
-/// The two ends of a segment are not one point.
+/// Two points on a line may be neighbours, or lie along an axis. As the ends of a segment they are not one point.
 fn add_segment(draft: &mut Draft<'_>, id: usize) {
-    if let [x1, y1, x2, y2] = &line_up_to(draft, id)[..]
-        && has_points(draft, id)
-        && let Some(cue) = draft.cue(RULING, regex!("선분|(?i:segment)"))
-    {
-        draft.offer(format!("|{x1} - {x2}| + |{y1} - {y2}| > 0"), Ground::Hinted(cue));
+    let [x1, y1, x2, y2] = &line_up_to(draft, id)[..] else { return };
+    let (across, up) = (format!("|{x1} - {x2}|"), format!("|{y1} - {y2}|"));
+    let promises = [
+        (regex!("거리[는가] (?:항상 )?1|인접|이웃|(?i:adjacent|neighbou?r)"), format!("{across} + {up} == 1")),
+        (regex!("평행|수[평직]|(?i:parallel|horizontal|vertical)"), format!("min({across}, {up}) == 0")),
+    ];
+    for (words, rule) in promises {
+        draft.cue(WHOLE_STATEMENT, words).map(|cue| draft.offer(rule, Ground::Hinted(cue)));
+    }
+    if let Some(cue) = draft.cue(RULING, regex!("선분|(?i:segment)")).filter(|_| has_points(draft, id)) {
+        draft.offer(format!("{across} + {up} > 0"), Ground::Hinted(cue));
     }
 }
 

@@ -18,6 +18,7 @@ pub fn add(draft: &mut Draft<'_>) {
         }
         if field.kind == FieldKind::Text {
             add_source(draft, id);
+            add_same_length(draft, id);
         }
         let is_in_graph = draft.rules.iter().any(|rule| rule.text.starts_with('(') && rule.mentions(&field.name));
         if field.is_listed() && !field.is_count && field.has_bounds() && !field.is_in_query && !is_in_graph {
@@ -30,6 +31,7 @@ pub fn add(draft: &mut Draft<'_>) {
 
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
     let promise = regex!(
+        r"_\(?i\)? ?≠ ?\w+_\(?j|[는은] 다르[다며고]|",
         "서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열|",
         "(?i:distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once))"
     );
@@ -79,7 +81,7 @@ fn add_difference(draft: &mut Draft<'_>, id: usize) {
         draft
             .fields
             .iter()
-            .filter(|other| other.row == field.row && other.list() == field.list())
+            .filter(|other| other.row == field.row && other.list() == field.list() && other.has_bounds())
             .map(|other| other.name.clone()),
     );
     let is_meant = field.is_alone
@@ -114,13 +116,15 @@ fn is_place(draft: &Draft<'_>, id: usize) -> bool {
     places.map(|other| &other.name).eq([&field.name]) && field.tokens.len() > CONVINCING / 2
 }
 
-/// Whether a sentence has a noun of this field that no other on its line has.
+/// Whether a sentence has `a_i ≠ a_j` for this field, or a noun of it that no other on its line has.
 fn is_singled_out(draft: &Draft<'_>, id: usize, sentence: usize) -> bool {
     let nouns = |field: &Field<'_>| stems(field.label.phrase.as_deref().unwrap_or_default());
     let (field, said) = (&draft.fields[id], stems(&draft.reading.sentences[sentence].text));
     let others = draft.fields.iter().filter(|other| other.row == field.row && other.name != field.name);
     let shared = Vec::from_iter(others.flat_map(nouns));
-    nouns(field).iter().any(|noun| said.contains(noun) && !shared.contains(noun))
+    let mut unequal = regex!(r"([A-Za-z]+)_\(?i\)? ?≠").captures_iter(&draft.reading.sentences[sentence].text);
+    unequal.any(|found| found[1] == field.name)
+        || nouns(field).iter().any(|noun| said.contains(noun) && !shared.contains(noun))
 }
 
 /// `A_1 = 1` and `A_N = 0`.
@@ -151,6 +155,15 @@ fn add_source(draft: &mut Draft<'_>, id: usize) {
         .filter(|other| other.kind == FieldKind::Text && other.is_listed() && other.row < field.row);
     let rules = Vec::from_iter(sources.map(|source| format!("{} in {}", field.name, source.name)));
     draft.offer_first(rules, Ground::Samples);
+}
+
+fn add_same_length(draft: &mut Draft<'_>, id: usize) {
+    let words = regex!("같은 길이|길이[는가] (?:모두 |서로 |항상 )?(?:같|동일)|(?i:(?:same|equal) length)");
+    if let Some(cue) = draft.cue(WHOLE_STATEMENT, words)
+        && let Some(earlier) = draft.fields[..id].last().filter(|other| other.kind == FieldKind::Text)
+    {
+        draft.offer_bound(id, Equal, earlier.measured(), Ground::Hinted(cue));
+    }
 }
 
 fn add_divisibility(draft: &mut Draft<'_>, id: usize) {

@@ -27,6 +27,7 @@ pub fn find(draft: &mut Draft<'_>) -> Result<()> {
     kinds::find(draft)?;
     let unnamed = named::add(draft);
     unnamed::add(draft, &unnamed);
+    (0..draft.fields.len()).for_each(|id| indexes::bound_hidden(draft, id));
     drop_looser_bounds(draft);
     graphs::add(draft)?;
     lists::add(draft);

@@ -22,7 +22,7 @@ pub fn add<'a>(draft: &mut Draft<'a>) -> Vec<&'a Fact> {
         let is_example = matches!(&fact.said, Said::Bound(Relation::Equal, other) if other.names.is_empty() || *section != Section::Input)
             && *section != Section::Limits
             && !is_promised(draft, fact);
-        if is_example || matches!(section, Section::Subtask(_) | Section::Output) {
+        if is_example || is_end_of_index(draft, fact) || matches!(section, Section::Subtask(_) | Section::Output) {
             continue;
         }
         let subjects = subjects(draft, fact);
@@ -61,6 +61,13 @@ pub fn is_about_index(fact: &Fact) -> bool {
     fact.subject
         .as_ref()
         .is_some_and(|subject| subject.names.iter().any(|symbol| regex!("^[ijk]$").is_match(&symbol.name)))
+}
+
+/// As `N ≥ i` is, which the same `1 ≤ i ≤ N` says of N.
+pub fn is_end_of_index(draft: &Draft<'_>, fact: &Fact) -> bool {
+    let is_index = |symbol: &Symbol| regex!("^[ij]$").is_match(&symbol.name) && draft.called(symbol).is_empty();
+    let is_single = fact.subject.iter().flat_map(|subject| &subject.names).all(|symbol| !symbol.is_indexed);
+    is_single && matches!(&fact.said, Said::Bound(_, bound) if bound.symbol().is_some_and(is_index))
 }
 
 /// The fields that a fact is about.

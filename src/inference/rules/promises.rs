@@ -11,13 +11,16 @@ pub const NOT_UNDERSTOOD: &str = "# not understood";
 /// Returns whether there are any.
 pub fn list_unread(draft: &mut Draft<'_>) -> bool {
     let before = draft.ending.len();
-    let promise = regex!("보장|(?:경우|입력|것)만 |경우는 (?:없|주어지지|입력)|(?i:guarantee|assume)");
+    let promise = regex!(
+        "보장[^이]|(?:경우|입력|것|데이터|크기)만 |경우는 (?:없|주어지지|입력)|(?:항상|반드시|언제나) (?:존재|가능)[하한합]|(?i:guarantee|assume|always (?:exists|possible))"
+    );
     let weaker = regex!("항상|반드시|언제나|존재한다|없다|않는다|유일|(?i:always|never|no two|will not)");
     for (number, sentence) in draft.reading.within(WHOLE_STATEMENT) {
         let is_ruling = matches!(sentence.section, Section::Input | Section::Limits);
         let has_bound = draft.reading.facts.iter().any(|fact| {
             fact.position.0 == number
                 && !named::is_about_index(fact)
+                && !named::is_end_of_index(draft, fact)
                 && regex!("[≤<≥>≠]|이하|보다|넘지|most|than").is_match(&sentence.text)
         });
         let restricts =

@@ -22,7 +22,9 @@ pub fn add(draft: &mut Draft<'_>) {
         let (mut rules, mut unread, mut is_described) = (Vec::new(), Vec::new(), false);
         for (number, sentence) in sentences {
             let facts = draft.reading.facts.iter().filter(|fact| {
-                fact.position.0 == number && !(named::is_about_index(fact) && named::subjects(draft, fact).is_empty())
+                fact.position.0 == number
+                    && !named::is_end_of_index(draft, fact)
+                    && !(named::is_about_index(fact) && named::subjects(draft, fact).is_empty())
             });
             let read = Vec::from_iter(facts.map(|fact| rules_of(draft, fact, &name)));
             let says_nothing = regex!("추가|원래|제[약한][^.]{0,8}없|(?i:no (?:add|furth|other)|none|original)")

@@ -1,5 +1,7 @@
 //! Bounds for the fields that the statement does not bound by name.
 
+use std::collections::BTreeSet;
+
 use super::{answers, indexes, named};
 use crate::inference::draft::{Draft, Ground};
 use crate::inference::fields::FieldKind;
@@ -61,6 +63,13 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Kinship, &Fact)]) {
     let are_codes = field.sample_span().is_some_and(|seen| {
         seen.least >= -1 && seen.most <= 3 && field.tokens.len() >= 2 + values * values / 2 + values
     });
+    if !is_stated && !is_described && add_codes(draft, id) {
+        return;
+    }
+    let are_digits = regex!("자리의? 숫자들|(?i:the digits of)").is_match(&draft.words(id));
+    if are_digits && !is_stated {
+        draft.offer_bound(id, AtMost, 9, Ground::Hinted(field.label.start.0));
+    }
     if !is_stated && !is_described && are_codes && !field.is_count && (field.is_alone || is_flag) {
         draft.fields[id].has_codes = true;
         return bound_by_samples(draft, id);
@@ -87,6 +96,21 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Kinship, &Fact)]) {
         }
     }
     bound_by_samples(draft, id);
+}
+
+/// Codes whose meanings the statement lists, as in `1 for a wall and 0 for a floor`. Returns whether the field holds them.
+fn add_codes(draft: &mut Draft<'_>, id: usize) -> bool {
+    let meaning = regex!(
+        r"(?:^|[ (])(-?[0-9])(?:이?라?면 |인 경우|으?로(?:,| 표시| 나타)|이?라고 표시|[은는] | (?:for|if|means) )|[가-힣][면은는이] ([0-9])(?:,|이고)"
+    );
+    let (field, passage) = (&draft.fields[id], draft.passage(id));
+    let found = meaning.captures_iter(&passage).filter_map(|found| found.get(1).or(found.get(2)));
+    let codes = BTreeSet::from_iter(found.map(|code| code.as_str()));
+    let is_index = field.label.phrase.as_deref().is_some_and(indexes::is_worded_as_one);
+    let rule = format!("{} in {}", field.name, Vec::from_iter(codes.iter().copied()).join(", "));
+    let ground = Ground::Hinted(field.label.start.0);
+    let is_plain = field.is_whole() && field.is_listed() && !field.is_count && !field.is_in_query;
+    is_plain && !is_index && codes.len() > 1 && draft.offer(rule, ground)
 }
 
 /// What has said how long a list is says nothing of its values.

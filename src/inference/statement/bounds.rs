@@ -120,7 +120,7 @@ impl<'a> FactFinder<'a> {
                 for &subject in own.formulas.iter().filter(|subject| !subject.names.is_empty() && !is_phrase(own.words))
                 {
                     let is_sum = regex!(r"(?:Σ|sum of(?: all| the)?)[^,.]{0,12}$").is_match(before);
-                    let measure = if is_sum {
+                    let measure = if is_sum || subject.summed().is_some() {
                         Measure::Sum
                     } else if subject.has_bars() {
                         Measure::Absolute
@@ -130,7 +130,7 @@ impl<'a> FactFinder<'a> {
                     let phrase = self.sentence.decoded(last_words(before));
                     self.facts.push(Fact {
                         position: (self.number, at),
-                        subject: Some(subject.clone()),
+                        subject: Some(subject.summed().unwrap_or_else(|| subject.clone())),
                         phrase,
                         measure,
                         said: said.clone(),
@@ -143,7 +143,7 @@ impl<'a> FactFinder<'a> {
     /// `100보다 작거나 같은 자연수`, `at most 100`, and their kin.
     fn words(&mut self) {
         use Relation::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        const UNIT: &str = " ?(?:개|자리|자|글자|명|줄|번|원|쌍|장|회|초)? ?";
+        const UNIT: &str = " ?(?:개|자리|자|글자|명|줄|번|원|쌍|장|회|초|분|일|층|칸|점|마리|가지|권|대)? ?";
         let single: [(&Regex, Relation); 6] = [
             (
                 regex!(

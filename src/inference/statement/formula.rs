@@ -81,6 +81,11 @@ impl Formula {
         self.template == "|@|"
     }
 
+    /// The list that it adds up, if it is such a sum.
+    pub fn summed(&self) -> Option<Self> {
+        (self.template == "sum(@)").then(|| Self { template: "@".into(), ..self.clone() })
+    }
+
     /// How many digits a power of ten has that is too large to compute with.
     pub fn digits_of_huge(&self) -> Option<usize> {
         regex!(r"^10\^([0-9]{2,7})(?: - 1)?$").captures(&self.template)?[1]
@@ -192,8 +197,8 @@ impl<'a> Scanner<'a> {
                 .power()
                 .map(|inner| inner.value.map_or_else(|| inner.wrapped("-", ""), |value| Formula::constant(-value)));
         }
-        if let Some(opening) = self.take(regex!(r"^(?:[(⌊|] ?|(?:min|max) ?[({] ?)")) {
-            let (mut inner, function) = (self.sum()?, opening.get(..3).filter(|name| name.starts_with('m')));
+        if let Some(opening) = self.take(regex!(r"^(?:[(⌊⌈|] ?|(?:min|max) ?[({] ?|sum\()")) {
+            let (mut inner, function) = (self.sum()?, opening.get(..3).filter(|name| name.starts_with(['m', 's'])));
             while function.is_some() && self.take(regex!("^ ?, ?")).is_some() {
                 let next = self.sum()?;
                 inner = Formula {
@@ -202,7 +207,7 @@ impl<'a> Scanner<'a> {
                     ..Formula::default()
                 };
             }
-            self.take(regex!(r"^ ?[)}⌋|]"))?;
+            self.take(regex!(r"^ ?[)}⌋⌉|]"))?;
             return Some(match function {
                 Some(name) => inner.wrapped(&format!("{name}("), ")"),
                 None if opening == "|" => inner.wrapped("|", "|"),

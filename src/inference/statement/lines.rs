@@ -28,6 +28,8 @@ pub struct Passage {
     pub has_list: bool,
     /// It speaks of a board or a map.
     pub has_grid: bool,
+    /// It speaks of a text with blanks in it.
+    pub has_blanks: bool,
 }
 
 pub fn passages(sentences: &[Sentence], facts: &[Fact]) -> Vec<Passage> {
@@ -110,7 +112,8 @@ fn pieces(sentences: &[Sentence]) -> Vec<Vec<(usize, Range<usize>)>> {
                 (start, has_content) = (cut, false);
             }
         }
-        if all.is_empty() {
+        // Some statements show each line as its bare names.
+        if all.is_empty() || regex!("^‹n›(?: ‹n›)*$").is_match(coded) {
             all.push(Vec::new());
         }
         has_content = true;
@@ -129,12 +132,15 @@ impl Passage {
             r"‹f› ?(?:개의? ?(?:각 )?)?(?:줄|행|라인)|‹f›\)? ?번?째? ?줄 ?까지|‹f› (?:\w+ )?(?:lines|rows)|Lines ‹f› ?(?:\.\.|…|to) ?‹f›"
         ));
         let values = counts(regex!(
-            r"‹f› ?(?:개|명)(?:[^의 ]|의? ?[^줄행라각의 ])|길이[가는]? ‹f›|‹f› (?:[\w-]+ ){0,3}?(?:integers|numbers|characters|values)"
+            r"‹f› ?(?:개|명)(?:[^의 ]|의? ?[^줄행라각의 ])|길이[가는] ‹f›|(?:^|[^의] )길이 ‹f›|‹f› (?:[\w-]+ ){0,3}?(?:integers|numbers|characters|values)"
         ));
         self.has_list |= is_first
             && (values.iter().any(|count| count.value.is_none()) || regex!("…|수열|차례|순서대로").is_match(coded));
         self.has_grid |=
             is_first && regex!("보드|게임판|격자|행렬|지도|맵|미로|(?i:board|grid|matrix|maze)").is_match(coded);
+        self.has_blanks |=
+            regex!("공백(?:으로|만으로)? (?:이루어|구성)[^.]{0,4}(?:문자열|문장)|(?i:letters,? and spaces)")
+                .is_match(coded);
         self.is_repeated |= is_first
             && (!lines.is_empty()
                 || regex!("줄 ?부터|줄에 걸쳐|각 줄|줄마다|줄에 하나씩|(?i:each line|lines|per line)").is_match(coded));
@@ -157,7 +163,7 @@ impl Passage {
 /// The names that a piece of text gives to values. Counts and ordinals are not those, and usually bounds are not.
 fn new_names(sentence: &Sentence, coded: &str, takes_bounds: bool, is_new: &impl Fn(&String) -> bool) -> Vec<String> {
     let uses = regex!(
-        r"‹n› ?(?:개|줄|명|번|행|-?th\b|lines|rows|[\w-]+ lines|(?:[\w-]+ )?(?:integers|numbers))|길이가 ‹n›|‹n›''|‹n›이면|‹n›의 (?:길이|크기|양|각)|Lines? ‹f›(?: ?\.\. ?‹f›)?|['‘\x22“]‹n›['’\x22”]"
+        r"‹n› ?(?:개|줄|명|번|행|-?th\b|lines|rows|[\w-]+ lines|(?:[\w-]+ )?(?:integers|numbers))|길이가 ‹n›|‹n›''|‹n›이면|(?:‹n›, ?)*‹n›의 (?:길이|크기|양|각)|Lines? ‹f›(?: ?\.\. ?‹f›)?|['‘\x22“]‹n›['’\x22”]"
     );
     let without_uses = uses.replace_all(coded, " ");
     let bounds =

@@ -91,7 +91,7 @@ pub fn sentences(statement: &str) -> Vec<Sentence> {
     all
 }
 
-/// Lines that were only wrapped are joined. A heading, an item and a row of a table stand alone.
+/// Lines that were only wrapped are joined. A heading, an item, a row of a table and a line of bare names stand alone.
 fn paragraphs(statement: &str) -> Vec<String> {
     let (mut all, mut is_open) = (Vec::<String>::new(), false);
     for line in statement.lines().map(str::trim).filter(|line| !line.starts_with('%')) {
@@ -99,6 +99,7 @@ fn paragraphs(statement: &str) -> Vec<String> {
         let is_alone = line.is_empty()
             || line.starts_with(['|', '`']) && !line.contains(' ')
             || line.starts_with('|')
+            || regex!(r"^[A-Z](?:_\S+)?(?: [A-Z](?:_\S+)?)*$").is_match(line)
             || heading(line).is_some();
         match all.last_mut() {
             Some(last) if is_open && !is_alone && item.is_none() && !last.ends_with('.') => {
@@ -160,6 +161,11 @@ fn normalized(text: &str) -> String {
             if is_list { found[0].into() } else { found[0].replace([',', ' '], "") }
         },
     );
+    let text =
+        regex!(r"([A-Za-z]+)_\(?[01]\)?(?: ?\+ ?[A-Za-z]+_\(?[0-9]\)?)* ?\+ ?… ?\+ ?[A-Za-z]+_(?:\([^()]*\)|[A-Za-z])")
+            .replace_all(&text, "sum(${1}_i)");
+    // A unit would read as a factor.
+    let text = regex!("([0-9]) ?(?:k?g|[ckm]m|ml)( ?[가-힣])").replace_all(&text, "$1$2");
     // `A_1, A_2, …, A_N` is the list A, and with `<` it is a sorted one.
     let text = regex!(r"([A-Za-z]+?)(?:_\(?[0-9][^() ]*?\)?|[0-9]|\[[0-9]\])(?: ?[,<≤>≥ ] ?[A-Za-z]+(?:_\(?[0-9]\)?|[0-9]|\[[0-9]\]))* ?([,<≤>≥]?) ?… ?[,<≤>≥]? ?(?:", r"[A-Za-z]+(?:_\([^()]*\)|_?[0-9]|_[A-Za-z]|\[[^\]]*\])(?:_\(?-1\)?)?", r"|[A-Za-z]{2}(?-u:\b))")
         .replace_all(&text, |found: &Captures<'_>| format!("{}_{}", &found[1], if matches!(&found[2], "," | "") { "i" } else { "(i,sorted)" }));

@@ -150,7 +150,8 @@ fn fit(line: &PlacedRow<'_>, passage: &Passage) -> i32 {
     let phrased = if passage.names.is_empty() && width > 1 && passage.phrases.len() == width { 8 } else { 0 };
     let listed = if has_array && passage.has_list { 12 } else { 0 };
     let is_grid = has_array && line.repeat.is_some() && passage.has_grid && passage.width.is_none_or(|width| width < 2);
-    names_fit(width, passage) + repeats + stated + phrased + listed + if is_grid { 20 } else { 0 }
+    let is_text = line.row.is_free_text && passage.has_blanks;
+    names_fit(width, passage) + repeats + stated + phrased + listed + 20 * i32::from(is_grid) + 30 * i32::from(is_text)
 }
 
 fn name_fields(fields: &[usize], passage: &Passage, labels: &mut [FieldLabel]) {
@@ -170,6 +171,11 @@ fn name_fields(fields: &[usize], passage: &Passage, labels: &mut [FieldLabel]) {
 fn name_queries(kinds: &[PlacedRow<'_>], passage: &Passage, reading: &Reading, labels: &mut [FieldLabel]) -> i32 {
     let described: i32 = kinds.iter().map(|placed| name_query(placed, reading, labels)).sum();
     let text = reading.text(&passage.range);
+    // In `r c d`, where `d가 1인 경우`, the kinds are those of d.
+    let decider = regex!(r"([A-Za-z]\w*?)(?:[가이] | ?= ?| is )[0-9]").captures(&text);
+    if described == 0 && decider.is_some_and(|found| passage.names.iter().skip(1).any(|name| *name == found[1])) {
+        return -60;
+    }
     let cases = regex!(r"(?:^|[ =])([0-9])(?: ?[인일] ?(?:경우|때)| ?이?라?면)|(?:is|equals|=) ([0-9]),");
     let cases = Vec::from_iter(cases.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2))));
     if described > 0 || !kinds.iter().all(|placed| cases.iter().any(|case| Some(case.as_str()) == placed.keyword)) {
