@@ -14,7 +14,7 @@ use crate::input::InputFormat;
 use crate::model::{Expectation, Limits, Phase, Problem, Program, Test, TestResult, Verdict};
 use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::workspace::submissions::program_at;
-use crate::{build, paths, text};
+use crate::{build, files, paths, text};
 
 /// Why an input may not be valid.
 pub struct Doubt {
@@ -137,6 +137,13 @@ impl<'a> TrustedSolutions<'a> {
             return Ok(Some(Doubt { reason: format!("{} {what}", paths::name(program.path())), is_of_size }));
         }
         Ok(self.answers.doubt(test, self.format)?.map(Doubt::from))
+    }
+
+    /// A digest of what the first solution prints on a test, or `None` if it does not finish cleanly.
+    pub fn outcome(&self, test: &Test) -> Result<Option<blake3::Hash>> {
+        let options = ExecutionOptions { writes_answer: true, ..ExecutionOptions::default() };
+        let verdict = self.engine.judge_one(self.prepared, &self.solutions[0].1, test, options)?.verdict;
+        (verdict == Verdict::Ac).then(|| files::digest(&test.answer)).transpose()
     }
 
     /// The first solution's build with more checks, if its language has one and the samples do not trip it.

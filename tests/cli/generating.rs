@@ -149,6 +149,27 @@ fn a_solutions_own_infinity_is_no_answer() {
 }
 
 #[test]
+fn a_layout_that_fits_by_chance_is_found_out_by_the_solution() {
+    needs!("gcc");
+    // The sample's list is as long as N, but the solution reads K values.
+    let statement = "## Input\nThe first line has N and K (1 ≤ N, K ≤ 50). The next line has numbers from 1 to 99.";
+    let adding = |more: &str| {
+        c(&format!(
+            r#"int n, k, s = 0, x; scanf("%d %d", &n, &k); while ({more} && scanf("%d", &x) == 1) s += x; printf("%d\n", s);"#
+        ))
+    };
+    let space = imported().with(&[
+        ("problems/sum/statement.md", statement),
+        ("problems/sum/tests/sample/1.in", "3 3\n10 4 7\n"),
+        ("counting.c", &adding("k--")),
+        ("greedy.c", &adding("k")),
+    ]);
+    space.judge("generate sum --with counting.c").refuses("counting.c reads more values than the inferred layout has");
+    // One that reads to the end of any input says nothing of the layout.
+    space.judge("generate sum --with greedy.c").exits(0);
+}
+
+#[test]
 fn a_problem_that_cannot_have_good_tests_gets_none() {
     needs!("gcc");
     let refused = |files: &[(&str, &str)], with: &str, cause: &str| {

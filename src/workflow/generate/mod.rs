@@ -1,12 +1,13 @@
 //! Makes a problem's hidden tests from its format and from solutions that are known to be right.
 
 mod choosing;
+mod overreading;
 pub(super) mod plans;
 mod saving;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::formats::{self, FormatText};
 use super::overrides::Overrides;
@@ -15,7 +16,7 @@ use super::trusted::{self, TrustedSolutions};
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::inference::{self, NO_BOUND, NOT_UNDERSTOOD};
-use crate::input::Strictness;
+use crate::input::{InputFormat, Strictness};
 use crate::model::{Basis, Batch, OutputCheck, Problem, Program, Spacing, TaskKind, TestGeneration};
 use crate::package::{self, GeneratedTests, Package};
 use crate::task::PreparedProblem;
@@ -111,11 +112,10 @@ fn generate(engine: &Engine, mut package: Package, with: &[PathBuf]) -> Result<T
     check_suitable(host, &package.problem)?;
     let described = formats::renew(host, &package.problem)?;
     let FormatText { format, text, path, doubt } = &described;
-    if let Some(doubt) = doubt.as_ref().filter(|_| !path.exists()) {
-        let (name, file) = (text::quoted(&package.problem.name), &format.file);
-        bail!(
-            "its input is not understood well enough: {doubt}. Run `judge generate {name} --format-only`, correct {file}, and generate again"
-        );
+    // A person who has asked for the format has had the chance to check it.
+    let is_unseen = !path.exists();
+    if let Some(doubt) = doubt.as_ref().filter(|_| is_unseen) {
+        return Err(misread(&package.problem, format, doubt));
     }
     check_format(host, &package.problem, &described)?;
     let earlier = GeneratedTests::read(&package.problem)?;
@@ -131,10 +131,13 @@ fn generate(engine: &Engine, mut package: Package, with: &[PathBuf]) -> Result<T
     ensure!(own_reference.is_none_or(|reference| reference == first), "its reference does not pass the samples");
 
     let folder = host.cache.temporary()?;
+    if is_unseen && let Some(doubt) = overreading::find(host, problem, format, &trusted, folder.path())? {
+        return Err(misread(problem, format, &doubt));
+    }
     let choice = choosing::choose(host, problem, format, &trusted, folder.path())?;
     if choice.tests.is_empty() {
         let reasons = Vec::from_iter(choice.dropped.iter().map(|dropped| dropped.reason.as_str())).join("; ");
-        let shown = if path.exists() { String::new() } else { format!(". This is what was inferred:\n\n{text}") };
+        let shown = if is_unseen { format!(". This is what was inferred:\n\n{text}") } else { String::new() };
         bail!("no input could be trusted: {reasons}. Correct {}{shown}", format.file);
     }
     saving::save(host, problem, &described, own_reference.is_none().then_some(first), &choice.tests, compares_tokens)?;
@@ -147,6 +150,13 @@ fn generate(engine: &Engine, mut package: Package, with: &[PathBuf]) -> Result<T
         dropped: choice.dropped,
         ..outcome_without_tests(&prepared.problem, &described)
     })
+}
+
+fn misread(problem: &Problem, InputFormat { file, .. }: &InputFormat, doubt: &str) -> anyhow::Error {
+    let name = text::quoted(&problem.name);
+    anyhow!(
+        "its input is not understood well enough: {doubt}. Run `judge generate {name} --format-only`, correct {file}, and generate again"
+    )
 }
 
 fn check_suitable(host: &Host, problem: &Problem) -> Result<()> {

@@ -34,6 +34,11 @@ pub fn small(subtask: Option<&str>) -> impl Iterator<Item = InputPlan> {
     )
 }
 
+/// Inputs that any right solution answers at once, with counts that differ from each other.
+pub fn tiny() -> impl Iterator<Item = InputPlan> {
+    numbered([3, 6, 9].into_iter().cycle().map(|size| (Ties, size, 2)), 40_000, None)
+}
+
 pub fn medium() -> impl Iterator<Item = InputPlan> {
     let sizes = [100, 1000, 300].into_iter().cycle().zip([Random, Mixed, Ties, Mixed].into_iter().cycle());
     numbered(sizes.map(|(size, shape)| (shape, size, 2)), 10_000, None)

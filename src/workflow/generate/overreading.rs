@@ -1,0 +1,58 @@
+//! Finds a layout that fits the samples only by chance: the trusted solution then reads on where an input ends.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::plans;
+use crate::host::Host;
+use crate::input::InputFormat;
+use crate::model::{Phase, Problem, Test};
+use crate::units::Bytes;
+use crate::workflow::formats;
+use crate::workflow::trusted::TrustedSolutions;
+use crate::{files, paths};
+
+/// It changes the answer of a program that reads it, whether that adds, compares or counts.
+const TAIL: &str = "\n2 1 3\n1 2 1\n3 1 2\n99999 -7 0\n1 1\nx\n";
+const SAMPLES_TRIED: usize = 2;
+const INPUTS_TRIED: usize = 12;
+/// One or two may be an empty list that the solution did not expect.
+const TOO_MANY: usize = 3;
+const ROOM: Bytes = Bytes::from_kib(20);
+
+/// The doubt, if the solution minds what follows generated inputs, though not what follows the samples.
+pub fn find(
+    host: &Host,
+    problem: &Problem,
+    format: &InputFormat,
+    trusted: &TrustedSolutions<'_>,
+    folder: &Path,
+) -> Result<Option<String>> {
+    if !problem.task.needs_answers() {
+        return Ok(None);
+    }
+    let _phase = host.begin(Phase::TryingInputs { problem: &problem.name }, None);
+    let test = Test::like_last_of(problem, folder.join("probe.in"), folder.join("probe.out"));
+    let minds_tail = || -> Result<bool> {
+        let plain = trusted.outcome(&test)?;
+        std::fs::OpenOptions::new().append(true).open(&test.input)?.write_all(TAIL.as_bytes())?;
+        Ok(trusted.outcome(&test)? != plain)
+    };
+    for sample in formats::samples(problem).take(SAMPLES_TRIED) {
+        files::copy(&sample.input, &test.input)?;
+        if minds_tail()? {
+            return Ok(None);
+        }
+    }
+    let mut overread = 0;
+    for plan in plans::tiny().take(INPUTS_TRIED) {
+        // Why a plan gives no input is told later, when the tests are chosen.
+        if formats::write_input(format, &plan, ROOM, &test.input).is_ok() {
+            overread += usize::from(minds_tail()?);
+        }
+    }
+    let name = paths::name(trusted.solutions[0].0.path());
+    Ok((overread >= TOO_MANY).then(|| format!("{name} reads more values than the inferred layout has")))
+}
