@@ -265,6 +265,24 @@ impl<'a> Constraints<'a> {
         [Expr::binary(Operator::Min, from_least, to_least), Expr::binary(Operator::Max, from_most, to_most)]
     }
 
+    /// The two ends of the first list of weighted edges. Unless they are called a graph, ends in order are a range.
+    pub(super) fn weighted_edge(&self) -> Option<[VariableId; 2]> {
+        let variables = &self.format.variables;
+        (2..variables.len()).map(|weight| [weight - 2, weight - 1]).find(|&[from, to]| {
+            let is_listed = !variables[from].lists.is_empty() && variables[from].alternative.is_none();
+            let is_graph = self.of[to].rules.iter().any(|rule| matches!(rule.demand, Demand::Graph(..)));
+            let is_range = self.of[to].lower.iter().any(|bound| mentions_value(bound, from));
+            is_listed
+                && variables[from].line == variables[to + 1].line
+                && (is_graph || (!is_range && self.have_common_bound(from, to)))
+        })
+    }
+
+    /// Whether one earlier value bounds both from above, as the number of vertices does.
+    pub(super) fn have_common_bound(&self, a: VariableId, b: VariableId) -> bool {
+        self.of[a].upper.iter().any(|bound| self.of[b].upper.contains(bound))
+    }
+
     fn width(&self, id: VariableId) -> Expr {
         width_between(self.list_bounds(id))
     }

@@ -200,14 +200,8 @@ impl InputFormat {
             .filter(|&name| self.rules.iter().any(|rule| rule.subtask.as_deref() == Some(name)))
     }
 
-    /// Whether a list has two vertices and a weight on each line. The vertices are told by their common bound.
     pub fn has_weighted_edges(&self) -> bool {
-        let Ok(constraints) = self.constraints(None) else { return false };
-        let is_vertex = |id: VariableId| !constraints.of[id].upper.is_empty();
-        self.variables.windows(3).enumerate().any(|(id, line)| {
-            let is_listed = |own: &Variable| !own.lists.is_empty() && own.alternative.is_none();
-            line.iter().all(|own| is_listed(own) && own.line == line[0].line) && is_vertex(id) && is_vertex(id + 1)
-        })
+        self.constraints(None).is_ok_and(|constraints| constraints.weighted_edge().is_some())
     }
 
     /// A rule as messages quote it.

@@ -124,7 +124,9 @@ fn hard_graphs_lead_from_the_first_vertex_to_the_last() {
         assert_eq!([v - u, c + d], [1, 7], "{ladder}");
     }
     assert!(InputFormat::parse(routes, "f").unwrap().has_weighted_edges());
-    assert!(!InputFormat::parse(FORMATS[6], "f").unwrap().has_weighted_edges());
+    for other in [FORMATS[6], "N\nrepeat N: l r x\nwhere\n1 <= l <= r <= N <= 9\n1 <= x <= 9"] {
+        assert!(!InputFormat::parse(other, "f").unwrap().has_weighted_edges(), "{other}");
+    }
 }
 
 #[test]

@@ -29,10 +29,10 @@ pub enum Spread {
     MostlyEqual,
     /// The least value everywhere but in one place.
     Spike,
-    /// One of the three least values.
-    Corner,
-    /// Just above the value before it on its line, or as far below its own greatest as that one is above zero.
+    FirstThree,
+    /// One more than the value before it on its line.
     Next,
+    /// Its greatest value, less the value before it on its line.
     Opposed,
     /// Each from a spread of its own, with numbers of every magnitude and round ones.
     Varied,
@@ -115,7 +115,7 @@ impl Manner {
             Shape::Light => [Uniform, Uniform, Low][column % 3],
             Shape::Spike => Spread::Spike,
             Shape::Ladder => [Uniform, Spread::Next, Low, Spread::Opposed][column % 4],
-            Shape::Bundle => [Spread::Corner, Spread::Corner, Falling][column.min(2)],
+            Shape::Bundle => [Spread::FirstThree, Spread::FirstThree, Falling][column.min(2)],
             Shape::Mixed if random.chance(45) => Uniform,
             Shape::Mixed => random.pick(&[
                 Least,
@@ -162,7 +162,7 @@ impl Manner {
 
     /// A value that follows from the one before it on its line, if this manner has such values.
     #[inline]
-    pub fn after(&self, previous: Integer, range: Span) -> Option<Integer> {
+    pub fn value_following(&self, previous: Integer, range: Span) -> Option<Integer> {
         match self.spread {
             Spread::Next => Some(range.nearest(previous + 1)),
             Spread::Opposed => Some(range.nearest(range.most - previous)),
@@ -193,7 +193,7 @@ impl Manner {
             |random: &mut Random| random.within(Span::new(0, (range.width() - 1).min(1 + range.width() / 50)));
         range.nearest(match self.spread {
             Spread::Uniform | Spread::Next | Spread::Opposed => random.within(range),
-            Spread::Corner => range.least + random.below(3) as Integer,
+            Spread::FirstThree => range.least + random.below(3) as Integer,
             Spread::Least => range.least,
             Spread::Most => range.most,
             Spread::Low => range.least + near_end(random),

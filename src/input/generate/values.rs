@@ -83,9 +83,11 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 }
                 false if is_single && manner::wants_greatest_single(&self.plan, &mut self.random) => choices.most,
                 false if is_single => manner.single(window, &mut self.random),
-                false => manner.after(self.tracker.tracks[id.saturating_sub(1)].value, window).unwrap_or_else(|| {
-                    manner.draw(window, track.position, track.rows * track.columns, &mut self.random)
-                }),
+                false => {
+                    manner.value_following(self.tracker.tracks[id.saturating_sub(1)].value, window).unwrap_or_else(
+                        || manner.draw(window, track.position, track.rows * track.columns, &mut self.random),
+                    )
+                }
             };
             return (first, window);
         }
@@ -104,13 +106,12 @@ impl<'a, W: Write> InputWriter<'a, W> {
         )
     }
 
-    /// A graph that is built to be hard is so only from its first vertex to its last. A vertex is told by its bound.
+    /// A graph that is built to be hard is so only from its first vertex to its last.
     fn is_end_of_route(&self, id: VariableId) -> bool {
         let constraints = self.tracker.constraints;
         matches!(self.plan.shape, Shape::Ladder | Shape::Bundle)
             && constraints.format.variables[id].lists.is_empty()
-            && self.roles[id] == VariableRole::Value
-            && !constraints.of[id].upper.is_empty()
+            && constraints.weighted_edge().is_some_and(|[_, to]| constraints.have_common_bound(id, to))
     }
 
     /// A length, or a number of cases, as great as the plan wants it.
