@@ -90,6 +90,10 @@ impl<'a> Draft<'a> {
         self.rules.iter().any(|rule| rule.text == text)
     }
 
+    pub fn has_graph(&self) -> bool {
+        self.rules.iter().any(|rule| rule.text.starts_with('(') && !rule.text.ends_with("distinct"))
+    }
+
     pub fn is_obeyed(&self, rule: &str) -> bool {
         let Some(format) = self.format_with(rule) else { return false };
         let Ok(constraints) = format.constraints(None) else { return false };

@@ -83,7 +83,7 @@ fn keeps_the_promises_of_a_statement() {
             "3 50\n20 7 31\n",
             "sum(w) >= K",
         ),
-        ("첫째 줄에 N(1 ≤ N ≤ 9)과 K(1 ≤ K ≤ ⌈N/3⌉)가 주어진다.", "7 2\n", "K <= (N / 3)"),
+        ("첫째 줄에 N(1 ≤ N ≤ 9)과 K(1 ≤ K ≤ ⌈N/3⌉)가 주어진다.", "7 2\n", "K <= -(-N / 3)"),
         (
             "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 사과의 무게가 주어진다. 무게는 300g 이하이다.",
             "3\n20 7 31\n",
@@ -168,6 +168,11 @@ fn the_statement_chooses_among_layouts_that_fit_by_chance() {
             "2\n1 5 1\n2 7 2\n",
             "N; repeat N: r s d;",
         ),
+        (
+            "```\n$N$ $Q$\n$a_0$ ... $a _ {N - 1}$\n$l_0$ $r_0$\n$l_1$ $r_1$\n:\n$l_{Q-1}$ $r_{Q-1}$\n```",
+            "3 3\n5 1 5\n0 1\n1 2\n0 2\n",
+            "N Q; a[N]; repeat Q: l r;",
+        ),
         ("첫째 줄에 Stack의 크기 N과 M이 주어진다. (1 ≤ N, M ≤ 9)", "3 7\n", "N M;"),
     ] {
         let format = inferred(&format!("## Input\n{statement}"), &[sample]);
@@ -196,6 +201,32 @@ fn says_what_it_read_guessed_and_did_not_understand() {
 }
 
 #[test]
+fn does_not_take_a_look_alike_for_a_promise() {
+    let pairs = "첫째 줄에 N(2 ≤ N ≤ 99)이 주어진다. 다음 N개의 줄에";
+    for (statement, sample, absent) in [
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9), 둘째 줄에 A_i(1 ≤ A_i ≤ 9)가 주어진다. A_1 + A_3 + ... + A_N ≥ 5",
+            "3\n4 1 4\n",
+            "sum(",
+        ),
+        (&format!("{pairs} 도시의 좌표 x, y가 주어진다. (1 ≤ x, y ≤ 99)"), "3\n1 2\n3 1\n3 3\n", "x <= N"),
+        (
+            &format!("{pairs} x_i, y_i가 주어진다. (1 ≤ x_i, y_i ≤ 9) x_i ≠ x_j 또는 y_i ≠ y_j"),
+            "2\n1 2\n3 1\n",
+            "y is distinct",
+        ),
+        (
+            "The first line has N (1 ≤ N ≤ 9). The next line has N numbers. Print 1 if so and 0 if not.",
+            "2\n1 0\n",
+            " in ",
+        ),
+    ] {
+        let format = inferred(&format!("## Input\n{statement}"), &[sample]);
+        assert!(format.contains("where") && !format.contains(absent), "{format}");
+    }
+}
+
+#[test]
 fn an_index_in_a_statement_bounds_nothing() {
     let statement = "## Input\n첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 다음 N개의 줄 중 i (1 ≤ i ≤ N)번째 줄에 A_i가 주어진다.\n## Limits\n1 ≤ A_i ≤ 50";
     assert_eq!(inferred(statement, &["2\n40\n40\n"]), "N; repeat N: A; where; 1 <= N <= 9; 1 <= A <= 50");
@@ -210,6 +241,11 @@ fn doubts_a_format_that_does_not_match_its_statement() {
         ("첫째 줄에 A가 주어진다. 모든 수는 9 이하이다.\n## Limits\n1 ≤ x, y, z ≤ 5", "4\n", "no place for x, y, z"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 트리를 전위 순회한 결과가 주어진다.", "3\n2 1 3\n", "traversal"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이, 둘째 줄에 99 이하의 수들이 주어진다.", "5\n31 41 59 26 53 58\n", "a list of N + 1"),
+        (
+            "The line has r and f (1 ≤ r, f ≤ 99). It is guaranteed that the pan is not upright.",
+            "10 20\n",
+            "gave no rule",
+        ),
         ("첫째 줄에 N(1 ≤ N ≤ 9)과 K가 주어진다. (1 ≤ K ≤ (N의 약수의 합))", "6 4\n", "the bound on K"),
         ("첫째 줄에 99 이하의 자연수로 된 수열이 주어진다.", "31 41 59 26 53 58\n", "a line of 6 values"),
         (

@@ -24,6 +24,7 @@ pub fn find(draft: &Draft<'_>, unnamed: &[&Fact], has_unread_promise: bool) -> O
         .or_else(|| unread_bound(draft))
         .or_else(|| unspoken_length(draft))
         .or_else(|| unbounded_value(draft, has_unread_promise))
+        .or_else(|| unread_guarantee(draft))
         .or_else(|| spare_names(draft, unnamed))
         .or_else(|| huge_square(draft))
         .or_else(|| unspoken_count(draft))
@@ -31,44 +32,53 @@ pub fn find(draft: &Draft<'_>, unnamed: &[&Fact], has_unread_promise: bool) -> O
 
 /// Formulas can be read in any language, but words cannot.
 fn unread_language(draft: &Draft<'_>) -> Option<String> {
-    let is_known = draft.cue(&[Section::Input], regex!(r"[가-힣]|(?i:\b(?:the|lines?|integers?|input)\b)")).is_some();
+    let is_known = draft
+        .cue(&[Section::Input, Section::Story], regex!(r"[가-힣]|(?i:\b(?:the|lines?|integers?|input)\b)"))
+        .is_some();
     let has_guesses = draft.rules.iter().any(|rule| rule.bound.is_some() && matches!(rule.ground, Ground::Hinted(_)));
     (!is_known && has_guesses).then(|| "the statement is in neither Korean nor English".into())
 }
 
 /// Inputs whose values hang together in a way that no rule can state, and that random values never do.
 fn inexpressible(draft: &Draft<'_>) -> Option<String> {
+    let has_list = draft.fields.iter().any(Field::is_listed);
+    let mut counts = draft.fields.iter().flat_map(|field| &field.array).flat_map(Count::fields);
+    let has_list_of_lists = counts.any(|count| draft.fields[count].is_listed());
     let kinds = [
-        (regex!("(?:[전중후]위|프리|포스트|인) ?(?:순회|오더)|(?i:(?:pre|post|in)-?order )"), "a traversal of a tree"),
         (
+            "a traversal of a tree",
+            has_list,
+            RULING,
+            regex!("(?:[전중후]위|프리|포스트|인) ?(?:순회|오더)|(?i:(?:pre|post|in)-?order )"),
+        ),
+        (
+            "the corners of a polygon",
+            has_list,
+            RULING,
             regex!(
                 "시계 ?방향[^.]{0,40}(?:꼭[지짓]점|좌표)|(?:꼭[지짓]점|다각형)[^.]{0,40}(?:시계 ?방향|순서대로)|(?i:(?:vertices|polygon)[^.]{0,60}clockwise)"
             ),
-            "the corners of a polygon",
         ),
-        (regex!(r"_\(i ?[-+] ?1\)의 [배약]수"), "a chain of multiples"),
-        (regex!("로마 숫자|(?i:roman numeral)"), "Roman numerals"),
+        ("a chain of multiples", has_list, RULING, regex!(r"_\(i ?[-+] ?1\)의 [배약]수")),
+        ("Roman numerals", has_list, RULING, regex!("로마 숫자|(?i:roman numeral)")),
+        ("a sudoku", has_list, WHOLE_STATEMENT, regex!("스도쿠|(?i:sudoku)")),
+        (
+            "lists of neighbours",
+            has_list_of_lists,
+            RULING,
+            regex!("인접한 [^.]{0,8}번호|(?i:adjacent to|neighbou?rs of)"),
+        ),
     ];
-    let has_neighbours = draft.fields.iter().any(|field| {
-        let counts = field.array.iter().flat_map(Count::fields);
-        counts.into_iter().any(|count| draft.fields[count].is_listed())
-            && draft.cue(RULING, regex!("인접한 [^.]{0,8}번호|(?i:adjacent to|neighbou?rs of)")).is_some()
-    });
-    let is_sudoku = draft.cue(WHOLE_STATEMENT, regex!("스도쿠|(?i:sudoku)")).is_some();
-    let stated = kinds.into_iter().find(|(words, _)| draft.cue(RULING, words).is_some()).map(|(_, kind)| kind);
-    let kind = stated.or(is_sudoku.then_some("a sudoku")).or(has_neighbours.then_some("lists of neighbours"))?;
-    draft
-        .fields
-        .iter()
-        .any(Field::is_listed)
-        .then(|| format!("it seems to hold {kind}, which a format cannot describe"))
+    let (kind, ..) =
+        kinds.into_iter().find(|&(_, fits, sections, words)| fits && draft.cue(sections, words).is_some())?;
+    Some(format!("it seems to hold {kind}, which a format cannot describe"))
 }
 
 /// Random circles, segments and ranges cross each other, and points of some shapes lie on one line.
 fn shapes_apart(draft: &Draft<'_>) -> Option<String> {
     let promise = regex!(
         "(?:교차|맞닿|접하|일직선|한 직선)[^.]{0,24}(?:경우[는도] (?:없|주어지지)|지 않는다)|(?:구간|선분|사각형)[^.]{0,20}겹치[^.]{0,12}(?:경우[는도] 없|않는다)|",
-        "(?i:(?:no two|not|never)[^.]{0,30} (?:intersect|overlap|touch)|no three[^.]{0,40}(?:collinear|line))"
+        "(?i:no two [^.]{0,30} (?:intersect|overlap|touch)|(?:not|never) (?:intersect|overlap|touch)|no three[^.]{0,40}(?:collinear|line))"
     );
     let is_promise = |(_, sentence): &(usize, &Sentence)| {
         let is_ruling =
@@ -76,8 +86,7 @@ fn shapes_apart(draft: &Draft<'_>) -> Option<String> {
         is_ruling && promise.is_match(&sentence.text)
     };
     let (_, sentence) = draft.reading.within(WHOLE_STATEMENT).find(is_promise)?;
-    let has_graph = draft.rules.iter().any(|rule| rule.text.starts_with('(') && !rule.text.ends_with("distinct"));
-    let has_shapes = !has_graph && draft.fields.iter().any(|field| field.is_listed() && !field.is_alone);
+    let has_shapes = !draft.has_graph() && draft.fields.iter().any(|field| field.is_listed() && !field.is_alone);
     has_shapes.then(|| unstatable(sentence))
 }
 
@@ -86,6 +95,20 @@ fn excluded_grids(draft: &Draft<'_>) -> Option<String> {
     let words = regex!("(?:경우|입력)[는은] (?:입력으로 )?(?:들어오지|주어지지) 않");
     let cue = draft.cue(WHOLE_STATEMENT, words).filter(|cue| !draft.understood.contains(cue))?;
     draft.fields.iter().any(Field::is_grid).then(|| unstatable(&draft.reading.sentences[cue]))
+}
+
+/// A guarantee that an answer exists is kept by the checks on answers. Any other is broken by chance.
+fn unread_guarantee(draft: &Draft<'_>) -> Option<String> {
+    let is_harmless = regex!(
+        "존재|이상|적어도|한 번만|연결|답|(?i:exist|at least one|possible|reach|connect|answer|solution|between|less than|fit)"
+    );
+    let is_unread = |(number, sentence): &(usize, &Sentence)| {
+        regex!("보장[된됩하할한]|(?i:guaranteed that)").is_match(&sentence.text)
+            && !is_harmless.is_match(&sentence.text)
+            && !draft.understood.contains(number)
+    };
+    let (_, sentence) = draft.reading.within(RULING).find(is_unread)?;
+    Some(format!("the promise `{}` gave no rule", text::first_line(&sentence.text)))
 }
 
 fn unstatable(promise: &Sentence) -> String {
@@ -111,11 +134,22 @@ fn unread_bound(draft: &Draft<'_>) -> Option<String> {
 
 /// A line of any length, which ends with a zero or with the line, has the same length in a few samples by chance.
 fn unspoken_length(draft: &Draft<'_>) -> Option<String> {
-    const WORDS: [&str; 7] = ["네|넷|four", "다섯|five", "여섯|six", "일곱|seven", "여덟|eight", "아홉|nine", "열|ten"];
+    const WORDS: [&str; 9] = [
+        "네|넷|four",
+        "다섯|five",
+        "여섯|six",
+        "일곱|seven",
+        "여덟|eight",
+        "아홉|nine",
+        "열|ten",
+        "열한|eleven",
+        "열두|twelve",
+    ];
     draft.fields.iter().find_map(|field| {
         let Some(Count::Fixed(length)) = field.array.clone().filter(|_| field.repeat.is_none()) else { return None };
-        let words = length.checked_sub(4).and_then(|place| WORDS.get(place)).unwrap_or(&"ten");
-        let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]|(?:^| )(?i:{words}) "));
+        let in_words =
+            length.checked_sub(4).and_then(|place| WORDS.get(place)).map(|words| format!("|(?:^| )(?i:{words}) "));
+        let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]{}", in_words.unwrap_or_default()));
         let is_unspoken = draft.cue(WHOLE_STATEMENT, &said).is_none()
             || draft.cue(RULING, regex!("수열의 (?:마지막|끝)|(?i:terminated by)")).is_some();
         is_unspoken

@@ -104,8 +104,11 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
         draft.cue(WHOLE_STATEMENT, promise),
         draft.cue(&[Section::Output], regex!("없|불가능|-1|(?i:impossible|no such|cannot)")).is_some(),
     );
-    let is_denied = draft.cue(RULING, regex!("연결[^.]{0,12}(?:아닐|않을) 수|(?i:not (?:necessarily|be) connected)"));
-    if is_denied.is_none() && (promise.is_some() || !may_be_apart) {
+    let denial = regex!(
+        "연결 ?그래프가 아닐 수|연결되어 있지 않을 수|(?i:not necessarily connected|may (?:not be |be dis)connected)"
+    );
+    let is_denied = draft.cue(RULING, denial).is_some_and(|denial| promise.is_none_or(|promise| promise == denial));
+    if !is_denied && (promise.is_some() || !may_be_apart) {
         draft.offer(is("connected"), ground(promise));
     }
     true

@@ -16,7 +16,7 @@ fn index_words() -> &'static Regex {
     )
 }
 
-pub fn is_worded_as_one(phrase: &str) -> bool {
+pub fn speaks_of_index(phrase: &str) -> bool {
     index_words().is_match(phrase)
 }
 
@@ -60,7 +60,7 @@ pub fn bound_hidden(draft: &mut Draft<'_>, id: usize) {
     };
     let is_below = |other: usize| draft.bounds(other, AtLeast).any(|(bound, _)| bound == field.name);
     let is_bounded = !sizes_of(id).is_empty() || (0..draft.fields.len()).any(is_below);
-    if !field.is_whole() || field.is_count || field.is_alone || is_bounded || is_amount(draft, id) {
+    if !field.is_whole() || field.is_count || field.is_alone || field.has_codes || is_bounded || is_amount(draft, id) {
         return;
     }
     let is_read = draft.bounds(id, AtMost).any(|(_, ground)| matches!(ground, Ground::Read(_)));
@@ -70,6 +70,7 @@ pub fn bound_hidden(draft: &mut Draft<'_>, id: usize) {
         own.row == field.row && (are_ordered || (is_half_of_pair(draft, id) && is_half_of_pair(draft, other)))
     };
     let is_edge = is_half_of_pair(draft, id)
+        && !regex!("좌표|(?i:coordinate)").is_match(&draft.passage(id))
         && regex!("정점|노드|도시|도로|간선|(?i:vert|node|cit(?:y|ies)|edge|road)").is_match(&draft.passage(id));
     let mut sizes = Vec::from_iter((0..draft.fields.len()).filter(is_partner).flat_map(sizes_of).filter(|_| !is_read));
     let alike =

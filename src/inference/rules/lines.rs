@@ -47,7 +47,7 @@ fn add_pair(draft: &mut Draft<'_>, id: usize) {
     let range_words = regex!(
         "구간|부터[^.]{0,20}까지의|번째[^.]{0,4}부터 .{1,3}번째 [^줄]|시작[^.]{0,20}(?:끝|종료)|왼쪽[^.]{0,30}오른쪽|직사각형|최[소솟][^.]{0,20}최[대댓]|(?i:interval|range|segment|start[^.]{0,30}end|left[^.]{0,30}right|rectangle)"
     );
-    let has_graph = draft.rules.iter().any(|rule| rule.text.starts_with('(') && !rule.text.ends_with("distinct"));
+    let has_graph = draft.has_graph();
     let cue = draft.cue_beside(id, range_words).filter(|_| !has_graph && (distance == 2 || !has_points));
     let is_convincing = field.tokens.len() >= if is_stated || line.len() > 2 * distance { CONVINCING } else { 3 }
         && !has_graph

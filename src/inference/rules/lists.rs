@@ -97,7 +97,7 @@ fn add_difference(draft: &mut Draft<'_>, id: usize) {
         // Many values in a small range are distinct only if the statement says so.
         cue.map(|_| draft.offer(distinct, ground));
     }
-    let is_implied = members.iter().any(|member| draft.has_rule(&format!("{member} is distinct")));
+    let is_implied = members.iter().take(2).any(|member| draft.has_rule(&format!("{member} is distinct")));
     if cue.is_some() && members.len() > 1 && members.last() == Some(name) && !is_implied {
         draft.offer_first(
             (2..=members.len()).map(|count| format!("({}) is distinct", members[..count].join(", "))),
@@ -122,8 +122,9 @@ fn is_singled_out(draft: &Draft<'_>, id: usize, sentence: usize) -> bool {
     let (field, said) = (&draft.fields[id], stems(&draft.reading.sentences[sentence].text));
     let others = draft.fields.iter().filter(|other| other.row == field.row && other.name != field.name);
     let shared = Vec::from_iter(others.flat_map(nouns));
-    let mut unequal = regex!(r"([A-Za-z]+)_\(?i\)? ?≠").captures_iter(&draft.reading.sentences[sentence].text);
-    unequal.any(|found| found[1] == field.name)
+    let text = &draft.reading.sentences[sentence].text;
+    let mut unequal = regex!(r"([A-Za-z]+)_\(?i\)? ?≠").captures_iter(text);
+    (unequal.any(|found| found[1] == field.name) && !regex!("또는|거나| or ").is_match(text))
         || nouns(field).iter().any(|noun| said.contains(noun) && !shared.contains(noun))
 }
 

@@ -59,7 +59,7 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Kinship, &Fact)]) {
     }
     // Many small values that the statement does not bound are codes, such as 0 for free and 1 for a wall.
     let values = field.sample_values().len();
-    let is_flag = field.sample_span() == Some(Span::new(0, 1)) && id > 0 && draft.fields[id - 1].row == field.row;
+    let is_flag = field.sample_span() == Some(Span::new(0, 1)) && field.is_listed();
     let are_codes = field.sample_span().is_some_and(|seen| {
         seen.least >= -1 && seen.most <= 3 && field.tokens.len() >= 2 + values * values / 2 + values
     });
@@ -104,9 +104,10 @@ fn add_codes(draft: &mut Draft<'_>, id: usize) -> bool {
         r"(?:^|[ (])(-?[0-9])(?:이?라?면 |인 경우|으?로(?:,| 표시| 나타)|이?라고 표시|[은는] | (?:for|if|means) )|[가-힣][면은는이] ([0-9])(?:,|이고)"
     );
     let (field, passage) = (&draft.fields[id], draft.passage(id));
+    let passage = regex!("(?:[^.]*출력|(?i:print|output))[^.]*").replace_all(&passage, "");
     let found = meaning.captures_iter(&passage).filter_map(|found| found.get(1).or(found.get(2)));
     let codes = BTreeSet::from_iter(found.map(|code| code.as_str()));
-    let is_index = field.label.phrase.as_deref().is_some_and(indexes::is_worded_as_one);
+    let is_index = field.label.phrase.as_deref().is_some_and(indexes::speaks_of_index);
     let rule = format!("{} in {}", field.name, Vec::from_iter(codes.iter().copied()).join(", "));
     let ground = Ground::Hinted(field.label.start.0);
     let is_plain = field.is_whole() && field.is_listed() && !field.is_count && !field.is_in_query;

@@ -113,6 +113,12 @@ impl Formula {
         }
     }
 
+    /// A format's division rounds down, so a quotient that rounds up is negated twice.
+    fn rounded_up(self) -> Option<Self> {
+        let quotient = regex!(r"^\(?(@|\([^()]*\)) / (@|[0-9]+)\)?$").captures(&self.template)?;
+        Some(Self { template: format!("-(-{} / {})", &quotient[1], &quotient[2]), ..self })
+    }
+
     fn wrapped(self, before: &str, after: &str) -> Self {
         Self { template: format!("{before}{}{after}", self.template), value: None, ..self }
     }
@@ -210,6 +216,7 @@ impl<'a> Scanner<'a> {
             self.take(regex!(r"^ ?[)}⌋⌉|]"))?;
             return Some(match function {
                 Some(name) => inner.wrapped(&format!("{name}("), ")"),
+                None if opening == "⌈" => inner.rounded_up()?,
                 None if opening == "|" => inner.wrapped("|", "|"),
                 None if inner.value.is_some() || inner.template == "@" => inner,
                 None => inner.wrapped("(", ")"),

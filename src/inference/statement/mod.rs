@@ -1,6 +1,7 @@
 //! What a statement says of the input, in Korean or English.
 
 mod bounds;
+mod diagram;
 pub mod formula;
 mod lines;
 mod prose;

@@ -4,7 +4,7 @@ use regex::Captures;
 use unicode_normalization::UnicodeNormalization;
 
 use super::formula::{self, Formula};
-use super::regex;
+use super::{diagram, regex};
 use crate::tex;
 
 /// No statement is near these, and the work on one grows faster than its length.
@@ -66,6 +66,7 @@ impl Sentence {
 
 pub fn sentences(statement: &str) -> Vec<Sentence> {
     let (mut section, mut all) = (Some(Section::Story), Vec::new());
+    let statement = &diagram::spelled_out(statement, normalized);
     // In TeX, text may follow a heading on its line.
     for paragraph in paragraphs(&regex!(r"\\(?:sub)?section\*?\{[^{}]*\}").replace_all(statement, "\n$0\n")) {
         if let Some(next) = heading(&paragraph) {
@@ -91,7 +92,7 @@ pub fn sentences(statement: &str) -> Vec<Sentence> {
     all
 }
 
-/// Lines that were only wrapped are joined. A heading, an item, a row of a table and a line of bare names stand alone.
+/// Lines that were only wrapped are joined. A heading, an item and a row of a table stand alone.
 fn paragraphs(statement: &str) -> Vec<String> {
     let (mut all, mut is_open) = (Vec::<String>::new(), false);
     for line in statement.lines().map(str::trim).filter(|line| !line.starts_with('%')) {
@@ -99,7 +100,6 @@ fn paragraphs(statement: &str) -> Vec<String> {
         let is_alone = line.is_empty()
             || line.starts_with(['|', '`']) && !line.contains(' ')
             || line.starts_with('|')
-            || regex!(r"^[A-Z](?:_\S+)?(?: [A-Z](?:_\S+)?)*$").is_match(line)
             || heading(line).is_some();
         match all.last_mut() {
             Some(last) if is_open && !is_alone && item.is_none() && !last.ends_with('.') => {
@@ -141,7 +141,7 @@ fn normalized(text: &str) -> String {
         0 => regex!(r"\\([*`<|_#$%&])|</?(?:b|strong|code|var|i|em)>|`|!\[.*?\]\(.*?\)|\\[a-z]+\{([^{}]*)\}")
             .replace_all(piece, "$1$2")
             .into_owned(),
-        _ => tex::plain(piece),
+        _ => tex::plain(&piece.replace(" _", "_")),
     });
     let text = String::from_iter(pieces)
         .replace("<sup>", "^(")
@@ -161,9 +161,8 @@ fn normalized(text: &str) -> String {
             if is_list { found[0].into() } else { found[0].replace([',', ' '], "") }
         },
     );
-    let text =
-        regex!(r"([A-Za-z]+)_\(?[01]\)?(?: ?\+ ?[A-Za-z]+_\(?[0-9]\)?)* ?\+ ?… ?\+ ?[A-Za-z]+_(?:\([^()]*\)|[A-Za-z])")
-            .replace_all(&text, "sum(${1}_i)");
+    let text = regex!(r"([A-Za-z]+)_\(?1\)?(?: ?\+ ?[A-Za-z]+_\(?2\)?(?: ?\+ ?[A-Za-z]+_\(?3\)?)?)? ?\+ ?… ?\+ ?[A-Za-z]+_\(?[NnMm]\)?")
+        .replace_all(&text, "sum(${1}_i)");
     // A unit would read as a factor.
     let text = regex!("([0-9]) ?(?:k?g|[ckm]m|ml)( ?[가-힣])").replace_all(&text, "$1$2");
     // `A_1, A_2, …, A_N` is the list A, and with `<` it is a sorted one.
