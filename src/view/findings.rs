@@ -33,7 +33,7 @@ pub fn generation(made: &TestGeneration) -> String {
     }
     let (tests, file) = (text::count(made.tests, "test"), paths::shown(&made.format_file));
     let outcome = match made.tests {
-        0 => "no tests were asked for".into(),
+        0 => "the format is ready, and no tests were made".into(),
         _ => format!("{tests} generated, {} in all; the largest input has {}", made.size, made.largest),
     };
     let trusted = (made.tests > 0).then(|| format!("Answers from {}", made.trusted.join(", ")));

@@ -9,6 +9,7 @@ use anyhow::Result;
 use regex::Regex;
 
 use super::formats;
+use crate::host::Host;
 use crate::input::{InputFormat, Integer};
 use crate::model::{Problem, Program, Test};
 use crate::{files, text};
@@ -29,21 +30,28 @@ static CONSTANT: LazyLock<Regex> = LazyLock::new(|| text::pattern("[1-9][0-9]{3,
 /// A solution may hold its answers ready in one.
 static TABLE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"[0-9]+(?:[a-zA-Z]*\s*,\s*[0-9]+){3,}"));
 
+static WORD: LazyLock<Regex> = LazyLock::new(|| text::pattern("[A-Za-z]{2,}"));
+
 /// Tells the answers to inputs that the statement rules out.
 pub struct AnswerCheck {
     sample_tokens: HashSet<String>,
     /// The large numbers in the source of the solution that writes the answers. One may be its "infinity".
     constants: HashSet<String>,
+    /// The statement in small letters, if the samples' answers are all numbers. Any word of an answer should be in it.
+    vocabulary: Option<String>,
 }
 
 impl AnswerCheck {
-    pub fn new(problem: &Problem, solution: Option<&Program>) -> Result<Self> {
+    pub fn new(host: &Host, problem: &Problem, solution: Option<&Program>) -> Result<Self> {
         let source =
             solution.map(Program::path).filter(|path| path.is_file()).map(|path| start_of(path)).transpose()?;
         let source = TABLE.replace_all(source.as_deref().unwrap_or_default(), "");
         let answers = formats::samples(problem).filter(|test| test.answer.exists()).map(|test| start_of(&test.answer));
         let answers = answers.collect::<Result<Vec<_>>>()?;
+        let are_numbers = !answers.is_empty() && !answers.iter().any(|answer| WORD.is_match(answer));
+        let statement = are_numbers.then(|| formats::statement_text(host, problem)).transpose()?;
         Ok(Self {
+            vocabulary: statement.filter(|text| !text.is_empty()).map(|text| text.to_lowercase()),
             sample_tokens: answers.iter().flat_map(|answer| answer.split_whitespace()).map(String::from).collect(),
             constants: CONSTANT.find_iter(&source).map(|found| found.as_str().into()).collect(),
         })
@@ -77,12 +85,20 @@ impl AnswerCheck {
                 None
             } else if answer.trim().is_empty() && !self.sample_tokens.is_empty() {
                 Some("the answer is empty".into())
+            } else if let Some(word) = self.strange_word(&answer) {
+                Some(format!("the answer has the word {word}, which the statement does not"))
             } else {
                 infinities
                     .find(|word| is_unexplained(word))
-                    .map(|word| format!("the answer has {word}, as if none was found"))
+                    .map(|word| format!("the answer has {word}, which may stand for infinity"))
             },
         )
+    }
+
+    /// A solution may complain of an input that it was promised not to get.
+    fn strange_word<'a>(&self, answer: &'a str) -> Option<&'a str> {
+        let (vocabulary, word) = (self.vocabulary.as_ref()?, WORD.find(answer)?.as_str());
+        (!vocabulary.contains(&word.to_lowercase())).then_some(word)
     }
 }
 

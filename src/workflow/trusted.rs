@@ -64,7 +64,7 @@ impl<'a> TrustedSolutions<'a> {
         let (host, problem) = (&engine.host, &*prepared.problem);
         let _phase = host.begin(Phase::Building, None);
         let mut own =
-            Self { engine, prepared, solutions: Vec::new(), format, answers: AnswerCheck::new(problem, None)? };
+            Self { engine, prepared, solutions: Vec::new(), format, answers: AnswerCheck::new(host, problem, None)? };
         for path in named {
             // A record knows more than an extension does, such as that a file is for PyPy.
             let is_it = |known: &Program| known.path().canonicalize().ok() == path.canonicalize().ok();
@@ -93,7 +93,7 @@ impl<'a> TrustedSolutions<'a> {
             }
             None => {}
         }
-        own.answers = AnswerCheck::new(problem, Some(&own.solutions[0].0))?;
+        own.answers = AnswerCheck::new(host, problem, Some(&own.solutions[0].0))?;
         Ok(own)
     }
 

@@ -141,11 +141,26 @@ fn doubtful_inputs_are_dropped_with_the_reason() {
 fn a_solutions_own_infinity_is_no_answer() {
     needs!("gcc");
     let space = imported().with(&[("lost.c", &summing("if (n == 1 && s < 99) s = 54321;"))]);
-    space.judge("generate sum --with lost.c").exits(0).shows("the answer has 54321, as if none was found");
+    space.judge("generate sum --with lost.c").exits(0).shows("the answer has 54321, which may stand for infinity");
 
     let table = summing("long ready[] = {1, 20, 300, 54321}; if (n == 1 && s < 99) s = ready[3];");
     let ran = imported().with(&[("table.c", &table)]).judge("generate sum --with table.c").exits(0);
     assert!(!ran.stdout.contains("54321"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_solutions_complaint_is_no_answer() {
+    needs!("gcc");
+    let space = imported().with(&[("fussy.c", &summing(r#"if (n == 1) return puts("Unexpected input") < 0;"#))]);
+    space.judge("generate sum --with fussy.c").exits(0).shows("the answer has the word Unexpected");
+}
+
+#[test]
+fn a_doubt_is_told_with_the_format_too() {
+    let space =
+        imported().with(&[("problems/sum/statement.md", "## Input\n첫째 줄에 N, 둘째 줄에 점수 N개가 주어진다.")]);
+    let ran = space.judge("generate sum --format-only").exits(0);
+    assert!(ran.stderr.contains("check the format with care, since no bound was found for A"), "{}", ran.stderr);
 }
 
 #[test]

@@ -85,6 +85,9 @@ fn write_format(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     ensure!(!problem.is_packed, "it is an archive, which is never written to");
     let described = formats::renew(host, problem)?;
     check_format(host, problem, &described)?;
+    if let Some(doubt) = &described.doubt {
+        host.warn(format!("{}: check the format with care, since {doubt}", problem.name));
+    }
     if described.is_new()? {
         files::replace(&described.path, described.text.as_bytes())?;
     }

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -20,6 +21,7 @@ const SAMPLES_TRIED: usize = 2;
 const INPUTS_TRIED: usize = 12;
 /// One or two may be an empty list that the solution did not expect.
 const TOO_MANY: usize = 3;
+const TIME: Duration = Duration::from_secs(3);
 const ROOM: Bytes = Bytes::from_kib(20);
 
 /// The doubt, if the solution minds what follows generated inputs, though not what follows the samples.
@@ -46,13 +48,16 @@ pub fn find(
             return Ok(None);
         }
     }
-    let mut overread = 0;
+    let (started, mut overread) = (Instant::now(), 0);
     for plan in plans::tiny().take(INPUTS_TRIED) {
+        if overread == TOO_MANY || started.elapsed() > TIME {
+            break;
+        }
         // Why a plan gives no input is told later, when the tests are chosen.
         if formats::write_input(format, &plan, ROOM, &test.input).is_ok() {
             overread += usize::from(minds_tail()?);
         }
     }
     let name = paths::name(trusted.solutions[0].0.path());
-    Ok((overread >= TOO_MANY).then(|| format!("{name} reads more values than the inferred layout has")))
+    Ok((overread == TOO_MANY).then(|| format!("{name} reads more values than the inferred layout has")))
 }

@@ -205,7 +205,7 @@ impl<'a> StressTest<'a> {
             reference: solutions.get(1).cloned(),
             reference_limits: None,
             validators: Validators::build(host, problem)?,
-            answers: AnswerCheck::new(problem, reference)?,
+            answers: AnswerCheck::new(&engine.host, problem, reference)?,
             sources: Vec::new(),
             workers: host.workers(problem.limits.memory),
         })
