@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::project::Project;
 use super::source_text;
 use super::sources::Source;
 use crate::config::{Config, Language};
@@ -78,9 +79,33 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
+    /// Adds the rest of the project that an entry is part of, if it needs one.
+    pub fn add_project(&mut self, entry: &Path) -> Result<Option<Project>> {
+        let source = text::from_bytes(&self.own[entry].content);
+        let may_use = |path: &Path| self.own.contains_key(path) || self.may_import(path);
+        let is_at_home =
+            |project: &Project| self.program.home.as_ref().is_none_or(|home| project.folder().starts_with(home));
+        let Some(project) = Project::of(entry, &source, may_use).filter(is_at_home) else { return Ok(None) };
+        for path in project.files() {
+            self.import_file(entry, path)?;
+        }
+        self.passed.insert(project.root().into());
+        self.follow_imports().map(|()| Some(project))
+    }
+
     /// Looks for an import beside the file that has it. Returns whether it is there, and allowed.
     fn import_own(&mut self, importer: &Path, name: &Path) -> Result<bool> {
-        let path = beside(importer, name);
+        if !self.import_file(importer, beside(importer, name))? {
+            return Ok(false);
+        }
+        self.passed.insert(beside(
+            importer,
+            &name.components().take_while(|part| !matches!(part, Component::Normal(_))).collect::<PathBuf>(),
+        ));
+        Ok(true)
+    }
+
+    fn import_file(&mut self, importer: &Path, path: PathBuf) -> Result<bool> {
         let is_known = self.own.contains_key(&path);
         if path == importer || !(is_known || self.may_import(&path)) {
             return Ok(false);
@@ -91,10 +116,6 @@ impl<'a> Gatherer<'a> {
             self.pending.push(ImportingFile::Own(path.clone()));
         }
         self.imported.insert(path);
-        self.passed.insert(beside(
-            importer,
-            &name.components().take_while(|part| !matches!(part, Component::Normal(_))).collect::<PathBuf>(),
-        ));
         Ok(true)
     }
 

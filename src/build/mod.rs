@@ -5,6 +5,7 @@ mod executable;
 mod header;
 mod imports;
 mod jvm;
+mod project;
 mod search;
 mod source_text;
 mod sources;
@@ -25,7 +26,8 @@ pub use visual_studio::ONLY_VISUAL_STUDIO;
 use walkdir::{DirEntry, WalkDir};
 
 use self::compile::{Compiled, compile};
-use self::executable::CommandBuilder;
+use self::executable::{BINARY, CommandBuilder};
+use self::project::Project;
 use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
@@ -37,7 +39,9 @@ pub type Built = Result<Executable, String>;
 
 /// Builds a submission, with the problem's grader for its language.
 pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Built> {
-    let Some(grader) = grader_for(problem, &sources.language)? else { return build(host, &problem.private, &sources) };
+    let Some(grader) = grader_for(problem, &sources.language)? else {
+        return build_project(host, &problem.private, sources);
+    };
     let (language, origin) = (sources.language.name.clone(), sources.files[&sources.entry].origin.clone());
     let with_grader = |mut sources: Sources| {
         sources.add_grader(&host.config, grader, &problem.build_context)?;
@@ -106,7 +110,7 @@ pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Arc
 /// Builds a checker, generator or other program of the jury's.
 pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
     let sources = Sources::gather(&host.config, &problem.build_context, program)?;
-    required(program, build(host, &problem.private, &sources)?)
+    required(program, build_project(host, &problem.private, sources)?)
 }
 
 /// Builds the language's own sample program, if it has one.
@@ -135,6 +139,22 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
         );
         bail!("{shown} does not compile:\n{}", first_errors(&messages))
     })
+}
+
+/// Takes the step that a project needs before its entry is built.
+fn build_project(host: &Host, private: &[PathBuf], sources: Sources) -> Result<Built> {
+    let sources = match sources.project.clone() {
+        Some(Project::Cargo { library, name }) => match build(host, private, &project::library_of(&sources, &library))?
+        {
+            Ok(built) => {
+                project::with_library(sources, &name, files::read(&built.entry.path.join(BINARY), caps::STUDENT_SIZE)?)
+            }
+            rejected => return Ok(rejected),
+        },
+        Some(Project::Package(folder)) => project::with_starter(sources, &folder),
+        None => sources,
+    };
+    build(host, private, &sources)
 }
 
 /// A compile error is the submission's only if the toolchain can compile its sample program.

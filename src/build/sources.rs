@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::imports::Gatherer;
+use super::project::{self, Project};
 use super::{jvm, source_text};
 use crate::config::{Config, Language};
 use crate::model::{BuildContext, Grader, Imports, JudgedFile, Program};
@@ -23,6 +24,7 @@ pub struct Sources {
     pub files: BTreeMap<PathBuf, Source>,
     pub entry: PathBuf,
     pub flags: Vec<String>,
+    pub project: Option<Project>,
 }
 
 #[derive(Clone)]
@@ -34,11 +36,24 @@ pub struct Source {
     pub is_from_grader: bool,
 }
 
+impl Source {
+    /// A file that the judge adds to a program.
+    pub fn of_the_judges(name: &str, content: Vec<u8>) -> Self {
+        Self { content, origin: name.into(), is_unit: false, is_from_grader: true }
+    }
+}
+
 impl Sources {
     /// A program of one file.
     pub fn single(language: Arc<Language>, name: &str, content: &str) -> Self {
         let source = Source { content: content.into(), origin: name.into(), is_unit: true, is_from_grader: false };
-        Self { language, files: BTreeMap::from([(name.into(), source)]), entry: name.into(), flags: Vec::new() }
+        Self {
+            language,
+            files: BTreeMap::from([(name.into(), source)]),
+            entry: name.into(),
+            flags: Vec::new(),
+            project: None,
+        }
     }
 
     /// The language's own empty program, if it has one.
@@ -66,9 +81,10 @@ impl Sources {
             }
         }
         gatherer.follow_imports()?;
+        let entry = choose_entry(program, &listed, &gatherer.own, &gatherer.imported)?;
+        let project = gatherer.add_project(&entry)?;
         let Gatherer { mut own, library, imported, passed, .. } = gatherer;
 
-        let entry = choose_entry(program, &listed, &own, &imported)?;
         for (_, source) in own.iter_mut().filter(|(path, _)| imported.contains(*path) && **path != entry) {
             source.is_unit = false;
         }
@@ -92,7 +108,8 @@ impl Sources {
                 listed.iter().filter(|path| language.is_header(path)).map(|path| name(paths::folder_of(path)));
             flags.extend(BTreeSet::from_iter(folders).iter().map(|folder| format!("-I./{}", text::from_os(folder))));
         }
-        let mut sources = Self { files, entry: name(&entry), flags, language };
+        let mut sources =
+            Self { files, entry: name(&entry), flags, language, project: project.map(|own| own.within(name)) };
         sources.rename_for_compiler()?;
         Ok(sources)
     }
@@ -172,7 +189,7 @@ impl Sources {
     pub fn undecoded_file(&self) -> Option<String> {
         self.files
             .iter()
-            .find(|(_, source)| source_text::has_foreign_bytes(&source.content))
+            .find(|(name, source)| !project::is_library(name) && source_text::has_foreign_bytes(&source.content))
             .map(|(name, _)| paths::name(name))
     }
 

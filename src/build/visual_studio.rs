@@ -44,9 +44,7 @@ pub fn explanation(messages: &str) -> Option<String> {
 /// The same program, with a header that has the commonest of those functions.
 pub fn with_its_functions(mut sources: Sources) -> Sources {
     let content = include_bytes!("visual_studio.h").to_vec();
-    sources
-        .files
-        .insert(HEADER.into(), Source { content, origin: HEADER.into(), is_unit: false, is_from_grader: true });
+    sources.files.insert(HEADER.into(), Source::of_the_judges(HEADER, content));
     sources.flags.extend(["-include", HEADER].map(String::from));
     sources
 }
