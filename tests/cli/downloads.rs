@@ -380,3 +380,60 @@ fn what_compiles_only_on_windows_is_flagged() {
         .shows("cy: Mono lacks")
         .shows("di: it lacks an #include");
 }
+
+#[test]
+fn a_cargo_project_is_built_with_its_library() {
+    let manifest = "[package]\nname = \"my-sum\"\nversion = \"0.1.0\"\nedition = \"2021\"\n";
+    let main =
+        "use my_sum::total;\nfn main() { print!(\"{}\", total(&std::io::read_to_string(std::io::stdin()).unwrap())) }";
+    let library =
+        "mod parse;\npub fn total(text: &str) -> i64 { text.split_whitespace().map(crate::parse::number).sum() }";
+    let parse = "pub fn number(word: &str) -> i64 { word.parse().unwrap() }";
+    let space = Space::course();
+    for (student, entry, library) in
+        [("ann", "src/main.rs", library), ("bo", "src/bin/app.rs", library), ("cy", "src/main.rs", "pub fn total(")]
+    {
+        for (file, content) in
+            [("Cargo.toml", manifest), (entry, main), ("src/lib.rs", library), ("src/parse.rs", parse)]
+        {
+            space.write(&format!("class/{student}/{file}"), content);
+        }
+    }
+    space.judge("grade class -p sum --marks m.csv").exits(0).shows("lib.rs");
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 0"]);
+    assert_eq!(space.rows("m.csv", &["check"])[..2], ["", ""]);
+    space.judge("run class/ann/src/main.rs -p sum").exits(0);
+}
+
+#[test]
+fn a_python_package_is_started_as_a_module() {
+    let helper = "def total(line): return sum(map(int, line.split()))\n";
+    let space = Space::course().with(&[
+        ("class/ann/adder/__init__.py", ""),
+        ("class/ann/adder/__main__.py", "from .helper import total\nprint(total(input()))\n"),
+        ("class/ann/adder/helper.py", helper),
+        ("class/bo/src/main.py", "from src.helper import total\nimport helper\nprint(total(input()))\n"),
+        ("class/bo/src/helper.py", helper),
+        // A folder may be called after a module of the standard library.
+        ("class/cy/math/main.py", "from math import prod\nprint(sum(map(int, input().split())) * prod([]))\n"),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 100"]);
+    assert_eq!(space.rows("m.csv", &["check"]), ["", "", ""]);
+}
+
+#[test]
+fn what_needs_another_toolchain_is_judged_or_flagged() {
+    needs!("g++");
+    needs!("javac");
+    let space = Space::course().with(&[
+        ("class/ann/sum.c", ADD_CPP),
+        ("class/bo/sum.py", "import no_such_package\n"),
+        ("class/cy/Sum.java", "import com.example.Adder;\nclass Sum { public static void main(String[] all) {} }"),
+        ("class/di/sum.c", "int main() { return }"),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    let absent = "it uses a package or a file that is not here";
+    assert_eq!(space.rows("m.csv", &["total"]), ["100", "0", "0", "0"]);
+    assert_eq!(space.rows("m.csv", &["check"]), ["sum.c is not C, so it is judged as C++", absent, absent, ""]);
+}

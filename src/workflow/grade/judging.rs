@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::rivals;
-use super::row::GradedRow;
+use super::row::{GradedRow, Retry};
 use crate::engine::{Engine, Request, Ticket};
 use crate::model::{Phase, Report, Verdict};
 
@@ -22,19 +22,20 @@ pub fn judge(engine: &Engine, mut rows: Vec<GradedRow>, runs_all: bool) -> Resul
     let reports = tickets.into_iter().map(|own| own.into_iter().map(wait).collect());
     let mut reports: Vec<Vec<Report>> = reports.collect::<Result<_, _>>()?;
 
-    // A draft that lies beside a whole program must not cost its mark.
-    let mut second_tries = Vec::new();
-    for (index, row) in rows.iter().enumerate() {
-        for (place, rival) in row.rivals.iter().enumerate() {
-            let alone = rival.without_helpers().filter(|_| reports[index][place].verdict == Verdict::Ce);
-            second_tries.extend(alone.and_then(|alone| row.request(alone)).map(|own| (index, place, submit(own))));
+    for retry in Retry::ALL {
+        let mut tickets = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            for (place, rival) in row.rivals.iter().enumerate() {
+                let program = rival.retried(retry).filter(|_| reports[index][place].verdict == Verdict::Ce);
+                tickets.extend(program.and_then(|own| row.request(own)).map(|own| (index, place, submit(own))));
+            }
         }
-    }
-    for (index, place, ticket) in second_tries {
-        let report = wait(ticket)?;
-        if report.verdict != Verdict::Ce {
-            reports[index][place] = report;
-            rows[index].leave_out_helpers(place);
+        for (index, place, ticket) in tickets {
+            let report = wait(ticket)?;
+            if ![Verdict::Ce, Verdict::Je].contains(&report.verdict) {
+                reports[index][place] = report;
+                rows[index].note_retry(place, retry);
+            }
         }
     }
     Ok(rows.into_iter().zip(reports).map(|(row, own)| rivals::settle(row, own, engine.host.sandbox)).collect())

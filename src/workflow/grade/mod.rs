@@ -4,6 +4,7 @@ mod judging;
 mod matching;
 mod rivals;
 mod row;
+mod toolchain;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};

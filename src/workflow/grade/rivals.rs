@@ -4,17 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
 use super::row::{GradedRow, Rival};
-use crate::build::ONLY_VISUAL_STUDIO;
-use crate::encoding::NOT_UTF8;
+use super::toolchain;
 use crate::model::{Report, Sandbox, Verdict};
 use crate::{caps, paths, text};
 
 const MANY_FOLDERS: usize = 3;
-/// Words in a compiler's messages, and what a teacher is told of them.
-const SIGNS_OF_OTHER_COMPILERS: [(&str, &str); 2] = [
-    ("error CS", "Mono lacks newer C#, such as implicit usings and top-level statements"),
-    ("is defined in header", "it lacks an #include that other compilers may do without"),
-];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Counting {
@@ -113,24 +107,8 @@ pub fn settle(row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) -> Rep
         let reason = text::first_line(error.strip_prefix(&format!("{}: ", report.submission)).unwrap_or(error));
         hand_in.doubts.extend((!hand_in.doubts.contains(&reason)).then_some(reason));
     }
-    hand_in.doubts.extend(toolchain_doubts(&report));
+    hand_in.doubts.extend(toolchain::doubts(&report));
     Report { student, hand_in: Some(Box::new(hand_in)), ..report }
-}
-
-/// Why a program that does not compile here may well have run on the student's own machine.
-fn toolchain_doubts(report: &Report) -> Vec<String> {
-    let Some(error) = report.error.as_deref().filter(|_| report.verdict == Verdict::Ce) else { return Vec::new() };
-    let notes = error.lines().filter(|line| line.ends_with(ONLY_VISUAL_STUDIO) || line.ends_with(NOT_UTF8));
-    let names = report.files.iter().map(|file| paths::name(file.name.as_ref()));
-    let miscalled = names.filter(|name| {
-        !error.contains(&format!("{name}: No such file"))
-            && error.to_lowercase().contains(&format!(" {}: no such file", name.to_lowercase()))
-    });
-    let signs = SIGNS_OF_OTHER_COMPILERS.iter().filter(|(sign, _)| error.contains(sign));
-    (notes.map(|note| note.trim_start_matches("error: ").into()))
-        .chain(miscalled.map(|name| format!("{name} is included with other capitals, which Linux does not allow")))
-        .chain(signs.map(|&(_, doubt)| doubt.into()))
-        .collect()
 }
 
 /// Files are named as within the student's work, and not by where they were unpacked.

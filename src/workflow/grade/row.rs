@@ -40,6 +40,19 @@ pub struct Rival {
     pub date: (u64, Option<SystemTime>),
 }
 
+/// Another way to build a program that does not compile.
+#[derive(Clone, Copy)]
+pub enum Retry {
+    /// A draft that lies beside a whole program must not cost its mark.
+    WithoutHelpers,
+    /// `g++` and many IDEs take C++ in a file that ends in `.c`.
+    AsCpp,
+}
+
+impl Retry {
+    pub const ALL: [Self; 2] = [Self::WithoutHelpers, Self::AsCpp];
+}
+
 /// A file that is no part of a program, from the most telling to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SpareFile {
@@ -129,9 +142,13 @@ impl GradedRow {
         Some(Request::of(self.problem.clone()?, submission, self.name.clone()))
     }
 
-    pub fn leave_out_helpers(&mut self, rival: usize) {
-        let helpers = self.rivals[rival].helpers.drain(..);
-        self.hand_in.others.extend(helpers.map(|helper| format!("{} (not needed)", paths::name(&helper))));
+    /// Tells the teacher how a program came to compile.
+    pub fn note_retry(&mut self, rival: usize, retry: Retry) {
+        let Rival { helpers, label, .. } = &mut self.rivals[rival];
+        self.hand_in.others.extend(helpers.drain(..).map(|helper| format!("{} (not needed)", paths::name(&helper))));
+        if let Retry::AsCpp = retry {
+            self.hand_in.doubts.push(format!("{} is not C, so it is judged as C++", text::from_os(label)));
+        }
     }
 }
 
@@ -149,10 +166,20 @@ impl Rival {
         Self { label, helpers, home_label: folder.label.clone(), date: (serial, alone.date.1), ..alone }
     }
 
-    /// `None` if it has no helpers.
-    pub fn without_helpers(&self) -> Option<Program> {
-        let paths = self.program.paths.iter().filter(|path| !self.helpers.contains(path)).cloned();
-        (!self.helpers.is_empty()).then(|| Program { paths: paths.collect(), ..self.program.clone() })
+    /// `None` if that way is not for this program.
+    pub fn retried(&self, retry: Retry) -> Option<Program> {
+        let (program, entry) = (self.program.clone(), self.program.path());
+        match retry {
+            Retry::WithoutHelpers => {
+                let paths = self.program.paths.iter().filter(|path| !self.helpers.contains(path)).cloned();
+                (!self.helpers.is_empty()).then(|| Program { paths: paths.collect(), ..program })
+            }
+            Retry::AsCpp => (paths::extension(entry) == "c" && program.imports != Imports::Package).then(|| Program {
+                paths: vec![entry.into()],
+                language: Some("cpp".into()),
+                ..program
+            }),
+        }
     }
 }
 
