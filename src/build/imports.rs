@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::project::Project;
+use super::project::{Gathered, Project};
 use super::source_text;
 use super::sources::Source;
 use crate::config::{Config, Language};
@@ -81,11 +81,14 @@ impl<'a> Gatherer<'a> {
 
     /// Adds the rest of the project that an entry is part of, if it needs one.
     pub fn add_project(&mut self, entry: &Path) -> Result<Option<Project>> {
-        let source = text::from_bytes(&self.own[entry].content);
+        let sources =
+            self.own.iter().map(|(path, source)| (path.as_path(), text::from_bytes(&source.content))).collect();
         let may_use = |path: &Path| self.own.contains_key(path) || self.may_import(path);
         let is_at_home =
             |project: &Project| self.program.home.as_ref().is_none_or(|home| project.folder().starts_with(home));
-        let Some(project) = Project::of(entry, &source, may_use).filter(is_at_home) else { return Ok(None) };
+        let Some(project) = Project::of(&Gathered { entry, sources, may_use: &may_use }).filter(is_at_home) else {
+            return Ok(None);
+        };
         for path in project.files() {
             self.import_file(entry, path)?;
         }
@@ -152,7 +155,7 @@ impl<'a> Gatherer<'a> {
             shown(),
             caps::SOURCE_FILES
         );
-        Ok(Source { content, origin: path.into(), is_unit, is_from_grader: false })
+        Ok(Source { content, origin: path.into(), is_unit, is_supplied: false })
     }
 
     /// The relative paths that a source's imports may stand for. One that ends in a slash stands for a folder's files.

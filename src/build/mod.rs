@@ -27,7 +27,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use self::compile::{Compiled, compile};
 use self::executable::{BINARY, CommandBuilder};
-use self::project::Project;
+use self::project::{Project, cargo, python};
 use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
@@ -144,14 +144,13 @@ fn required(program: &Program, built: Built) -> Result<Executable> {
 /// Takes the step that a project needs before its entry is built.
 fn build_project(host: &Host, private: &[PathBuf], sources: Sources) -> Result<Built> {
     let sources = match sources.project.clone() {
-        Some(Project::Cargo { library, name }) => match build(host, private, &project::library_of(&sources, &library))?
-        {
+        Some(Project::Cargo { library, name }) => match build(host, private, &cargo::library_of(&sources, &library))? {
             Ok(built) => {
-                project::with_library(sources, &name, files::read(&built.entry.path.join(BINARY), caps::STUDENT_SIZE)?)
+                cargo::with_library(sources, &name, files::read(&built.entry.path.join(BINARY), caps::STUDENT_SIZE)?)
             }
             rejected => return Ok(rejected),
         },
-        Some(Project::Package(folder)) => project::with_starter(sources, &folder),
+        Some(Project::Python(folder)) => python::with_starter(sources, &folder),
         None => sources,
     };
     build(host, private, &sources)
@@ -217,7 +216,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
         };
         commands.class = class;
     }
-    let own = sources.files.iter().filter(|(_, source)| !source.is_from_grader);
+    let own = sources.files.iter().filter(|(_, source)| !source.is_supplied);
     let origins = own.map(|(name, source)| (name.clone(), source.origin.clone())).collect();
     Ok(Ok(Executable {
         commands,

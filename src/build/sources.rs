@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::imports::Gatherer;
-use super::project::{self, Project};
+use super::project::{Project, cargo};
 use super::{jvm, source_text};
 use crate::config::{Config, Language};
 use crate::model::{BuildContext, Grader, Imports, JudgedFile, Program};
@@ -33,20 +33,21 @@ pub struct Source {
     pub origin: PathBuf,
     /// Given to the compiler, and not only there to be imported.
     pub is_unit: bool,
-    pub is_from_grader: bool,
+    /// It comes from a grader or from the judge, and not from the author.
+    pub is_supplied: bool,
 }
 
 impl Source {
     /// A file that the judge adds to a program.
     pub fn of_the_judges(name: &str, content: Vec<u8>) -> Self {
-        Self { content, origin: name.into(), is_unit: false, is_from_grader: true }
+        Self { content, origin: name.into(), is_unit: false, is_supplied: true }
     }
 }
 
 impl Sources {
     /// A program of one file.
     pub fn single(language: Arc<Language>, name: &str, content: &str) -> Self {
-        let source = Source { content: content.into(), origin: name.into(), is_unit: true, is_from_grader: false };
+        let source = Source { content: content.into(), origin: name.into(), is_unit: true, is_supplied: false };
         Self {
             language,
             files: BTreeMap::from([(name.into(), source)]),
@@ -71,11 +72,13 @@ impl Sources {
     pub fn gather(config: &Config, build_context: &BuildContext, program: &Program) -> Result<Self> {
         let listed = list(program)?;
         let language = choose_language(config, program, &listed)?;
-        let is_folder = program.path().is_dir();
+        let (is_folder, is_handed_in) = (program.path().is_dir(), program.home.is_some());
         let mut gatherer = Gatherer::new(config, build_context, program, &language);
         for path in &listed {
-            // With `--lang`, a lone file is the source whatever it is called.
-            let is_unit = language.is_source(path) || (!is_folder && listed.len() == 1);
+            // With a named language, a lone file is the source whatever it is called, and so are a student's that end alike.
+            let ends_alike = program.language.is_some() && paths::extension(path) == paths::extension(&listed[0]);
+            let is_unit =
+                language.is_source(path) || (!is_folder && (listed.len() == 1 || (ends_alike && is_handed_in)));
             if is_unit || language.is_header(path) || program.imports == Imports::Package {
                 gatherer.add(path, is_unit)?;
             }
@@ -103,7 +106,7 @@ impl Sources {
         let usual = usual.filter(|flag| language.compile.0.iter().any(|word| word == flag.overrides));
         let mut flags = Vec::from_iter(usual.map(|flag| flag.flag.into()).chain(program.flags.clone()));
         // A project's own settings would name the folders of its headers.
-        if program.home.is_some() && language.compile.0.iter().any(|word| word == "-I.") {
+        if is_handed_in && language.compile.0.iter().any(|word| word == "-I.") {
             let folders =
                 listed.iter().filter(|path| language.is_header(path)).map(|path| name(paths::folder_of(path)));
             flags.extend(BTreeSet::from_iter(folders).iter().map(|folder| format!("-I./{}", text::from_os(folder))));
@@ -140,12 +143,8 @@ impl Sources {
                 content = source_text::cleaned(config, &self.language, &content).at(origin)?;
             }
             let content = source_text::with_constants(content, build_context);
-            let source = Source {
-                content,
-                origin: origin.clone(),
-                is_unit: self.language.is_source(name),
-                is_from_grader: true,
-            };
+            let source =
+                Source { content, origin: origin.clone(), is_unit: self.language.is_source(name), is_supplied: true };
             self.files.insert(folder.join(name), source);
         }
         if let Some(entry) = &grader.entry {
@@ -189,7 +188,7 @@ impl Sources {
     pub fn undecoded_file(&self) -> Option<String> {
         self.files
             .iter()
-            .find(|(name, source)| !project::is_library(name) && source_text::has_foreign_bytes(&source.content))
+            .find(|(name, source)| !name.ends_with(cargo::LIBRARY) && source_text::has_foreign_bytes(&source.content))
             .map(|(name, _)| paths::name(name))
     }
 

@@ -403,6 +403,16 @@ fn a_cargo_project_is_built_with_its_library() {
     assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 0"]);
     assert_eq!(space.rows("m.csv", &["check"])[..2], ["", ""]);
     space.judge("run class/ann/src/main.rs -p sum").exits(0);
+
+    // Here lib.rs is a module, and `sum` is only a method.
+    let whole = "mod lib;\ntype N = i64;\nfn main() { print!(\"{}\", lib::read().iter().sum::<N>()) }";
+    let read = "pub fn read() -> Vec<crate::N> { std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().flat_map(str::parse).collect() }";
+    let space = space.with(&[
+        ("own/Cargo.toml", "[package]\nname = 'sum'"),
+        ("own/src/main.rs", whole),
+        ("own/src/lib.rs", read),
+    ]);
+    space.judge("run own/src/main.rs -p sum").exits(0);
 }
 
 #[test]
@@ -414,12 +424,17 @@ fn a_python_package_is_started_as_a_module() {
         ("class/ann/adder/helper.py", helper),
         ("class/bo/src/main.py", "from src.helper import total\nimport helper\nprint(total(input()))\n"),
         ("class/bo/src/helper.py", helper),
+        ("class/di/app/main.py", "import cli\nprint(cli.total(input()))\n"),
+        ("class/di/app/cli.py", "from app.helper import total\n"),
+        ("class/di/app/helper.py", helper),
+        ("class/e.smith/main.py", "try:\n  from .helper import total\nexcept ImportError:\n  from helper import total\nprint(total(input()))\n"),
+        ("class/e.smith/helper.py", helper),
         // A folder may be called after a module of the standard library.
         ("class/cy/math/main.py", "from math import prod\nprint(sum(map(int, input().split())) * prod([]))\n"),
     ]);
     space.judge("grade class -p sum --marks m.csv").exits(0);
-    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 100"]);
-    assert_eq!(space.rows("m.csv", &["check"]), ["", "", ""]);
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 100", "di 100", "e.smith 100"]);
+    assert_eq!(space.rows("m.csv", &["check"]), [""; 5]);
 }
 
 #[test]
@@ -431,9 +446,11 @@ fn what_needs_another_toolchain_is_judged_or_flagged() {
         ("class/bo/sum.py", "import no_such_package\n"),
         ("class/cy/Sum.java", "import com.example.Adder;\nclass Sum { public static void main(String[] all) {} }"),
         ("class/di/sum.c", "int main() { return }"),
+        ("class/ed/main.c", "#include <iostream>\nlong add(long, long);\nint main() { long a, b; std::cin >> a >> b; std::cout << add(a, b); }"),
+        ("class/ed/add.c", "long add(long a, long b) { return a + b; }"),
     ]);
     space.judge("grade class -p sum --marks m.csv").exits(0);
     let absent = "it uses a package or a file that is not here";
-    assert_eq!(space.rows("m.csv", &["total"]), ["100", "0", "0", "0"]);
-    assert_eq!(space.rows("m.csv", &["check"]), ["sum.c is not C, so it is judged as C++", absent, absent, ""]);
+    assert_eq!(space.rows("m.csv", &["total"]), ["100", "0", "0", "0", "100"]);
+    assert_eq!(space.rows("m.csv", &["check"])[..4], ["sum.c is not C, so it is judged as C++", absent, absent, ""]);
 }

@@ -32,9 +32,13 @@ pub fn judge(engine: &Engine, mut rows: Vec<GradedRow>, runs_all: bool) -> Resul
         }
         for (index, place, ticket) in tickets {
             let report = wait(ticket)?;
-            if ![Verdict::Ce, Verdict::Je].contains(&report.verdict) {
+            if retry.is_as_cpp && report.verdict == Verdict::Je && report.results().next().is_none() {
+                rows[index].hand_in.doubts.push("it does not compile as C, and could not be tried as C++".into());
+            } else if report.verdict != Verdict::Ce {
                 reports[index][place] = report;
-                rows[index].note_retry(place, retry);
+                if retry.drops_helpers {
+                    rows[index].leave_out_helpers(place);
+                }
             }
         }
     }

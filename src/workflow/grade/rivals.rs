@@ -90,6 +90,9 @@ pub fn settle(row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) -> Rep
         if is_guess && !has_only_copies {
             hand_in.doubts.push(format!("no program is called after the problem, so {label} is a guess"));
         }
+        if rival.is_saved_as_c() && report.language.as_deref() == Some("cpp") {
+            hand_in.doubts.push(format!("{label} is not C, so it is judged as C++"));
+        }
         // With one helper, both ways to build it have been tried.
         if rival.helpers.len() > 1 && report.verdict == Verdict::Ce {
             hand_in.doubts.push(format!("{label} does not compile with all the sources near it, nor with none"));

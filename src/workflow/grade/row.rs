@@ -42,15 +42,19 @@ pub struct Rival {
 
 /// Another way to build a program that does not compile.
 #[derive(Clone, Copy)]
-pub enum Retry {
+pub struct Retry {
     /// A draft that lies beside a whole program must not cost its mark.
-    WithoutHelpers,
+    pub drops_helpers: bool,
     /// `g++` and many IDEs take C++ in a file that ends in `.c`.
-    AsCpp,
+    pub is_as_cpp: bool,
 }
 
 impl Retry {
-    pub const ALL: [Self; 2] = [Self::WithoutHelpers, Self::AsCpp];
+    pub const ALL: [Self; 3] = [
+        Self { drops_helpers: true, is_as_cpp: false },
+        Self { drops_helpers: false, is_as_cpp: true },
+        Self { drops_helpers: true, is_as_cpp: true },
+    ];
 }
 
 /// A file that is no part of a program, from the most telling to the least.
@@ -142,13 +146,9 @@ impl GradedRow {
         Some(Request::of(self.problem.clone()?, submission, self.name.clone()))
     }
 
-    /// Tells the teacher how a program came to compile.
-    pub fn note_retry(&mut self, rival: usize, retry: Retry) {
-        let Rival { helpers, label, .. } = &mut self.rivals[rival];
-        self.hand_in.others.extend(helpers.drain(..).map(|helper| format!("{} (not needed)", paths::name(&helper))));
-        if let Retry::AsCpp = retry {
-            self.hand_in.doubts.push(format!("{} is not C, so it is judged as C++", text::from_os(label)));
-        }
+    pub fn leave_out_helpers(&mut self, rival: usize) {
+        let helpers = self.rivals[rival].helpers.drain(..);
+        self.hand_in.others.extend(helpers.map(|helper| format!("{} (not needed)", paths::name(&helper))));
     }
 }
 
@@ -167,19 +167,15 @@ impl Rival {
     }
 
     /// `None` if that way is not for this program.
-    pub fn retried(&self, retry: Retry) -> Option<Program> {
-        let (program, entry) = (self.program.clone(), self.program.path());
-        match retry {
-            Retry::WithoutHelpers => {
-                let paths = self.program.paths.iter().filter(|path| !self.helpers.contains(path)).cloned();
-                (!self.helpers.is_empty()).then(|| Program { paths: paths.collect(), ..program })
-            }
-            Retry::AsCpp => (paths::extension(entry) == "c" && program.imports != Imports::Package).then(|| Program {
-                paths: vec![entry.into()],
-                language: Some("cpp".into()),
-                ..program
-            }),
-        }
+    pub fn retried(&self, Retry { drops_helpers, is_as_cpp }: Retry) -> Option<Program> {
+        let mut program = self.program.clone();
+        program.paths.retain(|path| !(drops_helpers && self.helpers.contains(path)));
+        program.language = is_as_cpp.then(|| "cpp".into()).or(program.language);
+        ((!drops_helpers || !self.helpers.is_empty()) && (!is_as_cpp || self.is_saved_as_c())).then_some(program)
+    }
+
+    pub fn is_saved_as_c(&self) -> bool {
+        paths::extension(self.program.path()) == "c" && self.program.imports != Imports::Package
     }
 }
 

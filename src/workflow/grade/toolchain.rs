@@ -23,10 +23,10 @@ static SIGNS: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
             "it needs a newer Java than this machine has",
         ),
         (r"Rust 2024|error\[E0658\]", "it needs a newer Rust, or a later edition than 2021"),
-        ("SyntaxError: f-string: (?:unmatched|expecting)", "it may need a newer Python than this machine has"),
+        ("SyntaxError: f-string: unmatched", "it may need a newer Python than this machine has"),
         (
             concat!(
-                r"package \S+ does not exist|unresolved import|undeclared crate|unlinked crate|cannot find package|is not in std",
+                r"package \w+\.\S+ does not exist|unresolved import|undeclared crate|unlinked crate|cannot find package|is not in std",
                 r"|fatal error: \S+: No such file|ModuleNotFoundError|ImportError|Cannot find (?:module|package)|LoadError"
             ),
             "it uses a package or a file that is not here",
@@ -40,7 +40,8 @@ pub fn doubts(report: &Report) -> Vec<String> {
     let crash = report.first_failure().filter(|(_, result)| result.verdict == Verdict::Re);
     let error = report.error.as_deref().filter(|_| report.verdict == Verdict::Ce);
     let Some(error) = error.or(crash.map(|(_, result)| result.message.as_str())) else { return Vec::new() };
-    let notes = error.lines().filter(|line| line.ends_with(ONLY_VISUAL_STUDIO) || line.ends_with(NOT_UTF8));
+    let is_note = |line: &&str| line.ends_with(ONLY_VISUAL_STUDIO) || line.ends_with(NOT_UTF8);
+    let notes = error.lines().filter(is_note).filter(|_| report.verdict == Verdict::Ce);
     let names = report.files.iter().map(|file| paths::name(file.name.as_ref()));
     let miscalled = names.filter(|name| {
         !error.contains(&format!("{name}: No such file"))
