@@ -81,19 +81,26 @@ impl<'a> Gatherer<'a> {
 
     /// Adds the rest of the project that an entry is part of, if it needs one.
     pub fn add_project(&mut self, entry: &Path) -> Result<Option<Project>> {
+        let (mut project, mut known) = (None, 0);
+        // What is added may import more.
+        while known < self.own.len() {
+            known = self.own.len();
+            let Some(found) = self.project_of(entry) else { break };
+            for path in found.files() {
+                self.import_file(entry, path)?;
+            }
+            self.passed.extend(found.roots());
+            self.follow_imports()?;
+            project = Some(found);
+        }
+        Ok(project)
+    }
+
+    fn project_of(&self, entry: &Path) -> Option<Project> {
         let sources =
             self.own.iter().map(|(path, source)| (path.as_path(), text::from_bytes(&source.content))).collect();
         let may_use = |path: &Path| self.own.contains_key(path) || self.may_import(path);
-        let is_at_home =
-            |project: &Project| self.program.home.as_ref().is_none_or(|home| project.folder().starts_with(home));
-        let Some(project) = Project::of(&Gathered { entry, sources, may_use: &may_use }).filter(is_at_home) else {
-            return Ok(None);
-        };
-        for path in project.files() {
-            self.import_file(entry, path)?;
-        }
-        self.passed.insert(project.root().into());
-        self.follow_imports().map(|()| Some(project))
+        Project::of(&Gathered { entry, home: self.program.home.as_deref(), sources, may_use: &may_use })
     }
 
     /// Looks for an import beside the file that has it. Returns whether it is there, and allowed.

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use executable::Executable;
 use regex::bytes::Regex;
-pub use search::programs_among;
+pub use search::{programs_among, used_by};
 pub use sources::Sources;
 pub use toolchain::Toolchain;
 pub use visual_studio::ONLY_VISUAL_STUDIO;
@@ -150,7 +150,7 @@ fn build_project(host: &Host, private: &[PathBuf], sources: Sources) -> Result<B
             }
             rejected => return Ok(rejected),
         },
-        Some(Project::Python(folder)) => python::with_starter(sources, &folder),
+        Some(Project::Python(layout)) => python::with_starter(sources, &layout),
         None => sources,
     };
     build(host, private, &sources)

@@ -97,6 +97,13 @@ pub fn programs_among(
     Ok(FoundPrograms { programs, set_aside: aside.iter().map(|source| source.path.clone()).collect() })
 }
 
+/// The files that a program is built from, besides its entry.
+pub fn used_by(config: &Config, program: &Program) -> Vec<PathBuf> {
+    let gathered = Sources::gather(config, &BuildContext::default(), program).into_iter();
+    let origins = gathered.flat_map(|sources| sources.files.into_values()).map(|source| source.origin);
+    origins.filter(|origin| origin != program.path()).collect()
+}
+
 impl SourceFile<'_> {
     /// Whether it may be part of an entry's program. It is not if they are called after different problems.
     fn may_serve(&self, entry: &Self) -> bool {
@@ -126,19 +133,10 @@ impl ProgramFinder<'_> {
     /// Where a program is one file and what that imports, each file is one unless it only serves another.
     fn by_imports(&self) -> Vec<Program> {
         let alone = |source: &&SourceFile<'_>| program(self.home, source.path, []);
-        let imported = self.imported(self.sources.iter().map(alone));
+        let imported = HashSet::<_>::from_iter(self.sources.iter().flat_map(|own| used_by(self.config, &alone(own))));
         let entries = self.sources.iter().filter(|source| source.has_main || !imported.contains(source.path));
         let programs = Vec::from_iter(entries.map(alone));
         if programs.is_empty() { self.sources.iter().map(alone).collect() } else { programs }
-    }
-
-    fn imported(&self, programs: impl Iterator<Item = Program>) -> HashSet<PathBuf> {
-        let of_one = |program: Program| {
-            let gathered = Sources::gather(self.config, &BuildContext::default(), &program).into_iter();
-            let origins = gathered.flat_map(|sources| sources.files.into_values()).map(|source| source.origin);
-            Vec::from_iter(origins.filter(|origin| origin != program.path()))
-        };
-        programs.flat_map(of_one).collect()
     }
 
     /// Where files are compiled together, each `main` makes a program with the files that are nearest to it.

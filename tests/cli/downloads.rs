@@ -404,6 +404,11 @@ fn a_cargo_project_is_built_with_its_library() {
     assert_eq!(space.rows("m.csv", &["check"])[..2], ["", ""]);
     space.judge("run class/ann/src/main.rs -p sum").exits(0);
 
+    let packed = [("Cargo.toml", manifest), ("src/main.rs", main), ("src/lib.rs", library), ("src/parse.rs", parse)];
+    space.zip("zipped/di.zip", &packed);
+    space.judge("grade zipped -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["di 100"]);
+
     // Here lib.rs is a module, and `sum` is only a method.
     let whole = "mod lib;\ntype N = i64;\nfn main() { print!(\"{}\", lib::read().iter().sum::<N>()) }";
     let read = "pub fn read() -> Vec<crate::N> { std::io::read_to_string(std::io::stdin()).unwrap().split_whitespace().flat_map(str::parse).collect() }";
@@ -438,6 +443,37 @@ fn a_python_package_is_started_as_a_module() {
 }
 
 #[test]
+fn a_python_project_runs_as_it_did_in_the_ide() {
+    let helper = "def total(line): return sum(map(int, line.split()))\n";
+    let space = Space::course().with(&[
+        ("class/ann/app/main.py", "from tools.helper import total\nprint(total(input()))\n"),
+        ("class/ann/tools/helper.py", "from tools.deep import total\n"),
+        ("class/ann/tools/deep.py", helper),
+        ("class/bo/hw.v2/main.py", "from . import (\n    helper,\n)\nprint(helper.total(input()))\n"),
+        ("class/bo/hw.v2/helper.py", helper),
+        ("class/cy/main.py", "import os, sum as adder\nprint(adder.total(input()))\n"),
+        ("class/cy/sum.py", &format!("{helper}if __name__ == '__main__':\n    print(total('1 1'))\n")),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 100"]);
+}
+
+#[test]
+fn an_import_reaches_no_other_student_and_hides_no_other_program() {
+    let helper = "def total(line): return sum(map(int, line.split()))\n";
+    let space = Space::course().with(&[
+        ("class/ann/helper.py", helper),
+        ("class/ann/main.py", "from helper import total\nprint(total(input()))\n"),
+        ("class/bo/main.py", "from ann.helper import total\nprint(total(input()))\n"),
+        ("class/cy/app/demo.py", "from .helper import total\nprint(7)\n"),
+        ("class/cy/app/helper.py", helper),
+        ("class/cy/app/sum.py", ADD_PY),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 0", "cy 100"]);
+}
+
+#[test]
 fn what_needs_another_toolchain_is_judged_or_flagged() {
     needs!("g++");
     needs!("javac");
@@ -448,9 +484,15 @@ fn what_needs_another_toolchain_is_judged_or_flagged() {
         ("class/di/sum.c", "int main() { return }"),
         ("class/ed/main.c", "#include <iostream>\nlong add(long, long);\nint main() { long a, b; std::cin >> a >> b; std::cout << add(a, b); }"),
         ("class/ed/add.c", "long add(long a, long b) { return a + b; }"),
+        ("class/fe/sum.rs", "mod parse;\nfn main() {}"),
+        ("class/gi/Sum.java", "class Sum { void main() { System.out.println(7); } }"),
     ]);
     space.judge("grade class -p sum --marks m.csv").exits(0);
-    let absent = "it uses a package or a file that is not here";
-    assert_eq!(space.rows("m.csv", &["total"]), ["100", "0", "0", "0", "100"]);
-    assert_eq!(space.rows("m.csv", &["check"])[..4], ["sum.c is not C, so it is judged as C++", absent, absent, ""]);
+    let absent = "it uses a package or a file that is not here, or not in the folder where it is looked for";
+    let (totals, flags) = (space.rows("m.csv", &["total"]), space.rows("m.csv", &["check"]));
+    assert_eq!(totals[..6], ["100", "0", "0", "0", "100", "0"]);
+    assert_eq!(flags[..4], ["sum.c is not C, so it is judged as C++", absent, absent, ""]);
+    assert_eq!(flags[5], absent);
+    // Java 25 starts such a `main`.
+    assert!(totals[6] == "30" || flags[6] == "it may need a newer Java than this machine has", "{flags:?}");
 }

@@ -11,7 +11,7 @@ use crate::{caps, encoding, files};
 pub const LIBRARY: &str = "libproject.rlib";
 
 /// The entry is `src/main.rs` or in `src/bin`, or else a site has put all the files into one folder.
-pub fn find(Gathered { entry, sources, may_use }: &Gathered<'_>) -> Option<Project> {
+pub fn find(Gathered { entry, sources, may_use, .. }: &Gathered<'_>) -> Option<Project> {
     let is_module = |file: &Path| sources.iter().any(|(own, _)| *own == file);
     let mut libraries = entry.ancestors().skip(1).take(2).map(|folder| folder.join("lib.rs"));
     let library = libraries.find(|library| may_use(library) && !is_module(library))?;

@@ -5,19 +5,24 @@ pub mod python;
 
 use std::path::{Path, PathBuf};
 
-use crate::{leftovers, paths};
+use self::python::Layout;
+use crate::paths;
 
 #[derive(Clone)]
 pub enum Project {
     /// A program that uses its package's `lib.rs` as a crate of this name.
-    Cargo { library: PathBuf, name: String },
-    /// A module that imports from the package in this folder, and so must be started from the folder above.
-    Python(PathBuf),
+    Cargo {
+        library: PathBuf,
+        name: String,
+    },
+    Python(Layout),
 }
 
 /// A program as far as its own imports lead.
 pub struct Gathered<'a> {
     pub entry: &'a Path,
+    /// The folder that holds all of a student's work.
+    pub home: Option<&'a Path>,
     /// Each file with its text.
     pub sources: Vec<(&'a Path, String)>,
     /// Whether a file is the program's to import.
@@ -37,33 +42,26 @@ impl Project {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Cargo { library, .. } => vec![library.clone()],
-            Self::Python(folder) => {
-                let all = leftovers::own_files(folder).unwrap_or_default();
-                all.into_iter().filter(|path| paths::extension(path) == "py").collect()
-            }
+            Self::Python(layout) => layout.modules.iter().cloned().collect(),
         }
     }
 
-    /// The folder that holds those sources.
-    pub fn folder(&self) -> &Path {
+    /// The folders that the build folder must stand for, or lie above.
+    pub fn roots(&self) -> Vec<PathBuf> {
         match self {
-            Self::Cargo { library, .. } => paths::folder_of(library),
-            Self::Python(folder) => folder,
+            Self::Cargo { library, .. } => vec![paths::folder_of(library).into()],
+            Self::Python(layout) => layout.roots.iter().chain([&layout.start]).cloned().collect(),
         }
     }
 
-    /// A folder that the build folder must stand for, or lie above.
-    pub fn root(&self) -> &Path {
-        match self {
-            Self::Cargo { library: inside, .. } | Self::Python(inside) => paths::folder_of(inside),
-        }
-    }
-
-    /// The same, with its path as it is in the build folder.
+    /// The same, with its paths as they are in the build folder.
     pub fn within(self, name: impl Fn(&Path) -> PathBuf) -> Self {
         match self {
             Self::Cargo { library, name: own } => Self::Cargo { library: name(&library), name: own },
-            Self::Python(folder) => Self::Python(name(&folder)),
+            Self::Python(Layout { start, roots, modules }) => {
+                let [roots, modules] = [roots, modules].map(|all| all.iter().map(|path| name(path)).collect());
+                Self::Python(Layout { start: name(&start), roots, modules })
+            }
         }
     }
 }

@@ -126,6 +126,15 @@ impl RowFinder<'_, '_, '_> {
             let is_guess = unnamed.len() > 1 || !others.is_empty();
             return Ok(vec![GradedRow { rivals: unnamed, is_guess, unjudged: spare, ..whole() }]);
         }
+        // `main.py` may be what starts `sum.py`, whose own `main` only tries it out.
+        unnamed.retain(|rival| {
+            let used = build::used_by(self.unpacker.config, &rival.program);
+            let served = named.iter().find(|(_, own)| used.iter().any(|file| file == own.program.path()));
+            let competing = served.map(|(part, _)| (part.clone(), rival.clone()));
+            let is_apart = competing.is_none();
+            named.extend(competing);
+            is_apart
+        });
         let mut rows = Vec::new();
         for (part, rival) in named {
             let unjudged = unnamed.iter().map(|other| text::from_os(&other.label)).chain(spare.clone()).collect();

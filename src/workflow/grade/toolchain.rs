@@ -17,19 +17,21 @@ static SIGNS: LazyLock<[(Regex, &str); 6]> = LazyLock::new(|| {
         ("is defined in header", "it lacks an #include that other compilers may do without"),
         (
             concat!(
-                r"preview feature|not supported in -source|(?m)^\s*void main\(.*\n\s*\^",
+                r"preview feature|not supported in -source|(?m)^\s*(?:void main|case \w+)\(.*\n\s*\^",
+                r"|Main method (?:not found|is not static)",
                 r"|symbol: +(?:variable IO|method (?:(?:get|add|remove)(?:First|Last)|reversed)\()"
             ),
-            "it needs a newer Java than this machine has",
+            "it may need a newer Java than this machine has",
         ),
         (r"Rust 2024|error\[E0658\]", "it needs a newer Rust, or a later edition than 2021"),
         ("SyntaxError: f-string: unmatched", "it may need a newer Python than this machine has"),
         (
             concat!(
                 r"package \w+\.\S+ does not exist|unresolved import|undeclared crate|unlinked crate|cannot find package|is not in std",
-                r"|fatal error: \S+: No such file|ModuleNotFoundError|ImportError|Cannot find (?:module|package)|LoadError"
+                r"|fatal error: \S+: No such file|ModuleNotFoundError|ImportError|Cannot find (?:module|package)|LoadError",
+                r"|error\[E0583\]"
             ),
-            "it uses a package or a file that is not here",
+            "it uses a package or a file that is not here, or not in the folder where it is looked for",
         ),
     ]
     .map(|(sign, doubt)| (pattern(sign), doubt))
