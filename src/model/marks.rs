@@ -128,7 +128,14 @@ impl<'a> Marks<'a> {
                 student.counted[column] = Some(report);
             }
         }
-        students[enrolled.len()..].sort_by(|a, b| text::natural_order(a.name, b.name));
+        let (listed, unlisted) = students.split_at_mut(enrolled.len());
+        unlisted.sort_by(|a, b| text::natural_order(a.name, b.name));
+        if !unlisted.is_empty() {
+            let names = text::first_line(&Vec::from_iter(unlisted.iter().map(|own| own.name)).join(", "));
+            for absent in listed.iter_mut().filter(|own| own.attendance == Attendance::Absent) {
+                absent.roster_doubts.push(format!("absent, unless this is their work: {names}"));
+            }
+        }
         Self { problems: columns.iter().filter_map(|first| first.problem_name()).collect(), students }
     }
 

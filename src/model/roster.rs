@@ -120,8 +120,9 @@ impl Enrolled {
     fn codes(&self) -> impl Iterator<Item = String> {
         let logins = self.aliases.iter().filter_map(|alias| Some(alias.split_once('@')?.0));
         // Moodle's worksheet has `Participant 122`.
-        let number = self.id.rsplit_once(' ').map(|(_, last)| last).filter(|last| last.chars().all(char::is_numeric));
-        let all = self.aliases.iter().chain([&self.id]).map(String::as_str).chain(logins).chain(number);
+        let whole = || self.aliases.iter().chain([&self.id]).map(String::as_str);
+        let last_words = whole().filter_map(|code| Some(code.rsplit_once(' ')?.1));
+        let all = whole().chain(logins).chain(last_words.filter(|last| last.chars().all(char::is_numeric)));
         all.map(|code| words(code).concat()).filter(|code| !code.is_empty())
     }
 }

@@ -49,6 +49,17 @@ fn a_roster_is_read_as_spreadsheets_save_it() {
 }
 
 #[test]
+fn moodles_worksheet_tells_namesakes_apart() {
+    let space = Space::course().with(&[
+        ("class/김민준_881_assignsubmission_file/a.py", ADD_PY),
+        ("class/김민준_882_assignsubmission_file/a.py", "print(7)"),
+        ("roster.csv", "Identifier,Full name,ID number\nParticipant 882,김민준,2601\nParticipant 881,김민준,2602"),
+    ]);
+    space.judge("grade class -p sum --roster roster.csv --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["id", "total", "check"]), ["2601 30", "2602 100"]);
+}
+
+#[test]
 fn an_unsure_match_with_the_roster_is_flagged() {
     let space = Space::course().with(&[
         ("class/20231234_hw.py", ADD_PY),
@@ -64,8 +75,8 @@ fn an_unsure_match_with_the_roster_is_flagged() {
         [
             "20231234 100",
             "2 100 the work of `Ann Lee final` is taken for this student's",
-            "3",
-            "4",
+            "3  absent, unless this is their work: Cy Oh Park, 김민준",
+            "4  absent, unless this is their work: Cy Oh Park, 김민준",
             "5 30",
             "100 this may be Cy Oh, who has other work too",
             "100 this name does not single out one student on the roster"
