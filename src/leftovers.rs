@@ -20,9 +20,37 @@ const DOCUMENTS: [&str; 34] = [
 ];
 
 /// What a build or an IDE writes beside a source, often under the same name.
-const BYPRODUCTS: [&str; 23] = [
-    "exe", "o", "obj", "class", "jar", "pyc", "pdb", "ilk", "sln", "vcxproj", "csproj", "filters", "user", "iml",
-    "xml", "cbp", "dev", "layout", "toml", "lock", "in", "out", "ans",
+const BYPRODUCTS: [&str; 30] = [
+    "exe",
+    "o",
+    "obj",
+    "class",
+    "jar",
+    "pyc",
+    "pdb",
+    "ilk",
+    "sln",
+    "vcxproj",
+    "csproj",
+    "filters",
+    "user",
+    "iml",
+    "xml",
+    "cbp",
+    "dev",
+    "layout",
+    "toml",
+    "lock",
+    "in",
+    "out",
+    "ans",
+    "cfg",
+    "ini",
+    "yml",
+    "yaml",
+    "properties",
+    "gradle",
+    "cmake",
 ];
 
 /// Whether a name alone shows that a file or a folder is nobody's work.
@@ -49,13 +77,14 @@ pub fn is_document(path: &Path) -> bool {
 
 /// A file with no extension is one if it is a build's script, or is called after another of `all`, as a binary is.
 pub fn is_byproduct(path: &Path, all: &[PathBuf]) -> bool {
+    let stem = paths::stem(path);
+    if ["gradlew", "mvnw"].contains(&&*stem) || stem.ends_with(".gradle") {
+        return true;
+    }
     if path.extension().is_some() {
         return BYPRODUCTS.contains(&&*paths::extension(path).to_lowercase());
     }
-    let name = paths::name(path);
-    name.ends_with("file")
-        || ["gradlew", "mvnw"].contains(&&*name)
-        || all.iter().any(|other| other != path && other.file_stem() == path.file_name())
+    stem.ends_with("file") || all.iter().any(|other| other != path && other.file_stem() == path.file_name())
 }
 
 /// All that a person has put below a folder, but folders. Links are listed, and not followed.

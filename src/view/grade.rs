@@ -164,7 +164,8 @@ pub fn reason(report: &Report) -> String {
 /// The line of a compiler's messages, or of another error, that says most.
 fn main_line(error: &str, submission: &str) -> String {
     let without_name = error.strip_prefix(&format!("{submission}: "));
-    let from_linker = error.find("undefined reference").map(|start| &error[start..]);
+    let from_linker =
+        ["undefined reference", "multiple definition"].iter().find_map(|sign| Some(&error[error.find(sign)?..]));
     let from_compiler = error.lines().find(|line| line.to_lowercase().contains("error") && !line.contains("error(s)"));
     text::first_line(without_name.or(from_linker).or(from_compiler).unwrap_or(error))
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::downloads::{self, SiteName};
 use super::student_work::{StudentWork, WorkPiece};
 use super::unpacking::{Unpacked, Unpacker};
-use super::{Location, Workspace, student_names};
+use super::{Location, Workspace, student_names, uploads};
 use crate::model::HandIn;
 use crate::paths::At;
 use crate::{caps, files, leftovers, package, paths};
@@ -195,7 +195,9 @@ impl ClassFinder<'_, '_> {
             own.leads_out |= leads_out;
             own.pieces.push(piece);
         }
-        places.into_values().for_each(|place| restore_names(self.workspace, &mut self.found.works[place].pieces));
+        for place in places.into_values() {
+            uploads::sort_out(self.workspace, self.unpacker.config, &mut self.found.works[place]);
+        }
         Ok(())
     }
 
@@ -233,21 +235,6 @@ impl Collection {
             shown: self.shown.join(path.file_name().unwrap_or_default()),
             problem: self.problem.clone(),
             ..Self::at(path)
-        }
-    }
-}
-
-/// Takes the numbers of repeated uploads off a student's files, where they mean nothing else, and keeps the names apart.
-fn restore_names(workspace: &Workspace<'_>, pieces: &mut [WorkPiece]) {
-    let firsts = Vec::from_iter(pieces.iter().map(|piece| downloads::first_name(&piece.name)));
-    let problem = |name: &str| workspace.named(name.as_ref()).and_then(Result::ok).map(|location| location.path);
-    for (index, first) in firsts.iter().enumerate() {
-        if firsts.iter().filter(|other| *other == first).count() == 1 && problem(first) == problem(&pieces[index].name)
-        {
-            pieces[index].name.clone_from(first);
-        } else if pieces[..index].iter().any(|other| other.name == pieces[index].name) {
-            let name = Path::new(&pieces[index].name);
-            pieces[index].name = format!("{} ({index}).{}", paths::stem(name), paths::extension(name));
         }
     }
 }

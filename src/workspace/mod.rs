@@ -12,6 +12,7 @@ mod student_names;
 pub mod student_work;
 pub mod submissions;
 pub mod unpacking;
+mod uploads;
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};

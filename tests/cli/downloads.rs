@@ -182,6 +182,38 @@ fn the_best_or_the_latest_counts() {
 }
 
 #[test]
+fn a_helper_that_is_uploaded_again_replaces_the_earlier_one() {
+    needs!("gcc");
+    let main = c_with("#include \"add.h\"\n", "long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\", add(a, b));");
+    let space = Space::course().with(&[
+        ("class/ann_1001_70_main.c", &main),
+        ("class/ann_1001_71_add.h", "long add(long, long);"),
+        ("class/ann_1001_72_add.c", "long add(long a, long b) { return 7; }"),
+        ("class/ann_1001_80_add-1.c", "long add(long a, long b) { return a + b; }"),
+        ("class/bo_1002_73_main.py", "from util import total\nprint(total(input()))"),
+        ("class/bo_1002_74_util.py", "def total(line): return 7"),
+        ("class/bo_1002_81_util-1.py", "def total(line): return sum(map(int, line.split()))"),
+        // These are two programs, of which the better counts.
+        ("class/cy_1003_75_hw.py", ADD_PY),
+        ("class/cy_1003_82_hw-1.py", SEVEN),
+        ("class/cy_1003_83_test_hw.py", "import hw\ndef test_it(): assert hw"),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0).shows("add.c (uploaded again)");
+    assert_eq!(space.rows("m.csv", &["student", "total"]), ["ann 100", "bo 100", "cy 100"]);
+}
+
+#[test]
+fn a_row_names_the_students_own_programs_and_no_tools_files() {
+    let space = Space::course();
+    let settings = ["build.gradle.kts", "gradlew.bat", "gradle.properties", "venv/pyvenv.cfg"];
+    let mut all = files(&[("ann/main.py", SEVEN), ("bo/sum.py", ADD_PY), ("bo/old.py", SEVEN), ("cy.py", ADD_PY)]);
+    all.extend(settings.map(|name| (format!("ann/{name}"), "x".into())));
+    space.zip("class.zip", &all);
+    space.judge("grade class.zip -p sum --marks m.csv").exits(0).shows("not counted: old.py (not judged)");
+    assert_eq!(space.rows("m.csv", &["check", "files"]), ["main.py", "sum.py", "class.zip/cy.py"]);
+}
+
+#[test]
 fn students_keep_their_names() {
     let decomposed = "class/\u{1100}\u{1175}\u{11B7}/sum.py";
     let space = Space::course().with(&[

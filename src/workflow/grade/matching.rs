@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::ClassProblems;
 use super::row::{GradedRow, LINK_OUT, Rival, SpareFile};
-use crate::model::{Imports, Program, Verdict};
+use crate::model::Verdict;
 use crate::workspace::student_work::StudentWork;
 use crate::workspace::submissions::{is_part_of, own_solutions};
 use crate::workspace::unpacking::{Unpacker, is_the_machines};
@@ -49,9 +49,8 @@ impl RowFinder<'_, '_, '_> {
             return Ok(vec![whole.refused(Verdict::Ce, LINK_OUT.into())]);
         }
         if work.is_lone_file() {
-            let program = Program { paths: vec![work.path().into()], imports: Imports::Headers, ..Program::default() };
             return Ok(vec![match located.unwrap_or(Err(UNNAMED.into())) {
-                Ok(_) => GradedRow { rivals: vec![Rival::alone(program)], ..whole },
+                Ok(_) => GradedRow { rivals: vec![Rival::lone_file(&work)], ..whole },
                 Err(reason) => whole.refused(Verdict::Ce, reason),
             }]);
         }
@@ -138,7 +137,11 @@ impl RowFinder<'_, '_, '_> {
         let mut rows = Vec::new();
         for (part, rival) in named {
             let unjudged = unnamed.iter().map(|other| text::from_os(&other.label)).chain(spare.clone()).collect();
-            add_to(&mut rows, GradedRow { unjudged, ..whole().at(&part, is_split) }, rival);
+            let mut row = GradedRow { unjudged, ..whole().at(&part, is_split) };
+            row.hand_in
+                .others
+                .extend(unnamed.iter().map(|other| format!("{} (not judged)", text::from_os(&other.label))));
+            add_to(&mut rows, row, rival);
         }
         Ok(rows)
     }

@@ -102,7 +102,7 @@ pub fn settle(row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) -> Rep
         }
     }
     let places = HashSet::<_>::from_iter(rivals.iter().filter_map(|rival| rival.label.parent()));
-    if places.len() >= MANY_FOLDERS {
+    if places.len() >= MANY_FOLDERS && !hand_in.is_from_download {
         hand_in.doubts.push("it has programs in many folders, and may hold the work of several students".into());
     }
     if let Some(error) = report.error.as_deref().filter(|_| report.verdict == Verdict::Ce && report.language.is_none())
@@ -116,8 +116,8 @@ pub fn settle(row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) -> Rep
 
 /// Files are named as within the student's work, and not by where they were unpacked.
 fn name_files(report: &mut Report, rival: &Rival) {
-    let Some(home) = &rival.program.home else { return };
-    let (place, label) = (paths::shown(home) + "/", text::from_os(rival.home_label.join("")));
+    let Some((place, label)) = &rival.folder else { return };
+    let (place, label) = (paths::shown(place) + "/", text::from_os(label.join("")));
     for file in &mut report.files {
         file.name = file.name.strip_prefix(&place).map_or(file.name.clone(), |rest| format!("{label}{rest}"));
     }

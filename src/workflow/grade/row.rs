@@ -33,9 +33,10 @@ pub struct Rival {
     pub program: Program,
     /// The sources that were taken for part of it, since they lie near its entry.
     pub helpers: Vec<PathBuf>,
-    /// What its entry and its home are called within the student's work.
+    /// What its entry is called within the student's work.
     pub label: PathBuf,
-    pub home_label: PathBuf,
+    /// The folder that it lies in or was unpacked to, and what reports call that.
+    pub folder: Option<(PathBuf, PathBuf)>,
     /// The number of its upload, and when it was last changed.
     pub date: (u64, Option<SystemTime>),
 }
@@ -156,14 +157,21 @@ impl Rival {
     pub fn alone(program: Program) -> Self {
         let changed = program.paths.iter().filter_map(|path| path.metadata().ok()?.modified().ok()).max();
         let label = paths::name(program.path()).into();
-        Self { label, helpers: Vec::new(), home_label: PathBuf::new(), date: (0, changed), program }
+        Self { label, helpers: Vec::new(), folder: None, date: (0, changed), program }
+    }
+
+    pub fn lone_file(work: &StudentWork) -> Self {
+        let program = Program { paths: vec![work.path().into()], imports: Imports::Headers, ..Program::default() };
+        let [place, shown] = [work.path(), work.shown.as_ref()].map(|path| paths::folder_of(path).to_owned());
+        Self { folder: Some((place, shown)), ..Self::alone(program) }
     }
 
     pub fn within(config: &Config, work: &StudentWork, folder: &WorkFolder, program: Program) -> Self {
         let (label, serial) = (folder.label_of(program.path()), work.serial_of(folder, program.path()));
         let helpers = program.paths[1..].iter().filter(|path| config.language_of(path).is_some()).cloned().collect();
         let alone = Self::alone(program);
-        Self { label, helpers, home_label: folder.label.clone(), date: (serial, alone.date.1), ..alone }
+        let folder = Some((folder.path.clone(), folder.label.clone()));
+        Self { label, helpers, folder, date: (serial, alone.date.1), ..alone }
     }
 
     /// `None` if that way is not for this program.
