@@ -168,6 +168,21 @@ fn a_guess_is_flagged_in_every_output() {
 }
 
 #[test]
+fn a_students_own_check_earns_no_mark() {
+    needs!("gcc");
+    let space = Space::course().with(&[
+        ("class/ann/main.c", &c("puts(\"7\");")),
+        ("class/ann/test.py", ADD_PY),
+        // An IDE has written this `main.py`.
+        ("class/bo/main.py", "print('Hi, PyCharm')"),
+        ("class/bo/test.py", ADD_PY),
+    ]);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["total", "check"])[0], "30 main.c is judged, and not test.py");
+    assert_eq!(space.rows("m.csv", &["total"])[1], "100");
+}
+
+#[test]
 fn the_best_or_the_latest_counts() {
     let space =
         Space::course().with(&[("class/kim_1001_70_sum.py", ADD_PY), ("class/kim_LATE_1001_80_sum-1.py", SEVEN)]);

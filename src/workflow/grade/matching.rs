@@ -122,8 +122,9 @@ impl RowFinder<'_, '_, '_> {
             };
         let spare = Vec::from_iter(contents.rest.iter().filter(may_be_meant).map(|(label, _)| text::from_os(label)));
         if named.is_empty() {
-            let is_guess = unnamed.len() > 1 || !others.is_empty();
-            return Ok(vec![GradedRow { rivals: unnamed, is_guess, unjudged: spare, ..whole() }]);
+            let (aids, rivals): (Vec<_>, Vec<_>) = unnamed.iter().cloned().partition(|own| own.is_aid(&unnamed));
+            let is_guess = rivals.len() > 1 || !others.is_empty();
+            return Ok(vec![GradedRow { rivals, is_guess, ..whole().passing_over(&aids, &spare) }]);
         }
         // `main.py` may be what starts `sum.py`, whose own `main` only tries it out.
         unnamed.retain(|rival| {
@@ -136,12 +137,7 @@ impl RowFinder<'_, '_, '_> {
         });
         let mut rows = Vec::new();
         for (part, rival) in named {
-            let unjudged = unnamed.iter().map(|other| text::from_os(&other.label)).chain(spare.clone()).collect();
-            let mut row = GradedRow { unjudged, ..whole().at(&part, is_split) };
-            row.hand_in
-                .others
-                .extend(unnamed.iter().map(|other| format!("{} (not judged)", text::from_os(&other.label))));
-            add_to(&mut rows, row, rival);
+            add_to(&mut rows, whole().at(&part, is_split).passing_over(&unnamed, &spare), rival);
         }
         Ok(rows)
     }

@@ -1,8 +1,10 @@
 //! One row of the results, before it is judged.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::SystemTime;
+
+use regex::Regex;
 
 use crate::config::Config;
 use crate::engine::{Request, Submission};
@@ -12,6 +14,9 @@ use crate::workspace::student_work::{StudentWork, WorkFolder};
 use crate::{leftovers, paths, text};
 
 pub const LINK_OUT: &str = "it is a link that leads out of its folder";
+
+static AID: LazyLock<Regex> =
+    LazyLock::new(|| text::pattern(r"(?i)^(?:test|check|brute|naive|stress|gen(?:erat|[^a-z]|$))"));
 
 pub struct GradedRow {
     pub name: String,
@@ -100,6 +105,14 @@ impl GradedRow {
         if stands_alone { Self { name: format!("{}/{}", self.name, text::from_os(part)), ..self } } else { self }
     }
 
+    /// Programs and other files that are not judged, although they might have been meant.
+    pub fn passing_over(mut self, programs: &[Rival], files: &[String]) -> Self {
+        let labels = programs.iter().map(|own| text::from_os(&own.label));
+        self.hand_in.others.extend(labels.clone().map(|label| format!("{label} (not judged)")));
+        self.unjudged.extend(labels.chain(files.iter().cloned()));
+        self
+    }
+
     pub fn refused(self, verdict: Verdict, reason: String) -> Self {
         Self { refusal: (verdict, reason), ..self }
     }
@@ -180,6 +193,13 @@ impl Rival {
         program.paths.retain(|path| !(drops_helpers && self.helpers.contains(path)));
         program.language = is_as_cpp.then(|| "cpp".into()).or(program.language);
         ((!drops_helpers || !self.helpers.is_empty()) && (!is_as_cpp || self.is_saved_as_c())).then_some(program)
+    }
+
+    /// Whether it seems to check a program in another language, as `test.py` does beside `main.cpp`.
+    pub fn is_aid(&self, all: &[Self]) -> bool {
+        let has_aids_name = |own: &Self| AID.is_match(&paths::stem(&own.label));
+        let solutions = Vec::from_iter(all.iter().filter(|own| !has_aids_name(own)).map(|own| own.label.extension()));
+        has_aids_name(self) && !solutions.is_empty() && !solutions.contains(&self.label.extension())
     }
 
     pub fn is_saved_as_c(&self) -> bool {
