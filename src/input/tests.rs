@@ -36,12 +36,8 @@ pub fn any_plan() -> impl Strategy<Value = InputPlan> {
         Random, Ties, Least, Most, Ends, Equal, Rising, Falling, Wide, Light, Spike, Ladder, Bundle, Mixed,
     ]);
     let sizes = || prop::sample::select(vec![0, 1, 2, 5, 30, InputPlan::ANY]);
-    (any::<u64>(), sizes(), sizes(), shapes).prop_map(|(seed, size, cases, shape)| InputPlan {
-        seed,
-        size,
-        cases,
-        shape,
-        subtask: None,
+    (any::<u64>(), sizes(), sizes(), shapes, any::<bool>()).prop_map(|(seed, size, cases, shape, fills_case)| {
+        InputPlan { seed, size, cases, shape, fills_case, subtask: None }
     })
 }
 
@@ -64,7 +60,7 @@ pub fn rejection(format: &str, input: &str) -> Option<String> {
 }
 
 fn plan(seed: u64, size: u64, shape: Shape) -> InputPlan {
-    InputPlan { seed, size, cases: 2, shape, subtask: None }
+    InputPlan { seed, size, cases: 2, shape, fills_case: false, subtask: None }
 }
 
 proptest! {
@@ -109,6 +105,18 @@ fn the_largest_input_reaches_its_bounds() {
     let spike = generated("A[50]\nwhere\n1 <= A <= 9", &plan(1, 5, Shape::Spike)).unwrap();
     assert_eq!([spike.matches('1').count(), spike.matches('9').count()], [49, 1]);
     assert_eq!(generated(FORMATS[4], &plan(1, 2, Shape::Rising)).unwrap(), "3\n1 2 0\n2 3 5\n");
+}
+
+#[test]
+fn the_only_case_of_a_large_input_is_full() {
+    let format = "T\nrepeat T:\n    N\n    A[N]\nwhere\n1 <= T, N <= 500\n1 <= A <= 9";
+    let is_full = |seed, fills_case| {
+        let plan = InputPlan { cases: 0, fills_case, ..plan(seed, InputPlan::ANY, Shape::Random) };
+        generated(format, &plan).unwrap().starts_with("1\n500\n")
+    };
+    assert!((0..20).all(|seed| is_full(seed, true)));
+    // Plans that were stored without the key give the inputs that they always did.
+    assert!(!(0..20).all(|seed| is_full(seed, false)));
 }
 
 #[test]

@@ -11,6 +11,9 @@ pub struct InputPlan {
     pub size: u64,
     pub cases: u64,
     pub shape: Shape,
+    /// The lengths in a file's only case are as great as `size` allows. Otherwise they vary, as among many cases.
+    #[serde(rename = "full", default, skip_serializing_if = "std::ops::Not::not")]
+    pub fills_case: bool,
     /// The subtask whose rules it obeys too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subtask: Option<String>,

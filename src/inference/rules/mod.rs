@@ -62,7 +62,8 @@ fn drop_guesses_until_generable(draft: &mut Draft<'_>) -> Result<()> {
     loop {
         let format = draft.format_with("").context("its rules contradict each other")?;
         let attempt = |seed: u64| {
-            let plan = InputPlan { seed, size: 8 * seed, cases: 1, shape: Shape::Random, subtask: None };
+            let plan =
+                InputPlan { seed, size: 8 * seed, cases: 1, shape: Shape::Random, fills_case: false, subtask: None };
             format.constraints(None)?.generate(&plan, Bytes::from_mib(1), || Ok(std::io::sink())).map(drop)
         };
         let Err(error) = attempt(1).or_else(|_| attempt(2)) else { return Ok(()) };

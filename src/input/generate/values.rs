@@ -117,7 +117,11 @@ impl<'a, W: Write> InputWriter<'a, W> {
     /// A length, or a number of cases, as great as the plan wants it.
     pub(super) fn length(&mut self, role: VariableRole, range: Span, id: Option<VariableId>) -> Integer {
         let cap = if role == VariableRole::Cases { self.plan.cases } else { self.plan.size };
-        let is_listed = id.is_some_and(|id| !self.tracker.constraints.format.variables[id].lists.is_empty());
+        let is_listed = id.is_some_and(|id| {
+            let track = &self.tracker.tracks[id];
+            let is_alone = self.plan.fills_case && track.rows * track.columns == 1;
+            !is_alone && !self.tracker.constraints.format.variables[id].lists.is_empty()
+        });
         let length = manner::length(&self.plan, role, range, cap, is_listed, &mut self.random);
         let greatest = if role == VariableRole::Cases { &mut self.greatest_cases } else { &mut self.greatest_size };
         if role != VariableRole::Bound {

@@ -80,6 +80,7 @@ fn numbered(
         size,
         cases,
         shape,
+        fills_case: size == ANY,
         subtask: subtask.map(String::from),
     })
 }

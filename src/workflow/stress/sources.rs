@@ -42,7 +42,7 @@ impl InputSource {
             }
             &Self::Sized(size) => {
                 let shape = [Shape::Mixed, Shape::Ties, Shape::Mixed, Shape::Mixed, Shape::Random][(seed % 5) as usize];
-                Some(InputPlan { seed, size, cases: size / 3, shape, subtask: None })
+                Some(InputPlan { seed, size, cases: size / 3, shape, fills_case: false, subtask: None })
             }
             Self::Largest => {
                 plans::large(None).nth((seed.wrapping_sub(1) % 20) as usize).map(|plan| InputPlan { seed, ..plan })
