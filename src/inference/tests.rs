@@ -26,6 +26,11 @@ fn reads_bounds_in_symbols_and_in_words() {
             "4\n70 3 900 12\n",
             "n; h[n]; where; 2 <= n <= 50000; 0 <= h <= 10^6; h is distinct",
         ),
+        (
+            "## Input\n첫 줄에 테스트케이스의 개수 T가 주어진다. 각 케이스마다 출발점 p 와 도착점 q 가 정수로 주어진다. (0 ≤ p < q < 2^30)",
+            "3\n0 30\n14 52\n7 9\n",
+            "N; repeat N: a b; where; 0 <= N <= 10; 0 <= a, b < 1073741824; a < b",
+        ),
     ] {
         assert_eq!(inferred(statement, &[sample]), format);
     }

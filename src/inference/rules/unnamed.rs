@@ -12,6 +12,8 @@ use crate::input::{Integer, Relation, Span};
 
 /// Any program that reads cases can read this many.
 const FEW_CASES: Integer = 10;
+/// No test lists more of anything.
+const LONGEST_LIST: Integer = 10_000_000;
 
 /// How surely a fact in words is about a field, from the least to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +42,7 @@ pub fn add(draft: &mut Draft<'_>, facts: &[&Fact]) {
             own @ Kinship::SameNoun(_) if closest > Some(own) => Some((Kinship::SharedWord, fact)),
             own => Some((own, fact)),
         });
+        let related = related.filter(|(_, fact)| !draft.fields[id].is_count || may_bound_count(fact));
         bound_field(draft, id, &Vec::from_iter(related));
     }
 }
@@ -118,6 +121,11 @@ fn add_codes(draft: &mut Draft<'_>, id: usize) -> bool {
 fn bounds_own_count(draft: &Draft<'_>, fact: &Fact, id: usize) -> bool {
     let has_it = |count| draft.bounds(count, AtMost).any(|(_, ground)| ground == Ground::Hinted(fact.position.0));
     is_number_of(&fact.phrase) && draft.fields[id].list().is_some_and(|count| count.fields().into_iter().any(has_it))
+}
+
+/// A bound such as `2^31` near a count is that of the values.
+fn may_bound_count(fact: &Fact) -> bool {
+    !matches!(&fact.said, Said::Bound(_, bound) if bound.value.is_some_and(|value| value > LONGEST_LIST))
 }
 
 fn is_bounded(draft: &Draft<'_>, id: usize, side: Relation) -> bool {
