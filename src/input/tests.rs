@@ -123,7 +123,7 @@ fn the_only_case_of_a_large_input_is_full() {
 fn hard_graphs_lead_from_the_first_vertex_to_the_last() {
     let routes = "N M\nrepeat M: u v c d\ns t\nwhere\n2 <= N <= 4\n1 <= M <= 7\n1 <= u, v, s, t <= N\n1 <= c, d <= 7\n(u, v) is connected";
     let made = |shape| generated(routes, &plan(1, InputPlan::ANY, shape)).unwrap().replace('\n', "/");
-    assert_eq!(made(Shape::Bundle), "4 7/1 2 7 7/2 3 6 6/3 4 5 5/1 2 4 4/2 3 3 3/1 2 2 2/2 3 1 1/1 4/");
+    assert_eq!(made(Shape::Bundle), "4 7/1 2 1 7/2 3 1 6/3 4 1 5/1 2 1 4/2 3 1 3/1 2 1 2/2 3 1 1/1 4/");
     let ladder = made(Shape::Ladder);
     for edge in ladder.split('/').skip(1).take(7) {
         let [u, v, c, d] = Vec::from_iter(edge.split(' ').map(|value| value.parse::<u8>().unwrap()))[..] else {

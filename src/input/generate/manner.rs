@@ -97,8 +97,8 @@ pub fn length(
 }
 
 impl Manner {
-    /// `column` is the variable's place on its line.
-    pub fn new(shape: Shape, reach: Option<Integer>, column: usize, random: &mut Random) -> Self {
+    /// `column` is the variable's place on its line, which has `columns` in all.
+    pub fn new(shape: Shape, reach: Option<Integer>, [column, columns]: [usize; 2], random: &mut Random) -> Self {
         use Spread::{
             Ends, Equal, Falling, Few, High, Least, Low, Most, MostlyEqual, MostlyLeast, MostlyMost, Periodic, Rising,
             Uniform, Varied,
@@ -115,6 +115,8 @@ impl Manner {
             Shape::Light => [Uniform, Uniform, Low][column % 3],
             Shape::Spike => Spread::Spike,
             Shape::Ladder => [Uniform, Spread::Next, Low, Spread::Opposed][column % 4],
+            // Of two weights, the first is a price that must leave room for long walks.
+            Shape::Bundle if column == 2 && columns > 3 => Least,
             Shape::Bundle => [Spread::FirstThree, Spread::FirstThree, Falling][column.min(2)],
             Shape::Mixed if random.chance(45) => Uniform,
             Shape::Mixed => random.pick(&[

@@ -155,7 +155,8 @@ impl<'a, W: Write> InputWriter<'a, W> {
     ) -> Self {
         let mut random = Random::new(plan.seed);
         let reach = manner::reach(&plan, &mut random);
-        let manners = (0..roles.len()).map(|id| Manner::new(plan.shape, reach, id, &mut random)).collect();
+        let manners =
+            (0..roles.len()).map(|id| Manner::new(plan.shape, reach, [id, roles.len()], &mut random)).collect();
         Self {
             tracker: Tracker::new(constraints),
             texts: TextMaker::new(plan.shape, &mut random),
@@ -236,7 +237,8 @@ impl<'a, W: Write> InputWriter<'a, W> {
             usize::try_from(rounds).ok().filter(|&rounds| rounds as u64 <= self.room).ok_or(Stuck::TooLarge)?;
         self.tracker.enter(list, rounds);
         for &id in &list.members {
-            self.manners[id] = Manner::new(self.plan.shape, self.reach, id - list.members[0], &mut self.random);
+            let place = [id - list.members[0], list.members.len()];
+            self.manners[id] = Manner::new(self.plan.shape, self.reach, place, &mut self.random);
         }
         self.fill_pools(list)?;
         let terminator = if let Length::Until { terminator, .. } = &list.length { terminator.as_deref() } else { None };

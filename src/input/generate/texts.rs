@@ -89,7 +89,8 @@ impl TextMaker {
             chooser.shuffle(&mut letters);
         }
         letters.truncate(self.letters);
-        let (manner, places) = (Manner::new(self.shape, None, 0, random), Span::new(0, letters.len() as Integer - 1));
+        let (manner, places) =
+            (Manner::new(self.shape, None, [0, 1], random), Span::new(0, letters.len() as Integer - 1));
         (0..length).map(|position| letters[manner.draw(places, position, length, random) as usize]).collect()
     }
 
