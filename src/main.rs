@@ -9,6 +9,7 @@ mod config;
 mod encoding;
 mod engine;
 mod files;
+mod history;
 mod host;
 mod import;
 mod inference;

@@ -7,6 +7,7 @@ mod export;
 mod generate;
 mod grade;
 mod handouts;
+mod history;
 mod import;
 mod init;
 mod list;
@@ -62,6 +63,9 @@ enum Command {
     /// Print a problem's statement and samples
     #[command(after_help = "Examples:\n  judge show 1000\n  judge show a | less")]
     Show(show::ShowArgs),
+    /// List past submissions, and what is solved
+    #[command(after_help = "Examples:\n  judge history\n  judge history 1753\n  judge history --show 42")]
+    History(history::HistoryArgs),
     /// Judge many submissions, one row each
     #[command(
         after_help = "Examples:\n  judge grade\n  judge grade download.zip -p queen --roster class.csv --marks marks.csv\n  judge grade submissions/ -p queen --csv all.csv --html all.html"
@@ -146,6 +150,7 @@ impl Cli {
             Command::Try(trial) => trial.execute(),
             Command::Add(add) => add.execute(),
             Command::Show(show) => show.execute(),
+            Command::History(history) => history.execute(),
             Command::Grade(grade) => grade.execute(),
             Command::Report(report) => report.execute(),
             Command::Generate(generate) => generate.execute(),

@@ -60,7 +60,7 @@ impl RunArgs {
         if self.paths.is_empty() {
             view::remark(&self.command(&target));
         }
-        let report = Run::prepare(&engine, &self.options(&target))?.judge(&engine)?;
+        let report = Run::prepare(&engine, &self.options(&target))?.judge_and_record(&engine)?;
         self.show(&target, &report)?;
         // A test of the user's that has no answer yet does not make a wrong solution the problem's fault.
         let is_broken = report.first_broken_test().is_some();

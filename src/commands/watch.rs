@@ -63,7 +63,7 @@ fn judge_once(
     let mut run = Run::prepare(&engine, &args.options(target))?;
     run.source_files(&engine.host).iter().try_for_each(|path| saves.watch(path))?;
     last_failure.iter().for_each(|test| run.start_with(test));
-    let report = run.judge(&engine)?;
+    let report = run.judge_and_record(&engine)?;
     args.show(target, &report)?;
     // A compile error says nothing new about which test is hard.
     if report.error.is_none() {

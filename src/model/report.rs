@@ -219,6 +219,19 @@ impl Report {
         }
     }
 
+    /// What is worth storing for long: the evidence of its first failures only, and of that the start.
+    pub fn abridged(&self) -> Self {
+        const FAILURES: usize = 20;
+        let mut report = self.clone();
+        let mut room = 0..FAILURES;
+        for result in report.tests.iter_mut().filter_map(|test| test.result.as_mut()) {
+            let is_kept = |_: &_| result.verdict != Verdict::Ac && room.next().is_some();
+            result.evidence = result.evidence.take().filter(is_kept);
+            result.evidence.iter_mut().for_each(|evidence| evidence.shorten());
+        }
+        report
+    }
+
     /// Every test that the user did not leave out, with its result.
     pub fn results(&self) -> impl Iterator<Item = (&TestReport, &TestResult)> + Clone {
         (0..self.tests.len()).filter_map(|test| self.result(test))

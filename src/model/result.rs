@@ -125,6 +125,18 @@ pub struct Evidence {
     pub hints: Vec<String>,
 }
 
+impl Evidence {
+    /// Cuts the texts that `run -v` keeps whole.
+    pub fn shorten(&mut self) {
+        const KEPT: usize = 64 << 10;
+        for text in [&mut self.input, &mut self.output, &mut self.answer, &mut self.stderr] {
+            if text.len() > KEPT {
+                text.replace_range(text.floor_char_boundary(KEPT).., "…");
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mismatch {
     pub expected: Excerpt,

@@ -6,6 +6,7 @@ pub mod doctor;
 mod evidence;
 pub mod findings;
 pub mod grade;
+pub mod history;
 pub mod html;
 pub mod import;
 pub mod json;

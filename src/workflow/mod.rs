@@ -9,6 +9,7 @@ mod formats;
 pub mod generate;
 mod generators;
 pub mod grade;
+pub mod history;
 pub mod import;
 mod missing_tests;
 pub mod overrides;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::explain::explain;
 use super::recent::RunTarget;
 use super::selection::TestSelection;
-use super::{prepare, stress};
+use super::{history, prepare, stress};
 use crate::build::Sources;
 use crate::engine::{Engine, Request};
 use crate::files;
@@ -33,6 +33,7 @@ pub struct Run {
     runs_all: bool,
     keeps_evidence: bool,
     explains: bool,
+    changes_limits: bool,
 }
 
 impl Run {
@@ -52,6 +53,7 @@ impl Run {
             runs_all: options.runs_all,
             keeps_evidence: options.keeps_evidence,
             explains: options.explains,
+            changes_limits: overrides.time.is_some() || overrides.memory.is_some(),
         })
     }
 
@@ -67,8 +69,14 @@ impl Run {
         origins.filter(|origin| origin.exists()).collect()
     }
 
+    /// Judges it, and adds it to the workspace's history.
+    pub fn judge_and_record(self, engine: &Engine) -> Result<Report> {
+        let changes_limits = self.changes_limits;
+        self.judge(engine).inspect(|report| history::record(&engine.host, report, changes_limits))
+    }
+
     pub fn judge(self, engine: &Engine) -> Result<Report> {
-        let Self { prepared, program, tests, runs_all, keeps_evidence, explains } = self;
+        let Self { prepared, program, tests, runs_all, keeps_evidence, explains, .. } = self;
         let options = ExecutionOptions { keeps_evidence, ..ExecutionOptions::default() };
         let request = Request { tests, runs_all, options, ..Request::new(&prepared, program.clone()) };
         let mut report = engine.judge_all(Phase::Judging, vec![request])?.remove(0);

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::package::{ProblemNames, Search};
-use crate::{files, package, paths, text, transaction};
+use crate::{config, files, package, paths, text, transaction};
 
 /// Where a problem is.
 #[derive(Clone)]
@@ -39,6 +39,12 @@ impl Location {
         Self { search: Search::UsualPlaces, ..named(folder) }
     }
 
+    /// What reports call the problem.
+    pub fn name(&self) -> String {
+        let path = paths::normalized(&std::path::absolute(&self.path).unwrap_or_default());
+        if self.path.is_dir() { paths::name(&path) } else { paths::stem(&path) }
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         self.path == other.path || self.path.canonicalize().ok() == other.path.canonicalize().ok()
     }
@@ -54,6 +60,11 @@ pub struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(root: &'a Path) -> Self {
         Self { root, entries: OnceCell::new(), problems: OnceCell::new() }
+    }
+
+    /// Whether the folder has been made a workspace, and so may be written to.
+    pub fn exists(&self) -> bool {
+        self.root.join(config::FILE).exists() || self.root.join("problems").is_dir()
     }
 
     pub fn solutions(&self) -> PathBuf {
@@ -75,8 +86,13 @@ impl<'a> Workspace<'a> {
             }
             return Ok(chosen);
         }
-        let all: Vec<Location> = self.known().iter().map(|(path, _)| named(path)).collect();
-        Ok(if all.is_empty() { Vec::from_iter(tests_in(Path::new("."))) } else { all })
+        Ok(self.locations())
+    }
+
+    /// All of the workspace's problems, else the one in the current folder.
+    pub fn locations(&self) -> Vec<Location> {
+        let all = Vec::from_iter(self.entries().iter().filter(|path| name_of(path).is_some()).map(|path| named(path)));
+        if all.is_empty() { Vec::from_iter(tests_in(Path::new("."))) } else { all }
     }
 
     /// Like [`Self::chosen`], but it is an error if there is none.

@@ -10,6 +10,7 @@ mod files;
 mod finding;
 mod formats;
 mod generating;
+mod history;
 mod importing;
 mod interaction;
 mod judging;

@@ -37,6 +37,11 @@ pub struct SubmissionRecord {
 }
 
 impl SubmissionRecord {
+    /// The score that the site gave a right solution.
+    pub fn full_marks(problem: &Problem) -> f64 {
+        Some(problem.scoring.max_score()).filter(|marks| marks.is_finite()).unwrap_or(USUAL_MARKS)
+    }
+
     /// The verdicts that agree with what the site said.
     fn verdicts(&self, full_marks: f64) -> Option<Vec<Verdict>> {
         let by_score = |score: f64| {
@@ -56,7 +61,7 @@ impl SubmissionRecords {
 
 /// Makes the recorded submissions that are still in `folder` the problem's solutions, declared to earn what they did.
 pub fn add_solutions(config: &Config, problem: &mut Problem, folder: &Path) -> Result<()> {
-    let full_marks = Some(problem.scoring.max_score()).filter(|marks| marks.is_finite()).unwrap_or(USUAL_MARKS);
+    let full_marks = SubmissionRecord::full_marks(problem);
     for record in SubmissionRecords::read(&problem.root)?.submission {
         let path = folder.join(&record.file);
         let is_known = record.language.as_ref().is_some_and(|name| config.language(name).is_ok());

@@ -8,7 +8,7 @@ use std::io;
 use std::io::{BufWriter, Write};
 
 use anyhow::Result;
-pub use read::parse;
+pub use read::{parse, parse_one};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,8 +16,8 @@ use self::number::{Number, milliseconds};
 use self::report::{SandboxJson, WrittenReport};
 use super::grade::ClassView;
 use crate::model::{
-    Attendance, Counterexample, Diagnosis, Grading, Marks, MovedMark, Problem, Regeneration, Report, StressOutcome,
-    TestGeneration, Verdict, Verification,
+    Attendance, Counterexample, Diagnosis, Grading, Marks, MovedMark, PastSubmission, Problem, Regeneration, Report,
+    ResultSummary, Standing, StressOutcome, TestGeneration, Verdict, Verification,
 };
 use crate::{paths, text};
 
@@ -43,6 +43,29 @@ fn print_results<'a>(reports: impl IntoIterator<Item = &'a Report>, more: Value)
 
 pub fn run(report: &Report) -> Result<()> {
     print(&WrittenReport(report))
+}
+
+/// What [`run`] prints, for [`parse_one`] to read.
+pub fn text_of(report: &Report) -> Result<String> {
+    Ok(serde_json::to_string(&WrittenReport(report))?)
+}
+
+pub fn history(all: &[PastSubmission], standings: &[Standing]) -> Result<()> {
+    let submission = |past: &PastSubmission| {
+        let ResultSummary { verdict, score, max_score, basis, is_partial, cpu_ms, memory_kib } = past.result;
+        json!({
+            "id": past.id, "problem": past.problem, "via": past.via, "submitted": past.submitted,
+            "language": past.language, "waiting": past.is_waiting, "verdict": verdict, "score": score.map(Number),
+            "max_score": max_score.map(Number), "basis": basis, "partial": is_partial, "cpu_ms": cpu_ms.map(Number),
+            "memory_kib": memory_kib,
+        })
+    };
+    let problem = |Standing { best, tries }: &Standing| json!({ "problem": best.problem, "solved": best.result.is_solved(), "tries": tries, "best": submission(best) });
+    print(&json!({
+        "schema": SCHEMA,
+        "submissions": Value::from_iter(all.iter().map(submission)),
+        "problems": Value::from_iter(standings.iter().map(problem)),
+    }))
 }
 
 pub fn grade(ClassView { grading: Grading { reports, shards }, roster, moved }: &ClassView<'_>) -> Result<()> {

@@ -64,6 +64,11 @@ pub fn parse(json: &str) -> Result<Vec<StoredResults>> {
     heads.into_iter().map(read).collect()
 }
 
+/// A text that is known to be one report.
+pub fn parse_one(json: &str) -> Result<Report> {
+    report(serde_json::from_str(json)?)
+}
+
 fn unreadable(json: &str, error: &serde_json::Error) -> anyhow::Error {
     if error.is_eof() {
         return anyhow!("the JSON is cut short at line {}, column {}", error.line(), error.column());

@@ -1,0 +1,53 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::Status;
+use super::options::default_host;
+use crate::host::Host;
+use crate::platform::interrupt;
+use crate::view;
+use crate::workflow::history;
+
+#[derive(Args)]
+pub struct HistoryArgs {
+    /// Show all submissions to this problem [default: the latest to any]
+    problem: Option<PathBuf>,
+    /// Show the report and the source of one submission
+    #[arg(long, value_name = "NUMBER", conflicts_with = "problem")]
+    show: Option<i64>,
+    /// Print one JSON document and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl HistoryArgs {
+    pub fn execute(&self) -> Result<Status> {
+        interrupt::exit_at_once()?;
+        let host = default_host()?;
+        if let Some(id) = self.show {
+            return self.show_one(&host, id).map(|()| Status::Fine);
+        }
+        let (all, standings) = history::read(&host, self.problem.as_ref())?;
+        if self.json {
+            view::json::history(&all, &standings)?;
+        } else if all.is_empty() {
+            view::remark("There are no submissions yet; each `judge run` here adds one.");
+        } else {
+            view::print(&view::history::submissions(&all, &standings, self.problem.is_some()))?;
+        }
+        Ok(Status::Fine)
+    }
+
+    fn show_one(&self, host: &Host, id: i64) -> Result<()> {
+        let (past, files, report) = history::read_one(host, id)?;
+        if self.json {
+            return view::json::run(&report.with_context(|| format!("submission {id} has not been judged here"))?);
+        }
+        let head = report.map_or_else(|| view::history::table(&[past]), |own| view::run::report(&own, None, false));
+        view::print(
+            &(head + &String::from_iter(files.iter().map(|own| view::history::source(&own.name, &own.content)))),
+        )
+    }
+}
