@@ -17,6 +17,9 @@ use crate::model::{
 };
 use crate::units::Time;
 
+pub const STYLE: &str = include_str!("page.css");
+pub const SCRIPT: &str = include_str!("page.js");
+
 /// The most that a page shows of something: for one submission, and for all of them together.
 #[derive(Clone, Copy)]
 struct PageQuota(usize, usize);
@@ -44,6 +47,22 @@ pub fn feedback(student: &StudentMarks<'_>) -> Result<String> {
     let reports = Vec::from_iter(student.reports.iter().map(|report| report.for_student()));
     PageWriter { reports: &reports, is_feedback: true }
         .page(&format!("Feedback for {}", safe(&student.name_with_id())), None)
+}
+
+/// One with the macros of `parts.html`. The other public functions below make their arguments.
+pub fn environment() -> Result<Environment<'static>> {
+    let mut environment = Environment::new();
+    environment.add_filter("points", points);
+    environment.add_template("parts.html", include_str!("parts.html"))?;
+    Ok(environment)
+}
+
+pub fn outcome(report: &Report) -> Value {
+    PageWriter { reports: std::slice::from_ref(report), is_feedback: false }.submission(report, 1)
+}
+
+pub fn source(name: &str, text: Option<&str>) -> Value {
+    json!({ "name": safe(name), "lines": text.map(safe_lines).as_deref().map(|text| Vec::from_iter(text.lines())) })
 }
 
 impl PageWriter<'_> {
@@ -83,11 +102,10 @@ impl PageWriter<'_> {
             "absent": Vec::from_iter(marks.those(Attendance::Absent).map(|own| safe(&own.name_with_id()))),
             "is_open": self.reports.len() == 1 || self.is_feedback,
             "is_feedback": self.is_feedback,
-            "style": include_str!("page.css"),
-            "script": include_str!("page.js"),
+            "style": STYLE,
+            "script": SCRIPT,
         });
-        let mut environment = Environment::new();
-        environment.add_filter("points", points);
+        let mut environment = environment()?;
         environment.add_template("page.html", include_str!("page.html"))?;
         Ok(environment.get_template("page.html")?.render(minijinja::value::Serde(context))?)
     }
@@ -118,12 +136,18 @@ impl PageWriter<'_> {
         let detailed = Vec::from_iter(
             detailed
                 .take(self.share(FAILURES_IN_DETAIL))
-                .map(|((test, result), evidence)| failure(&test.name, result, evidence)),
+                .map(|((test, result), evidence)| failure(&format!("test {}", test.name), result, evidence)),
         );
+        let generated = report.generated_failure.as_deref();
+        let smallest = generated.and_then(|own| {
+            let (smallest, verdict) = (own.smallest.as_ref()?, report.first_failure()?.1.verdict);
+            let subject = format!("a smaller input than test {}", own.test);
+            Some(failure(&subject, &TestResult::new(verdict, &smallest.message), smallest.evidence.as_deref()?))
+        });
         let mut room = self.share(SOURCE_BYTES);
         let files = report.files.iter().map(|file| {
             let text = file.text.as_deref().filter(|text| text.len() <= room).inspect(|text| room -= text.len());
-            json!({ "name": safe(&file.name), "lines": text.map(safe_lines).as_deref().map(|text| Vec::from_iter(text.lines())) })
+            source(&file.name, text)
         });
         json!({
             "id": id,
@@ -144,7 +168,8 @@ impl PageWriter<'_> {
             "subtasks": Vec::from_iter(subtasks),
             "explanation": report.explanation.as_ref().map(explanation),
             "undetailed": failures.len() - detailed.len(),
-            "failures": detailed,
+            "failures": Vec::from_iter(smallest.into_iter().chain(detailed)),
+            "inferred_format": generated.and_then(|own| own.inferred_format.as_deref()).map(safe),
             "tests": Vec::from_iter(tests),
             "skipped": report.results().count() - ran.len(),
             "unlisted_passes": passes.len() - listed_passes.len(),
@@ -166,7 +191,7 @@ fn telling_passes(passes: &[usize], usage: impl Fn(usize) -> Usage, most: usize)
     kept
 }
 
-fn failure(test: &str, result: &TestResult, evidence: &Evidence) -> Value {
+pub fn failure(subject: &str, result: &TestResult, evidence: &Evidence) -> Value {
     let input = match &evidence.input_file {
         None if evidence.input.lines().count() < WHOLE_LINES => ("Input".into(), whole(&evidence.input)),
         file => (
@@ -183,10 +208,10 @@ fn failure(test: &str, result: &TestResult, evidence: &Evidence) -> Value {
         ("Hints", hints.join("\n")),
     ];
     let diff = evidence.mismatch.as_ref().map(diff::rows);
-    json!({ "name": safe(test), "verdict": result.verdict, "message": safe_lines(&result.message), "blocks": blocks, "diff": diff })
+    json!({ "subject": safe(subject), "verdict": result.verdict, "message": safe_lines(&result.message), "blocks": blocks, "diff": diff })
 }
 
-fn explanation(Explanation { test, cause, detail, frames, .. }: &Explanation) -> Value {
+pub fn explanation(Explanation { test, cause, detail, frames, .. }: &Explanation) -> Value {
     let frames = frames.iter().map(|frame| safe_lines(&format!("{}:{}  {}", frame.file, frame.line, frame.source)));
     let lines = Vec::from_iter([safe_lines(detail)].into_iter().chain(frames));
     json!({ "test": safe(test), "cause": cause.as_deref().map(safe), "text": lines.join("\n") })

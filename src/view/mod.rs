@@ -15,7 +15,7 @@ mod markdown;
 pub mod progress;
 pub mod run;
 pub mod statement;
-mod style;
+pub mod style;
 mod table;
 pub mod trial;
 
@@ -95,7 +95,7 @@ fn notes_of(report: &Report) -> Vec<String> {
 }
 
 /// What to say beside a score, if the tests are not a setter's.
-fn caveat(report: &Report) -> Option<&'static str> {
+pub fn caveat(report: &Report) -> Option<&'static str> {
     let has = |is_sample: bool| report.tests.iter().any(|test| test.is_sample == is_sample);
     match report.problem.as_ref()?.basis {
         Basis::Samples if has(true) && has(false) => Some("on the samples only, and tests of your own"),
@@ -106,7 +106,7 @@ fn caveat(report: &Report) -> Option<&'static str> {
 }
 
 /// A score as people write it: `18`, `12.5`.
-fn points(value: f64) -> String {
+pub fn points(value: f64) -> String {
     if value.is_finite() { format!("{}", (value * 100.0).round() / 100.0 + 0.0) } else { "∞".into() }
 }
 
