@@ -1,5 +1,7 @@
 //! The judge's own limits: far above real use, so that passing one means a mistake or an attack.
 
+use std::time::Duration;
+
 use crate::units::Bytes;
 
 /// All the source files of one program.
@@ -42,3 +44,19 @@ pub const FORMAT_VALUES: usize = 200;
 pub const FORMAT_RULES: usize = 2_000;
 pub const FORMAT_LINE_TOKENS: usize = 400;
 pub const DECIMAL_PLACES: u32 = 18;
+/// A program that is sent to the site, an input that is typed there, and what is shown of the output.
+pub const UPLOAD_FILES: usize = 32;
+pub const UPLOAD_SIZE: Bytes = Bytes::from_kib(512);
+pub const TYPED_INPUT: Bytes = Bytes::from_mib(1);
+pub const TRIED_OUTPUT: Bytes = Bytes::from_kib(64);
+/// The programs of one person that wait in the site's queue.
+pub const STUDENT_WAITING: usize = 5;
+pub const OWNER_WAITING: usize = 1_000;
+/// How often a student may send a program, a machine a wrong code, and anybody but the owner a request.
+pub const STUDENT_RUNS: (u32, Duration) = (12, Duration::from_secs(60));
+pub const WRONG_CODES: (u32, Duration) = (20, Duration::from_secs(60));
+pub const REQUESTS: (u32, Duration) = (1_000, Duration::from_secs(10));
+/// A statement that the site shows as a page, one formula in it, and a picture or a PDF.
+pub const STATEMENT_SIZE: Bytes = Bytes::from_mib(8);
+pub const FORMULA_SIZE: Bytes = Bytes::from_kib(4);
+pub const ATTACHMENT_SIZE: Bytes = Bytes::from_mib(64);

@@ -71,6 +71,7 @@ pub struct BojPage {
     pub language_memories: Vec<String>,
     /// Each heading, with its Markdown.
     pub sections: Vec<(String, String)>,
+    pub translations: BTreeMap<&'static str, String>,
     pub samples: Vec<(String, String)>,
     pub is_pasted: bool,
     pub flattened: Vec<usize>,
@@ -110,7 +111,6 @@ impl BojPage {
         let has_several_answers = ["아무", "여러"].iter().any(|word| self.section("Output").contains(word));
         let lacks = self.labels.iter().map(|label| label.lack);
         let lacks = lacks.filter(|&lack| lack != CHECKER || tolerance.is_none() || has_several_answers);
-        let sections = self.sections.iter().filter(|(_, text)| !text.is_empty());
         let number = self.number.clone().or_else(|| leading_number(file_stem));
         if let Some(guessed) = number.as_ref().filter(|&number| self.number.is_none() && number != file_stem) {
             self.guesses.push(format!("its number is taken to be {guessed}, by the file's name"));
@@ -126,7 +126,8 @@ impl BojPage {
             memory_limit,
             language_limits,
             tolerance,
-            statement: Vec::from_iter(sections.map(|(heading, text)| format!("## {heading}\n\n{text}\n"))).join("\n"),
+            statement: statement(&self.sections),
+            translations: self.translations,
             samples: self.samples,
             is_pasted: self.is_pasted,
             flattened: self.flattened,
@@ -137,6 +138,11 @@ impl BojPage {
             ..Imported::default()
         }
     }
+}
+
+pub fn statement(sections: &[(String, String)]) -> String {
+    let sections = sections.iter().filter(|(_, text)| !text.is_empty());
+    Vec::from_iter(sections.map(|(heading, text)| format!("## {heading}\n\n{text}\n"))).join("\n")
 }
 
 /// The limits that the site gives slower languages. A limit that is `None` gets no extra.

@@ -83,6 +83,7 @@ fn read_problems(config: &Config, path: &Path) -> Result<FileContents> {
     }
     let text = encoding::read(path)?;
     contents.problems = super::parse(&text, &paths::stem(path)).at(path)?;
+    contents.problems.iter_mut().for_each(|problem| problem.find_pictures(path));
     if let [Imported { number: Some(number), samples, .. }] = &mut contents.problems[..]
         && hub::is_readme(&text)
     {

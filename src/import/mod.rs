@@ -7,16 +7,20 @@ mod hub;
 mod markdown;
 mod page;
 mod pasted;
+mod pictures;
 mod recorded;
 pub mod server;
+mod translations;
 mod writing;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
 pub use self::boj::address as boj_address;
 pub use self::companion::parse as parse_companion;
+pub use self::markdown::document as parse_html;
 pub use self::recorded::SavedSubmission;
 use crate::model::LanguageLimits;
 use crate::package::IMPORT_LACKS;
@@ -42,6 +46,10 @@ pub struct Imported {
     input_file: Option<String>,
     output_file: Option<String>,
     statement: String,
+    /// The whole statement in other languages, by their codes.
+    translations: BTreeMap<&'static str, String>,
+    /// The name of each in the problem, and where it is now.
+    pub pictures: Vec<(PathBuf, PathBuf)>,
     /// Inputs and their answers.
     pub samples: Vec<(String, String)>,
     /// Its samples come from pasted text, in which their ends had to be guessed.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use scraper::{ElementRef, Selector};
 
 use super::boj::{self, BojPage, leading_number, number_in};
-use super::markdown;
+use super::{markdown, translations};
 
 pub fn parse(html: &str) -> Result<BojPage> {
     let page = markdown::document(html)?;
@@ -42,7 +42,13 @@ pub fn parse(html: &str) -> Result<BojPage> {
         texts("#problem_subtask tr[data-subtask-id] > :nth-child(2), section[id^='subtask']:not(#subtask) > .headline");
     let sections = all("[id^='problem_']").into_iter().filter_map(|part| Some((heading(part)?, markdown::of(part))));
     let mut cells = texts("#problem-info tbody td").into_iter();
+    let translations = translations::parse(&first("#problem-lang-base64").unwrap_or_default(), title.trim());
+    let flaws = [
+        is_cut.then(|| "the page is cut short, so samples may be missing".into()),
+        translations.as_ref().err().map(|error| format!("its other languages are left out: {error}")),
+    ];
     Ok(BojPage {
+        translations: translations.unwrap_or_default(),
         number,
         title: title.trim().into(),
         labels: boj::LABELS
@@ -56,7 +62,7 @@ pub fn parse(html: &str) -> Result<BojPage> {
         sections: sections.collect(),
         samples: samples.collect(),
         subtask_points: points.iter().filter_map(|text| boj::points(text)).collect(),
-        guesses: Vec::from_iter(is_cut.then(|| "the page is cut short, so samples may be missing".into())),
+        guesses: flaws.into_iter().flatten().collect(),
         ..BojPage::default()
     })
 }

@@ -11,6 +11,7 @@ impl Imported {
     pub fn files(&self) -> Files {
         let statement = format!("# {}\n\n{}", self.title, self.statement);
         let mut made = vec![(package::NATIVE_FILE.into(), self.settings()), ("statement.md".into(), statement)];
+        made.extend(self.translations.iter().map(|(code, text)| (format!("statement.{code}.md"), text.clone())));
         for ((input, answer), number) in self.samples.iter().zip(1..) {
             let named =
                 |(extension, text): (&str, &String)| (format!("tests/sample/{number}.{extension}"), text.clone());

@@ -16,7 +16,7 @@ use crate::package::{self, Origin};
 use crate::transaction::Transaction;
 use crate::workspace::scaffold::{self, Files};
 use crate::workspace::{Workspace, contest};
-use crate::{files, paths, text};
+use crate::{caps, files, paths, text};
 
 /// One import of any number of problems. Nothing is in the workspace until it is committed.
 pub struct Importer<'a> {
@@ -37,6 +37,21 @@ pub struct Importer<'a> {
 /// What is the same whenever a problem is imported. Some sites have one address for all of a contest's problems.
 fn identity(url: Option<&str>, title: &str) -> Option<String> {
     url.map(|url| if url.contains("acmicpc.net/problem/") { url.into() } else { format!("{url} {title}") })
+}
+
+/// Adds all of some problems or none, with their source files. Also returns whether that has made a workspace.
+pub fn add_problems(
+    config: &Config,
+    problems: Vec<Imported>,
+    name: Option<&str>,
+) -> Result<(Vec<ImportedProblem>, bool)> {
+    let (mut importer, mut added) = (Importer::new(config)?, Vec::new());
+    for imported in problems {
+        let mut problem = importer.add(imported, name)?;
+        importer.add_sources(&mut problem);
+        added.push(problem);
+    }
+    Ok((added, importer.commit()?))
 }
 
 impl<'a> Importer<'a> {
@@ -85,7 +100,11 @@ impl<'a> Importer<'a> {
         } else {
             scaffold::check_name(&name)?;
             self.give_letter(&mut imported);
-            self.write(&name, &imported.files())?;
+            let mut content = imported.files();
+            for (picture, origin) in &imported.pictures {
+                content.push((picture.clone(), files::read(origin, caps::ATTACHMENT_SIZE)?));
+            }
+            self.write(&name, &content)?;
         }
         let has_other_samples =
             outcome == ImportOutcome::Present && !self.has_files(&name, &imported, |path| path.starts_with("tests"));
