@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 /// The byte order mark, in UTF-8.
 pub const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -36,6 +37,11 @@ pub fn first_line(text: &str) -> String {
         Some((end, _)) => format!("{}…", &line[..end]),
         None => line.into(),
     }
+}
+
+/// The form in which texts are compared by a search: case and the way of composing letters do not count.
+pub fn for_search(text: &str) -> String {
+    String::from_iter(text.nfkc()).to_lowercase()
 }
 
 /// "1 test", "2 tests".

@@ -71,6 +71,11 @@ impl Toolchain {
         Ok(toolchain)
     }
 
+    /// Whether its tools are there at all. This runs none of them.
+    pub fn is_installed(root: &Path, language: &Language) -> bool {
+        language.tools().iter().all(|name| which(root, name).is_some())
+    }
+
     /// What a build depends on.
     pub fn identity(&self) -> impl Serialize {
         (&self.tools, &self.version, &self.stamps)

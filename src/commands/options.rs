@@ -47,13 +47,23 @@ pub struct LimitArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum SandboxMode {
+pub enum SandboxMode {
     /// As far as the system allows, with a warning if that is not fully
     Auto,
     /// Fully, or refuse to run
     Required,
     /// Limits only
     Off,
+}
+
+impl SandboxMode {
+    pub fn policy(self) -> SandboxPolicy {
+        match self {
+            Self::Auto => SandboxPolicy::BestAvailable,
+            Self::Required => SandboxPolicy::Required,
+            Self::Off => SandboxPolicy::Off,
+        }
+    }
 }
 
 /// For commands that have none of these flags, since they run nobody's code.
@@ -79,12 +89,7 @@ impl JudgingArgs {
 
 impl LimitArgs {
     pub fn host(&self, jobs: Option<usize>) -> Result<Host> {
-        let policy = match self.sandbox {
-            SandboxMode::Auto => SandboxPolicy::BestAvailable,
-            SandboxMode::Required => SandboxPolicy::Required,
-            SandboxMode::Off => SandboxPolicy::Off,
-        };
-        Host::new(Config::find()?, policy, jobs, progress::listener())
+        Host::new(Config::find()?, self.sandbox.policy(), jobs, progress::listener())
     }
 
     pub fn requires_sandbox(&self) -> bool {

@@ -15,7 +15,7 @@ pub use queries::{HistoryFilter, Whose};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode};
 pub use settings::Credentials;
-pub use writes::SourceFile;
+pub use writes::StoredFile;
 
 use crate::paths::At;
 use crate::units::Bytes;

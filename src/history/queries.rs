@@ -6,7 +6,7 @@ use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Row, params_from_iter};
 use serde::de::DeserializeOwned;
 
-use super::{History, SourceFile};
+use super::{History, StoredFile};
 use crate::model::{Assignment, PastSubmission, Report, ResultSummary, Standing};
 use crate::view;
 
@@ -93,9 +93,9 @@ impl History {
     }
 
     /// The entry first.
-    pub fn sources(&self, id: i64) -> Result<Vec<SourceFile>> {
+    pub fn sources(&self, id: i64) -> Result<Vec<StoredFile>> {
         let sql = "SELECT name, content FROM sources WHERE submission = ? ORDER BY rowid";
-        self.rows(sql, vec![id.into()], |row| Ok(SourceFile { name: row.get(0)?, content: row.get(1)? }))
+        self.rows(sql, vec![id.into()], |row| Ok(StoredFile { name: row.get(0)?, content: row.get(1)? }))
     }
 
     /// `None` if it has not been judged here.

@@ -12,7 +12,7 @@ use crate::view;
 const FIRST_IN_MEMORY: i64 = 1_000_000_001;
 
 #[derive(Clone)]
-pub struct SourceFile {
+pub struct StoredFile {
     /// Its path within the program.
     pub name: String,
     pub content: Vec<u8>,
@@ -20,7 +20,7 @@ pub struct SourceFile {
 
 impl History {
     /// Returns the submission's number.
-    pub fn add(&self, past: &PastSubmission, files: &[SourceFile], report: Option<&Report>) -> Result<i64> {
+    pub fn add(&self, past: &PastSubmission, files: &[StoredFile], report: Option<&Report>) -> Result<i64> {
         self.write(|connection| {
             let id = self.insert(connection, past, files)?;
             report.iter().try_for_each(|report| store_report(connection, id, report))?;
@@ -29,7 +29,7 @@ impl History {
     }
 
     /// Adds those of a backup's submissions that are new. Each has one file, by whose name it is known.
-    pub fn add_imported(&self, all: &[(PastSubmission, SourceFile)]) -> Result<()> {
+    pub fn add_imported(&self, all: &[(PastSubmission, StoredFile)]) -> Result<()> {
         self.write(|connection| {
             for (past, file) in all {
                 let sql = "INSERT OR IGNORE INTO imports VALUES (?, ?)";
@@ -68,7 +68,7 @@ impl History {
         })
     }
 
-    fn insert(&self, connection: &Connection, past: &PastSubmission, files: &[SourceFile]) -> Result<i64> {
+    fn insert(&self, connection: &Connection, past: &PastSubmission, files: &[StoredFile]) -> Result<i64> {
         let PastSubmission { problem, student, via, submitted, language, is_waiting, result, .. } = past;
         let first = if self.is_in_memory() { FIRST_IN_MEMORY } else { 1 };
         connection.execute(
@@ -78,7 +78,7 @@ impl History {
         )?;
         let id = connection.last_insert_rowid();
         store_summary(connection, id, result)?;
-        for SourceFile { name, content } in files {
+        for StoredFile { name, content } in files {
             connection.execute("INSERT INTO sources VALUES (?, ?, ?)", params![id, name, content])?;
         }
         Ok(id)

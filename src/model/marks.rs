@@ -8,6 +8,8 @@ use crate::text;
 /// A row for each student, and a column for each problem.
 pub struct Marks<'a> {
     pub problems: Vec<&'a str>,
+    /// The full marks of all the problems together.
+    pub most: f64,
     pub students: Vec<StudentMarks<'a>>,
 }
 
@@ -20,7 +22,7 @@ pub struct StudentMarks<'a> {
     pub counted: Vec<Option<&'a Report>>,
     pub reports: Vec<&'a Report>,
     /// About who the student is.
-    roster_doubts: Vec<String>,
+    pub roster_doubts: Vec<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -136,7 +138,9 @@ impl<'a> Marks<'a> {
                 absent.roster_doubts.push(format!("absent, unless this is their work: {names}"));
             }
         }
-        Self { problems: columns.iter().filter_map(|first| first.problem_name()).collect(), students }
+        let maximum = |column: usize| students.iter().find_map(|student| Some(student.counted[column]?.max_score));
+        let most = (0..columns.len()).filter_map(maximum).sum();
+        Self { problems: columns.iter().filter_map(|first| first.problem_name()).collect(), most, students }
     }
 
     pub fn those(&self, attendance: Attendance) -> impl Iterator<Item = &StudentMarks<'a>> {
@@ -162,9 +166,5 @@ impl StudentMarks<'_> {
 
     pub fn is_late(&self) -> bool {
         self.counted.iter().flatten().any(|report| report.is_late())
-    }
-
-    pub fn roster_doubts(&self) -> &[String] {
-        &self.roster_doubts
     }
 }

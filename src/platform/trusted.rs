@@ -6,6 +6,7 @@
 
 use std::ffi::OsString;
 use std::io::{Read, Seek};
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
@@ -43,6 +44,22 @@ pub fn run(program: &OsString, arguments: &[OsString], folder: &Path) -> Result<
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| text::from_bytes(&bytes))
     });
     Ok(CommandOutput { is_success: status.success(), stdout: stdout?, stderr: stderr? })
+}
+
+/// Shows an address in the user's browser, without waiting for it.
+pub fn open_in_browser(address: &str) -> Result<()> {
+    let usual = match () {
+        () if cfg!(target_os = "macos") => "open",
+        () if std::env::var_os("WSL_DISTRO_NAME").is_some() => "wslview",
+        () => "xdg-open",
+    };
+    let program = std::env::var_os("BROWSER").unwrap_or(usual.into());
+    let mut command = Command::new(&program);
+    // In a group of its own, it outlives the Ctrl-C that ends the judge.
+    command.arg(address).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+    let mut child = command.spawn().with_context(|| format!("cannot start {}", text::from_os(program)))?;
+    std::thread::Builder::new().spawn(move || child.wait())?;
+    Ok(())
 }
 
 /// Hands the terminal to a command, such as a debugger, and waits until the user leaves it. Returns whether it ended well.

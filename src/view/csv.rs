@@ -52,8 +52,6 @@ pub fn marks(marks: &Marks<'_>) -> Result<Vec<u8>> {
     let problems = marks.problems.iter().map(|name| as_text(name));
     let last = ["total", "max", "status", "late", "check", "files"].map(String::from);
     writer.write_record(["id", "student"].map(String::from).into_iter().chain(problems).chain(last))?;
-    let maximum = |column: usize| marks.students.iter().find_map(|student| Some(student.counted[column]?.max_score));
-    let most: f64 = (0..marks.problems.len()).filter_map(maximum).sum();
     // Sums of decimals would otherwise show their last binary digit.
     let number =
         |mark: Option<f64>| mark.map(|mark| ((mark * 1e9).round() / 1e9 + 0.0).to_string()).unwrap_or_default();
@@ -71,7 +69,7 @@ pub fn marks(marks: &Marks<'_>) -> Result<Vec<u8>> {
         let files =
             Vec::from_iter(counted().map(|report| file_names(report)).filter(|names| !names.is_empty())).join("; ");
         let scores = student.counted.iter().map(|report| number(report.and_then(Report::mark)));
-        let sums = [student.mark(), Some(most).filter(|most| most.is_finite())].map(number);
+        let sums = [student.mark(), Some(marks.most).filter(|most| most.is_finite())].map(number);
         let words = [status, if student.is_late() { "late" } else { "" }, &doubts, &files].map(as_text);
         writer
             .write_record([student.id, student.name].map(as_text).into_iter().chain(scores).chain(sums).chain(words))?;

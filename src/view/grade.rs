@@ -47,7 +47,7 @@ pub(super) fn doubts_of(student: &StudentMarks<'_>, marks: &Marks<'_>) -> Vec<St
         let problem = report.problem_name().filter(|_| marks.problems.len() > 1).map(|name| format!("{name}: "));
         report.doubts().iter().map(move |doubt| problem.clone().unwrap_or_default() + doubt)
     });
-    let mut all = Vec::from_iter(student.roster_doubts().iter().cloned().chain(of_reports));
+    let mut all = Vec::from_iter(student.roster_doubts.iter().cloned().chain(of_reports));
     all.dedup();
     all
 }

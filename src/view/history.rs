@@ -53,6 +53,11 @@ pub fn when(time: Timestamp) -> String {
     TimeZone::system().to_datetime(time).strftime("%F %R").to_string()
 }
 
+/// For readers at other machines.
+pub fn with_zone(time: Timestamp) -> String {
+    time.to_zoned_datetime(TimeZone::system()).strftime("%F %R %Z").to_string()
+}
+
 pub fn score(result: &ResultSummary) -> String {
     match (result.score.filter(|_| !result.is_partial), result.max_score) {
         (Some(score), Some(most)) => out_of(score, most),

@@ -131,7 +131,7 @@ fn listed(label: &'static str, items: impl Iterator<Item = String>) -> Option<(&
     items.reduce(|list, item| format!("{list}, {item}")).map(|list| (label, list))
 }
 
-pub(super) fn language_limits(problem: &Problem) -> Option<String> {
+pub fn language_limits(problem: &Problem) -> Option<String> {
     let each = problem.language_limits.iter().map(|(name, own)| {
         let limits = [own.time.map(|time| Time(time).to_string()), own.memory.map(|memory| memory.to_string())];
         format!("{name} {}", limits.into_iter().flatten().collect::<Vec<_>>().join(", "))
@@ -139,7 +139,7 @@ pub(super) fn language_limits(problem: &Problem) -> Option<String> {
     each.reduce(|list, next| format!("{list}; {next}"))
 }
 
-pub(super) fn time_limit(problem: &Problem) -> String {
+pub fn time_limit(problem: &Problem) -> String {
     problem
         .time_rule
         .as_ref()

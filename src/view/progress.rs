@@ -46,7 +46,7 @@ pub fn listener() -> impl Fn(Event<'_>) + Send + Sync {
     move |event| locked(&display).show(event)
 }
 
-fn title(phase: Phase<'_>) -> String {
+pub fn title(phase: Phase<'_>) -> String {
     match phase {
         Phase::Loading => "Loading".into(),
         Phase::Importing => "Importing".into(),

@@ -9,7 +9,7 @@ use jiff::tz::{TimeZone, offset};
 
 use super::overrides::Overrides;
 use super::prepare;
-use crate::history::{History, HistoryFilter, SourceFile, Whose};
+use crate::history::{History, HistoryFilter, StoredFile, Whose};
 use crate::host::Host;
 use crate::model::{OWNER, PastSubmission, Report, ResultSummary, Standing, Verdict, Via};
 use crate::package::{RECORDS_FILE, SubmissionRecord, SubmissionRecords};
@@ -39,11 +39,11 @@ pub fn record(host: &Host, report: &Report, changes_limits: bool) {
 }
 
 /// The files whose text a report has, named from the folder that holds them all.
-fn sources_of(report: &Report) -> Vec<SourceFile> {
+fn sources_of(report: &Report) -> Vec<StoredFile> {
     let kept = report.files.iter().filter_map(|file| Some((Path::new(&file.name), file.text.as_ref()?)));
     let holds_all = |folder: &&Path| kept.clone().all(|(path, _)| path.starts_with(folder));
     let base = kept.clone().next().and_then(|(entry, _)| entry.ancestors().skip(1).find(holds_all));
-    let file = |(path, text): (&Path, &String)| SourceFile {
+    let file = |(path, text): (&Path, &String)| StoredFile {
         name: paths::below(base.unwrap_or("".as_ref()), path),
         content: text.clone().into(),
     };
@@ -79,7 +79,7 @@ impl ImportedSubmissions {
             let path = Some(folder.join(&record.file)).filter(|_| paths::stays_inside(record.file.as_ref()));
             // The verdict is worth keeping even if the user has deleted the file.
             let content = path.and_then(|path| files::read(&path, caps::SOURCE_SIZE).ok()).unwrap_or_default();
-            (imported(&problem, &record, full_marks), SourceFile { name: record.file, content })
+            (imported(&problem, &record, full_marks), StoredFile { name: record.file, content })
         };
         history.add_imported(&Vec::from_iter(records.into_iter().map(read)))?;
         history.set_setting(&self.setting, &self.stamp)
@@ -139,7 +139,7 @@ pub fn read(host: &Host, problem: Option<&PathBuf>) -> Result<(Vec<PastSubmissio
 }
 
 /// One submission's files, and its report if it was judged here.
-pub fn read_one(host: &Host, id: i64) -> Result<(PastSubmission, Vec<SourceFile>, Option<Report>)> {
+pub fn read_one(host: &Host, id: i64) -> Result<(PastSubmission, Vec<StoredFile>, Option<Report>)> {
     let history = open(host)?;
     let past =
         history.find(id)?.with_context(|| format!("there is no submission {id} (`judge history` lists them)"))?;

@@ -57,6 +57,12 @@ impl Run {
         })
     }
 
+    /// A program on all the tests of a problem.
+    pub fn of(prepared: PreparedProblem, program: Program, explains: bool) -> Self {
+        let tests = (0..prepared.problem.tests.len()).collect();
+        Self { prepared, program, tests, runs_all: false, keeps_evidence: false, explains, changes_limits: false }
+    }
+
     /// Moves a test to the front, if it is among those chosen.
     pub fn start_with(&mut self, name: &str) {
         self.tests.sort_by_key(|&test| self.prepared.problem.tests[test].name != name);

@@ -16,12 +16,16 @@ pub fn read(host: &Host, name: &Path) -> Result<ProblemText> {
     let package = prepare::load(host, &Workspace::new(&host.config.root).resolve(name)?, &Overrides::default())?;
     let problem = &package.problem;
     let statement = statement::find(&problem.root)?.map(|path| read_statement(host, problem, &path)).transpose()?;
-    let stored = |path: &Path| path.exists().then(|| text_of(path)).transpose();
+    let samples = samples(problem, text_of)?;
+    Ok(ProblemText { problem: package.problem, statement, samples })
+}
+
+pub fn samples(problem: &Problem, read: fn(&Path) -> Result<String>) -> Result<Vec<SampleText>> {
+    let stored = |path: &Path| path.exists().then(|| read(path)).transpose();
     let sample = |test: &Test| {
         Ok(SampleText { name: test.name.clone(), input: stored(&test.input)?, answer: stored(&test.answer)? })
     };
-    let samples = problem.tests.iter().filter(|test| test.is_sample).map(sample).collect::<Result<_>>()?;
-    Ok(ProblemText { problem: package.problem, statement, samples })
+    problem.tests.iter().filter(|test| test.is_sample).map(sample).collect()
 }
 
 fn read_statement(host: &Host, problem: &Problem, path: &Path) -> Result<Statement> {

@@ -9,7 +9,7 @@ use super::recent::RunTarget;
 use super::{explain, prepare};
 use crate::build::{self, Executable, Sources};
 use crate::host::Host;
-use crate::model::{Phase, Problem, Trial, Verdict};
+use crate::model::{Phase, Problem, Program, Trial, Verdict};
 use crate::task::ExecutionOptions;
 use crate::task::trial::{self, TrialInput, TrialOutput};
 use crate::workspace::{Location, Workspace};
@@ -56,6 +56,17 @@ impl<'a> TrialBuild<'a> {
         }
         let _phase = host.begin(Phase::Building, None);
         Ok(build::submission(host, &problem, sources)?.map(|solution| Self { host, problem, solution, is_checked }))
+    }
+
+    /// A student's program is built as it is when it is handed in.
+    pub fn of(host: &'a Host, problem: Problem, program: &Program, is_handed_in: bool) -> Result<Result<Self, String>> {
+        let sources = match Sources::gather(&host.config, &problem.build_context, program) {
+            Ok(sources) => sources,
+            Err(error) => return Ok(Err(format!("{error:#}"))),
+        };
+        let (_phase, build) =
+            (host.begin(Phase::Building, None), if is_handed_in { build::handed_in } else { build::submission });
+        Ok(build(host, &problem, sources)?.map(|solution| Self { host, problem, solution, is_checked: false }))
     }
 
     pub fn warnings(&self) -> String {

@@ -1,6 +1,6 @@
 //! The solutions that are known to be right, and what they show of an input that may not be valid.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -53,26 +53,26 @@ pub fn accepted(problem: &Problem) -> Vec<Program> {
     problem.reference.iter().chain(others.filter(|other| Some(*other) != problem.reference.as_ref())).cloned().collect()
 }
 
+/// The program at a path. A record knows more than an extension does, such as that a file is for PyPy.
+pub fn named(problem: &Problem, path: &Path) -> Result<Program> {
+    let is_it = |known: &Program| known.path().canonicalize().ok() == path.canonicalize().ok();
+    accepted(problem).into_iter().find(is_it).map_or_else(|| program_at(problem, &[path.into()]), Ok)
+}
+
 impl<'a> TrustedSolutions<'a> {
     /// Those that the user has named, which must all pass the samples, or else a few of the problem's own that do.
     pub fn build(
         engine: &'a Engine,
         prepared: &'a PreparedProblem,
-        named: &[PathBuf],
+        named: &[Program],
         format: &'a InputFormat,
     ) -> Result<Self> {
         let (host, problem) = (&engine.host, &*prepared.problem);
         let _phase = host.begin(Phase::Building, None);
         let mut own =
             Self { engine, prepared, solutions: Vec::new(), format, answers: AnswerCheck::new(host, problem, None)? };
-        for path in named {
-            // A record knows more than an extension does, such as that a file is for PyPy.
-            let is_it = |known: &Program| known.path().canonicalize().ok() == path.canonicalize().ok();
-            let program = accepted(problem)
-                .into_iter()
-                .find(is_it)
-                .map_or_else(|| program_at(problem, std::slice::from_ref(path)), Ok)?;
-            own.solutions.push((program.clone(), own.tried(&program)?));
+        for program in named {
+            own.solutions.push((program.clone(), own.tried(program)?));
         }
         let mut first_error = None;
         for program in accepted(problem).into_iter().filter(|_| named.is_empty()) {

@@ -95,6 +95,18 @@ impl<'a> Workspace<'a> {
         if all.is_empty() { Vec::from_iter(tests_in(Path::new("."))) } else { all }
     }
 
+    /// The problem that has just this name, which may come from anybody. No path or alias finds one.
+    pub fn exactly(&self, name: &str) -> Option<Location> {
+        let folder = self.root.join("problems");
+        let is_plain = Path::new(name).file_name() == Some(name.as_ref()) && !paths::is_junk(name.as_ref());
+        if is_plain && folder.join(name).is_dir() {
+            return Some(named(&folder.join(name)));
+        }
+        let archive = self.entries().iter().find(|path| paths::stem(path) == name && package::is_archive(path));
+        let here = || tests_in(Path::new(".")).filter(|own| own.name() == name);
+        archive.map(|path| named(path)).or_else(here)
+    }
+
     /// Like [`Self::chosen`], but it is an error if there is none.
     pub fn at_least_one(&self, names: &[PathBuf]) -> Result<Vec<Location>> {
         let locations = self.chosen(names)?;

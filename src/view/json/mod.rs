@@ -50,6 +50,12 @@ pub fn text_of(report: &Report) -> Result<String> {
     Ok(serde_json::to_string(&WrittenReport(report))?)
 }
 
+/// A document without a text, wherever that stands in its strings.
+pub fn without(json: &str, text: &str) -> Result<String> {
+    let quoted = serde_json::to_string(text)?;
+    Ok(json.replace(&quoted[1..quoted.len() - 1], ""))
+}
+
 pub fn history(all: &[PastSubmission], standings: &[Standing]) -> Result<()> {
     let submission = |past: &PastSubmission| {
         let ResultSummary { verdict, score, max_score, basis, is_partial, cpu_ms, memory_kib } = past.result;
@@ -75,7 +81,7 @@ pub fn grade(ClassView { grading: Grading { reports, shards }, roster, moved }: 
         let doubts = marks
             .students
             .iter()
-            .flat_map(|own| own.roster_doubts().iter().map(|doubt| json!({ "student": own.name, "reason": doubt })));
+            .flat_map(|own| own.roster_doubts.iter().map(|doubt| json!({ "student": own.name, "reason": doubt })));
         json!({ "absent": absent, "unknown": unknown, "check": Value::from_iter(doubts) })
     };
     let moved_mark = |MovedMark { student, problem, before, after, reason }: &MovedMark<'_>| json!({ "student": student, "problem": problem, "before": before.map(Number), "after": after.map(Number), "reason": reason });

@@ -57,7 +57,9 @@ pub fn generate_all(
         }
         let made = package.and_then(|package| {
             if options.makes_tests {
-                generate(engine, package, options.with)
+                let with = options.with.iter().map(|path| trusted::named(&package.problem, path));
+                let with = with.collect::<Result<Vec<_>>>()?;
+                generate(engine, package, &with)
             } else {
                 write_format(host, &package.problem)
             }
@@ -110,7 +112,7 @@ fn outcome_without_tests(problem: &Problem, FormatText { format, text, path, .. 
     }
 }
 
-fn generate(engine: &Engine, mut package: Package, with: &[PathBuf]) -> Result<TestGeneration> {
+pub fn generate(engine: &Engine, mut package: Package, with: &[Program]) -> Result<TestGeneration> {
     let host = &engine.host;
     check_suitable(host, &package.problem)?;
     let described = formats::renew(host, &package.problem)?;
@@ -127,8 +129,7 @@ fn generate(engine: &Engine, mut package: Package, with: &[PathBuf]) -> Result<T
     let problem = &*prepared.problem;
     // `regen` has a problem's own reference write the answers, so that one comes first.
     let own_reference = problem.reference.as_ref().filter(|_| earlier.solution(&problem.root) != problem.reference);
-    let named =
-        Vec::from_iter(own_reference.filter(|_| !with.is_empty()).map(Program::path).into_iter().chain(with).cloned());
+    let named = Vec::from_iter(own_reference.filter(|_| !with.is_empty()).into_iter().chain(with).cloned());
     let trusted = TrustedSolutions::build(engine, &prepared, &named, format)?;
     let first = &trusted.solutions[0].0;
     ensure!(own_reference.is_none_or(|reference| reference == first), "its reference does not pass the samples");

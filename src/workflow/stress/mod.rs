@@ -41,6 +41,7 @@ const BRUTE_FORCE_TIME: Duration = Duration::from_secs(30);
 /// For each source. Fewer runs could all be alike by chance.
 const RUNS_TO_SEE_VARIETY: usize = 5;
 
+#[derive(Default)]
 pub struct StressOptions<'a> {
     /// The solution's files, or its folder.
     pub paths: &'a [PathBuf],
@@ -92,8 +93,19 @@ enum SearchEnd {
 }
 
 pub fn stress(engine: &Engine, options: &StressOptions<'_>) -> Result<StressOutcome> {
-    let (host, prepared) = (&engine.host, open_problem(engine, options)?);
-    let (problem, stress) = (&*prepared.problem, StressTest::build(engine, &prepared, options)?);
+    let prepared = open_problem(engine, options)?;
+    stress_program(engine, &prepared, &program_at(&prepared.problem, options.paths)?, options)
+}
+
+/// For a problem and a solution that are at hand, in place of those that the options name.
+pub fn stress_program(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    solution: &Program,
+    options: &StressOptions<'_>,
+) -> Result<StressOutcome> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    let stress = StressTest::build(engine, prepared, solution, options)?;
     Ok(match stress.search(options)? {
         SearchEnd::Passed { runs, usage } => {
             StressOutcome::Passed { runs, speed: usage.filter(|_| stress.is_speed_only()) }
@@ -153,10 +165,14 @@ fn open_problem(engine: &Engine, options: &StressOptions<'_>) -> Result<Prepared
 }
 
 impl<'a> StressTest<'a> {
-    fn build(engine: &'a Engine, prepared: &'a PreparedProblem, options: &StressOptions<'_>) -> Result<Self> {
+    fn build(
+        engine: &'a Engine,
+        prepared: &'a PreparedProblem,
+        solution: &Program,
+        options: &StressOptions<'_>,
+    ) -> Result<Self> {
         let (host, problem) = (&engine.host, &*prepared.problem);
-        let (generators, solution) =
-            (sources::choose_generators(problem, options)?, program_at(problem, options.paths)?);
+        let generators = sources::choose_generators(problem, options)?;
         let against = options.against.map(|path| program_at(problem, &[path.into()])).transpose()?;
         let is_other = |accepted: &Program| accepted.path().canonicalize().ok() != solution.path().canonicalize().ok();
         let accepted = || trusted::accepted(problem).into_iter().find(is_other).filter(|_| !problem.lacks_jury);
@@ -168,7 +184,7 @@ impl<'a> StressTest<'a> {
             checks_output || !options.saves,
             "--save needs a solution that writes the answer; pass one with --against FILE"
         );
-        let mut stress = Self::of(engine, prepared, &solution, reference.as_ref())?;
+        let mut stress = Self::of(engine, prepared, solution, reference.as_ref())?;
         if generators.is_empty() {
             stress.validators.format = Some(sources::format_of(host, problem)?);
             stress.sources = if checks_output { InputSource::growing() } else { vec![InputSource::Largest] };
