@@ -16,6 +16,7 @@ mod inference;
 mod input;
 mod leftovers;
 mod model;
+mod online;
 mod package;
 mod paths;
 mod platform;
