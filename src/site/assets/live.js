@@ -1,0 +1,128 @@
+// Keeps pages up to date without leaving them. Any page may have a part `#live`, which is fetched again
+// every `data-every` milliseconds. A form with `data-into` shows that part of its answer in another element.
+
+/** The latest request for each element. An earlier one that is still on its way is dropped. */
+const latest = /** @type {WeakMap<Element, object>} */ (new WeakMap());
+const RETRY_MS = 3000;
+
+/**
+ * @param {Element} target
+ * @param {string} message
+ * @returns {void}
+ */
+function complain(target, message) {
+  const note = Object.assign(document.createElement("p"), { className: "alert lost", textContent: message, role: "alert" });
+  target.querySelector(".lost")?.remove();
+  target.prepend(note);
+}
+
+/**
+ * Whoever is on a link of a table, or has scrolled it, keeps their place.
+ * @param {Element} target
+ * @param {Element} part
+ * @returns {void}
+ */
+function replace(target, part) {
+  if (target.innerHTML === part.innerHTML) return;
+  const stops = () => [...target.querySelectorAll("a, button, [tabindex]")];
+  const focused = document.activeElement ? stops().indexOf(document.activeElement) : -1;
+  const scrolled = target.querySelector(".scroll")?.scrollLeft;
+  target.replaceChildren(...part.childNodes);
+  target.querySelector(".scroll")?.scrollTo({ left: scrolled });
+  const stop = stops()[focused];
+  if (stop instanceof HTMLElement) stop.focus({ preventScroll: true });
+}
+
+/**
+ * @param {Element} target
+ * @param {string} address
+ * @param {FormData} [body]
+ * @returns {Promise<void>}
+ */
+async function load(target, address, body) {
+  const request = {};
+  latest.set(target, request);
+  try {
+    const response = await fetch(address, body ? { method: "POST", body } : {});
+    const text = await response.text();
+    if (latest.get(target) !== request) return;
+    const page = new DOMParser().parseFromString(text, "text/html");
+    const [part, clock] = [page.getElementById("live"), page.getElementById("clock")];
+    if (clock) document.getElementById("clock")?.replaceWith(clock);
+    if (!part) return complain(target, response.redirected ? "You are signed out. Reload the page." : text);
+    replace(target, part);
+    if (part.dataset.every) later(target, response.url, Number(part.dataset.every));
+  } catch {
+    if (latest.get(target) !== request) return;
+    const advice = body ? "Send it again. If you have changed a chosen file, choose it again." : "Trying again…";
+    complain(target, `The judge did not answer. ${advice}`);
+    if (!body) later(target, address, RETRY_MS);
+  }
+}
+
+/**
+ * @param {Element} target
+ * @param {string} address
+ * @param {number} delay
+ * @returns {void}
+ */
+function later(target, address, delay) {
+  const request = latest.get(target);
+  setTimeout(() => {
+    if (latest.get(target) !== request || !target.isConnected) return;
+    if (document.hidden) later(target, address, delay);
+    else load(target, address);
+  }, delay);
+}
+
+/**
+ * @param {SubmitEvent} event
+ * @returns {Promise<void>}
+ */
+async function send(event) {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  // The next student at this computer must not find the drafts.
+  if (form.id === "sign-out") localStorage.clear();
+  const target = document.getElementById(form.dataset.into ?? "");
+  if (!target) return;
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  await load(target, event.submitter?.getAttribute("formaction") ?? form.action, new FormData(form));
+  form.ariaBusy = null;
+  target.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * The clipboard's own interface is missing on plain HTTP.
+ * @param {Element} button
+ * @returns {void}
+ */
+function copySample(button) {
+  const text = button.closest("div")?.querySelector("pre")?.textContent ?? "";
+  /** @type {(event: ClipboardEvent) => void} */
+  const fill = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill, { once: true });
+  button.textContent = document.execCommand("copy") ? "Copied" : "Cannot copy";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+// The key must not stay where it can be seen or bookmarked, and `from` must not replace a draft on a reload.
+const address = new URL(location.href);
+["key", "from"].forEach((name) => address.searchParams.delete(name));
+if (address.href !== location.href) history.replaceState(null, "", address);
+
+const live = document.getElementById("live");
+if (live?.dataset.every) later(live, address.href, Number(live.dataset.every));
+document.addEventListener("submit", send);
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  if (target.matches("[data-copy]")) copySample(target);
+  if (target.matches("[data-print]")) print();
+});
+
+export {};
