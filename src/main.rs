@@ -21,6 +21,7 @@ mod package;
 mod paths;
 mod platform;
 mod score;
+mod site;
 mod sync;
 mod task;
 mod tex;

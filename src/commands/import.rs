@@ -11,13 +11,13 @@ use super::Status;
 use super::options::{default_host, read_text};
 use crate::config::Config;
 use crate::import::Imported;
-use crate::import::server::Server;
 use crate::model::ImportOutcome;
 use crate::platform::interrupt;
+use crate::site::{Server, extension};
 use crate::sync::locked;
 use crate::view::ONLY_SAMPLES;
 use crate::view::import::NEW_WORKSPACE;
-use crate::workflow::import::Importer;
+use crate::workflow::import::add_problems;
 use crate::workspace::Workspace;
 use crate::{caps, import, paths, view, workflow};
 
@@ -56,7 +56,8 @@ impl ImportArgs {
         }
         let (name, text) = read_text(&self.file, caps::CONFIG_SIZE)?;
         let stem = if self.file.is_file() { paths::stem(&self.file) } else { String::new() };
-        let problems = import::parse(&text, &stem).context(name)?;
+        let mut problems = import::parse(&text, &stem).context(name)?;
+        problems.iter_mut().for_each(|problem| problem.find_pictures(&self.file));
         ensure!(
             self.name.is_none() || problems.len() == 1,
             "--name is for one problem, and there are {}",
@@ -69,29 +70,24 @@ impl ImportArgs {
 #[derive(Args)]
 pub struct ListenArgs {
     /// One of the ports that the extension posts to
-    #[arg(long, value_name = "N", default_value_t = 10043)]
+    #[arg(long, value_name = "N", default_value_t = extension::PORT)]
     port: u16,
 }
 
 impl ListenArgs {
     pub fn execute(&self) -> Result<Status> {
         // One problem is added at a time, since its name and letter depend on those before it.
-        let (config, server) = (Mutex::new(Config::find()?), Server::bind(self.port)?);
+        let (config, server) = (Mutex::new(Config::find()?), Server::bind(Server::LOOPBACK, self.port)?);
         view::remark(&format!(
             "Listening on {}; click Competitive Companion's button on the page of a contest or a problem. Ctrl-C ends.",
             server.address()?
         ));
         view::remark("If this folder has a template.cpp, or one in another language, each problem gets a copy.");
-        server.serve(|body| {
-            let imported =
-                body.and_then(|body| import::parse_companion(&body).map_err(|error| (400, format!("{error:#}"))));
-            let added = imported.and_then(|problems| match add(&locked(&config), problems, None) {
-                Ok(errors) if errors.is_empty() => Ok(()),
-                Ok(errors) => Err((409, errors.join("\n"))),
-                Err(error) => Err((409, format!("{error:#}"))),
-            });
-            added.inspect_err(|(_, reason)| view::warn(reason))
-        })?;
+        server.serve(extension::alone(move |problems| {
+            let errors = add(&locked(&config), problems, None)?;
+            ensure!(errors.is_empty(), errors.join("\n"));
+            Ok(())
+        }))?;
         Ok(Status::Fine)
     }
 }
@@ -100,13 +96,8 @@ impl ListenArgs {
 fn add(config: &Config, problems: Vec<Imported>, name: Option<&str>) -> Result<Vec<String>> {
     let latest = || Workspace::new(&config.root).latest_contest().map(String::from);
     let earlier = latest();
-    let (mut importer, mut added, mut errors) = (Importer::new(config)?, Vec::new(), Vec::new());
-    for imported in problems {
-        let mut problem = importer.add(imported, name)?;
-        importer.add_sources(&mut problem);
-        added.push(problem);
-    }
-    view::print(if importer.commit()? { NEW_WORKSPACE } else { "" })?;
+    let ((added, has_made_workspace), mut errors) = (add_problems(config, problems, name)?, Vec::new());
+    view::print(if has_made_workspace { NEW_WORKSPACE } else { "" })?;
     for problem in &added {
         if problem.outcome == ImportOutcome::Present {
             let advice = if problem.has_other_samples {

@@ -15,6 +15,7 @@ mod options;
 mod regen;
 mod report;
 mod run;
+mod serve;
 mod show;
 mod stress;
 mod trial;
@@ -66,6 +67,9 @@ enum Command {
     /// List past submissions, and what is solved
     #[command(after_help = "Examples:\n  judge history\n  judge history 1753\n  judge history --show 42")]
     History(history::HistoryArgs),
+    /// Open the workspace as a web site, for yourself or for a class
+    #[command(after_help = "Examples:\n  judge serve\n  judge serve --class roster.csv --host 192.168.0.7")]
+    Serve(serve::ServeArgs),
     /// Judge many submissions, one row each
     #[command(
         after_help = "Examples:\n  judge grade\n  judge grade download.zip -p queen --roster class.csv --marks marks.csv\n  judge grade submissions/ -p queen --csv all.csv --html all.html"
@@ -151,6 +155,7 @@ impl Cli {
             Command::Add(add) => add.execute(),
             Command::Show(show) => show.execute(),
             Command::History(history) => history.execute(),
+            Command::Serve(serve) => serve.execute(),
             Command::Grade(grade) => grade.execute(),
             Command::Report(report) => report.execute(),
             Command::Generate(generate) => generate.execute(),

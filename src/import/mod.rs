@@ -9,7 +9,6 @@ mod page;
 mod pasted;
 mod pictures;
 mod recorded;
-pub mod server;
 mod translations;
 mod writing;
 

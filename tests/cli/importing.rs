@@ -79,7 +79,9 @@ fn listens_to_extensions_and_to_no_web_page() {
     let _silent = TcpStream::connect(&address).unwrap();
     let post = |headers: &str, body: &str| {
         let mut stream = TcpStream::connect(&address).unwrap();
-        write!(stream, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        let length =
+            if headers.contains("Length") { String::new() } else { format!("Content-Length: {}\r\n", body.len()) };
+        write!(stream, "POST / HTTP/1.1\r\n{headers}\r\n{length}\r\n{body}").unwrap();
         let mut answer = String::new();
         stream.read_to_string(&mut answer).unwrap();
         answer[9..12].to_owned()

@@ -1,0 +1,85 @@
+use std::io::IsTerminal;
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::Status;
+use super::options::SandboxMode;
+use crate::config::Config;
+use crate::engine::Engine;
+use crate::host::Host;
+use crate::model::Event;
+use crate::online::OnlineJudge;
+use crate::platform::trusted;
+use crate::site::{Server, Site, extension};
+use crate::view;
+use crate::workspace::roster;
+
+#[derive(Args)]
+pub struct ServeArgs {
+    /// 0 takes a free one; the default is one that Competitive Companion posts to
+    #[arg(long, value_name = "N", default_value_t = extension::PORT)]
+    port: u16,
+    /// The list of a class, whose students then sign in with codes
+    #[arg(long, value_name = "ROSTER")]
+    class: Option<PathBuf>,
+    /// This machine's address or name on the network of the class
+    #[arg(long, value_name = "ADDRESS", default_value = Server::LOOPBACK)]
+    host: String,
+    /// Do not open a browser
+    #[arg(long)]
+    no_open: bool,
+    /// How many tests to run at once [default: by cores and memory]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Whether programs must be confined; for a class, they must
+    #[arg(long, value_name = "MODE", default_value = "auto")]
+    sandbox: SandboxMode,
+}
+
+impl ServeArgs {
+    pub fn execute(&self) -> Result<Status> {
+        let engine = self.engine()?;
+        let roster = self.class.as_ref().map(|path| roster::read(&engine.host.config, path)).transpose()?;
+        if roster.is_none() && !Server::is_loopback(&self.host)? {
+            bail!("--host {} would let other machines in, which is only for --class", self.host);
+        }
+        let server = Server::bind(&self.host, self.port)?;
+        let site = Site::new(OnlineJudge::open(engine, roster)?, &self.host, server.address()?)?;
+        view::say(&format!("Serving at {}", site.owners_address()))?;
+        view::remark(match self.class {
+            Some(_) => {
+                "That address is the teacher's; keep it secret. Its page Codes has the students' sheet. Ctrl-C ends."
+            }
+            None => {
+                "That address holds a secret, with which anybody on this machine can run programs as you. Ctrl-C ends."
+            }
+        });
+        let is_watched = std::io::stdout().is_terminal() || std::env::var_os("BROWSER").is_some();
+        if is_watched
+            && !self.no_open
+            && let Err(error) = trusted::open_in_browser(&site.launch_address()?)
+        {
+            view::remark(&format!("Open it in a browser ({error:#})."));
+        }
+        site.run(server).map(|()| Status::Fine)
+    }
+
+    fn engine(&self) -> Result<Engine> {
+        // Progress belongs on the pages.
+        let listener = |event: Event<'_>| {
+            if let Event::Warning(warning) = event {
+                view::warn(warning);
+            }
+        };
+        let host =
+            Host::new(Config::find()?, self.sandbox.policy(), self.jobs.map(|jobs| jobs.get().into()), listener)?;
+        if let Some(gap) = host.sandbox.gap().filter(|_| self.class.is_some()) {
+            bail!("a class needs full confinement: {gap}");
+        }
+        host.check_machine()?;
+        Ok(Engine::new(host))
+    }
+}

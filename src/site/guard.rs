@@ -1,0 +1,149 @@
+//! What every request must pass before a page sees it, and what every answer carries.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::header::{self, AsHeaderName};
+use axum::http::uri::Authority;
+use axum::http::{HeaderName, HeaderValue, Method};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+
+use super::server::Peer;
+use super::visit::{PageError, Visit};
+use super::{Site, extension};
+use crate::online::{Denial, Visitor, is_same_secret};
+use crate::sync::locked;
+use crate::units::Bytes;
+use crate::{caps, text};
+
+/// Only the site's own script runs. Formulas and bars need the `style` attribute, and a PDF needs a frame.
+const POLICY: &str = include_str!("policy.txt").trim_ascii_end();
+const HEADERS: [(HeaderName, &str); 4] = [
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "same-origin"),
+    // A classroom's computers are shared.
+    (header::CACHE_CONTROL, "no-store"),
+];
+
+pub async fn guard(State(site): State<Arc<Site>>, request: Request, next: Next) -> Response {
+    let mut response = if site.judge.class.is_none() && request.method() == Method::POST && request.uri().path() == "/"
+    {
+        let add = move |problems| site.judge.import(&Visitor::owner(), problems).map(drop);
+        extension::receive(request, add).await.into_response()
+    } else {
+        let mut visit = Visit { site, visitor: None, path: request.uri().path().into() };
+        let response =
+            admit(&mut visit, request, next).await.unwrap_or_else(|error| PageError::from(error).into_response());
+        visit.explained(response)
+    };
+    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+async fn admit(visit: &mut Visit, request: Request, next: Next) -> Result<Response> {
+    let site = visit.site.clone();
+    site.check_origin(&request)?;
+    let has_key = site.has_key(&request);
+    visit.visitor = if has_key { Some(Visitor::owner()) } else { site.holder_of_cookie(&request) };
+    site.check_rate(visit.visitor.as_ref(), &request)?;
+    let path = request.uri().path();
+    let is_public = path.starts_with("/assets/") || (path == "/sign-in" && site.judge.class.is_some());
+    match site.judge.class {
+        _ if visit.visitor.is_some() || is_public => {}
+        Some(_) if request.method() == Method::GET => return Ok(Redirect::to("/sign-in").into_response()),
+        Some(_) => bail!(Denial::Forbidden("You are signed out, so this was not taken. Sign in again.".into())),
+        None => bail!(Denial::Forbidden("Open the whole address that `judge serve` has printed, with its key.".into())),
+    }
+    let mut request = buffered(request, visit.visitor.as_ref()).await?;
+    request.extensions_mut().insert(visit.clone());
+    // Pages read files and the history, so they get threads on which they may wait.
+    let runtime = tokio::runtime::Handle::current();
+    let mut response = tokio::task::spawn_blocking(move || runtime.block_on(next.run(request))).await?;
+    if has_key {
+        response.headers_mut().insert(header::SET_COOKIE, site.cookie(&site.key).parse()?);
+    }
+    Ok(response)
+}
+
+/// Reads the whole body first, so that a slow sender holds no thread.
+async fn buffered(request: Request, visitor: Option<&Visitor>) -> Result<Request> {
+    let most = match visitor {
+        Some(own) if own.is_owner() => caps::CONFIG_SIZE + Bytes::from_mib(1),
+        Some(_) => caps::UPLOAD_SIZE + caps::TYPED_INPUT + Bytes::from_kib(512),
+        None => Bytes::from_kib(4),
+    };
+    let too_large = || Denial::TooLarge(format!("This was not taken, since a request may have {most} at most."));
+    let stated = header(&request, header::CONTENT_LENGTH).and_then(|length| length.parse::<u64>().ok());
+    ensure!(stated.is_none_or(|length| length <= most.0), too_large());
+    let (head, body) = request.into_parts();
+    Ok(Request::from_parts(head, Body::from(to_bytes(body, most.0 as usize).await.map_err(|_| too_large())?)))
+}
+
+pub fn header(request: &Request, name: impl AsHeaderName) -> Option<String> {
+    request.headers().get(name).map(|value| text::from_bytes(value.as_bytes()))
+}
+
+impl Site {
+    /// What makes a browser send a secret with each request. An empty one signs it out.
+    pub(super) fn cookie(&self, secret: &str) -> String {
+        let ending = if secret.is_empty() { "; Max-Age=0" } else { "" };
+        format!("{}{secret}; Path=/; HttpOnly; SameSite=Lax{ending}", self.cookie_start())
+    }
+
+    /// Browsers do not keep the cookies of different ports apart.
+    fn cookie_start(&self) -> String {
+        format!("judge-{}=", self.address.port())
+    }
+
+    fn check_origin(&self, request: &Request) -> Result<()> {
+        // Another site can point a name of its own at this machine, and then counts as the same origin.
+        let host = header(request, header::HOST).unwrap_or_default().to_lowercase();
+        let is_ours =
+            host.parse::<Authority>().is_ok_and(|own| match own.host().trim_matches(['[', ']']).parse::<IpAddr>() {
+                Ok(ip) => ip.is_loopback() || self.judge.class.is_some(),
+                Err(_) => own.host() == "localhost" || own.host() == self.host,
+            });
+        ensure!(is_ours, Denial::Forbidden("This site does not go by that name; use its numeric address.".into()));
+        let is_link = request.method() == Method::GET
+            && header(request, "sec-fetch-dest").is_some_and(|target| target == "document");
+        let is_foreign = header(request, header::ORIGIN).is_some_and(|origin| origin != format!("http://{host}"))
+            || header(request, "sec-fetch-site").is_some_and(|site| site.ends_with("-site") && !is_link);
+        ensure!(!is_foreign, Denial::Forbidden("Requests from other sites are refused.".into()));
+        Ok(())
+    }
+
+    fn has_key(&self, request: &Request) -> bool {
+        let mut given =
+            request.uri().query().unwrap_or_default().split('&').filter_map(|pair| pair.strip_prefix("key="));
+        given.next().is_some_and(|given| {
+            is_same_secret(&self.key, given)
+                || locked(&self.launch_key).take_if(|own| is_same_secret(own, given)).is_some()
+        })
+    }
+
+    fn holder_of_cookie(&self, request: &Request) -> Option<Visitor> {
+        let (cookies, start) = (header(request, header::COOKIE)?, self.cookie_start());
+        let secret = cookies.split(';').find_map(|cookie| cookie.trim().strip_prefix(&start))?;
+        let student = || self.judge.class.as_ref()?.holder_of(secret);
+        is_same_secret(&self.key, secret).then(Visitor::owner).or_else(student)
+    }
+
+    fn check_rate(&self, visitor: Option<&Visitor>, request: &Request) -> Result<()> {
+        let sender = match (visitor, request.extensions().get::<Peer>()) {
+            (Some(own), _) if own.is_owner() => return Ok(()),
+            (Some(student), _) => format!("student {}", student.key),
+            (None, peer) => peer.map(|Peer(ip)| ip.to_string()).unwrap_or_default(),
+        };
+        let mut requests = locked(&self.requests);
+        if let Some(seconds) = requests.wait(&sender) {
+            bail!(Denial::TooFast(format!("Too many requests have come from you; try again in {seconds} s.")));
+        }
+        requests.count(sender);
+        Ok(())
+    }
+}

@@ -1,0 +1,110 @@
+//! A problem's statement, and the editor beside it.
+
+use anyhow::Result;
+use axum::extract::{Multipart, Path, Query};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use jiff::Timestamp;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{go_to, summary};
+use crate::history::{StoredFile, Whose};
+use crate::model::{EXPLANATION, SampleText};
+use crate::online::{Denial, ProblemReading, StatementBody, Upload};
+use crate::package::statement::language_name;
+use crate::site::markup;
+use crate::site::visit::{Page, Visit, segment};
+use crate::view::listing;
+use crate::{text, view};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct ProblemQuery {
+    statement: usize,
+    /// The submission whose source the editor starts with.
+    from: Option<i64>,
+}
+
+pub async fn show(visit: Visit, Path(name): Path<String>, Query(query): Query<ProblemQuery>) -> Page {
+    let (judge, who) = (visit.judge(), visit.who()?);
+    let ProblemReading { problem, languages, statement, samples } = judge.reading(who, &name, query.statement)?;
+    let files = format!("/problems/{}/files/{}/", segment(&name), query.statement);
+    let statement = statement.map(|body| {
+        body.and_then(|body| drawn(&body, &files)).unwrap_or_else(|error| json!({ "error": visit.wording(&error) }))
+    });
+    let recent = judge.submissions(who, Whose::Only(&who.key), Some(&name), [0, 5])?;
+    let earlier = query.from.map(|id| judge.submission(who, id)).transpose()?;
+    let subtasks = problem.scoring.subtasks().map(|(_, own)| (&own.name, view::points(own.points)));
+    let sample = |SampleText { input, answer, .. }: &SampleText| [input, answer].map(|own| own.clone());
+    let context = json!({
+        "name": name, "title": problem.title, "basis": problem.basis,
+        "time": listing::time_limit(&problem), "memory": problem.limits.memory.to_string(),
+        "language_limits": listing::language_limits(&problem), "notes": who.is_owner().then_some(&problem.notes),
+        "statement": statement, "place": query.statement, "language": languages.get(query.statement),
+        "translations": Vec::from_iter(languages.iter().map(|code| code.as_deref().map_or("Original", language_name))),
+        "subtasks": Vec::from_iter(subtasks), "samples": Vec::from_iter(samples.iter().map(sample)),
+        "may_submit": judge.may_submit(who, Timestamp::now()), "languages": judge.languages(),
+        "usual_language": earlier.as_ref().map(|own| &own.past).or(recent.first()).map(|past| &past.language),
+        "source": earlier.as_ref().and_then(|own| own.files.first()).map(|file| text::from_bytes(&file.content)),
+        "recent": Vec::from_iter(recent.iter().map(summary)),
+    });
+    visit.render("problem.html", context)
+}
+
+fn drawn(body: &StatementBody, files: &str) -> Result<Value> {
+    let (text, after) = match body {
+        StatementBody::Pdf(name) => return Ok(json!({ "pdf": format!("{files}{}", segment(name)) })),
+        StatementBody::Plain(text) => return Ok(json!({ "plain": text })),
+        StatementBody::Html(text) => (markup::html(text, files)?, String::new()),
+        StatementBody::Tex(text) => (markup::tex(text, files)?, String::new()),
+        StatementBody::Markdown(text) => {
+            // The samples go before what the statement says about them.
+            let (before, after) = text.split_at(text.find(&format!("\n## {EXPLANATION} ")).unwrap_or(text.len()));
+            (markup::markdown(before, files)?, markup::markdown(after, files)?)
+        }
+    };
+    let is_korean = text.contains(|c| ('가'..='힣').contains(&c));
+    // The page has one title, and a translation has its own.
+    let (title, text) = text.strip_prefix("<h1>").and_then(|rest| rest.split_once("</h1>")).unwrap_or(("", &text));
+    Ok(json!({ "title_html": title, "html": text, "html_after_samples": after, "is_korean": is_korean }))
+}
+
+pub async fn attachment(visit: Visit, Path((name, statement, file)): Path<(String, usize, String)>) -> Page {
+    let (kind, content) = visit.judge().attachment(visit.who()?, &name, statement, &file)?;
+    Ok(([(CONTENT_TYPE, kind)], content).into_response())
+}
+
+pub async fn submit(visit: Visit, Path(name): Path<String>, form: Multipart) -> Page {
+    let (upload, _) = program_and_input(&visit, form).await?;
+    go_to(&format!("/submissions/{}", visit.judge().submit(visit.who()?, &name, &upload)?))
+}
+
+pub async fn try_out(visit: Visit, Path(name): Path<String>, form: Multipart) -> Page {
+    let (upload, input) = program_and_input(&visit, form).await?;
+    go_to(&format!("/runs/{}", visit.judge().try_out(visit.who()?, &name, upload, input)?))
+}
+
+/// Chosen files take the place of what was typed.
+async fn program_and_input(visit: &Visit, mut form: Multipart) -> Result<(Upload, String)> {
+    let ([mut language, mut source, mut input], mut files) = (<[String; 3]>::default(), Vec::new());
+    let broken = |_| Denial::Invalid("The form did not arrive whole; send it again.".into());
+    while let Some(field) = form.next_field().await.map_err(broken)? {
+        let [key, name] = [field.name(), field.file_name()].map(|own| own.unwrap_or_default().to_owned());
+        let content = field.bytes().await.map_err(broken)?;
+        match &*key {
+            "language" => language = text::from_bytes(&content),
+            "source" => source = text::from_bytes(&content),
+            "input" => input = text::from_bytes(&content).replace("\r\n", "\n"),
+            "files" if !name.is_empty() => files.push(StoredFile { name, content: content.into() }),
+            _ => {}
+        }
+    }
+    let config = &visit.judge().engine.host.config;
+    let upload = if files.is_empty() {
+        Upload::typed(config, &language, &source)
+    } else {
+        Upload::of_files(config, &language, files)
+    };
+    Ok((upload?, input))
+}

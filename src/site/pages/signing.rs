@@ -1,0 +1,35 @@
+//! How a student comes and goes.
+
+use axum::http::header::SET_COOKIE;
+use axum::response::{IntoResponse, Redirect};
+use axum::{Extension, Form};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::online::Denial;
+use crate::site::server::Peer;
+use crate::site::visit::{Page, Visit, status_of};
+
+#[derive(Deserialize)]
+pub struct TypedCode {
+    code: String,
+}
+
+pub async fn form(visit: Visit) -> Page {
+    visit.render("sign-in.html", json!({}))
+}
+
+pub async fn sign_in(visit: Visit, Extension(Peer(from)): Extension<Peer>, Form(typed): Form<TypedCode>) -> Page {
+    let class = visit.judge().class.as_ref().ok_or(Denial::Missing("page without --class"))?;
+    match class.sign_in(&typed.code, from) {
+        Ok(token) => Ok(([(SET_COOKIE, visit.site.cookie(&token))], Redirect::to("/")).into_response()),
+        Err(error) => {
+            let page = visit.render("sign-in.html", json!({ "error": visit.wording(&error), "code": typed.code }))?;
+            Ok((status_of(&error), page).into_response())
+        }
+    }
+}
+
+pub async fn sign_out(visit: Visit) -> Page {
+    Ok(([(SET_COOKIE, visit.site.cookie(""))], Redirect::to("/sign-in")).into_response())
+}
