@@ -22,6 +22,7 @@ mod problems;
 mod reports;
 mod runtimes;
 mod setting;
+mod site;
 mod snapshots;
 mod stress;
 mod support;

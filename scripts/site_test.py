@@ -1,0 +1,208 @@
+"""Takes the main paths through `judge serve` in a real browser, and saves screenshots of them.
+
+Usage: python3 scripts/site_test.py JUDGE SCREENSHOT_FOLDER    (needs Playwright and Chromium)
+"""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, expect, sync_playwright
+
+STATEMENT = r"""# 구간의 합
+
+정수 $N$개로 이루어진 수열 $A_1, A_2, \dots, A_N$이 있다. 연속한 몇 개의 수를 골라서 얻을 수 있는 가장 큰 합
+
+$$\max_{1 \le l \le r \le N} \sum_{i=l}^{r} A_i$$
+
+을 구하는 프로그램을 작성하시오. 수는 한 개 이상 골라야 한다.
+
+## 입력
+
+첫째 줄에 $N$이 주어진다. 둘째 줄에 $A_1, \dots, A_N$이 주어진다. ($-1\,000 \le A_i \le 1\,000$)
+
+| 서브태스크 | 제한 |
+|---|---|
+| 1 | $A_i \ge 0$ |
+| 2 | $N \le 10^5$ |
+
+## 출력
+
+첫째 줄에 가장 큰 합을 출력한다.
+"""
+HOSTILE = "<img src=x onerror=alert(1)>"
+FILES = {
+    "problems/segment/problem.toml": "title = '구간의 합'\n[[subtask]]\npoints = 30\n[[subtask]]\npoints = 70\n",
+    "problems/segment/statement.md": STATEMENT,
+    "problems/segment/statement.en.md": f"# Segment sum\n\nFind it. <script>alert(1)</script> ![](a.svg) {HOSTILE}",
+    "problems/segment/a.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
+    "problems/segment/tests/sample/1.in": "5\n2 -4 3 -1 5\n",
+    "problems/segment/tests/sample/1.out": "7\n",
+    "problems/segment/tests/1/1.in": "2\n1 2\n",
+    "problems/segment/tests/1/1.out": "3\n",
+    "problems/segment/tests/2/1.in": "3\n-7 -2 -5\n",
+    "problems/segment/tests/2/1.out": "-2\n",
+    "roster.csv": f"id,name\n007,김민수\n008,{HOSTILE}\n",
+}
+TYPED = """n = int(input())
+best = here = 0
+for a in map(int, input().split()):
+here = max(a, here + a)
+best = max(best, here)
+"""
+RIGHT = """input()
+best = here = -9999
+for a in map(int, input().split()):
+    best = max(best, here := max(a, here + a))
+print(best)
+"""
+DROP = """(text) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], "풀이.py"));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+class Tour:
+    def __init__(self, judge: Path, root: Path, browser: Browser, screenshots: Path) -> None:
+        self.judge, self.root, self.browser, self.screenshots = judge, root, browser, screenshots
+        self.faults: list[str] = []
+
+    @contextmanager
+    def site(self, *flags: str) -> Iterator[str]:
+        """Yields the address with the key."""
+        environment = {**os.environ, "JUDGE_CACHE_DIR": str(self.root / "cache")}
+        command = [str(self.judge), "serve", "--port", "0", "--no-open", *flags]
+        with subprocess.Popen(command, cwd=self.root, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                yield server.stdout.readline().split()[-1]
+            finally:
+                server.send_signal(signal.SIGINT)
+
+    def open(self, address: str) -> Page:
+        """A browser of its own, in which a script's error, a dialog or a request to elsewhere is a fault."""
+        page, origin = self.browser.new_page(viewport={"width": 1280, "height": 860}), address.split("?")[0]
+        page.on("pageerror", lambda error: self.faults.append(error.message))
+        page.on("dialog", lambda dialog: self.faults.append(dialog.message))
+        page.on("request", lambda own: None if own.url.startswith(origin) else self.faults.append(own.url))
+        page.on("console", lambda line: self.faults.append(line.text) if "Security Policy" in line.text else None)
+        page.goto(address)
+        return page
+
+    def look(self, page: Page, name: str) -> None:
+        """On a phone in the dark, and on a desk in the light."""
+        for is_phone, width in ((True, 375), (False, 1280)):
+            page.emulate_media(color_scheme="dark" if is_phone else "light")
+            page.set_viewport_size({"width": width, "height": 860})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+            page.screenshot(path=self.screenshots / f"site-{name}-{width}.png", full_page=True)
+
+    def alone(self, address: str) -> None:
+        page = self.open(address)
+        assert "key" not in page.url
+        page.get_by_role("searchbox").fill("구간")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="구간의 합").click()
+        box = page.locator("math[display=block]").bounding_box()
+        assert box and box["height"] > 30, box
+
+        source, result = page.get_by_label("Source"), page.locator("#result")
+        page.get_by_label("Language", exact=True).select_option("python")
+        source.press_sequentially(TYPED)
+        page.keyboard.press("Shift+Tab")
+        source.press_sequentially("print(best)")
+        page.reload()
+        assert source.input_value().endswith(":\n    here = max(a, here + a)\n    best = max(best, here)\nprint(best)")
+        source.press("Escape")
+        page.keyboard.press("Tab")
+        expect(source).not_to_be_focused()
+
+        page.get_by_role("button", name="Copy input 1").click()
+        page.get_by_text("Input for Run").click()
+        page.get_by_label("Input for Run").fill("")
+        page.keyboard.press("Control+V")
+        expect(page.get_by_label("Input for Run")).to_have_value("5\n2 -4 3 -1 5\n")
+        page.get_by_role("button", name="Run").click()
+        expect(result.locator("pre")).to_have_text("7")
+        page.get_by_text("Input for Run").click()
+
+        source.press("Control+Enter")
+        expect(result.locator(".headline")).to_contain_text("30/100")
+        expect(result.locator(".diff")).to_contain_text("- -2")
+        self.look(page, "problem")
+        page.get_by_role("button", name="Explain").click()
+        expect(page.locator("#errand")).to_contain_text("found no cause")
+
+        page.evaluate(DROP, f"import time; time.sleep(0.7)\n{RIGHT}")
+        expect(page.locator(".chosen")).to_contain_text("풀이.py")
+        page.get_by_role("button", name="Submit").click()
+        expect(result.locator(".working")).to_contain_text(" of 3 tests")
+        expect(result.locator(".headline")).to_contain_text("Accepted")
+
+        page.get_by_role("link", name="English").click()
+        expect(page.locator("h1")).to_contain_text("Segment sum")
+        expect(page.locator(".statement img").first).to_have_js_property("naturalWidth", 9)
+        for name in ("Submissions", "Add a problem", "Problems"):
+            page.get_by_role("link", name=name, exact=True).click()
+            self.look(page, name.split()[0].lower())
+        page.close()
+
+    def classroom(self, address: str) -> None:
+        teacher = self.open(address)
+        teacher.get_by_role("button", name="Assign").click()
+        teacher.get_by_role("link", name="Codes", exact=True).click()
+        code = teacher.locator(".slips code").first.inner_text()
+        self.look(teacher, "codes")
+
+        student = self.open(address.split("?")[0])
+        self.look(student, "sign-in")
+        student.get_by_label("code").fill(code)
+        student.keyboard.press("Enter")
+        expect(student.get_by_text("The problems appear here")).to_be_visible()
+        teacher.get_by_role("link", name="Assignment").click()
+        teacher.get_by_role("button", name="Start now").click()
+        self.look(teacher, "assignment")
+        teacher.get_by_role("link", name="Scoreboard").click()
+
+        student.get_by_role("link", name="구간의 합").click()
+        student.get_by_label("Language", exact=True).select_option("python")
+        student.get_by_label("Source").fill(RIGHT)
+        student.keyboard.press("Control+Enter")
+        expect(student.locator("#result")).to_contain_text("hidden 2")
+        expect(teacher.locator("td.total")).to_have_text(["100", "0"])
+        self.look(teacher, "scoreboard")
+        with teacher.expect_download() as download:
+            teacher.get_by_role("link", name="Download the marks").click()
+        assert "007,김민수,100" in Path(download.value.path()).read_text()
+
+        student.get_by_role("button", name="Sign out").click()
+        expect(student.get_by_label("code")).to_be_visible()
+        assert student.evaluate("localStorage.length") == 0
+
+
+def main() -> None:
+    judge, screenshots = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
+    expect.set_options(timeout=60_000)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        for name, content in FILES.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_text(content)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
+        tour = Tour(judge, Path(folder), browser, screenshots)
+        with tour.site() as address:
+            tour.alone(address)
+        with tour.site("--class", "roster.csv") as address:
+            tour.classroom(address)
+        assert tour.faults == [], tour.faults
+    print(f"The site works; screenshots are in {screenshots}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,124 @@
+//! The site of one person.
+
+use std::os::unix::fs::PermissionsExt;
+
+use rustix::process::Signal;
+
+use super::serve;
+use crate::support::{ADD, ADD_PY, Space, c, column, eventually, needs};
+
+#[test]
+fn a_submission_is_judged_shown_and_kept() {
+    needs!("python3");
+    let space = Space::course().with(&[("problems/곱 & 합/1.in", "1\n"), ("problems/곱 & 합/1.out", "1\n")]);
+    let (mut site, me) = serve(&space, "");
+    me.get("/").shows("All 2 Solved 0 Tried 0 New 2").shows("authored");
+    let wrong = me.outcome(me.submit("sum", "python", "print(7) # <b>"));
+    wrong.shows("Wrong answer 30/100").shows("123450 1").shows("# <b>").lacks("# <b>").shows("Explain");
+    me.get("/?show=tried").shows("WA 30/100").lacks("곱");
+    me.get("/?q=%EA%B3%B1").shows("곱 & 합").lacks("/problems/sum");
+    me.get("/problems/%EA%B3%B1%20%26%20%ED%95%A9").is(200);
+    me.outcome(me.submit("sum", "python", ADD_PY)).shows("Accepted 100/100");
+    me.get("/?show=solved").shows("AC 100/100 2");
+    me.get("/problems/sum?from=1").shows("print(7)");
+    assert_eq!(site.stop(Signal::INT), Some(130));
+
+    space.submit("sum.py", "print(0)", "");
+    assert_eq!(column(&space.judge("history --json").json()["submissions"], "via"), "run site site");
+    let (_site, me) = serve(&space, "");
+    me.get("/submissions").shows("3 sum ✗ WA").shows("2 sum ✓ AC");
+    me.get("/submissions/3").shows("print(0)");
+}
+
+#[test]
+fn files_and_inputs_of_ones_own() {
+    needs!("gcc", "python3");
+    let space = Space::course();
+    let (_site, me) = serve(&space, "");
+    let send = |fields: &[(&str, &str)]| me.upload("/problems/sum/submit", fields);
+    let files = [("language", "cpp"), ("main.py", "import other"), ("other.py", ADD_PY)];
+    me.outcome(send(&files)).shows("Accepted").shows("other.py");
+    send(&[("../a.py", ADD_PY)]).is(400).shows("cannot be called");
+    send(&[("a.docx", "")]).is(400).shows("known language");
+    me.submit("sum", "python", " ").is(400).shows("There is no program");
+    me.submit("sum", "python", &"#".repeat(600_000)).is(413).shows("512 KB at most");
+    me.outcome(me.submit("sum", "c", "int main( {")).shows("Compile error").shows("main.c:1").lacks("cache");
+
+    let run =
+        |source: &str| me.upload("/problems/sum/try", &[("language", "c"), ("source", source), ("input", "20 22")]);
+    me.outcome(run(&c(ADD))).shows("Finished").shows("Output 42");
+    me.outcome(run(&c("abort();"))).shows("Runtime error");
+    me.outcome(run("?")).shows("Compile error").lacks("cache");
+    assert_eq!(space.judge("history --json").json()["problems"][0]["tries"], 2);
+}
+
+#[test]
+fn a_pasted_page_gets_tests_that_a_wrong_solution_fails() {
+    needs!("python3");
+    let page = "<title>77번: 합</title><span id=problem_title>합</span><table id=problem-info><tbody><tr><td>2 초<td>128 MB</table>\
+                <div id=problem_input><p>첫째 줄에 A와 B가 주어진다. (1 ≤ A, B ≤ 1000)</p></div>\
+                <pre id=\"sample-input-1\">1 2</pre><pre id=\"sample-output-1\">3</pre>";
+    let space = Space::new();
+    let (_site, me) = serve(&space, "");
+    me.get("/").shows("no problems yet");
+    me.upload("/add", &[("text", "hello")]).is(400).shows("Nothing was added");
+    me.upload("/add", &[("text", page)]).shows("77 합 was added, with 1 sample.");
+    me.upload("/add", &[("77.html", page)]).shows("was here already");
+    let weak = "a, b = map(int, input().split())\nprint(a + [0, 1, 2][b])";
+    me.outcome(me.submit("77", "python", ADD_PY)).shows("on the samples only");
+    me.outcome(me.post("/submissions/1/generate", "")).shows("tests generated");
+    me.get("/").shows("generated");
+    me.outcome(me.submit("77", "python", weak)).shows("Runtime error").shows("inferred format");
+    me.post("/submissions/2/generate", "").is(400);
+    me.outcome(me.post("/submissions/2/explain", "")).shows("IndexError").shows("main.py:2");
+    me.outcome(me.post("/submissions/2/shrink", "")).shows("Input 1 3");
+}
+
+#[test]
+fn only_the_holder_of_the_key_is_let_in() {
+    let space = Space::course();
+    let (_site, me) = serve(&space, "");
+    for path in ["/", "/?key=", "/?key=0123", "/problems/sum", "/submissions", "/sign-in", "/nothing"] {
+        me.stranger().get(path).is(403).lacks("sum");
+    }
+    me.stranger().submit("sum", "python", ADD_PY).is(403);
+    for header in ["Host: example.com", "Origin: http://127.0.0.1:1", "Origin: null", "Sec-Fetch-Site: same-site"] {
+        me.send("POST /submissions/1/rejudge", &format!("{header}\r\n"), "").is(403);
+        me.send("GET /", &format!("{header}\r\n"), "").is(403);
+    }
+    let page = me.get("/").is(200);
+    assert!(page.header("content-security-policy").starts_with("default-src 'none'; script-src 'self';"));
+    for path in ["/problems/..%2Fproblems%2Fsum", "/problems/%2E%2E", "/class", "/submissions/9", "/assets/x"] {
+        me.get(path).is(404);
+    }
+    space.judge("serve --host 0.0.0.0").refuses("only for --class");
+    space.judge(&format!("serve --port {}", me.site.split(':').nth(1).unwrap())).refuses("try --port");
+
+    let problem = r#"{"name": "Two", "timeLimit": 1000, "memoryLimit": 64, "tests": [{"input": "1", "output": "2"}]}"#;
+    let post = |origin| {
+        me.stranger().send("POST /", &format!("Content-Type: application/json\r\nOrigin: {origin}\r\n"), problem)
+    };
+    post("https://example.com").is(403);
+    post("moz-extension://abc").is(200);
+    me.get("/").shows("two Two");
+}
+
+#[test]
+fn the_browser_gets_a_key_that_works_once() {
+    let space = Space::course().with(&[("browser", "#!/bin/sh\necho \"$1\" > opening && mv opening opened\n")]);
+    std::fs::set_permissions(space.path("browser"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let _site = crate::support::Running::new(space.command("serve --port 0").env("BROWSER", "./browser"));
+    eventually("the browser opens", || space.path("opened").exists());
+    let address = space.read("opened");
+    let me = super::Client::owner(&address);
+    me.get("/").is(200);
+    me.stranger().get(&address.trim()[address.find("/?").unwrap()..]).is(403);
+}
+
+#[test]
+fn a_damaged_history_stops_no_judging() {
+    needs!("python3");
+    let space = Space::course().with(&[(".judge/history.sqlite", &"damage".repeat(100))]);
+    let (_site, me) = serve(&space, "");
+    me.outcome(me.submit("sum", "python", ADD_PY)).shows("Accepted").shows("kept only until the site stops");
+}

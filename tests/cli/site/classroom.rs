@@ -1,0 +1,147 @@
+//! The site of a class.
+
+use rustix::process::Signal;
+
+use super::{Client, serve};
+use crate::support::{ADD_PY, Running, Space, needs};
+
+const CLASS: &str = "--class roster.csv";
+
+fn course() -> Space {
+    let roster = "id,name\n007,김민수\n2,<i>Ann</i>\n3,=Bob\n";
+    Space::course().with(&[("roster.csv", roster), ("problems/exam/1.in", "1\n"), ("problems/exam/1.out", "1\n")])
+}
+
+/// With `sum` assigned and started.
+fn lesson(space: &Space) -> (Running, Client, Vec<Client>) {
+    let (site, teacher) = serve(space, CLASS);
+    teacher.post("/class/problems/sum/assign", "").is(303);
+    teacher.post("/class/times", "now=start").is(303);
+    let students = teacher.students();
+    (site, teacher, students)
+}
+
+fn marks(space: &Space, teacher: &Client) -> Vec<String> {
+    space.write("marks.csv", teacher.get("/class/marks.csv").body);
+    space.rows("marks.csv", &["id", "student", "sum", "max", "status"])
+}
+
+#[test]
+fn a_lesson_from_its_start_to_its_marks() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (_site, teacher) = serve(&space, CLASS);
+    let [kim, ann, _] = &teacher.students()[..] else { panic!() };
+    teacher.post("/class/problems/sum/assign", "");
+    teacher.post("/class/times", "start=2999-01-01T09:00");
+    kim.get("/").shows("starts at 2999-01-01 09:00").lacks("/problems/sum");
+    kim.get("/problems/sum").is(404);
+    kim.submit("sum", "python", ADD_PY).is(404);
+    teacher.post("/class/times", "start=2999-01-01T09:00&end=2998-01-01T09:00").is(400);
+    teacher.post("/class/times", "start=soon").is(400);
+
+    teacher.post("/class/times", "start=2001-01-01T09:00");
+    kim.get("/").shows("sum").lacks("exam");
+    kim.outcome(kim.submit("sum", "python", ADD_PY)).shows("100/100");
+    kim.outcome(kim.submit("sum", "python", "print(0)"));
+    ann.outcome(ann.submit("sum", "python", "print(7)")).shows("30/100");
+    teacher.get("/class/scoreboard").shows("1 김민수 007 100").shows("2 <i>Ann</i> 2 30").lacks("<i>");
+    teacher.get("/submissions/3").shows("123450 1");
+
+    teacher.post("/class/times", "start=2001-01-01T09:00&now=end");
+    ann.submit("sum", "python", ADD_PY).is(403).shows("The time is over");
+    assert_eq!(
+        marks(&space, &teacher),
+        ["007 김민수 100 100 judged", "2 <i>Ann</i> 30 100 judged", "3 '=Bob  100 absent"]
+    );
+
+    space.write("problems/sum/tests/2/secret.out", "7\n");
+    teacher.post("/class/problems/sum/rejudge", "").is(303);
+    crate::support::eventually("all is judged again", || {
+        marks(&space, &teacher)[..2] == ["007 김민수 30 100 judged", "2 <i>Ann</i> 100 100 judged"]
+    });
+}
+
+#[test]
+fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    let [kim, ann, _] = &students[..] else { panic!() };
+    let echo = "import sys\nline = input()\nprint(line, file=sys.stderr)\nprint(7 if line == '2 5' else line)";
+    let page = kim.outcome(kim.submit("sum", "python", echo));
+    page.shows("3 4").shows("hidden 2 ✗ WA").lacks("12345").lacks("secret").lacks("Explain");
+    let run = kim.upload("/problems/sum/try", &[("language", "python"), ("source", ADD_PY), ("input", "5 6")]);
+    ann.get(run.header("location")).is(404);
+    kim.outcome(run).shows("Output 11");
+
+    for path in ["/submissions/1", "/problems/exam", "/problems/sum?from=1", "/problems/sum/files/0/tests/2/secret.in"]
+    {
+        ann.get(path).is(404);
+    }
+    ann.get("/submissions?student=007").shows("no submissions");
+    for path in ["/add", "/class", "/class/codes", "/class/scoreboard", "/class/marks.csv"] {
+        kim.get(path).is(403);
+        assert_eq!(kim.stranger().get(path).header("location"), "/sign-in");
+    }
+    let acts = ["explain", "shrink", "generate", "rejudge"].map(|act| format!("/submissions/1/{act}"));
+    let changes = ["assign", "withdraw", "rejudge"].map(|act| format!("/class/problems/sum/{act}"));
+    for path in acts.iter().chain(&changes).map(String::as_str).chain(["/class/times", "/class/codes"]) {
+        kim.post(path, "student=2").is(403);
+    }
+    kim.upload("/add", &[("text", "x")]).is(403);
+    kim.stranger().send("POST /", "Content-Type: application/json\r\n", "{}").is(403);
+
+    space.write("problems/sum/problem.toml", "checker = 'secret.cpp'");
+    kim.get("/problems/sum").is(500).shows("no fault of yours").lacks("secret");
+    kim.outcome(kim.submit("sum", "python", ADD_PY)).shows("Judge error").lacks("secret");
+    teacher.get("/class/scoreboard").shows("judge error");
+    assert!(marks(&space, &teacher)[0].ends_with("not judged"));
+}
+
+#[test]
+fn codes_sizes_and_rates_are_bounded() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    let (codes, door) = (teacher.codes(), teacher.stranger());
+    teacher.post("/class/codes", "student=007").is(303);
+    students[0].get("/").is(303);
+    door.post("/sign-in", &format!("code={}", codes[0].replace(' ', ""))).is(403).shows("nobody's code");
+    door.post("/sign-in", "code=123").is(400).shows("this has 3");
+    door.post("/sign-in", &"x".repeat(5000)).is(413);
+    let refusal = (0..100).map(|_| door.post("/sign-in", "code=0000000000000000")).find(|reply| reply.status != 403);
+    refusal.unwrap().is(429).shows("Too many wrong codes");
+
+    let (ann, slow) = (&students[1], "import time; time.sleep(4)");
+    ann.submit("sum", "python", &"#".repeat(3 << 20)).is(413);
+    let refusal = (0..50).map(|_| ann.submit("sum", "python", slow)).find(|reply| reply.status != 303);
+    refusal.unwrap().is(429).shows("programs waiting");
+}
+
+#[test]
+fn the_queue_and_the_codes_survive_a_kill() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (mut site, teacher, students) = lesson(&space);
+    space.judge("serve --port 0 --class roster.csv").refuses("another `judge serve`");
+    let (codes, slow) = (teacher.codes(), format!("import time; time.sleep(0.5)\n{ADD_PY}"));
+    let taken = Vec::from_iter(students.iter().map(|student| student.submit("sum", "python", &slow).is(303)));
+    site.stop(Signal::KILL);
+
+    let (_site, teacher) = serve(&space, CLASS);
+    assert_eq!(teacher.codes(), codes);
+    for (student, reply) in teacher.students().iter().zip(taken) {
+        student.outcome(reply).shows("Accepted");
+    }
+}
+
+#[test]
+fn a_class_refuses_to_start_on_what_is_not_safe() {
+    let space = course();
+    space.judge("serve --port 0 --class roster.csv --sandbox off").refuses("a class needs full confinement");
+    needs!("confinement");
+    space.judge("serve --port 0 --class missing.csv").refuses("missing.csv");
+    space.write(".judge/history.sqlite", "damage".repeat(100));
+    space.judge("serve --port 0 --class roster.csv").refuses("a class needs a history");
+}

@@ -1,0 +1,39 @@
+//! `judge serve`, over HTTP. scripts/site_test.py tries its pages in a browser.
+
+mod alone;
+mod classroom;
+mod client;
+mod statements;
+
+use self::client::{Client, Reply};
+use crate::support::{Running, Space};
+
+fn serve(space: &Space, flags: &str) -> (Running, Client) {
+    let site = space.start(&format!("serve --port 0 --no-open {flags}"));
+    let owner = Client::owner(&site.until("http://"));
+    (site, owner)
+}
+
+impl Reply {
+    #[track_caller]
+    fn is(self, status: u16) -> Self {
+        assert_eq!(self.status, status, "{}", self.body);
+        self
+    }
+
+    /// In the text of the page, where runs of blanks count as one.
+    #[track_caller]
+    fn shows(self, text: &str) -> Self {
+        let page = scraper::Html::parse_document(&self.body);
+        let all = Vec::from_iter(page.root_element().text().flat_map(str::split_whitespace)).join(" ");
+        assert!(all.contains(text), "no `{text}` in: {all}");
+        self
+    }
+
+    /// Anywhere in its markup.
+    #[track_caller]
+    fn lacks(self, text: &str) -> Self {
+        assert!(!self.body.contains(text), "`{text}` in: {}", self.body);
+        self
+    }
+}

@@ -1,0 +1,79 @@
+//! Statements in each form and language, and the files beside them.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+
+use super::serve;
+use crate::support::Space;
+
+#[test]
+fn each_language_has_its_page_and_nothing_else_is_given_out() {
+    let space = Space::course().with(&[
+        ("problems/sum/statement.md", "# 합\n\n$a^2$ ![](그림%201.png) ![](link.png) ![](../up.png) tests/2/secret.in"),
+        ("problems/sum/그림 1.png", "picture"),
+        ("problems/sum/unmentioned.png", "hidden"),
+        ("problems/up.png", "hidden"),
+        ("problems/sum/statement/problem.en.pdf", "%PDF"),
+        ("problems/sum/statement/problem.en.tex", "worse than the PDF"),
+        ("problems/sum/statement/solution.sv.pdf", "hidden"),
+        ("problems/sum/statements/.html/russian/problem.html", "<title>T</title><p>Сумма $$$a$$$<script>x</script>"),
+    ]);
+    space.link("problems/sum/link.png", "../up.png");
+    let (_site, me) = serve(&space, "");
+    let page = me.get("/problems/sum").shows("Original English Русский").lacks("Svenska").shows("Input 1 Copy 3 4");
+    assert!(page.body.contains("<msup>") && page.body.contains(r#"<div class="statement" lang="ko">"#));
+    assert_eq!(me.get("/problems/sum/files/0/%EA%B7%B8%EB%A6%BC%201.png").body, "picture");
+    for file in ["link.png", "../up.png", "..%2Fup.png", "unmentioned.png", "tests/2/secret.in", "problem.toml"] {
+        me.get(&format!("/problems/sum/files/0/{file}")).is(404);
+    }
+    me.get("/problems/sum?statement=1").shows("Open the PDF");
+    assert_eq!(me.get("/problems/sum/files/1/problem.en.pdf").header("content-type"), "application/pdf");
+    me.get("/problems/sum/files/1/solution.sv.pdf").is(404);
+    me.get("/problems/sum?statement=2").shows("Сумма a").lacks("$$$").lacks("x</script>");
+
+    space.write("problems/sum/statement.md", b"\xC7\xD5");
+    me.get("/problems/sum").is(200).shows("statement.md").shows("Submit");
+}
+
+#[test]
+fn an_imported_page_brings_its_translations() {
+    let all = json!([
+        { "problem_lang_tcode": "Korean", "title": "합", "description": "<p>더하라.</p>" },
+        { "problem_lang_tcode": "English", "title": "Sum", "description": "<p>Add.</p>", "sample_explain_1": "So." },
+    ]);
+    let page = |hidden: &str| {
+        format!(
+            "<span id=problem_title>합</span><p id=problem_description>더하라.</p><p id=problem-lang-base64>{hidden}</p>"
+        )
+    };
+    let space =
+        Space::new().with(&[("1.html", &page(&BASE64_STANDARD.encode(all.to_string()))), ("2.html", &page("?"))]);
+    space.judge("import 1.html").exits(0);
+    assert_eq!(
+        space.read("problems/1/statement.en.md"),
+        "# Sum\n\n## Problem\n\nAdd.\n\n## Explanation of sample 1\n\nSo.\n"
+    );
+    assert!(!space.path("problems/1/statement.ko.md").exists());
+    space.judge("show 1").shows("더하라");
+    space.judge("import 2.html").exits(0).warns("its other languages are left out");
+}
+
+#[test]
+fn an_imported_page_brings_the_pictures_that_were_saved() {
+    let page = |source: &str| format!("<b id=problem_title>T</b><p id=problem_description><img src='{source}'></p>");
+    let space = Space::new().with(&[
+        ("saved/1.html", &page("./1_files/a (1).png")),
+        ("saved/1_files/a (1).png", "picture"),
+        ("saved/1.png", "needless"),
+        ("saved/2.html", &page("../private.png")),
+        ("saved/2.png", "screenshot"),
+        ("private.png", "private"),
+    ]);
+    space.judge("import saved").exits(0);
+    let pictures = |problem: &str| Vec::from_iter(space.snapshot(problem).into_iter().map(|(_, content)| content));
+    assert_eq!(pictures("problems/1/pictures"), [b"picture"]);
+    assert_eq!(pictures("problems/2/pictures"), [b"screenshot"]);
+    let (_site, me) = serve(&space, "");
+    assert_eq!(me.get("/problems/1/files/0/pictures/1.png").body, "picture");
+    me.get("/problems/2").shows("The page as it was saved").lacks("&lt;");
+}
