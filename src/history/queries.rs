@@ -69,7 +69,7 @@ impl History {
             "SELECT submissions.*, tries FROM (SELECT id, max(rank), count(*) AS tries FROM submissions
              INDEXED BY by_problem WHERE {condition} GROUP BY student, problem) CROSS JOIN submissions USING (id)"
         );
-        self.rows(&sql, values, |row| Ok(Standing { best: past_submission(row)?, tries: row.get(COLUMNS)? }))
+        self.rows(&sql, values, |row| Ok(Standing { best: past_submission(row)?, tries: row.get("tries")? }))
     }
 
     /// Those that wait to be judged, or that the judge failed on, from the earliest.
@@ -116,9 +116,6 @@ impl History {
 fn marks(count: usize) -> String {
     vec!["?"; count].join(", ")
 }
-
-/// How many the table `submissions` has.
-const COLUMNS: usize = 15;
 
 fn past_submission(row: &Row<'_>) -> rusqlite::Result<PastSubmission> {
     Ok(PastSubmission {

@@ -31,6 +31,8 @@ pub fn of(element: ElementRef<'_>) -> String {
 /// Text that stays text in Markdown. Mathematics is left as it is, between dollar signs.
 pub fn escaped(text: &str) -> String {
     let text = ["\\(", "\\)"].iter().fold(text.to_owned(), |text, mark| text.replace(mark, "$"));
+    // The site writes a dollar sign that starts no formula as Markdown does.
+    let text = text.replace("\\$", "\u{1}");
     let text = ["\\[", "\\]"].iter().fold(text, |text, mark| text.replace(mark, "$$")).replace("$$", "\0");
     let (mut result, mut is_math) = (String::new(), false);
     for part in text.split_inclusive(['$', '\0']) {
@@ -42,7 +44,7 @@ pub fn escaped(text: &str) -> String {
         }
         is_math = !is_math;
     }
-    result.replace('\0', "$$").replace("\\< ", "< ")
+    result.replace('\0', "$$").replace('\u{1}', "\\$").replace("\\< ", "< ")
 }
 
 fn converted(element: ElementRef<'_>, depth: usize) -> String {
@@ -69,6 +71,8 @@ fn converted(element: ElementRef<'_>, depth: usize) -> String {
         "script" | "style" | "button" | "mjx-math" | "mjx-assistive-mml" => String::new(),
         "p" | "div" | "ul" | "ol" | "table" | "h2" | "h3" | "blockquote" => format!("\n\n{}\n\n", inner.trim()),
         "li" => format!("{marker}{}\n", inner.trim().replace('\n', &format!("\n{}", " ".repeat(marker.len())))),
+        // Markdown has no tables within tables.
+        "tr" | "td" | "th" if holds_table(element) => format!("\n\n{}\n\n", inner.trim()),
         // A table in Markdown must start with a row of headings.
         "tr" if is_first_row(element) => format!("{inner}|\n{}|\n", "|---".repeat(element.child_elements().count())),
         "tr" => format!("{inner}|\n"),
@@ -81,8 +85,12 @@ fn converted(element: ElementRef<'_>, depth: usize) -> String {
     }
 }
 
+fn holds_table(element: ElementRef<'_>) -> bool {
+    element.descendent_elements().any(|inner| inner.value().name() == "table")
+}
+
 fn is_first_row(row: ElementRef<'_>) -> bool {
     let row_and_part = [Some(*row), row.parent()].into_iter().flatten();
     let mut before = row_and_part.flat_map(|node| node.prev_siblings()).filter_map(ElementRef::wrap);
-    !before.any(|element| ["tr", "thead", "tbody"].contains(&element.value().name()))
+    before.find(|element| ["tr", "thead", "tbody"].contains(&element.value().name())).is_none_or(holds_table)
 }

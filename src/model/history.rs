@@ -40,7 +40,7 @@ pub struct ResultSummary {
     pub score: Option<f64>,
     pub max_score: Option<f64>,
     pub basis: Option<Basis>,
-    /// Tests were left out or limits were changed, so it solves nothing.
+    /// Tests were left out or the limits or the check were changed, so it solves nothing.
     pub is_partial: bool,
     pub cpu_ms: Option<f64>,
     pub memory_kib: Option<i64>,

@@ -7,6 +7,9 @@ use jiff::Timestamp;
 
 use super::OnlineJudge;
 use crate::model::{Assignment, OWNER, PastSubmission, Period};
+use crate::package::Package;
+use crate::workflow::overrides::Overrides;
+use crate::workflow::prepare;
 use crate::workspace::{Location, Workspace};
 
 /// The owner of the workspace, who is the teacher in a class, or a student.
@@ -69,6 +72,10 @@ impl OnlineJudge {
         let is_shown = self.bounds(who).is_none_or(|own| own.problems.iter().any(|shown| shown == name));
         let found = is_shown.then(|| Workspace::new(&self.engine.host.config.root).exactly(name));
         Ok(found.flatten().ok_or(Denial::Missing("problem"))?)
+    }
+
+    pub(super) fn package(&self, who: &Visitor, name: &str) -> Result<Package> {
+        prepare::load(&self.engine.host, &self.locate(who, name)?, &Overrides::default())
     }
 
     pub(super) fn find_submission(&self, who: &Visitor, id: i64) -> Result<PastSubmission> {

@@ -20,6 +20,8 @@ pub struct Activity {
     pub tests: usize,
     pub verdicts: Vec<Verdict>,
     pub warnings: Vec<String>,
+    /// The problem may have changed since it started.
+    pub(super) is_outdated: bool,
 }
 
 impl Activity {

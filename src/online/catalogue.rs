@@ -30,7 +30,6 @@ pub struct ProblemCard {
     pub title: String,
     /// `None` if it cannot be loaded.
     pub basis: Option<Basis>,
-    pub max_score: f64,
     /// All that a search looks at, in the form of [`text::for_search`].
     pub keywords: String,
     location: Location,
@@ -82,7 +81,8 @@ impl OnlineJudge {
 
     fn card_at(&self, location: &Location) -> Arc<ProblemCard> {
         let (host, stamps) = (&self.engine.host, stamps(location));
-        if let Some(card) = locked(&self.catalogue.cards).get(&location.path).filter(|card| card.stamps == stamps) {
+        let is_current = |card: &&Arc<ProblemCard>| card.stamps == stamps && card.basis.is_some();
+        if let Some(card) = locked(&self.catalogue.cards).get(&location.path).filter(is_current) {
             return card.clone();
         }
         if let Some(imported) = ImportedSubmissions::of(location).filter(|_| self.class.is_none())
@@ -99,7 +99,6 @@ impl OnlineJudge {
             name,
             title: problem.map(|own| own.title.clone()).unwrap_or_default(),
             basis: problem.map(|own| own.basis),
-            max_score: problem.map_or(0.0, |own| own.scoring.max_score()),
             location: location.clone(),
             stamps,
         });

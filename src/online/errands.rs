@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use super::upload::UploadOnDisk;
 use super::{Activity, Denial, OnlineJudge, Upload, Visitor, Work};
 use crate::engine::Engine;
-use crate::model::{Report, StressOutcome, TestGeneration, Trial};
+use crate::model::{OWNER, Report, StressOutcome, TestGeneration, Trial};
 use crate::sync::{catch_panic, locked};
 use crate::task::trial::{TrialInput, TrialOutput};
 use crate::workflow::generate;
@@ -54,8 +54,7 @@ pub struct Errand {
 #[derive(Clone)]
 pub struct ErrandState {
     pub problem: String,
-    /// `None` while it waits.
-    pub activity: Option<Arc<Mutex<Activity>>>,
+    activity: Option<Arc<Mutex<Activity>>>,
     pub outcome: Option<Arc<Result<ErrandOutcome>>>,
     /// What to leave out before the names of its files.
     pub prefix: String,
@@ -64,6 +63,15 @@ pub struct ErrandState {
 
 #[derive(Default)]
 pub struct Errands(Mutex<BTreeMap<i64, ErrandState>>);
+
+impl ErrandState {
+    /// `None` while it waits. Its warnings are for the owner only.
+    pub fn activity(&self) -> Option<Activity> {
+        let mut activity = locked(self.activity.as_ref()?).clone();
+        activity.warnings.retain(|_| self.owner == OWNER);
+        Some(activity)
+    }
+}
 
 impl Errands {
     fn add(&self, owner: &str, problem: &str, now: Timestamp) -> i64 {

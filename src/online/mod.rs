@@ -56,8 +56,8 @@ pub struct OnlineJudge {
     /// The submissions that are being judged.
     judging: Mutex<HashMap<i64, Arc<Mutex<Activity>>>>,
     errands: Errands,
-    /// Held while a problem is prepared, so that two submissions do not each derive a time limit.
-    preparing: Mutex<()>,
+    /// A problem's lock is held while it is prepared, so that two submissions do not each derive its time limit.
+    preparing: Mutex<HashMap<String, Arc<Mutex<()>>>>,
     /// Held while problems are added or changed, since a name depends on those before it.
     editing: Mutex<()>,
 }

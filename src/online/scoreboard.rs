@@ -91,9 +91,11 @@ impl OnlineJudge {
             reports: own.iter().flatten().collect(),
             roster_doubts: Vec::new(),
         });
+        // If a problem cannot be read, the file has no maximum.
+        let maximum = |name: &String| self.package(who, name).map_or(f64::NAN, |own| own.problem.scoring.max_score());
         view::csv::marks(&Marks {
             problems: problems.iter().map(String::as_str).collect(),
-            most: problems.iter().filter_map(|name| self.card(name)).fold(0.0, |most, card| most + card.max_score),
+            most: problems.iter().map(maximum).sum(),
             students: students.collect(),
         })
     }

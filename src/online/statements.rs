@@ -9,8 +9,7 @@ use super::{Denial, OnlineJudge, Visitor};
 use crate::model::{Problem, SampleText};
 use crate::package::Package;
 use crate::package::statement::{self, StatementFile};
-use crate::workflow::overrides::Overrides;
-use crate::workflow::{prepare, show};
+use crate::workflow::show;
 use crate::{caps, encoding, files, paths, text};
 
 pub struct ProblemReading {
@@ -34,9 +33,11 @@ pub enum StatementBody {
 impl OnlineJudge {
     /// `place` is that of a statement among the problem's.
     pub fn reading(&self, who: &Visitor, name: &str, place: usize) -> Result<ProblemReading> {
-        let (package, statements) = self.with_statements(who, name)?;
+        let (mut package, statements) = self.with_statements(who, name)?;
+        // They may name hidden tests.
+        package.problem.notes.retain(|_| who.is_owner());
         Ok(ProblemReading {
-            statement: statements.get(place).map(|file| self.body_of(&package.problem, &file.path)),
+            statement: statements.get(place).map(|file| self.body_of(&package.problem, file)),
             languages: statements.into_iter().map(|file| file.language).collect(),
             samples: show::samples(&package.problem, start_of)?,
             problem: package.problem,
@@ -47,13 +48,13 @@ impl OnlineJudge {
     /// A statement's folder may hold the tests too, so nothing else there is given out.
     pub fn attachment(&self, who: &Visitor, name: &str, place: usize, file: &str) -> Result<(&'static str, Vec<u8>)> {
         let (package, statements) = self.with_statements(who, name)?;
-        let statement = &statements.get(place).ok_or(Denial::Missing("file"))?.path;
-        let folder = paths::folder_of(statement);
+        let statement = statements.get(place).ok_or(Denial::Missing("file"))?;
+        let folder = paths::folder_of(&statement.path);
         let path = folder.join(file);
         let kind = match self.body_of(&package.problem, statement)? {
             StatementBody::Pdf(own) => (own == file).then_some("application/pdf"),
             StatementBody::Markdown(text) | StatementBody::Html(text) | StatementBody::Tex(text) => {
-                let is_mentioned = text::from_bytes(&Vec::from_iter(percent_decode_str(&text))).contains(file);
+                let is_mentioned = mentions(&text::from_bytes(&Vec::from_iter(percent_decode_str(&text))), file);
                 let folder = folder.canonicalize()?;
                 let is_inside = paths::stays_inside(file.as_ref())
                     && path.canonicalize().is_ok_and(|real| real.starts_with(folder));
@@ -65,21 +66,28 @@ impl OnlineJudge {
     }
 
     fn with_statements(&self, who: &Visitor, name: &str) -> Result<(Package, Vec<StatementFile>)> {
-        let package = prepare::load(&self.engine.host, &self.locate(who, name)?, &Overrides::default())?;
+        let package = self.package(who, name)?;
         statement::in_each_language(&package.problem.root).map(|statements| (package, statements))
     }
 
-    fn body_of(&self, problem: &Problem, path: &Path) -> Result<StatementBody> {
+    fn body_of(&self, problem: &Problem, file: &StatementFile) -> Result<StatementBody> {
+        let path = &file.path;
         self.engine.host.config.check_within(&problem.build_context.bounds, path)?;
         let text = || encoding::read_from(files::open(path)?, &paths::shown(path), caps::STATEMENT_SIZE);
         Ok(match &*paths::extension(path) {
-            "md" => StatementBody::Markdown(text()?),
+            "md" => StatementBody::Markdown(file.filled_in(text()?)?),
             "html" => StatementBody::Html(text()?),
             "tex" => StatementBody::Tex(text()?),
             "pdf" => StatementBody::Pdf(paths::name(path)),
             _ => StatementBody::Plain(text()?),
         })
     }
+}
+
+/// As a whole name: `fig11.png` is no mention of `1.png`.
+fn mentions(text: &str, file: &str) -> bool {
+    let starts_name = |before: &str| before.trim_end_matches("./").ends_with(['(', '<', '{', '"', '\'', '=', ' ']);
+    text.match_indices(file).any(|(start, _)| starts_name(&text[..start]))
 }
 
 fn start_of(path: &Path) -> Result<String> {

@@ -1,6 +1,7 @@
 //! The life of a submission: it is stored, waits, is judged, and may be judged again.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
@@ -17,6 +18,8 @@ use crate::workflow::prepare;
 use crate::workflow::run::Run;
 use crate::workspace::Workspace;
 use crate::{caps, view};
+
+const STORE_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 /// As much of a submission as the visitor may see.
 pub struct SubmissionDetails {
@@ -100,7 +103,11 @@ impl OnlineJudge {
     fn rejudge(&self, latest_first: impl FnOnce() -> Result<Vec<PastSubmission>>) -> Result<()> {
         // Two clicks must not queue a submission twice.
         let _alone = locked(&self.admission);
-        let ids = Vec::from_iter(latest_first()?.iter().rev().filter(|past| !past.is_waiting).map(|past| past.id));
+        let all = latest_first()?;
+        for activity in all.iter().filter_map(|past| locked(&self.judging).get(&past.id).cloned()) {
+            locked(&activity).is_outdated = true;
+        }
+        let ids = Vec::from_iter(all.iter().rev().filter(|past| !past.is_waiting).map(|past| past.id));
         self.history(|history| history.set_waiting(&ids))?;
         ids.into_iter().for_each(|id| self.queue.push(Lane::Rejudging, Work::Judge(id)));
         Ok(())
@@ -110,15 +117,32 @@ impl OnlineJudge {
         let (host, activity) = (&self.engine.host, Arc::<Mutex<Activity>>::default());
         locked(&self.judging).insert(id, activity.clone());
         let judged = catch_panic(|| self.report_on(id, &self.session(&activity)?)).flatten();
-        if !host.cancellation.is_cancelled() {
-            let failed = |error| Report::bare(String::new(), Verdict::Je, format!("{error:#}"), host.sandbox);
-            let report = judged.unwrap_or_else(failed);
-            let unstored = self.history(|history| history.settle(id, &report)).err();
-            let unstored = unstored.map(|error| format!("submission {id} waits until the next start: {error:#}"));
-            let warnings = std::mem::take(&mut locked(&activity).warnings);
-            warnings.into_iter().chain(view::judge_errors([&report])).chain(unstored).for_each(|own| host.warn(own));
+        let failed = |error| Report::bare(String::new(), Verdict::Je, format!("{error:#}"), host.sandbox);
+        let (report, mut has_warned) = (judged.unwrap_or_else(failed), false);
+        while !host.cancellation.is_cancelled() {
+            let Err(error) = self.settle(id, &report, &activity) else {
+                let warnings = std::mem::take(&mut locked(&activity).warnings);
+                return warnings.into_iter().chain(view::judge_errors([&report])).for_each(|own| host.warn(own));
+            };
+            if !std::mem::replace(&mut has_warned, true) {
+                host.warn(format!("the result of submission {id} waits until it can be stored: {error:#}"));
+            }
+            std::thread::sleep(STORE_AGAIN_AFTER);
+        }
+    }
+
+    /// Stores a result, unless a rejudging was asked for while it was on its way.
+    fn settle(&self, id: i64, report: &Report, activity: &Mutex<Activity>) -> Result<()> {
+        let _alone = locked(&self.admission);
+        let is_outdated = locked(activity).is_outdated;
+        if !is_outdated {
+            self.history(|history| history.settle(id, report))?;
         }
         locked(&self.judging).remove(&id);
+        if is_outdated {
+            self.queue.push(Lane::Rejudging, Work::Judge(id));
+        }
+        Ok(())
     }
 
     fn report_on(&self, id: i64, engine: &Engine) -> Result<Report> {
@@ -138,13 +162,18 @@ impl OnlineJudge {
     pub(super) fn prepare(&self, engine: &Engine, problem: &str) -> Result<PreparedProblem> {
         let location = Workspace::new(&engine.host.config.root).exactly(problem);
         let location = location.with_context(|| format!("the problem {problem} is not in this workspace"))?;
-        let _alone = locked(&self.preparing);
+        let turn = locked(&self.preparing).entry(problem.into()).or_default().clone();
+        let _alone = locked(&turn);
         prepare::open(engine, &location, &Overrides::default())
     }
 
     pub(super) fn upload_of(&self, past: &PastSubmission) -> Result<Upload> {
         let files = self.history(|history| history.sources(past.id))?;
-        ensure!(!files.is_empty(), Denial::Invalid("The history does not have this submission's source.".into()));
+        let has_text = files.iter().any(|file| !file.content.is_empty());
+        ensure!(
+            has_text || past.via == Via::Site,
+            Denial::Invalid("The history does not have this submission's source.".into())
+        );
         Ok(Upload { language: past.language.clone(), files })
     }
 

@@ -68,7 +68,6 @@ impl Upload {
     }
 
     pub(super) fn unpack(&self, host: &Host) -> Result<UploadOnDisk> {
-        ensure!(self.files.iter().any(|file| !file.content.is_empty()) || self.language.is_some(), "it has no source");
         let folder = host.cache.temporary()?;
         let write = |StoredFile { name, content }: &StoredFile| -> Result<PathBuf> {
             ensure!(paths::stays_inside(name.as_ref()), "`{name}` is no name of a file");

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::{files, paths};
+use super::library_checker;
+use crate::{encoding, files, paths};
 
 const FOLDERS: [&str; 4] = ["statement", "statements", "problem_statement", "testo"];
 const STEMS: [&str; 5] = ["statement", "problem", "task", "index", "testo"];
 /// From the easiest to read to the hardest, on a terminal and in a browser.
 const FOR_TERMINAL: [&str; 5] = ["md", "txt", "tex", "html", "pdf"];
 const FOR_BROWSER: [&str; 5] = ["md", "html", "pdf", "tex", "txt"];
-/// Packages keep these beside their statements.
-const SPOILERS: [&str; 7] = ["solu", "tutorial", "editorial", "analysis", "answer", "풀이", "해설"];
+/// Packages keep files whose names have a word with such a start beside their statements.
+const SPOILERS: [&str; 8] = ["sol", "notes", "tutorial", "editorial", "analysis", "answer", "풀이", "해설"];
 
 const PICTURES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -50,6 +51,18 @@ pub struct StatementFile {
     pub language: Option<String>,
 }
 
+impl StatementFile {
+    /// Its text as contestants read it.
+    pub fn filled_in(&self, text: String) -> Result<String> {
+        let (root, language) = (paths::folder_of(&self.path), self.language.as_deref());
+        if self.is_template() { library_checker::statement(root, &text, language) } else { Ok(text) }
+    }
+
+    fn is_template(&self) -> bool {
+        self.path.ends_with("task.md") && self.path.with_file_name("info.toml").exists()
+    }
+}
+
 /// The media type, if a file is a picture by its name.
 pub fn picture_type(path: &Path) -> Option<&'static str> {
     PICTURES
@@ -79,8 +92,16 @@ pub fn in_each_language(root: &Path) -> Result<Vec<StatementFile>> {
     let has_usual = all.first().is_some_and(|first| has_usual_name(&first.path));
     let is_translation = |file: &StatementFile| language_code(&paths::stem(&file.path)).is_some();
     all.retain(|file| !has_usual || has_usual_name(&file.path) || is_translation(file));
+    // The middle of `problem.draft.md` is no language.
+    all.retain(|file| file.language.is_some() || !has_usual || !paths::stem(&file.path).contains('.'));
     all.retain(|file| seen.insert(file.language.clone()));
     all.sort_by_key(preference);
+    if let [only] = &all[..]
+        && only.is_template()
+    {
+        let each = library_checker::languages(&encoding::read(&only.path)?).into_iter();
+        return Ok(each.map(|language| StatementFile { path: only.path.clone(), language }).collect());
+    }
     Ok(all)
 }
 
@@ -101,11 +122,15 @@ fn ranked(root: &Path, forms: [&str; 5]) -> Result<Vec<StatementFile>> {
         let (form, name) =
             (forms.iter().position(|known| *known == paths::extension(&path))?, paths::below(root, &path));
         let file = StatementFile { language: language_of(&name), path };
-        let is_spoiler = SPOILERS.iter().any(|word| name.to_lowercase().contains(word));
+        let is_spoiler = name.to_lowercase().split(['/', '.', '_', '-', ' ']).any(is_spoiling);
         (!is_spoiler).then(|| ((!has_usual_name(&file.path), form, preference(&file)), file))
     }));
     ranked.sort_by_key(|(rank, _)| *rank);
     Ok(ranked.into_iter().map(|(_, file)| file).collect())
+}
+
+fn is_spoiling(word: &str) -> bool {
+    SPOILERS.iter().any(|start| word.starts_with(start))
 }
 
 fn has_usual_name(path: &Path) -> bool {
@@ -121,7 +146,8 @@ fn preference(file: &StatementFile) -> (bool, bool) {
 fn language_of(path: &str) -> Option<String> {
     let parts = Vec::from_iter(path.split('/'));
     let other = match (&parts[..], &Vec::from_iter(parts.last()?.split('.'))[..]) {
-        (_, [_, word, _]) | (["statements", .., word, _], _) => Some(*word),
+        (_, [_, word, _]) if word.split('-').next()?.len() == 2 => Some(*word),
+        (["statements", .., word, _], _) => Some(*word),
         _ => None,
     };
     path.split(['/', '.', '_']).find_map(language_code).or(other).map(String::from)

@@ -15,26 +15,43 @@ use crate::model::{OWNER, PastSubmission, Report, ResultSummary, Standing, Verdi
 use crate::package::{RECORDS_FILE, SubmissionRecord, SubmissionRecords};
 use crate::platform::fs::Stamp;
 use crate::workspace::{Location, Workspace};
-use crate::{caps, files, paths};
+use crate::{caps, files, paths, text};
 
 /// Baekjoon's clock was Seoul's.
 const SITE_ZONE: TimeZone = TimeZone::fixed(offset(9));
 
-/// Adds a run to the history, if it was made in a workspace. A failure is only a warning.
-pub fn record(host: &Host, report: &Report, changes_limits: bool) {
-    let Some(problem) = report.problem_name().filter(|_| Workspace::new(&host.config.root).exists()) else { return };
-    let summary = ResultSummary::of(report);
-    let past = PastSubmission {
-        problem: problem.into(),
-        submitted: Some(Timestamp::now()),
-        language: report.language.clone(),
-        result: ResultSummary { is_partial: summary.is_partial || changes_limits, ..summary },
-        ..PastSubmission::default()
-    };
-    let added = History::open(&host.config.root)
-        .and_then(|history| history.add(&past, &sources_of(report), Some(&report.abridged())));
-    if let Err(error) = added {
-        host.warn(format!("this run is not kept in the history: {error:#}"));
+/// What the history must know of a run, beside its report.
+#[derive(Clone, Default)]
+pub struct HistoryEntry {
+    /// The problem's path, if its name is that of another in the workspace.
+    path: Option<String>,
+    /// Flags have changed its limits or its check.
+    is_trial: bool,
+}
+
+impl HistoryEntry {
+    pub fn new(host: &Host, location: &Location, Overrides { time, memory, check }: &Overrides) -> Self {
+        let namesake = Workspace::new(&host.config.root).exactly(&location.name()).filter(|own| !own.is_same(location));
+        let path = namesake.and_then(|_| location.path.canonicalize().ok()).map(text::from_os);
+        Self { path, is_trial: time.is_some() || memory.is_some() || check.is_some() }
+    }
+
+    /// Adds the run to the history, if it was made in a workspace. A failure is only a warning.
+    pub fn record(self, host: &Host, report: &Report) {
+        let Some(name) = report.problem_name().filter(|_| Workspace::new(&host.config.root).exists()) else { return };
+        let summary = ResultSummary::of(report);
+        let past = PastSubmission {
+            problem: self.path.unwrap_or(name.into()),
+            submitted: Some(Timestamp::now()),
+            language: report.language.clone(),
+            result: ResultSummary { is_partial: summary.is_partial || self.is_trial, ..summary },
+            ..PastSubmission::default()
+        };
+        let added = History::open(&host.config.root)
+            .and_then(|history| history.add(&past, &sources_of(report), Some(&report.abridged())));
+        if let Err(error) = added {
+            host.warn(format!("this run is not kept in the history: {error:#}"));
+        }
     }
 }
 

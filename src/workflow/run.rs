@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::explain::explain;
+use super::history::HistoryEntry;
 use super::recent::RunTarget;
 use super::selection::TestSelection;
-use super::{history, prepare, stress};
+use super::{prepare, stress};
 use crate::build::Sources;
 use crate::engine::{Engine, Request};
 use crate::files;
@@ -33,7 +34,7 @@ pub struct Run {
     runs_all: bool,
     keeps_evidence: bool,
     explains: bool,
-    changes_limits: bool,
+    entry: HistoryEntry,
 }
 
 impl Run {
@@ -53,14 +54,22 @@ impl Run {
             runs_all: options.runs_all,
             keeps_evidence: options.keeps_evidence,
             explains: options.explains,
-            changes_limits: overrides.time.is_some() || overrides.memory.is_some(),
+            entry: HistoryEntry::new(&engine.host, &location, overrides),
         })
     }
 
     /// A program on all the tests of a problem.
     pub fn of(prepared: PreparedProblem, program: Program, explains: bool) -> Self {
         let tests = (0..prepared.problem.tests.len()).collect();
-        Self { prepared, program, tests, runs_all: false, keeps_evidence: false, explains, changes_limits: false }
+        Self {
+            prepared,
+            program,
+            tests,
+            runs_all: false,
+            keeps_evidence: false,
+            explains,
+            entry: HistoryEntry::default(),
+        }
     }
 
     /// Moves a test to the front, if it is among those chosen.
@@ -77,8 +86,8 @@ impl Run {
 
     /// Judges it, and adds it to the workspace's history.
     pub fn judge_and_record(self, engine: &Engine) -> Result<Report> {
-        let changes_limits = self.changes_limits;
-        self.judge(engine).inspect(|report| history::record(&engine.host, report, changes_limits))
+        let entry = self.entry.clone();
+        self.judge(engine).inspect(|report| entry.record(&engine.host, report))
     }
 
     pub fn judge(self, engine: &Engine) -> Result<Report> {

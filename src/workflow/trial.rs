@@ -13,7 +13,7 @@ use crate::model::{Phase, Problem, Program, Trial, Verdict};
 use crate::task::ExecutionOptions;
 use crate::task::trial::{self, TrialInput, TrialOutput};
 use crate::workspace::{Location, Workspace};
-use crate::{files, paths};
+use crate::{files, paths, platform};
 
 /// A program that has been built, with the problem that lends it limits and a grader.
 pub struct TrialBuild<'a> {
@@ -62,6 +62,7 @@ impl<'a> TrialBuild<'a> {
     pub fn of(host: &'a Host, problem: Problem, program: &Program, is_handed_in: bool) -> Result<Result<Self, String>> {
         let sources = match Sources::gather(&host.config, &problem.build_context, program) {
             Ok(sources) => sources,
+            Err(error) if error.downcast_ref().is_some_and(platform::is_shortage) => return Err(error),
             Err(error) => return Ok(Err(format!("{error:#}"))),
         };
         let (_phase, build) =

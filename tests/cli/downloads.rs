@@ -443,7 +443,7 @@ fn a_cargo_project_is_built_with_its_library() {
         for (file, content) in
             [("Cargo.toml", manifest), (entry, main), ("src/lib.rs", library), ("src/parse.rs", parse)]
         {
-            space.write(&format!("class/{student}/{file}"), content);
+            space.write(format!("class/{student}/{file}"), content);
         }
     }
     space.judge("grade class -p sum --marks m.csv").exits(0).shows("lib.rs");

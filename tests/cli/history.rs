@@ -48,6 +48,15 @@ fn each_run_is_kept_with_its_source_and_its_report() {
 }
 
 #[test]
+fn a_looser_check_or_a_namesake_solves_nothing() {
+    needs!("python3");
+    let space = course().with(&[("other/sum/1.in", "3 4\n"), ("other/sum/1.out", "7\n")]);
+    space.judge("run sum_7.py --tolerance 1000000").exits(0);
+    space.judge("run sum_7.py -p other/sum").exits(0);
+    space.judge("history sum").shows("Solved 0 of 1 problem, in 1 submission");
+}
+
+#[test]
 fn nothing_is_written_outside_a_workspace() {
     needs!("python3");
     let space = Space::sum().with(&[("a.py", ADD_PY)]);

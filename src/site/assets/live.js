@@ -44,6 +44,7 @@ async function load(target, address, body) {
   latest.set(target, request);
   try {
     const response = await fetch(address, body ? { method: "POST", body } : {});
+    if (!body && (response.status === 429 || response.status >= 500)) throw new Error(response.statusText);
     const text = await response.text();
     if (latest.get(target) !== request) return;
     const page = new DOMParser().parseFromString(text, "text/html");

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
+use std::thread::Builder;
 
 use math_core::{LatexToMathML, MathDisplay};
 use regex::{Captures, Regex};
@@ -9,11 +10,18 @@ use regex::{Captures, Regex};
 use crate::caps;
 use crate::text::pattern;
 
+/// The parser recurses for each command, as in `\sqrt\sqrt x`. This is enough for the longest formula.
+const STACK: usize = 128 << 20;
+
 /// One that cannot be read is shown as it was written.
 pub fn mathml(tex: &str, is_block: bool) -> String {
     let display = if is_block { MathDisplay::Block } else { MathDisplay::Inline };
     let is_modest = tex.len() as u64 <= caps::FORMULA_SIZE.0 && depth(tex) <= caps::NESTING;
-    let drawn = is_modest.then(|| LatexToMathML::default().convert_with_local_state(tex, display).ok()).flatten();
+    let convert = || LatexToMathML::default().convert_with_local_state(tex, display).ok();
+    let on_deep_stack = || {
+        std::thread::scope(|scope| Builder::new().stack_size(STACK).spawn_scoped(scope, convert).ok()?.join().ok()?)
+    };
+    let drawn = is_modest.then(on_deep_stack).flatten();
     drawn.map_or_else(|| format!("<code>{}</code>", ammonia::clean_text(tex)), |own| own.mathml)
 }
 

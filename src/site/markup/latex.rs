@@ -33,7 +33,7 @@ const MARK: char = '\u{FFFC}';
 
 pub fn to_markdown(latex: &str) -> String {
     static PARTS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?s)\\\[(.*?)\\\]|\\.|%[^\n]*\n?|\$\$.*?\$\$|\$(?:[^$\\]|\\.)+\$"));
+        LazyLock::new(|| pattern(r"(?s)\\\[(.*?)\\\]|\\\(.*?\\\)|\\.|%[^\n]*\n?|\$\$.*?\$\$|\$(?:[^$\\]|\\.)+\$"));
     static PATTERNS: LazyLock<[Regex; 19]> = LazyLock::new(|| RULES.map(|(source, _)| pattern(source)));
     // Indented lines would be code in Markdown.
     let latex = Vec::from_iter(latex.lines().map(str::trim)).join("\n").replace(MARK, "");
@@ -42,17 +42,34 @@ pub fn to_markdown(latex: &str) -> String {
         let formula = match (found.get(1), found[0].as_bytes()[0]) {
             (Some(tex), _) => format!("$${}$$", tex.as_str()),
             (None, b'$') => found[0].to_owned(),
+            _ if found[0].starts_with(r"\(") => found[0].to_owned(),
             (None, b'%') => return String::new(),
             _ => return found[0].to_owned(),
         };
-        formulas.push(formula.replace('\n', " "));
+        // A bar would end a table's cell.
+        formulas.push(formula.replace('\n', " ").replace(r"\|", r"\Vert ").replace('|', r"\vert "));
         format!("{MARK}{}{MARK}", formulas.len() - 1)
     });
     let apply = |text: String, (rule, (_, new)): (&Regex, (&str, &str))| rule.replace_all(&text, new).into_owned();
-    let text = PATTERNS.iter().zip(RULES).fold(text.into_owned(), apply);
+    let text = PATTERNS.iter().zip(RULES).fold(with_tables(&text), apply);
     let formula = |number: &str| formulas.get(number.parse::<usize>().ok()?).map(String::as_str);
     text.split(MARK)
         .enumerate()
         .filter_map(|(place, part)| if place % 2 == 0 { Some(part) } else { formula(part) })
         .collect()
+}
+
+fn with_tables(latex: &str) -> String {
+    static TABLE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?s)\\begin\{tabular\}\{(?:[^{}]|\{[^{}]*\})*\}(.*?)\\end\{tabular\}"));
+    static RULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\(?:hline|toprule|midrule|bottomrule)\b|\n"));
+    let table = |found: &Captures<'_>| {
+        let body = RULE.replace_all(&found[1], " ").replace('&', "|").replace(r"\|", r"\&");
+        let rows = body.split(r"\\").filter(|row| !row.trim().is_empty());
+        let mut lines = Vec::from_iter(rows.map(|row| format!("|{row}|\n")));
+        let columns = lines.first().map_or(0, |first| first.matches('|').count() - 1);
+        lines.insert(lines.len().min(1), format!("{}|\n", "|-".repeat(columns)));
+        format!("\n\n{}\n", lines.concat())
+    };
+    TABLE.replace_all(latex, table).into_owned()
 }

@@ -86,14 +86,17 @@ mod tests {
         assert!(
             markdown("A vector<int> ![](a/b.png)", "/f/").unwrap().contains(r#"&lt;int&gt; <img src="/f/a/b.png""#)
         );
+        assert!(markdown(&format!("${} x$", r"\hat".repeat(1000)), "").is_err());
         assert!(html(&"<div>".repeat(5000), "").is_err());
     }
 
     #[test]
     fn latex_keeps_its_text_formulas_and_pictures() {
         let source = "\\problemname{Sum} % note\n\\section*{Input}\n  Read \\emph{two} $a_{i}$, 5\\% of ``it''.\n\
-                      \\begin{itemize}\n\\item one\n\\end{itemize}\\includegraphics[width=3cm]{a.png}";
+                      \\begin{itemize}\n\\item one\n\\end{itemize}\\includegraphics[width=3cm]{a.png}\n\
+                      \\begin{tabular}{|l|p{2cm}|}\\hline A & B \\\\ \\hline\n1 & \\(|x|\\) \\& \\\\\\end{tabular}";
         let page = tex(source, "/f/").unwrap();
+        assert!(page.contains("<th>B</th>") && page.contains("<td><math") && page.contains("&amp;</td>"), "{page}");
         for part in ["<h1>Sum</h1>", "<h2>Input</h2>", "<em>two</em> <math", "5% of “it”", "<li>one", "/f/a.png"] {
             assert!(page.contains(part) && !page.contains("note"), "no {part} in {page}");
         }

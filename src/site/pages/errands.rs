@@ -8,20 +8,19 @@ use super::progress;
 use crate::model::{StressOutcome, Trial, Usage};
 use crate::online::ErrandOutcome;
 use crate::site::visit::{Page, Visit};
-use crate::sync::locked;
 use crate::units::Time;
 use crate::view::style::safe_lines;
 use crate::view::{findings, html, json};
 
 pub async fn show(visit: Visit, Path(id): Path<i64>) -> Page {
     let state = visit.judge().errand(visit.who()?, id)?;
-    let activity = state.activity.map(|own| locked(&own).clone());
+    let activity = state.activity();
     let mut context = match state.outcome.as_deref() {
         None => json!({ "progress": progress(activity.as_ref(), visit.judge().queue_length()) }),
         Some(Ok(outcome)) => described(outcome),
         Some(Err(error)) => json!({ "error": visit.wording(error) }),
     };
-    context["warnings"] = json!(activity.filter(|_| visit.is_owner()).map(|own| own.warnings).unwrap_or_default());
+    context["warnings"] = json!(activity.map(|own| own.warnings).unwrap_or_default());
     let mut context: Value = serde_json::from_str(&json::without(&context.to_string(), &state.prefix)?)?;
     context["problem"] = state.problem.into();
     visit.render("errand.html", context)

@@ -40,7 +40,7 @@ pub async fn show(visit: Visit, Path(name): Path<String>, Query(query): Query<Pr
     let context = json!({
         "name": name, "title": problem.title, "basis": problem.basis,
         "time": listing::time_limit(&problem), "memory": problem.limits.memory.to_string(),
-        "language_limits": listing::language_limits(&problem), "notes": who.is_owner().then_some(&problem.notes),
+        "language_limits": listing::language_limits(&problem), "notes": problem.notes,
         "statement": statement, "place": query.statement, "language": languages.get(query.statement),
         "translations": Vec::from_iter(languages.iter().map(|code| code.as_deref().map_or("Original", language_name))),
         "subtasks": Vec::from_iter(subtasks), "samples": Vec::from_iter(samples.iter().map(sample)),

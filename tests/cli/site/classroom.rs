@@ -3,7 +3,7 @@
 use rustix::process::Signal;
 
 use super::{Client, serve};
-use crate::support::{ADD_PY, Running, Space, needs};
+use crate::support::{ADD_PY, Running, Space, eventually, needs};
 
 const CLASS: &str = "--class roster.csv";
 
@@ -57,7 +57,7 @@ fn a_lesson_from_its_start_to_its_marks() {
 
     space.write("problems/sum/tests/2/secret.out", "7\n");
     teacher.post("/class/problems/sum/rejudge", "").is(303);
-    crate::support::eventually("all is judged again", || {
+    eventually("all is judged again", || {
         marks(&space, &teacher)[..2] == ["007 김민수 30 100 judged", "2 <i>Ann</i> 100 100 judged"]
     });
 }
@@ -134,6 +134,19 @@ fn the_queue_and_the_codes_survive_a_kill() {
     for (student, reply) in teacher.students().iter().zip(taken) {
         student.outcome(reply).shows("Accepted");
     }
+}
+
+#[test]
+fn a_submission_that_is_under_way_is_judged_again_too() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    let taken = students[0].submit("sum", "python", &format!("import time; time.sleep(1)\n{ADD_PY}"));
+    eventually("a test is done", || teacher.get("/submissions/1").body.contains("class=\"verdict"));
+    space.write("problems/sum/tests/2/new.in", "1 1\n");
+    space.write("problems/sum/tests/2/new.out", "3\n");
+    teacher.post("/class/problems/sum/rejudge", "").is(303);
+    students[0].outcome(taken).shows("30/100");
 }
 
 #[test]

@@ -12,6 +12,8 @@ fn each_language_has_its_page_and_nothing_else_is_given_out() {
         ("problems/sum/statement.md", "# 합\n\n$a^2$ ![](그림%201.png) ![](link.png) ![](../up.png) tests/2/secret.in"),
         ("problems/sum/그림 1.png", "picture"),
         ("problems/sum/unmentioned.png", "hidden"),
+        ("problems/sum/1.png", "hidden"),
+        ("problems/sum/problem.draft.md", "hidden"),
         ("problems/up.png", "hidden"),
         ("problems/sum/statement/problem.en.pdf", "%PDF"),
         ("problems/sum/statement/problem.en.tex", "worse than the PDF"),
@@ -20,10 +22,12 @@ fn each_language_has_its_page_and_nothing_else_is_given_out() {
     ]);
     space.link("problems/sum/link.png", "../up.png");
     let (_site, me) = serve(&space, "");
-    let page = me.get("/problems/sum").shows("Original English Русский").lacks("Svenska").shows("Input 1 Copy 3 4");
+    let page = me.get("/problems/sum").shows("Original English Русский").lacks("statement=3").shows("Input 1 Copy 3 4");
     assert!(page.body.contains("<msup>") && page.body.contains(r#"<div class="statement" lang="ko">"#));
     assert_eq!(me.get("/problems/sum/files/0/%EA%B7%B8%EB%A6%BC%201.png").body, "picture");
-    for file in ["link.png", "../up.png", "..%2Fup.png", "unmentioned.png", "tests/2/secret.in", "problem.toml"] {
+    for file in
+        ["1.png", "link.png", "../up.png", "..%2Fup.png", "unmentioned.png", "tests/2/secret.in", "problem.toml"]
+    {
         me.get(&format!("/problems/sum/files/0/{file}")).is(404);
     }
     me.get("/problems/sum?statement=1").shows("Open the PDF");
@@ -76,4 +80,26 @@ fn an_imported_page_brings_the_pictures_that_were_saved() {
     let (_site, me) = serve(&space, "");
     assert_eq!(me.get("/problems/1/files/0/pictures/1.png").body, "picture");
     me.get("/problems/2").shows("The page as it was saved").lacks("&lt;");
+}
+
+#[test]
+fn templates_nested_tables_and_dollar_signs_can_be_read() {
+    let task =
+        "## @{keyword.input}\n@{lang.en}\nAdd.\n@{lang.ja}\n足す。\n@{lang.end}\n~~~\n$N \\le @{param.MOST}$\n~~~\n";
+    let page = r"<b id=problem_title>T</b><div id=problem_description><p>\$1 * \$2</p>
+                 <table><tr><td><table><tr><td>a<tr><td>b</table><tr><td>c</table></div>";
+    let space = Space::new().with(&[
+        ("problems/add/task.md", task),
+        ("problems/add/info.toml", "[[tests]]\nname = 'example.in'\nnumber = 1\n[params]\nMOST = 500\n"),
+        ("problems/add/gen/example_00.in", "1\n"),
+        ("problems/add/sol/correct.cpp", ""),
+        ("problems/add/checker.cpp", ""),
+        ("problems/add/verifier.cpp", ""),
+        ("1.html", page),
+    ]);
+    space.judge("import 1.html").exits(0);
+    let (_site, me) = serve(&space, "");
+    me.get("/problems/add").shows("Input Add. N ≤ 500").lacks("足す");
+    me.get("/problems/add?statement=1").shows("足す").lacks("Add.");
+    me.get("/problems/1").shows("$1 * $2 a b c");
 }
