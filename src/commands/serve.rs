@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::model::Event;
-use crate::online::OnlineJudge;
+use crate::online::{ClassOptions, OnlineJudge};
 use crate::platform::trusted;
 use crate::site::{Server, Site, extension};
 use crate::view;
@@ -25,6 +25,9 @@ pub struct ServeArgs {
     /// The list of a class, whose students then sign in with codes
     #[arg(long, value_name = "ROSTER")]
     class: Option<PathBuf>,
+    /// Accept that some IDs on the roster have other names than before
+    #[arg(long, requires = "class")]
+    renamed: bool,
     /// This machine's address or name on the network of the class
     #[arg(long, value_name = "ADDRESS", default_value = Server::LOOPBACK)]
     host: String,
@@ -47,7 +50,8 @@ impl ServeArgs {
             bail!("--host {} would let other machines in, which is only for --class", self.host);
         }
         let server = Server::bind(&self.host, self.port)?;
-        let site = Site::new(OnlineJudge::open(engine, roster)?, &self.host, server.address()?)?;
+        let class = roster.map(|roster| ClassOptions { roster, has_new_names: self.renamed });
+        let site = Site::new(OnlineJudge::open(engine, class)?, &self.host, server.address()?)?;
         view::say(&format!("Serving at {}", site.owners_address()))?;
         view::remark(match self.class {
             Some(_) => {

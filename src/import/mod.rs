@@ -20,6 +20,7 @@ use anyhow::{Result, ensure};
 pub use self::boj::address as boj_address;
 pub use self::companion::parse as parse_companion;
 pub use self::markdown::document as parse_html;
+pub use self::pictures::SCREENSHOT;
 pub use self::recorded::SavedSubmission;
 use crate::model::LanguageLimits;
 use crate::package::IMPORT_LACKS;
@@ -68,6 +69,8 @@ pub struct Imported {
 pub fn parse(text: &str, file_stem: &str) -> Result<Vec<Imported>> {
     let start = text.trim_start();
     ensure!(!start.is_empty(), "it is empty");
+    let is_address = start.starts_with("http") && start.split_whitespace().count() == 1;
+    ensure!(!is_address, "this is an address, and the judge fetches nothing; give it the page's text instead");
     if start.starts_with('{') || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{')) {
         return companion::parse(text.as_bytes());
     }

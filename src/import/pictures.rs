@@ -10,7 +10,7 @@ use super::Imported;
 use crate::package::statement::picture_type;
 use crate::{paths, text};
 
-const SCREENSHOT: &str = "pictures/page.png";
+pub const SCREENSHOT: &str = "pictures/page.png";
 
 impl Imported {
     /// Takes those that a browser has saved beside the page. If some are missing, a backup's screenshot stands in.

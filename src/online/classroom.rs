@@ -1,6 +1,6 @@
 //! The students of a class, how they sign in, and what they are to work on.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
 use std::net::IpAddr;
 use std::sync::Mutex;
@@ -16,8 +16,15 @@ use crate::sync::locked;
 use crate::{caps, files};
 
 const ASSIGNMENT: &str = "assignment";
+const NAMES: &str = "names";
 /// Digits can be typed whatever language the keyboard is in.
 const CODE_DIGITS: usize = 16;
+
+pub struct ClassOptions {
+    pub roster: Roster,
+    /// An ID whose name has changed is still the same student's.
+    pub has_new_names: bool,
+}
 
 pub struct Classroom {
     pub enrolled: Vec<Enrolled>,
@@ -44,8 +51,33 @@ fn fresh_credentials() -> Result<Credentials> {
     Ok(Credentials { code, token: random_token()? })
 }
 
+/// Classes often number their students alike, and one must not inherit another's code and marks.
+fn remember_names(history: &History, enrolled: &[Enrolled], may_change: bool) -> Result<()> {
+    let mut names: BTreeMap<String, String> = history.setting(NAMES)?.unwrap_or_default();
+    for student in enrolled {
+        let (id, name) = (key(student), &student.name);
+        if let Some(old) = names.insert(id.into(), name.clone()).filter(|old| old != name && !may_change) {
+            bail!(
+                "the ID {id} was {old}'s in this workspace, and is {name}'s on this roster; give another class its own \
+                 IDs or its own workspace, or pass --renamed if they are the same student"
+            );
+        }
+    }
+    history.set_setting(NAMES, &names)
+}
+
+/// Namesakes differ by their IDs.
+fn label(Enrolled { name, id, .. }: &Enrolled) -> String {
+    if id.is_empty() || id == name { name.clone() } else { format!("{name} ({id})") }
+}
+
 impl Classroom {
-    pub(super) fn open(host: &Host, history: &History, Roster { enrolled, .. }: Roster) -> Result<Self> {
+    pub(super) fn open(
+        host: &Host,
+        history: &History,
+        ClassOptions { roster, has_new_names }: ClassOptions,
+    ) -> Result<Self> {
+        let enrolled = roster.enrolled;
         let (keys, mut seen) = (Vec::from_iter(enrolled.iter().map(key)), HashSet::new());
         if let Some(key) = keys.iter().find(|key| key.is_empty() || !seen.insert(**key)) {
             bail!("two students on the roster go by `{key}`; give each an ID of their own");
@@ -53,6 +85,7 @@ impl Classroom {
         let only_site = files::create(&host.config.root.join(history::FOLDER).join("class.lock"))?;
         ensure!(only_site.try_lock().is_ok(), "another `judge serve` has a class in this workspace; stop it first");
         history.flush_each_write()?;
+        remember_names(history, &enrolled, has_new_names)?;
         Ok(Self {
             credentials: Mutex::new(history.credentials(&keys, fresh_credentials)?),
             assignment: Mutex::new(history.setting(ASSIGNMENT)?.unwrap_or_default()),
@@ -88,12 +121,12 @@ impl Classroom {
     pub fn holder_of(&self, token: &str) -> Option<Visitor> {
         let place = locked(&self.credentials).iter().position(|own| is_same_secret(&own.token, token))?;
         let student = &self.enrolled[place];
-        Some(Visitor { key: key(student).into(), name: student.name.clone() })
+        Some(Visitor { key: key(student).into(), name: label(student) })
     }
 
     /// One who has left the roster is called by their key.
-    pub fn name_of<'a>(&'a self, student: &'a str) -> &'a str {
-        self.enrolled.iter().find(|own| key(own) == student).map_or(student, |own| &own.name)
+    pub fn name_of(&self, student: &str) -> String {
+        self.enrolled.iter().find(|own| key(own) == student).map_or(student.into(), label)
     }
 }
 

@@ -11,15 +11,13 @@ use jiff::Timestamp;
 use super::upload::UploadOnDisk;
 use super::{Activity, Denial, OnlineJudge, Upload, Visitor, Work};
 use crate::engine::Engine;
-use crate::model::{OWNER, Report, StressOutcome, TestGeneration, Trial};
+use crate::model::{OWNER, Problem, Program, Report, StressOutcome, TestGeneration, Trial};
 use crate::sync::{catch_panic, locked};
 use crate::task::trial::{TrialInput, TrialOutput};
-use crate::workflow::generate;
-use crate::workflow::overrides::Overrides;
-use crate::workflow::prepare;
 use crate::workflow::run::Run;
 use crate::workflow::stress::{self, StressOptions};
 use crate::workflow::trial::TrialBuild;
+use crate::workflow::{generate, trusted};
 use crate::{caps, text};
 
 /// How many finished errands of one person are remembered.
@@ -140,7 +138,7 @@ impl OnlineJudge {
 
     fn outcome_of(&self, errand: &Errand, engine: &Engine, unpacked: &UploadOnDisk) -> Result<ErrandOutcome> {
         let (host, program) = (&engine.host, &unpacked.program);
-        let package = || prepare::load(host, &self.locate(&Visitor::owner(), &errand.problem)?, &Overrides::default());
+        let package = || self.package(&Visitor::owner(), &errand.problem);
         Ok(match &errand.kind {
             ErrandKind::Try(input) => {
                 let package = package()?;
@@ -168,12 +166,23 @@ impl OnlineJudge {
                 )?)
             }
             ErrandKind::Generate => {
-                let _alone = locked(&self.editing);
-                let made = generate::generate(engine, package()?, std::slice::from_ref(program));
+                let (_alone, package) = (locked(&self.editing), package()?);
+                let surer = recorded_solution(&package.problem).filter(|_| !errand.upload.is_imported);
+                if surer.is_some() {
+                    host.warn(
+                        "this submission has passed only this judge's tests, so one that is known to be right is used",
+                    );
+                }
+                let made = generate::generate(engine, package, &[surer.unwrap_or(program.clone())]);
                 ErrandOutcome::Generated(made.map_err(|error| anyhow!("no tests were made: {error:#}"))?)
             }
         })
     }
+}
+
+/// One that a backup records as accepted. The reference may be what an earlier `generate` was given.
+fn recorded_solution(problem: &Problem) -> Option<Program> {
+    trusted::accepted(problem).into_iter().find(|own| Some(own) != problem.reference.as_ref())
 }
 
 fn tried(built: &TrialBuild<'_>, input: &str) -> Result<ErrandOutcome> {

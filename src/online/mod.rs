@@ -22,11 +22,11 @@ pub use activity::Activity;
 use anyhow::{Context, Result};
 pub use catalogue::ProblemCard;
 use classroom::Classroom;
-pub use classroom::{is_same_secret, random_token};
+pub use classroom::{ClassOptions, is_same_secret, random_token};
 pub use errands::{ErrandKind, ErrandOutcome};
 pub use rate::RateLimit;
 pub use scoreboard::{ScoreboardCell, ScoreboardRow};
-pub use statements::{ProblemReading, StatementBody};
+pub use statements::{Attachment, ProblemReading, StatementBody};
 pub use submissions::SubmissionDetails;
 pub use upload::Upload;
 
@@ -38,7 +38,7 @@ use crate::caps;
 use crate::engine::Engine;
 use crate::history::History;
 use crate::import::Imported;
-use crate::model::{ImportedProblem, Roster};
+use crate::model::ImportedProblem;
 use crate::sync::locked;
 use crate::workflow::import;
 use crate::workspace::{Workspace, scaffold};
@@ -68,7 +68,7 @@ enum Work {
 }
 
 impl OnlineJudge {
-    pub fn open(engine: Engine, roster: Option<Roster>) -> Result<Self> {
+    pub fn open(engine: Engine, class: Option<ClassOptions>) -> Result<Self> {
         let (root, workspace) = (&engine.host.config.root, Workspace::new(&engine.host.config.root));
         let stored = || {
             if !workspace.exists() {
@@ -78,10 +78,10 @@ impl OnlineJudge {
             }
             History::open(root)
         };
-        let (store, class, store_fault) = match (stored(), roster) {
-            (stored, Some(roster)) => {
+        let (store, class, store_fault) = match (stored(), class) {
+            (stored, Some(options)) => {
                 let store = stored.context("a class needs a history that can be written")?;
-                let class = Classroom::open(&engine.host, &store, roster)?;
+                let class = Classroom::open(&engine.host, &store, options)?;
                 (store, Some(class), None)
             }
             (Ok(store), None) => (store, None, None),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use percent_encoding::percent_decode_str;
 
 use super::{Denial, OnlineJudge, Visitor};
@@ -11,6 +11,17 @@ use crate::package::Package;
 use crate::package::statement::{self, StatementFile};
 use crate::workflow::show;
 use crate::{caps, encoding, files, paths, text};
+
+/// What stands before the target of a link, and of a picture, in Markdown, HTML and LaTeX.
+const LINK_STARTS: [&str; 3] = ["](", "](<", "href=\""];
+const PICTURE_STARTS: [&str; 6] = ["](", "](<", "=\"", "='", "=", "{"];
+
+pub enum Attachment {
+    /// Its media type, and its content.
+    File(&'static str, Vec<u8>),
+    /// The place of another of the problem's statements.
+    Statement(usize),
+}
 
 pub struct ProblemReading {
     pub problem: Problem,
@@ -44,25 +55,28 @@ impl OnlineJudge {
         })
     }
 
-    /// The media type and the content of a statement's PDF, or of a picture that it mentions.
-    /// A statement's folder may hold the tests too, so nothing else there is given out.
-    pub fn attachment(&self, who: &Visitor, name: &str, place: usize, file: &str) -> Result<(&'static str, Vec<u8>)> {
+    /// A statement's PDF, or a file that it shows or links to. Its folder may hold the tests too, so nothing else is given out.
+    pub fn attachment(&self, who: &Visitor, name: &str, place: usize, file: &str) -> Result<Attachment> {
         let (package, statements) = self.with_statements(who, name)?;
         let statement = statements.get(place).ok_or(Denial::Missing("file"))?;
-        let folder = paths::folder_of(&statement.path);
-        let path = folder.join(file);
-        let kind = match self.body_of(&package.problem, statement)? {
-            StatementBody::Pdf(own) => (own == file).then_some("application/pdf"),
+        let folder = paths::folder_of(&statement.path).canonicalize()?;
+        let path = folder.join(file).canonicalize().ok().filter(|real| real.starts_with(&folder) && real.is_file());
+        let path = path.filter(|_| paths::stays_inside(file.as_ref())).ok_or(Denial::Missing("file"))?;
+        let picture = statement::picture_type(&path);
+        let is_offered = match self.body_of(&package.problem, statement)? {
+            StatementBody::Pdf(own) => own == file,
             StatementBody::Markdown(text) | StatementBody::Html(text) | StatementBody::Tex(text) => {
-                let is_mentioned = mentions(&text::from_bytes(&Vec::from_iter(percent_decode_str(&text))), file);
-                let folder = folder.canonicalize()?;
-                let is_inside = paths::stays_inside(file.as_ref())
-                    && path.canonicalize().is_ok_and(|real| real.starts_with(folder));
-                statement::picture_type(&path).filter(|_| is_mentioned && is_inside)
+                follows(&text, file, if picture.is_some() { &PICTURE_STARTS } else { &LINK_STARTS })
             }
-            StatementBody::Plain(_) => None,
+            StatementBody::Plain(_) => false,
         };
-        Ok((kind.ok_or(Denial::Missing("file"))?, files::read(&path, caps::ATTACHMENT_SIZE)?))
+        ensure!(is_offered, Denial::Missing("file"));
+        let translation = statements.iter().position(|own| own.path.canonicalize().is_ok_and(|own| own == path));
+        if let Some(other) = translation.filter(|&other| other != place) {
+            return Ok(Attachment::Statement(other));
+        }
+        let other_type = if paths::extension(&path) == "pdf" { "application/pdf" } else { "application/octet-stream" };
+        Ok(Attachment::File(picture.unwrap_or(other_type), files::read(&path, caps::ATTACHMENT_SIZE)?))
     }
 
     fn with_statements(&self, who: &Visitor, name: &str) -> Result<(Package, Vec<StatementFile>)> {
@@ -84,10 +98,14 @@ impl OnlineJudge {
     }
 }
 
-/// As a whole name: `fig11.png` is no mention of `1.png`.
-fn mentions(text: &str, file: &str) -> bool {
-    let starts_name = |before: &str| before.trim_end_matches("./").ends_with(['(', '<', '{', '"', '\'', '=', ' ']);
-    text.match_indices(file).any(|(start, _)| starts_name(&text[..start]))
+/// Whether a statement has a file's name right after one of some marks. So `fig11.png` is no mention of `1.png`.
+fn follows(statement: &str, file: &str, marks: &[&str]) -> bool {
+    let text = text::from_bytes(&Vec::from_iter(percent_decode_str(statement)));
+    let is_name = |start: usize| {
+        let (before, after) = (text[..start].trim_end_matches("./"), &text[start + file.len()..]);
+        marks.iter().any(|mark| before.ends_with(mark)) && after.starts_with([')', '>', '}', '"', '\'', ' ', '#'])
+    };
+    text.match_indices(file).any(|(start, _)| is_name(start))
 }
 
 fn start_of(path: &Path) -> Result<String> {

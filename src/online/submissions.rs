@@ -174,7 +174,7 @@ impl OnlineJudge {
             has_text || past.via == Via::Site,
             Denial::Invalid("The history does not have this submission's source.".into())
         );
-        Ok(Upload { language: past.language.clone(), files })
+        Ok(Upload { language: past.language.clone(), files, is_imported: past.via == Via::Import })
     }
 
     pub fn submission(&self, who: &Visitor, id: i64) -> Result<SubmissionDetails> {

@@ -17,6 +17,8 @@ use crate::{caps, files, paths};
 pub struct Upload {
     pub language: Option<String>,
     pub files: Vec<StoredFile>,
+    /// It comes from a backup, so another judge has given it its verdict.
+    pub is_imported: bool,
 }
 
 /// The files of an upload, on the disk until this is dropped.
@@ -32,7 +34,7 @@ impl Upload {
         let extension = language.extensions.iter().chain(&language.borrowed_extensions).next();
         let name = format!("main.{}", extension.unwrap_or(&language.name));
         let files = vec![StoredFile { name, content: text.replace("\r\n", "\n").into() }];
-        Self { language: Some(language.name.clone()), files }.checked()
+        Self { language: Some(language.name.clone()), files, is_imported: false }.checked()
     }
 
     /// The chosen language holds if it can read the files, as PyPy can read Python's. Otherwise their extensions decide.
@@ -43,8 +45,10 @@ impl Upload {
         }
         let chosen = config.language(chosen).ok().filter(|own| names().any(|name| own.is_source(name)));
         let language = chosen.or_else(|| names().find_map(|name| config.language_of_handed_in(name)));
-        let language =
-            language.ok_or(Denial::Invalid("None of these files is a source in a known language.".into()))?;
+        let language = language.ok_or(Denial::Invalid(
+            "None of these files is named as a source in a known language. Choose the sources themselves, and no zip."
+                .into(),
+        ))?;
         let is_other = |name: &&Path| files.len() > 1 && !language.is_source(name) && !language.is_header(name);
         if let Some(other) = names().find(is_other) {
             let why = format!("`{}` is no source in {}; leave it out.", paths::shown(other), language.name);
@@ -54,7 +58,7 @@ impl Upload {
             HashSet::<&Path>::from_iter(names()).len() == files.len(),
             Denial::Invalid("Two of these files have the same name.".into())
         );
-        Self { language: Some(language.name.clone()), files }.checked()
+        Self { language: Some(language.name.clone()), files, is_imported: false }.checked()
     }
 
     fn checked(self) -> Result<Self> {

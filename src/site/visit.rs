@@ -115,8 +115,9 @@ impl Visit {
         if status.is_server_error() {
             view::warn(&format!("{error:#}"));
         }
+        let title = if status.is_server_error() { Some("Something is wrong") } else { status.canonical_reason() };
         let message = self.wording(error);
-        let page = self.render("error.html", json!({ "title": status.canonical_reason(), "message": message }));
+        let page = self.render("notice.html", json!({ "title": title, "message": message, "is_error": true }));
         (status, page.unwrap_or_else(|_| message.into_response())).into_response()
     }
 }

@@ -23,6 +23,6 @@ pub mod show;
 pub mod stress;
 mod time_limit;
 pub mod trial;
-mod trusted;
+pub mod trusted;
 mod validate;
 pub mod verify;

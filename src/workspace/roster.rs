@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use csv::ReaderBuilder;
 use unicode_normalization::UnicodeNormalization;
 
@@ -46,7 +46,9 @@ pub fn read(config: &Config, path: &Path) -> Result<Roster> {
         .legacy_encoding
         .filter(|_| is_legacy)
         .map_or(saved.clone(), |own| own.decode(&saved).0.as_bytes().into());
-    let text = encoding::read_from(&saved[..], &name, caps::CONFIG_SIZE)?;
+    let text = encoding::read_from(&saved[..], &name, caps::CONFIG_SIZE).map_err(|error| {
+        anyhow!("{error} (\"CSV UTF-8\" in Excel), or set legacy_encoding in judge.toml, such as \"cp949\"")
+    })?;
     let tables = [b'|', b'\t', b';', b','].into_iter().map(|delimiter| rows(&text, delimiter));
     let tables = tables.collect::<Result<Vec<_>>>().at(path)?;
     let best_heading = |rows: &Vec<RosterRow>| rows.iter().map(|(_, cells)| columns(cells).len()).max();

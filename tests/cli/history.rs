@@ -51,7 +51,7 @@ fn each_run_is_kept_with_its_source_and_its_report() {
 fn a_looser_check_or_a_namesake_solves_nothing() {
     needs!("python3");
     let space = course().with(&[("other/sum/1.in", "3 4\n"), ("other/sum/1.out", "7\n")]);
-    space.judge("run sum_7.py --tolerance 1000000").exits(0);
+    space.judge("run sum.py --tolerance 0.5").exits(0);
     space.judge("run sum_7.py -p other/sum").exits(0);
     space.judge("history sum").shows("Solved 0 of 1 problem, in 1 submission");
 }

@@ -82,23 +82,32 @@ function showFiles() {
 
 /** @returns {void} */
 function restoreDraft() {
-  /** @type {{ text: string, language: string } | null} */
-  const draft = source.defaultValue ? null : JSON.parse(localStorage.getItem(draftKey) ?? "null");
+  /** @type {{ text: string, language: string, isSent: boolean } | null} */
+  const stored = JSON.parse(localStorage.getItem(draftKey) ?? "null");
+  // The page comes with a source when a past submission is opened.
+  const isAtStake = stored?.text.trim() && !stored.isSent && stored.text !== source.value;
+  const keeps = !source.defaultValue || (isAtStake && !confirm("Replace your draft with this submission?"));
+  const draft = keeps ? stored : null;
   const wanted = draft?.language ?? ("isChosen" in language.dataset ? null : localStorage.getItem("language"));
   if ([...language.options].some((option) => option.value === wanted)) language.value = wanted ?? "";
   if (draft) source.value = draft.text;
+  else if (source.value) saveDraft(true);
 }
 
-/** @returns {void} */
-function saveDraft() {
+/**
+ * @param {boolean} isSent
+ * @returns {void}
+ */
+function saveDraft(isSent) {
   localStorage.setItem("language", language.value);
-  localStorage.setItem(draftKey, JSON.stringify({ text: source.value, language: language.value }));
+  localStorage.setItem(draftKey, JSON.stringify({ text: source.value, language: language.value, isSent }));
 }
 
 source.addEventListener("keydown", edit);
 source.addEventListener("input", numberLines);
 source.addEventListener("scroll", () => (gutter.scrollTop = source.scrollTop));
-form.addEventListener("input", saveDraft);
+form.addEventListener("input", () => saveDraft(false));
+form.addEventListener("submit", ({ submitter }) => saveDraft(!code.hidden && !submitter?.hasAttribute("formaction")));
 files.addEventListener("change", showFiles);
 chosen.children[1].addEventListener("click", () => {
   files.value = "";

@@ -4,6 +4,7 @@
 /** The latest request for each element. An earlier one that is still on its way is dropped. */
 const latest = /** @type {WeakMap<Element, object>} */ (new WeakMap());
 const RETRY_MS = 3000;
+const CLOCK_MS = 10000;
 
 /**
  * @param {Element} target
@@ -34,6 +35,21 @@ function replace(target, part) {
 }
 
 /**
+ * @param {Document} page
+ * @returns {void}
+ */
+function showClock(page) {
+  const clock = page.getElementById("clock");
+  if (clock) document.getElementById("clock")?.replaceWith(clock);
+}
+
+/** @returns {Promise<void>} */
+async function refreshClock() {
+  const text = await fetch("/clock").then((response) => response.text()).catch(() => "");
+  showClock(new DOMParser().parseFromString(text, "text/html"));
+}
+
+/**
  * @param {Element} target
  * @param {string} address
  * @param {FormData} [body]
@@ -48,8 +64,8 @@ async function load(target, address, body) {
     const text = await response.text();
     if (latest.get(target) !== request) return;
     const page = new DOMParser().parseFromString(text, "text/html");
-    const [part, clock] = [page.getElementById("live"), page.getElementById("clock")];
-    if (clock) document.getElementById("clock")?.replaceWith(clock);
+    const part = page.getElementById("live");
+    showClock(page);
     if (!part) return complain(target, response.redirected ? "You are signed out. Reload the page." : text);
     replace(target, part);
     if (part.dataset.every) later(target, response.url, Number(part.dataset.every));
@@ -119,6 +135,7 @@ if (address.href !== location.href) history.replaceState(null, "", address);
 
 const live = document.getElementById("live");
 if (live?.dataset.every) later(live, address.href, Number(live.dataset.every));
+if (document.getElementById("clock")) setInterval(refreshClock, CLOCK_MS);
 document.addEventListener("submit", send);
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;

@@ -45,12 +45,18 @@ pub fn clean(html: &str) -> Result<String> {
     Ok(RULES.clean(html).to_string())
 }
 
-/// Also points each picture at `files`. One from elsewhere becomes a link, since the site fetches nothing.
+/// Also points each picture and relative link at `files`. A picture from elsewhere becomes a link, since the site fetches nothing.
 pub fn finished(html: &str, files: &str) -> Result<String> {
     static PICTURE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<img((?: [\w-]+="[^"]*")*?) src="([^"]*)"([^>]*)>"#));
+    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r##"(<a(?: [\w-]+="[^"]*")*? href=")([^":#/][^":]*")"##));
     let clean_html = clean(html)?;
+    let clean_html = LINK.replace_all(&clean_html, |found: &Captures<'_>| format!("{}{files}{}", &found[1], &found[2]));
+    let has_screenshot = html.contains(import::SCREENSHOT);
     let placed = PICTURE.replace_all(&clean_html, |found: &Captures<'_>| match &found[2] {
         source if source.starts_with("data:") => found[0].to_owned(),
+        source if has_screenshot && (source.contains("//") || source.starts_with('/')) => {
+            format!(r#"<a href="{files}{}">[See this picture in the saved page]</a>"#, import::SCREENSHOT)
+        }
         source if source.contains("//") => format!(r#"<a href="{source}">[A picture on the web]</a>"#),
         source if source.starts_with('/') => "[A picture that was not saved]".into(),
         source => format!(r#"<img{} src="{files}{source}"{}>"#, &found[1], &found[3]),

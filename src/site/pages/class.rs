@@ -12,8 +12,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::go_to;
+use crate::model::Assignment;
 use crate::online::{Denial, ScoreboardCell, ScoreboardRow};
-use crate::site::visit::{Page, Visit};
+use crate::site::visit::{Page, Visit, status_of};
 use crate::view;
 
 #[derive(Default, Deserialize)]
@@ -31,6 +32,10 @@ pub struct ChosenStudent {
 }
 
 pub async fn assignment(visit: Visit) -> Page {
+    assignment_with(&visit, None)
+}
+
+fn assignment_with(visit: &Visit, error: Option<String>) -> Page {
     let (judge, who) = (visit.judge(), visit.who()?);
     let (class, zone) = (judge.classroom(who)?, TimeZone::system());
     let assignment = class.assignment();
@@ -41,7 +46,7 @@ pub async fn assignment(visit: Visit) -> Page {
     let [start, end] = [assignment.start, assignment.end]
         .map(|time| time.map(|own| zone.to_datetime(own).strftime("%FT%T").to_string()));
     let context = json!({
-        "problems": Vec::from_iter(problems), "start": start, "end": end, "students": class.enrolled.len(),
+        "problems": Vec::from_iter(problems), "start": start, "end": end, "students": class.enrolled.len(), "error": error,
         "now": view::history::with_zone(Timestamp::now()),
     });
     visit.render("class.html", context)
@@ -56,20 +61,38 @@ pub async fn set_times(visit: Visit, Form(typed): Form<TypedTimes>) -> Page {
         let unread = |_| Denial::Invalid(format!("`{text}` is no date and time; write it as 2030-01-31T09:00."));
         (!text.is_empty()).then(read).transpose().map_err(unread)
     };
-    let (start, end) = (time("start", &typed.start)?, time("end", &typed.end)?);
-    visit.judge().change_assignment(visit.who()?, |own| (own.start, own.end) = (start, end))?;
+    let change = || {
+        let (start, end) = (time("start", &typed.start)?, time("end", &typed.end)?);
+        visit.judge().change_assignment(visit.who()?, |own| (own.start, own.end) = (start, end))
+    };
+    match change() {
+        Ok(()) => go_to("/class"),
+        Err(error) => Ok((status_of(&error), assignment_with(&visit, Some(visit.wording(&error)))?).into_response()),
+    }
+}
+
+pub async fn start_afresh(visit: Visit) -> Page {
+    visit.judge().change_assignment(visit.who()?, |own| *own = Assignment::default())?;
     go_to("/class")
 }
 
 pub async fn change_problem(visit: Visit, Path((name, action)): Path<(String, String)>) -> Page {
     let (judge, who) = (visit.judge(), visit.who()?);
     match &*action {
-        "assign" => judge.assign(who, &name)?,
-        "withdraw" => judge.change_assignment(who, |own| own.problems.retain(|own| *own != name))?,
-        "rejudge" => return judge.rejudge_problem(who, &name).map(|()| go_to("/class/scoreboard"))?,
-        _ => return Err(Denial::Missing("page").into()),
+        "assign" => {
+            judge.assign(who, &name)?;
+            visit.render("notice.html", json!({ "title": name, "message": "Assigned" }))
+        }
+        "withdraw" => {
+            judge.change_assignment(who, |own| own.problems.retain(|own| *own != name))?;
+            go_to("/class")
+        }
+        "rejudge" => {
+            judge.rejudge_problem(who, &name)?;
+            go_to("/class/scoreboard")
+        }
+        _ => Err(Denial::Missing("page").into()),
     }
-    go_to("/class")
 }
 
 pub async fn codes(visit: Visit) -> Page {

@@ -15,7 +15,7 @@ use axum::response::{IntoResponse, Redirect};
 use axum::routing::{get, post};
 use serde_json::{Value, json};
 
-use super::visit::Page;
+use super::visit::{Page, Visit};
 use crate::model::PastSubmission;
 use crate::online::{Activity, Denial};
 use crate::view::{history, html};
@@ -38,11 +38,13 @@ pub fn routes() -> Router {
         .route("/sign-in", get(signing::form).post(signing::sign_in))
         .route("/sign-out", post(signing::sign_out))
         .route("/class", get(class::assignment))
+        .route("/class/new", post(class::start_afresh))
         .route("/class/times", post(class::set_times))
         .route("/class/problems/{name}/{action}", post(class::change_problem))
         .route("/class/codes", get(class::codes).post(class::renew_code))
         .route("/class/scoreboard", get(class::scoreboard))
         .route("/class/marks.csv", get(class::marks))
+        .route("/clock", get(async |visit: Visit| visit.render("base.html", json!({}))))
         .route("/assets/{name}", get(asset))
         .fallback(async || Page::Err(Denial::Missing("page").into()))
 }

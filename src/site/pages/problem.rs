@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::{go_to, summary};
 use crate::history::{StoredFile, Whose};
 use crate::model::{EXPLANATION, SampleText};
-use crate::online::{Denial, ProblemReading, StatementBody, Upload};
+use crate::online::{Attachment, Denial, ProblemReading, StatementBody, Upload};
 use crate::package::statement::language_name;
 use crate::site::markup;
 use crate::site::visit::{Page, Visit, segment};
@@ -71,8 +71,10 @@ fn drawn(body: &StatementBody, files: &str) -> Result<Value> {
 }
 
 pub async fn attachment(visit: Visit, Path((name, statement, file)): Path<(String, usize, String)>) -> Page {
-    let (kind, content) = visit.judge().attachment(visit.who()?, &name, statement, &file)?;
-    Ok(([(CONTENT_TYPE, kind)], content).into_response())
+    match visit.judge().attachment(visit.who()?, &name, statement, &file)? {
+        Attachment::File(kind, content) => Ok(([(CONTENT_TYPE, kind)], content).into_response()),
+        Attachment::Statement(place) => go_to(&format!("/problems/{}?statement={place}", segment(&name))),
+    }
 }
 
 pub async fn submit(visit: Visit, Path(name): Path<String>, form: Multipart) -> Page {

@@ -43,7 +43,7 @@ pub async fn show(visit: Visit, Path(id): Path<i64>) -> Page {
         "progress": past.is_waiting.then(|| progress(activity.as_ref(), visit.judge().queue_length())),
         "outcome": report.as_ref().map(html::outcome),
         "caveat": report.as_ref().and_then(view::caveat),
-        "has_failure": report.as_ref().and_then(Report::first_failure).is_some(),
+        "failed_on": report.as_ref().and_then(Report::first_failure).map(|(test, _)| &test.name),
         "may_generate": past.result.is_solved() && visit.judge().card(&past.problem).is_some_and(|own| own.lacks_tests()),
         "is_from_site": past.via == Via::Site,
         "files": Vec::from_iter(files.iter().map(source)),
@@ -69,7 +69,7 @@ pub async fn act(visit: Visit, Path((id, action)): Path<(i64, String)>) -> Page 
 fn with_author(visit: &Visit, past: &PastSubmission) -> Value {
     let mut row = summary(past);
     if let Some(class) = visit.judge().class.as_ref().filter(|_| visit.is_owner()) {
-        let name = if past.student == OWNER { "You" } else { class.name_of(&past.student) };
+        let name = if past.student == OWNER { "You".into() } else { class.name_of(&past.student) };
         row["author"] = json!({ "key": past.student, "name": name });
     }
     row

@@ -124,7 +124,7 @@ pub fn stress_program(
             let started = Instant::now();
             let mut smallest = shrink::shrink(&stress, candidate, stress.source_of(seed) + 1, time);
             if !time.is_zero() && started.elapsed() >= time {
-                host.warn("shrinking ran out of time; --shrink-time gives it more");
+                host.warn("shrinking ran out of time; `stress --shrink-time` gives it more");
             }
             if stress.is_speed_only() {
                 smallest.forget_answer();

@@ -72,6 +72,15 @@ fn a_pasted_page_gets_tests_that_a_wrong_solution_fails() {
     me.post("/submissions/2/generate", "").is(400);
     me.outcome(me.post("/submissions/2/explain", "")).shows("IndexError").shows("main.py:2");
     me.outcome(me.post("/submissions/2/shrink", "")).shows("Input 1 3");
+
+    // What has passed only the samples does not write the answers, if a backup has a surer solution.
+    me.upload("/add", &[("text", &page.replace("77", "78"))]);
+    space.write("problems/78/submissions.toml", "[[submission]]\nfile = 'a.py'\nlanguage = 'python'\nverdict = 'AC'");
+    space.write("solutions/78/a.py", ADD_PY);
+    let lucky = me.submit("78", "python", "print(3)");
+    let generate = format!("{}/generate", lucky.header("location"));
+    me.outcome(lucky).shows("Accepted");
+    me.outcome(me.post(&generate, "")).shows("Answers from solutions/78/a.py");
 }
 
 #[test]

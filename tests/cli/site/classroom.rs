@@ -15,7 +15,7 @@ fn course() -> Space {
 /// With `sum` assigned and started.
 fn lesson(space: &Space) -> (Running, Client, Vec<Client>) {
     let (site, teacher) = serve(space, CLASS);
-    teacher.post("/class/problems/sum/assign", "").is(303);
+    teacher.post("/class/problems/sum/assign", "").is(200);
     teacher.post("/class/times", "now=start").is(303);
     let students = teacher.students();
     (site, teacher, students)
@@ -37,7 +37,11 @@ fn a_lesson_from_its_start_to_its_marks() {
     kim.get("/").shows("starts at 2999-01-01 09:00").lacks("/problems/sum");
     kim.get("/problems/sum").is(404);
     kim.submit("sum", "python", ADD_PY).is(404);
-    teacher.post("/class/times", "start=2999-01-01T09:00&end=2998-01-01T09:00").is(400);
+    teacher
+        .post("/class/times", "start=2999-01-01T09:00&end=2998-01-01T09:00")
+        .is(400)
+        .shows("must come after")
+        .shows("Save");
     teacher.post("/class/times", "start=soon").is(400);
 
     teacher.post("/class/times", "start=2001-01-01T09:00");
@@ -60,6 +64,10 @@ fn a_lesson_from_its_start_to_its_marks() {
     eventually("all is judged again", || {
         marks(&space, &teacher)[..2] == ["007 김민수 30 100 judged", "2 <i>Ann</i> 100 100 judged"]
     });
+    teacher.post("/class/new", "").is(303);
+    teacher.post("/class/problems/exam/assign", "");
+    kim.get("/clock").shows("has not started");
+    kim.get("/problems/exam").is(404);
 }
 
 #[test]
@@ -86,7 +94,7 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
     }
     let acts = ["explain", "shrink", "generate", "rejudge"].map(|act| format!("/submissions/1/{act}"));
     let changes = ["assign", "withdraw", "rejudge"].map(|act| format!("/class/problems/sum/{act}"));
-    for path in acts.iter().chain(&changes).map(String::as_str).chain(["/class/times", "/class/codes"]) {
+    for path in acts.iter().chain(&changes).map(String::as_str).chain(["/class/times", "/class/codes", "/class/new"]) {
         kim.post(path, "student=2").is(403);
     }
     kim.upload("/add", &[("text", "x")]).is(403);
@@ -155,6 +163,11 @@ fn a_class_refuses_to_start_on_what_is_not_safe() {
     space.judge("serve --port 0 --class roster.csv --sandbox off").refuses("a class needs full confinement");
     needs!("confinement");
     space.judge("serve --port 0 --class missing.csv").refuses("missing.csv");
+    drop(serve(&space, CLASS));
+    space.write("other.csv", "id,name\n007,한지민\n");
+    space.judge("serve --port 0 --class other.csv").refuses("the ID 007 was 김민수's");
+    drop(serve(&space, "--class other.csv --renamed"));
+    std::fs::remove_dir_all(space.path(".judge")).unwrap();
     space.write(".judge/history.sqlite", "damage".repeat(100));
     space.judge("serve --port 0 --class roster.csv").refuses("a class needs a history");
 }

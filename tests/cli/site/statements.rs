@@ -9,11 +9,12 @@ use crate::support::Space;
 #[test]
 fn each_language_has_its_page_and_nothing_else_is_given_out() {
     let space = Space::course().with(&[
-        ("problems/sum/statement.md", "# 합\n\n$a^2$ ![](그림%201.png) ![](link.png) ![](../up.png) tests/2/secret.in"),
+        ("problems/sum/statement.md", "# 합\n\n$a^2$ ![](그림%201.png) ![](link.png) ![](../up.png) (tests/2/secret.in) [a](start.py) [b](statement/problem.en.pdf)"),
         ("problems/sum/그림 1.png", "picture"),
         ("problems/sum/unmentioned.png", "hidden"),
         ("problems/sum/1.png", "hidden"),
         ("problems/sum/problem.draft.md", "hidden"),
+        ("problems/sum/start.py", "starter"),
         ("problems/up.png", "hidden"),
         ("problems/sum/statement/problem.en.pdf", "%PDF"),
         ("problems/sum/statement/problem.en.tex", "worse than the PDF"),
@@ -30,6 +31,12 @@ fn each_language_has_its_page_and_nothing_else_is_given_out() {
     {
         me.get(&format!("/problems/sum/files/0/{file}")).is(404);
     }
+    assert!(page.body.contains(r#"href="/problems/sum/files/0/start.py""#));
+    assert_eq!(me.get("/problems/sum/files/0/start.py").body, "starter");
+    assert_eq!(
+        me.get("/problems/sum/files/0/statement/problem.en.pdf").header("location"),
+        "/problems/sum?statement=1"
+    );
     me.get("/problems/sum?statement=1").shows("Open the PDF");
     assert_eq!(me.get("/problems/sum/files/1/problem.en.pdf").header("content-type"), "application/pdf");
     me.get("/problems/sum/files/1/solution.sv.pdf").is(404);
@@ -93,6 +100,7 @@ fn templates_nested_tables_and_dollar_signs_can_be_read() {
         ("problems/add/info.toml", "[[tests]]\nname = 'example.in'\nnumber = 1\n[params]\nMOST = 500\n"),
         ("problems/add/gen/example_00.in", "1\n"),
         ("problems/add/sol/correct.cpp", ""),
+        ("problems/add/hash.json", "{}"),
         ("problems/add/checker.cpp", ""),
         ("problems/add/verifier.cpp", ""),
         ("1.html", page),
