@@ -77,8 +77,9 @@ impl Workspace {
         Connection::open(self.0.path().join(".judge/history.sqlite")).unwrap().execute_batch(&sql).unwrap();
     }
 
-    /// The same run, by turns in the workspace and in a problem's folder that belongs to none.
+    /// The same run, by turns in the workspace and in a folder that belongs to none.
     fn recording(&self) {
+        self.write("outside/sum.c", &program(0));
         let time = |folder: &str, arguments: &str| {
             timed(|| {
                 assert!(
@@ -86,7 +87,8 @@ impl Workspace {
                 )
             })
         };
-        let rounds = (0..301).map(|_| (time("problems", "run ../sum.c -p 0"), time("", "run sum.c -p ./problems/0")));
+        let rounds =
+            (0..301).map(|_| (time("outside", "run sum.c -p ../problems/0"), time("", "run sum.c -p ./problems/0")));
         let (without, with): (Vec<_>, Vec<_>) = rounds.unzip();
         row("Recording a run", median(with).saturating_sub(median(without)), Duration::from_millis(2));
     }
