@@ -105,6 +105,8 @@ fn run_alone_repeats_the_last_file() {
     space.judge("run tests/b.txt -p three").exits(1);
     space.judge("run missing.txt").exits(2);
     space.judge("run").exits(1).shows("tests/b.txt");
+    // The history is all that a run leaves in a workspace.
+    std::fs::remove_dir_all(space.path(".judge")).unwrap();
     assert_eq!(space.snapshot(""), before);
 }
 

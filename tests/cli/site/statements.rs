@@ -100,7 +100,7 @@ fn templates_nested_tables_and_dollar_signs_can_be_read() {
         ("problems/add/info.toml", "[[tests]]\nname = 'example.in'\nnumber = 1\n[params]\nMOST = 500\n"),
         ("problems/add/gen/example_00.in", "1\n"),
         ("problems/add/sol/correct.cpp", ""),
-        ("problems/add/hash.json", "{}"),
+        ("problems/add/hash.json", r#"{"example_00.in": "", "example_00.out": ""}"#),
         ("problems/add/checker.cpp", ""),
         ("problems/add/verifier.cpp", ""),
         ("1.html", page),
