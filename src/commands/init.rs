@@ -1,7 +1,7 @@
 //! `init` and `new`.
 
 use anyhow::Result;
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::Status;
 use crate::config::Config;
@@ -33,14 +33,29 @@ impl InitArgs {
 pub struct NewArgs {
     /// The name of its folder under problems/
     name: String,
+    /// The language of its reference solution
+    #[arg(long, value_name = "NAME", default_value = "rust")]
+    lang: ReferenceLanguage,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ReferenceLanguage {
+    Cpp,
+    Python,
+    Rust,
 }
 
 impl NewArgs {
     pub fn execute(&self) -> Result<Status> {
-        let folder = scaffold::add_problem(&Config::find()?.root, &self.name, &scaffold::skeleton())?;
+        let skeleton = scaffold::skeleton(match self.lang {
+            ReferenceLanguage::Cpp => "cpp",
+            ReferenceLanguage::Python => "py",
+            ReferenceLanguage::Rust => "rs",
+        });
+        let folder = scaffold::add_problem(&Config::find()?.root, &self.name, &skeleton)?;
         let (folder, name) = (paths::shown(&folder), shlex::try_quote(&self.name)?);
         view::say(&format!(
-            "Created {folder}, which adds two numbers. Make it yours, then: judge regen {name} && judge verify {name}"
+            "Created {folder}, which adds two numbers. Make it yours, then: judge generate {name} && judge verify {name}"
         ))
         .map(|()| Status::Fine)
     }

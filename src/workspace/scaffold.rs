@@ -9,7 +9,7 @@ use include_dir::{Dir, DirEntry, include_dir};
 use crate::config::Config;
 use crate::paths::At;
 use crate::transaction::Transaction;
-use crate::{caps, config, files, paths};
+use crate::{caps, config, files, paths, text};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
@@ -53,8 +53,13 @@ pub fn templates(config: &Config) -> Result<Files> {
     paths.into_iter().map(read).collect::<Result<_>>().context("cannot read the template")
 }
 
-pub fn skeleton() -> Files {
-    embedded(&SKELETON)
+/// A small problem, whose reference solution has this extension.
+pub fn skeleton(extension: &str) -> Files {
+    let reference = format!("reference.{extension}");
+    let own = embedded(&SKELETON)
+        .into_iter()
+        .filter(|(path, _)| paths::stem(path) != "reference" || path.ends_with(&reference));
+    own.map(|(path, content)| (path, text::from_bytes(&content).replace("REFERENCE", &reference).into())).collect()
 }
 
 /// The files of a folder that is built into the judge.
