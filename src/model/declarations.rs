@@ -114,6 +114,15 @@ impl Claim {
     }
 }
 
+/// A claim whose input or output stands in the problem's settings, and not in a file.
+#[derive(Clone, Debug)]
+pub struct WrittenClaim {
+    pub name: String,
+    pub text: String,
+    /// The test that the text is an output for, and whether it is a right one. Otherwise it is an invalid input.
+    pub as_output: Option<(usize, bool)>,
+}
+
 /// A solution that comes with the problem, and what it is declared to earn.
 #[derive(Clone, Debug)]
 pub struct Solution {

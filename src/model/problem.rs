@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     BuildContext, Comparison, Generator, Grader, Program, Recipe, Scoring, SelfTest, Solution, Task, TimeRule,
-    Validator,
+    Validator, WrittenClaim,
 };
 use crate::units::Bytes;
 
@@ -62,6 +62,7 @@ pub struct Problem {
     /// Whether the package has a validator that cannot be run, which might reject what the others accept.
     pub lacks_a_validator: bool,
     pub self_tests: Vec<SelfTest>,
+    pub written_claims: Vec<WrittenClaim>,
     pub solutions: Vec<Solution>,
     /// What a user should know before trusting a verdict.
     pub notes: Vec<String>,

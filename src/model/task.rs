@@ -9,6 +9,8 @@ use crate::units::Bytes;
 #[derive(Clone, Debug)]
 pub struct Task {
     pub kind: TaskKind,
+    /// Contestants hand in outputs. The problem's own programs still run, to write the answers.
+    pub is_output_only: bool,
     /// How many times the jury may have the solution run on one test.
     pub passes: u32,
     pub allows_processes: bool,
@@ -107,6 +109,7 @@ impl Default for Task {
     fn default() -> Self {
         Self {
             kind: TaskKind::on_standard_streams(OutputCheck::Compare(Comparison::default())),
+            is_output_only: false,
             passes: 1,
             allows_processes: false,
             places_program_files: false,

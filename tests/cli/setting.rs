@@ -115,6 +115,40 @@ fn a_new_problem_verifies_and_overwrites_nothing() {
 }
 
 #[test]
+fn a_new_problem_needs_only_generate_in_each_language() {
+    needs!("g++", "python3");
+    let space = Space::new().with(&[("judge.toml", "")]);
+    for (language, extension) in [("cpp", "cpp"), ("python", "py"), ("rust", "rs")] {
+        space.judge(&format!("new {language} --lang {language}")).exits(0);
+        let names = space.shell(&format!("cd problems/{language}; find * -type f | sort | xargs")).stdout;
+        let rest = "statement.md tests/sample/1.in tests/sample/1.out";
+        assert_eq!(names, format!("input.format problem.toml reference.{extension} {rest}\n"));
+        space.judge(&format!("generate {language}")).exits(0);
+        assert_eq!(space.judge(&format!("verify {language}")).exits(0).stderr, "");
+    }
+    space.judge("new b --lang cobol").refuses("cpp, python, rust");
+}
+
+#[test]
+fn a_range_of_seeds_stands_for_many_tests() {
+    needs!("gcc");
+    let space = problem();
+    let with = |line: &str| space.write("problem.toml", SETTINGS.replace("'large/1' = '50'", line));
+    with("'large/{08..11}' = '{}'");
+    space.judge("regen").exits(0);
+    assert_eq!(["08", "11"].map(|name| space.read(format!("tests/large/{name}.in"))), ["8 1\n", "11 1\n"]);
+    for (line, error) in [
+        ("'large/{1..3}' = '50'", "put `{}`"),
+        ("'large/{3..1}' = '{}'", "from the lower number"),
+        ("'large/{1..999999999999}' = '{}'", "may have 100000 tests"),
+        ("'large/{1..3}' = '{}', 'large/2' = '5'", "two lines make the test `large/2`"),
+    ] {
+        with(line);
+        space.judge("list .").refuses(error).warns("problem.toml:");
+    }
+}
+
+#[test]
 fn a_testlib_validator_and_checker_are_told_the_group() {
     needs!("gcc");
     let in_group = r#"argc > 2 && !strcmp(argv[argc - 2], "--group") && !strcmp(argv[argc - 1], "small")"#;

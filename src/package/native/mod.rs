@@ -1,7 +1,9 @@
 //! The judge's own format: `problem.toml` beside `tests/`.
 
+mod declared;
 mod generated;
 mod names;
+mod ranges;
 mod records;
 mod schema;
 mod subtasks;
@@ -22,9 +24,9 @@ use self::schema::{JuryTable, LanguageTable, ProblemToml, SpannedText, Validator
 use super::{LoadContext, Search, search, shared};
 use crate::config::{Config, Document, Language};
 use crate::model::{
-    Basis, Batch, Communication, Comparison, Dialect, Expectation, Generation, Generator, Grader, Group, Interactive,
-    Jury, LanguageLimits, Member, OutputCheck, Problem, Program, Recipe, Scale, Scoring, Solution, Spacing, TaskKind,
-    Test, Tolerance, Validation, Validator,
+    Basis, Batch, Communication, Comparison, Dialect, Generation, Generator, Grader, Group, Interactive, Jury,
+    LanguageLimits, Member, OutputCheck, Problem, Program, Recipe, Scale, Scoring, Spacing, TaskKind, Test, Tolerance,
+    Validation, Validator,
 };
 use crate::paths::At;
 use crate::{config, files, paths, text};
@@ -44,7 +46,8 @@ struct NativeLoader<'a> {
 
 pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem) -> Result<()> {
     let document = Document::read(&problem.root.join(FILE))?;
-    let file: ProblemToml = document.parse_versioned()?;
+    let mut file: ProblemToml = document.parse_versioned()?;
+    ranges::expand(&document, &mut file.generator)?;
     let collection = problem.root.parent().filter(|parent| parent.ends_with("problems"));
     let solutions = collection.and_then(Path::parent).unwrap_or(&config.root).join("solutions").join(&problem.name);
     problem.build_context.bounds.extend(collection.map(Path::to_owned).into_iter().chain(solutions.canonicalize()));
@@ -70,6 +73,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
             LanguageLimits { time: time_limit.map(|time| time.0.0), memory: memory_limit.map(|memory| memory.0) };
         problem.language_limits.insert(loader.language(name)?.name.clone(), limits);
     }
+    problem.task.is_output_only = file.output_only.as_ref().is_some_and(|key| *key.get_ref());
     loader.tests(problem)?;
     problem.basis = file.basis.unwrap_or_else(|| shared::basis_of(problem));
     generated.add_to(problem);
@@ -89,6 +93,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     loader.graders(problem)?;
     loader.validator(problem)?;
     loader.solutions(problem)?;
+    loader.claims(problem)?;
     records::add_solutions(config, problem, &loader.homes[1])
 }
 
@@ -170,6 +175,12 @@ impl NativeLoader<'_> {
         let tolerance = file.tolerance.as_ref().map(|value| Tolerance::either(*value.get_ref()));
         task.cleans_text = file.compare != Some(Spacing::Exact);
         task.allows_processes = file.allow_processes;
+        let has_passes = file.checker.as_ref().is_some_and(|checker| checker.passes.is_some());
+        if let Some(key) = file.output_only.as_ref().filter(|key| *key.get_ref())
+            && (file.interactor.is_some() || has_passes)
+        {
+            return Err(self.document.error(key, "an output-only task can have no interactor and no `passes`"));
+        }
 
         let mut read_jury = |table: &JuryTable, is_interactor: bool| {
             self.check_jury(table, is_interactor)?;
@@ -311,40 +322,6 @@ impl NativeLoader<'_> {
         }
         let success = if *protocol == Some(ValidatorProtocol::Kattis) { 42 } else { 0 };
         problem.validators.push(Validator { success, ..Validator::new(program, cases) });
-        Ok(())
-    }
-
-    /// A contestant may have deleted the solutions, so a missing one is an error only when it is needed.
-    fn solutions(&self, problem: &mut Problem) -> Result<()> {
-        let mut missing = Vec::new();
-        let mut program = |name: &SpannedText| self.program(name).map_err(|error| missing.push(error.to_string())).ok();
-        problem.reference = self.file.reference.as_ref().map_or(problem.reference.take(), &mut program);
-        let mut expectations: Vec<_> = self.file.expect.iter().collect();
-        expectations.sort_by_key(|(name, _)| name.span().start);
-        for (name, expected) in expectations {
-            let score = expected.score.map(|score| Expectation::Score {
-                group: problem.scoring.root,
-                least: score,
-                most: score,
-            });
-            let expectations =
-                score.into_iter().chain(expected.verdict.map(|verdict| Expectation::Verdict(vec![verdict]))).collect();
-            problem.solutions.extend(program(name).map(|program| Solution { program, expectations }));
-        }
-        if let Some(reference) = problem
-            .reference
-            .clone()
-            .filter(|reference| problem.solutions.iter().all(|solution| solution.program != *reference))
-        {
-            problem.solutions.insert(
-                0,
-                Solution {
-                    program: reference,
-                    expectations: vec![Expectation::Verdict(vec![crate::model::Verdict::Ac])],
-                },
-            );
-        }
-        problem.missing = missing;
         Ok(())
     }
 }

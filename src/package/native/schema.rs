@@ -35,6 +35,7 @@ pub struct ProblemToml {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
     pub allow_processes: bool,
+    pub output_only: Option<Spanned<bool>>,
     pub reference: Option<SpannedText>,
     pub validator: Option<Spanned<ValidatorKey>>,
     pub checker: Option<JuryTable>,
@@ -43,6 +44,8 @@ pub struct ProblemToml {
     pub generator: Vec<GeneratorTable>,
     pub subtask: Vec<SubtaskTable>,
     pub expect: BTreeMap<SpannedText, ExpectTable>,
+    pub invalid: BTreeMap<String, String>,
+    pub outputs: BTreeMap<SpannedText, OutputsTable>,
 }
 
 #[derive(Deserialize)]
@@ -168,6 +171,49 @@ pub enum SubtaskScoring {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectTable {
-    pub score: Option<f64>,
-    pub verdict: Option<Verdict>,
+    pub score: Option<ScoreRange>,
+    pub verdict: Option<Verdicts>,
+    #[serde(default)]
+    pub subtasks: BTreeMap<SpannedText, Verdicts>,
+}
+
+/// One score, or the least and the most.
+#[derive(Deserialize)]
+#[serde(try_from = "Words")]
+pub struct ScoreRange(pub f64, pub f64);
+
+impl TryFrom<Words> for ScoreRange {
+    type Error = &'static str;
+
+    fn try_from(Words(words): Words) -> Result<Self, Self::Error> {
+        match words.iter().map(|word| word.parse()).collect::<Result<Vec<f64>, _>>().as_deref() {
+            Ok(&[only]) => Ok(Self(only, only)),
+            Ok(&[least, most]) if least <= most => Ok(Self(least, most)),
+            _ => Err("`score` is a number, or the least and the most, as in [30, 60]"),
+        }
+    }
+}
+
+/// One verdict, or several of which any will do.
+#[derive(Deserialize)]
+#[serde(try_from = "Words")]
+pub struct Verdicts(pub Vec<Verdict>);
+
+impl TryFrom<Words> for Verdicts {
+    type Error = de::value::Error;
+
+    fn try_from(Words(words): Words) -> Result<Self, Self::Error> {
+        if words.is_empty() {
+            return Err(de::Error::custom("name a verdict, such as \"WA\""));
+        }
+        let verdicts = words.into_iter().map(|word| Verdict::deserialize(de::value::StringDeserializer::new(word)));
+        verdicts.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OutputsTable {
+    pub accepted: Vec<String>,
+    pub rejected: Vec<String>,
 }

@@ -18,6 +18,10 @@ pub fn scoring(
     generated: &GeneratedTests,
 ) -> Result<Scoring> {
     let tests = &problem.tests;
+    if subtasks.is_empty() && problem.task.is_output_only && tests.iter().any(|test| !test.is_sample) {
+        let scored = Vec::from_iter((0..tests.len()).filter(|&test| !tests[test].is_sample));
+        return Ok(Scoring::sum_of(vec![Group::subtask("all", 100.0, Aggregation::Sum, &scored)]));
+    }
     if subtasks.is_empty() {
         return Ok(Scoring::whole(tests.len()));
     }
@@ -99,7 +103,7 @@ fn matching(document: &Document, pattern: &SpannedText, tests: &[Test]) -> Resul
 }
 
 /// A suggestion, or else the first few of what there is.
-fn or_listing<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
+pub fn or_listing<'a>(typed: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     match (text::suggestion(typed, known.clone()), known.take(8).collect::<Vec<_>>()) {
         (hint, listing) if hint.is_empty() && !listing.is_empty() => {
             format!("; did you mean one of `{}`?", listing.join("`, `"))
