@@ -10,13 +10,14 @@ use crate::build::{Executable, Sources};
 use crate::config::Language;
 use crate::host::{Cancellation, Host};
 use crate::model::{
-    Coverage, Event, GroupResult, JudgedFile, Problem, ProblemSummary, Progress, Report, RequestId, Student, Test,
-    TestReport, TestResult, Verdict,
+    Coverage, Event, GroupResult, Imports, JudgedFile, Problem, ProblemSummary, Program, Progress, Report, RequestId,
+    Student, Test, TestReport, TestResult, Verdict,
 };
 use crate::score::expectations;
 use crate::sync::{catch_panic, locked};
+use crate::task::HandedInOutputs;
 use crate::units::Bytes;
-use crate::{build, paths, platform, score, task};
+use crate::{build, paths, platform, score, task, text};
 
 pub struct Judging {
     id: RequestId,
@@ -25,9 +26,15 @@ pub struct Judging {
     language: OnceLock<Arc<Language>>,
     /// The program's files, and their digest.
     files: OnceLock<(Vec<JudgedFile>, String)>,
-    solution: OnceLock<Result<Arc<Executable>, Refusal>>,
+    solution: OnceLock<Result<Entry, Refusal>>,
     /// Taken when the request ends, so that it ends only once.
     outcome: Mutex<Option<mpsc::Sender<Report>>>,
+}
+
+/// A submission that is ready for its tests.
+enum Entry {
+    Program(Arc<Executable>),
+    Outputs(HandedInOutputs),
 }
 
 /// The verdict of a submission that gets no score, and the reason.
@@ -60,18 +67,23 @@ impl Judging {
         &self.request.problem.problem
     }
 
-    fn build_solution(&self) -> Result<Arc<Executable>, Refusal> {
+    fn build_solution(&self) -> Result<Entry, Refusal> {
         let (host, problem) = (&self.host, self.problem());
         let (program, if_unusable) = match &self.request.submission {
-            Submission::Built(solution) => return Ok(solution.clone()),
+            Submission::Built(solution) => return Ok(Entry::Program(solution.clone())),
             Submission::Named(program) => (program, Verdict::Je),
             Submission::HandedIn(program) => (program, Verdict::Ce),
             Submission::Refused(verdict, reason) => return Err(Refusal { verdict: *verdict, error: reason.clone() }),
         };
-        let sources = Sources::gather(&host.config, &problem.build_context, program).map_err(|error| {
+        let unusable = |error: anyhow::Error| {
             let is_the_machines = error.downcast_ref().is_some_and(platform::is_shortage);
             Refusal::new(if is_the_machines { Verdict::Je } else { if_unusable }, &error)
-        })?;
+        };
+        let sources = Sources::gather(&host.config, &problem.build_context, program);
+        if problem.task.is_output_only && (program.imports != Imports::Package || sources.is_err()) {
+            return self.gather_outputs(program).map_err(unusable);
+        }
+        let sources = sources.map_err(unusable)?;
         self.language.get_or_init(|| sources.language.clone());
         self.files.get_or_init(|| (sources.judged_files(program), sources.digest()));
         let others = sources.other_entry_candidates();
@@ -89,7 +101,18 @@ impl Judging {
             build::submission(host, problem, sources)
         };
         let built = built.map_err(|error| Refusal::new(Verdict::Je, &error))?;
-        built.map(Arc::new).map_err(|error| Refusal { verdict: Verdict::Ce, error })
+        built.map(|built| Entry::Program(Arc::new(built))).map_err(|error| Refusal { verdict: Verdict::Ce, error })
+    }
+
+    fn gather_outputs(&self, Program { paths, .. }: &Program) -> Result<Entry> {
+        let outputs = HandedInOutputs::gather(&self.host, &self.problem().tests, paths)?;
+        if !outputs.strays.is_empty() {
+            let strays = text::first_line(&outputs.strays.join(", "));
+            self.host.warn(format!("{}: passed over what is named after no test: {strays}", self.request.name));
+        }
+        let digest = outputs.digest()?;
+        self.files.get_or_init(|| (outputs.judged_files(), digest));
+        Ok(Entry::Outputs(outputs))
     }
 
     fn score(&self, results: &[Option<TestResult>]) -> Result<Vec<GroupResult>, Refusal> {
@@ -139,7 +162,10 @@ impl Judging {
             score,
             max_score: scoring.max_score(),
             error: refusal.map(|refusal| refusal.error),
-            warnings: self.solution.get().into_iter().flatten().map(|built| built.warnings()).collect(),
+            warnings: match self.solution.get() {
+                Some(Ok(Entry::Program(built))) => built.warnings(),
+                _ => String::new(),
+            },
             subtasks: score::subtasks(scoring, &results, &groups),
             tests: problem.tests.iter().zip(results).map(row).collect(),
             coverage: if is_whole { Coverage::Whole } else { Coverage::Partial { total: Some(problem.tests.len()) } },
@@ -176,8 +202,11 @@ impl Steps for Judging {
     fn run_test(&self, test: usize, cancellation: Cancellation) -> TestResult {
         let Some(Ok(solution)) = self.solution.get() else { unreachable!("tests run only after a good build") };
         let (host, Request { problem, options, .. }) = (self.host.with_cancellation(cancellation), &self.request);
-        task::run_test(&host, problem, solution, &self.problem().tests[test], *options)
-            .unwrap_or_else(|error| TestResult::new(Verdict::Je, format!("{error:#}")))
+        let result = match solution {
+            Entry::Program(built) => task::run_test(&host, problem, built, &self.problem().tests[test], *options),
+            Entry::Outputs(outputs) => outputs.judge(&host, problem, test),
+        };
+        result.unwrap_or_else(|error| TestResult::new(Verdict::Je, format!("{error:#}")))
     }
 
     fn announce(&self, progress: Progress<'_>) {

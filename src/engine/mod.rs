@@ -62,6 +62,8 @@ impl Engine {
 
     /// Queues a request, and returns at once.
     pub fn submit(&self, mut request: Request) -> Ticket {
+        // Each output is a piece of work by itself, and checking it costs next to nothing.
+        request.runs_all |= request.problem.problem.task.is_output_only;
         let mut tally =
             Tally::new(request.problem.problem.clone(), std::mem::take(&mut request.tests), request.runs_all);
         tally.keeps_evidence = request.options.keeps_evidence;

@@ -22,7 +22,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-pub use archive::unpacked_limit;
+pub use archive::{unpack, unpacked_limit};
 pub use native::{
     FILE as NATIVE_FILE, GENERATED_FILE, GeneratedTest, GeneratedTests, IMPORT_LACKS, Origin, ProblemNames,
     RECORDS_FILE, SubmissionRecord, SubmissionRecords, TRUSTED_FOLDER,

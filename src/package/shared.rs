@@ -27,9 +27,8 @@ pub fn unsupported(path: &Path, feature: &str) -> Error {
 pub fn set_limits(problem: &mut Problem, time: Option<Limit<Time>>, memory: Option<Limit<Bytes>>) {
     problem.limits = config::overridden(problem.limits, time, memory, None);
     let lacking = [time.is_none().then_some("time"), memory.is_none().then_some("memory")];
-    problem
-        .notes
-        .extend(lacking.iter().flatten().map(|kind| format!("it states no {kind} limit, so the default applies")));
+    let lacking = lacking.iter().flatten().filter(|_| !problem.task.is_output_only);
+    problem.notes.extend(lacking.map(|kind| format!("it states no {kind} limit, so the default applies")));
 }
 
 /// The basis of a problem that does not state one, by the names of its tests.

@@ -4,10 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Dialect, ExecutionOptions, JURY, PreparedProblem, Purpose, SHOWN_BYTES, TestResult, TestRun, Verdict};
+use super::{
+    Dialect, ExecutionOptions, JURY, PreparedProblem, Purpose, SHOWN_BYTES, TestFile, TestResult, TestRun, Verdict,
+};
 use crate::check::compare;
 use crate::host::Host;
-use crate::model::{Jury, OutputCheck, Problem, Task, TaskKind, Test};
+use crate::model::{Comparison, Jury, OutputCheck, Problem, Spacing, Task, TaskKind, Test};
 use crate::paths::At;
 use crate::{files, text};
 
@@ -20,16 +22,28 @@ pub fn judge_output(host: &Host, prepared: &PreparedProblem, test: &Test, output
     let mut runner = host.runner()?;
     let mut run = TestRun::new(&mut runner, prepared, (), test, *limits, ExecutionOptions::default())?;
     ensure!(run.purpose == Purpose::Judge, run.no_answer());
-    Ok(Some(match &batch.check {
-        OutputCheck::Checkers(checkers) => host.beside_others(|| run.ask_checkers(checkers, output))?,
+    // People save outputs with the marks and line ends of their system, whatever the package's own files have.
+    let is_exact = matches!(batch.check, OutputCheck::Compare(Comparison { spacing: Spacing::Exact, .. }));
+    let mut output = TestFile::open(&output.canonicalize().at(output)?, &run.spool.join("stored"), !is_exact)?;
+    let mut result = match &batch.check {
+        OutputCheck::Checkers(checkers) => host.beside_others(|| run.ask_checkers(checkers, &output.path))?,
         OutputCheck::Compare(usual) => {
             let rules = test.options().comparison.unwrap_or(*usual);
-            match compare(run.answer.reader()?, &mut files::open(output)?, rules).at(output)? {
-                Some(difference) => TestResult::new(Verdict::Wa, difference.message),
+            match compare(run.answer.reader()?, output.reader()?, rules).at(&output.path)? {
+                Some(difference) => {
+                    run.evidence.hints.extend(difference.hint);
+                    run.evidence.mismatch = Some(difference.mismatch);
+                    TestResult::new(Verdict::Wa, difference.message)
+                }
                 None => TestResult::new(Verdict::Ac, ""),
             }
         }
-    }))
+    };
+    if result.verdict != Verdict::Ac {
+        run.add_texts()?;
+        result.evidence = Some(Box::new(run.evidence));
+    }
+    Ok(Some(result))
 }
 
 impl<S> TestRun<'_, S> {
@@ -41,6 +55,7 @@ impl<S> TestRun<'_, S> {
                 self.feedback = self.runner.scratch(JURY)?;
             }
             let mut launch = self.jury_launch(checker)?;
+            launch.readable.push(output.into());
             launch.command.extend(self.jury_arguments(checker, output));
             launch.command.extend(self.test.options().checker_arguments.iter().map(Into::into));
             let stdin = (checker.dialect == Dialect::Kattis).then(|| files::open(output)).transpose()?;

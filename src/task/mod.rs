@@ -8,6 +8,7 @@ mod communication;
 mod conversation;
 mod hints;
 mod interactive;
+mod output_only;
 mod prepared;
 mod test_file;
 pub mod trial;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, ensure};
 pub use attempts::{run_sample, run_test};
 pub use checker::judge_output;
+pub use output_only::HandedInOutputs;
 pub use prepared::PreparedProblem;
 pub use test_file::TestFile;
 
@@ -159,6 +161,35 @@ impl<'a, S> TestRun<'a, S> {
         }
     }
 
+    /// Adds the input to the evidence, and the output and the answer where those are wanted.
+    fn add_texts(&mut self) -> Result<()> {
+        let keeps_evidence = self.options.keeps_evidence;
+        let most = if keeps_evidence { caps::SHOWN_SIZE.0 } else { SHOWN_BYTES };
+        self.evidence.input = text::from_bytes(&files::head(self.input.reader()?, most)?);
+        let is_large = files::size(&self.input.path) > most
+            || (!keeps_evidence && self.evidence.input.lines().count() > SHOWN_LINES);
+        self.evidence.input_file = is_large.then(|| paths::shown(&self.test.input));
+        let marked = |file: &mut File| {
+            let mark =
+                if file.metadata()?.len() > most { format!("\n[cut at {}]", Bytes(most)) } else { String::new() };
+            anyhow::Ok(text::from_bytes(&files::head(file, most)?) + &mark)
+        };
+        if (keeps_evidence || self.purpose == Purpose::Show)
+            && let Some(mut output) = files::open_written(&self.saved_output())?
+        {
+            self.evidence.output = marked(&mut output)?;
+        }
+        if keeps_evidence {
+            self.evidence.answer = marked(self.answer.reader()?)?;
+        }
+        Ok(())
+    }
+
+    /// Where an output goes that is not compared as it comes.
+    fn saved_output(&self) -> PathBuf {
+        if self.purpose == Purpose::WriteAnswer { self.test.answer.clone() } else { self.spool.join("output") }
+    }
+
     /// A run of a jury program that can read the test's files.
     fn jury_launch(&self, jury: &Jury) -> Result<Launch> {
         let program = self.prepared.built(&jury.program)?;
@@ -210,30 +241,6 @@ impl TestRun<'_> {
         Ok(result)
     }
 
-    /// Adds the input to the evidence, and the output and the answer where those are wanted.
-    fn add_texts(&mut self) -> Result<()> {
-        let keeps_evidence = self.options.keeps_evidence;
-        let most = if keeps_evidence { caps::SHOWN_SIZE.0 } else { SHOWN_BYTES };
-        self.evidence.input = text::from_bytes(&files::head(self.input.reader()?, most)?);
-        let is_large = files::size(&self.input.path) > most
-            || (!keeps_evidence && self.evidence.input.lines().count() > SHOWN_LINES);
-        self.evidence.input_file = is_large.then(|| paths::shown(&self.test.input));
-        let marked = |file: &mut File| {
-            let mark =
-                if file.metadata()?.len() > most { format!("\n[cut at {}]", Bytes(most)) } else { String::new() };
-            anyhow::Ok(text::from_bytes(&files::head(file, most)?) + &mark)
-        };
-        if (keeps_evidence || self.purpose == Purpose::Show)
-            && let Some(mut output) = files::open_written(&self.saved_output())?
-        {
-            self.evidence.output = marked(&mut output)?;
-        }
-        if keeps_evidence {
-            self.evidence.answer = marked(self.answer.reader()?)?;
-        }
-        Ok(())
-    }
-
     fn all_passes(&mut self) -> Result<TestResult> {
         let mut result = self.one_pass()?;
         let mut pass = 1;
@@ -271,11 +278,6 @@ impl TestRun<'_> {
         std::fs::remove_file(&request).at(&request)?;
         self.input = TestFile::open(&path, &path, false)?;
         Ok(true)
-    }
-
-    /// Where an output goes that is not compared as it comes.
-    fn saved_output(&self) -> PathBuf {
-        if self.purpose == Purpose::WriteAnswer { self.test.answer.clone() } else { self.spool.join("output") }
     }
 
     /// A run of one of the solution's processes, in a fresh folder that holds the test's own files.

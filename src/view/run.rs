@@ -17,7 +17,10 @@ const MOST_UNANSWERED: usize = 3;
 pub fn report(report: &Report, command: Option<&str>, is_verbose: bool) -> String {
     let stated = report.stated_limits.map(|(time, memory)| format!(" (in place of {}, {memory})", Time(time)));
     let limits = format!("{}, {}{}", Time(report.time_limit), report.memory_limit, stated.unwrap_or_default());
-    let details = [&report.submission, report.language.as_deref().unwrap_or_default(), &limits].map(safe).join(" · ");
+    let details = match &report.language {
+        Some(language) => [&report.submission, language, &limits].map(|detail| safe(detail)).join(" · "),
+        None => safe(&report.submission),
+    };
     let problem = safe(report.problem_name().unwrap_or(UNMATCHED));
     let mut parts = vec![format!("{} {}\n", paint(STRONG, &problem), paint(FAINT, &format!("· {details}")))];
     if report.has_other_files() && (is_verbose || report.files[0].name != report.submission) {
@@ -53,6 +56,7 @@ fn tests_in_brief(report: &Report, command: Option<&str>) -> Vec<String> {
     let failure = report.first_broken_test().or(report.first_failure()).map(|(test, result)| {
         let has_hint = result.evidence.as_ref().is_some_and(|evidence| !evidence.hints.is_empty());
         let can_explain = report.explanation.is_none()
+            && report.language.is_some()
             && !has_hint
             && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.verdict);
         let generated = report.generated_failure.as_ref().filter(|failure| failure.test == test.name);

@@ -26,6 +26,8 @@ const MOST_RATIO: u64 = 150;
 /// Its folders last as long as it does.
 pub struct Unpacker<'a> {
     pub config: &'a Config,
+    /// The class hands in outputs, which may have any name.
+    pub keeps_all: bool,
     cache: &'a Cache,
     root: Option<TempDir>,
 }
@@ -38,7 +40,7 @@ pub struct Unpacked {
 
 impl<'a> Unpacker<'a> {
     pub fn new(config: &'a Config, cache: &'a Cache) -> Self {
-        Self { config, cache, root: None }
+        Self { config, keeps_all: false, cache, root: None }
     }
 
     pub fn new_folder(&mut self) -> Result<PathBuf> {
@@ -46,7 +48,8 @@ impl<'a> Unpacker<'a> {
         Ok(tempfile::tempdir_in(self.root.insert(root))?.keep())
     }
 
-    /// Only sources, short texts and archives get their content, and together no more than `room`. Of the rest, the names are enough.
+    /// Unless it keeps all, only sources, short texts and archives get their content. Of the rest, the names are enough.
+    /// No more than `room` is unpacked.
     pub fn unzip(&mut self, archive: &Path, room: &mut Bytes) -> Result<Unpacked> {
         let mut zip = match ZipArchive::new(BufReader::new(files::open(archive)?)) {
             Err(ZipError::InvalidArchive(_)) => bail!("it is cut short, or is no zip"),
@@ -115,7 +118,7 @@ impl<'a> Unpacker<'a> {
         // A site may have put the student's name into `sum.py.txt` or `Cargo.toml`, so only the ending tells.
         let is_short_text = ["txt", "toml"].contains(&&*paths::extension(&name).to_lowercase())
             && zip.by_index_raw(index).is_ok_and(|entry| Bytes(entry.size()) <= ANY_RATIO);
-        if !is_code && !is_archive && !is_short_text {
+        if !is_code && !is_archive && !is_short_text && !self.keeps_all {
             return files::create(&path).map(drop);
         }
         let mut entry = zip.by_index(index)?;

@@ -18,6 +18,7 @@ mod languages;
 mod lifetime;
 mod machine;
 mod marks;
+mod output_only;
 mod problems;
 mod reports;
 mod runtimes;

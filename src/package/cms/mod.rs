@@ -87,11 +87,12 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     let path = candidates.iter().find(|path| path.exists()).context("there is no task.yaml").at(&root)?;
     let meta: TaskYaml = yaml::read(path)?;
     let is_set = |key: &str| meta.rest.get(key).is_some_and(|value| !value.is_null() && value != "");
-    if meta.output_only || is_set("output_only_testcases") || is_set("output_optional_testcases") {
-        return Err(unsupported(path, "an output-only task"));
+    if is_set("output_only_testcases") || is_set("output_optional_testcases") {
+        return Err(unsupported(path, "a task that mixes programs with output-only tests"));
     }
     problem.title = meta.title.clone().unwrap_or_default();
     problem.notes.extend(shared::unknown_keys(path, meta.rest.keys(), KEYS));
+    problem.task.is_output_only = meta.output_only;
     shared::set_limits(problem, meta.time_limit, meta.memory_limit);
     problem.reference = find_source(config, &root, &["sol/solution", "sol/soluzione"])?.map(Program::jury);
     task(config, problem, &meta, *path == candidates[0])?;

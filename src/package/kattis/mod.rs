@@ -115,6 +115,7 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
     let limits = meta.limits();
     match limits.time_limit.map_or_else(|| stored_time_limit(&problem.root), |limit| Ok(Some(limit.0.0)))? {
         Some(limit) => problem.limits.time = limit,
+        None if problem.task.is_output_only => problem.limits.time = shared::JURY_TIME,
         None => {
             let factor = if meta.is_legacy() {
                 limits.time_multiplier.unwrap_or(5.0)
@@ -130,7 +131,8 @@ pub fn load(&LoadContext { config, .. }: &LoadContext<'_>, problem: &mut Problem
 }
 
 fn refuse_what_is_lacking(meta: &ProblemYaml, root: &Path, path: &Path) -> Result<()> {
-    const KNOWN: [&str; 7] = ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+    const KNOWN: [&str; 8] =
+        ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
     let version = meta.problem_format_version.0.as_str();
     let unknown = [&meta.kind, &meta.validation]
         .into_iter()
@@ -143,6 +145,8 @@ fn refuse_what_is_lacking(meta: &ProblemYaml, root: &Path, path: &Path) -> Resul
             .then(|| format!("problem_format_version {version}")),
         unknown.map(|word| format!("the type `{word}`")),
         objective.filter(|objective| *objective == "min").map(|_| "`objective: min`".into()),
+        (meta.says("submit-answer") && (meta.says("interactive") || meta.says("multi-pass")))
+            .then(|| "`submit-answer` with interaction or passes".into()),
         root.join("static_validator").exists().then(|| "a static validator".into()),
     ];
     lacking.into_iter().flatten().next().map_or(Ok(()), |feature| Err(unsupported(path, &feature)))
@@ -192,6 +196,7 @@ fn task(meta: &ProblemYaml, problem: &mut Problem) -> Result<()> {
         // The default validator's flags differ from test to test, so each test has its own comparison.
         TaskKind::on_standard_streams(OutputCheck::new(validators, Comparison::default()))
     };
+    task.is_output_only = meta.says("submit-answer");
     task.passes = if meta.says("multi-pass") { limits.validation_passes.unwrap_or(2) } else { 1 };
     (task.cleans_text, task.detects_runaway_output, task.places_program_files) = (false, false, true);
     let jury_defaults = Limits { time: shared::JURY_TIME, ..task.jury_limits };

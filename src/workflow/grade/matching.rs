@@ -1,8 +1,9 @@
 //! Which of a student's programs are for which problem. Each answer is one row of the results.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::ClassProblems;
 use super::row::{GradedRow, LINK_OUT, Rival, SpareFile};
@@ -11,7 +12,7 @@ use crate::workspace::student_work::StudentWork;
 use crate::workspace::submissions::{is_part_of, own_solutions};
 use crate::workspace::unpacking::{Unpacker, is_the_machines};
 use crate::workspace::{Location, Workspace};
-use crate::{build, leftovers, package, text};
+use crate::{build, leftovers, package, paths, text};
 
 const UNNAMED: &str = "its name does not say which problem it is for";
 
@@ -47,6 +48,14 @@ impl RowFinder<'_, '_, '_> {
         }
         if work.leads_out {
             return Ok(vec![whole.refused(Verdict::Ce, LINK_OUT.into())]);
+        }
+        if let Some(own) = problem.as_ref().map(|prepared| &prepared.problem).filter(|own| own.task.is_output_only) {
+            ensure!(self.unpacker.keeps_all, "{0} is output-only, and is graded by itself; pass -p {0}", own.name);
+            if work.is_lone_file() {
+                return Ok(vec![whole.refused(Verdict::Ce, "each student's outputs need a folder or a zip".into())]);
+            }
+            let folders = work.open(self.unpacker)?;
+            return Ok(vec![GradedRow::new(&work, problem.clone()).with_outputs(&work, &folders, &own.name)]);
         }
         if work.is_lone_file() {
             return Ok(vec![match located.unwrap_or(Err(UNNAMED.into())) {
@@ -191,8 +200,15 @@ impl RowFinder<'_, '_, '_> {
         };
         let documents = contents.rest.iter().filter(|(label, _)| leftovers::is_document(label));
         let lone = documents.filter(|(label, _)| problem_of(label).is_some_and(|location| !has_row(&location)));
-        let doubts =
+        let mut doubts =
             Vec::from_iter(lone.map(|(label, _)| format!("{} has no program beside it", text::from_os(label))));
+        let outputs =
+            contents.rest.iter().filter(|(label, _)| ["out", "ans", "txt"].contains(&&*paths::extension(label)));
+        let places = outputs.filter_map(|(label, _)| self.workspace.problem_within(label.parent()?, None)?.0.ok());
+        let names = BTreeSet::from_iter(places.filter(|location| !has_row(location)).map(|location| location.name()));
+        doubts.extend(
+            names.iter().map(|name| format!("it has outputs for {name}; if that is output-only, pass -p {name}")),
+        );
         if let Some(first) = rows.first_mut() {
             first.hand_in.doubts.extend(doubts);
         }

@@ -51,8 +51,10 @@ pub fn grade(engine: &Engine, options: &GradeOptions<'_>) -> Result<Grading> {
     let (workspace, mut unpacker) = (Workspace::new(&host.config.root), Unpacker::new(&host.config, &host.cache));
     let mut problems = ClassProblems { engine, overrides: &options.overrides, prepared: Vec::new() };
     let chosen = options.problem.map(|problem| workspace.resolve(problem)).transpose()?;
+    let prepared = chosen.as_ref().map(|own| problems.at(own)).transpose()?;
+    unpacker.keeps_all = prepared.as_ref().is_some_and(|own| own.problem.task.is_output_only);
     let paths = match options.paths {
-        [] => own_solutions(&workspace, chosen.as_ref().map(|own| problems.at(own)).transpose()?)?,
+        [] => own_solutions(&workspace, prepared)?,
         given => given.to_vec(),
     };
     let holds_class = options.paths.len() == 1

@@ -11,7 +11,7 @@ use crate::engine::{Request, Submission};
 use crate::model::{HandIn, Imports, Program, Student, Verdict};
 use crate::task::PreparedProblem;
 use crate::workspace::student_work::{StudentWork, WorkFolder};
-use crate::{leftovers, paths, text};
+use crate::{leftovers, package, paths, text};
 
 pub const LINK_OUT: &str = "it is a link that leads out of its folder";
 
@@ -100,6 +100,24 @@ impl GradedRow {
         }
     }
 
+    /// For an output-only task, each folder or zip is a rival. One with a folder named after the problem has them there.
+    pub fn with_outputs(mut self, work: &StudentWork, folders: &[WorkFolder], problem: &str) -> Self {
+        if folders.iter().any(|folder| !folder.links_out.is_empty()) {
+            return self.refused(Verdict::Ce, LINK_OUT.into());
+        }
+        for folder in folders {
+            let own = Some(folder.path.join(problem)).filter(|own| own.is_dir()).unwrap_or(folder.path.clone());
+            let files = folder.files.iter().filter(|file| file.starts_with(&own) && !package::is_archive(file));
+            let program = Program { paths: files.cloned().collect(), imports: Imports::Headers, ..Program::default() };
+            if !program.paths.is_empty() {
+                self.rivals.push(Rival::in_folder(work, folder, program));
+            }
+        }
+        let doubt = "its outputs lie in several zips or folders, of which only one counts";
+        self.hand_in.doubts.extend((self.rivals.len() > 1).then(|| doubt.into()));
+        if self.rivals.is_empty() { self.without_program(work, &[], &[]) } else { self }
+    }
+
     /// Called after a part of the work, if that is to stand alone.
     pub fn at(self, part: &Path, stands_alone: bool) -> Self {
         if stands_alone { Self { name: format!("{}/{}", self.name, text::from_os(part)), ..self } } else { self }
@@ -180,11 +198,15 @@ impl Rival {
     }
 
     pub fn within(config: &Config, work: &StudentWork, folder: &WorkFolder, program: Program) -> Self {
-        let (label, serial) = (folder.label_of(program.path()), work.serial_of(folder, program.path()));
         let helpers = program.paths[1..].iter().filter(|path| config.language_of(path).is_some()).cloned().collect();
+        Self { helpers, ..Self::in_folder(work, folder, program) }
+    }
+
+    fn in_folder(work: &StudentWork, folder: &WorkFolder, program: Program) -> Self {
+        let (label, serial) = (folder.label_of(program.path()), work.serial_of(folder, program.path()));
         let alone = Self::alone(program);
         let folder = Some((folder.path.clone(), folder.label.clone()));
-        Self { label, helpers, folder, date: (serial, alone.date.1), ..alone }
+        Self { label, folder, date: (serial, alone.date.1), ..alone }
     }
 
     /// `None` if that way is not for this program.

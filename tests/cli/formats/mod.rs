@@ -42,11 +42,11 @@ fn scores(space: &Space) -> String {
 #[test]
 fn what_is_lacking_is_refused_by_name() {
     let cases = [
-        ("problem.yaml", "problem_format_version: 2025-09\ntype: submit-answer", "submit-answer"),
+        ("problem.yaml", "problem_format_version: 2025-09\ntype: [submit-answer, interactive]", "submit-answer"),
         ("problem.yaml", "type: scoring\ngrading: { objective: min }", "objective: min"),
         ("problem.yaml", "problem_format_version: 2031-01", "2031-01"),
         ("problem.xml", "<problem><judging run-count='2'/></problem>", "run-count"),
-        ("task.yaml", "output_only: True", "output-only"),
+        ("task.yaml", "output_only_testcases: '0'", "output-only"),
         ("task.toml", "", "TOML layout"),
     ];
     for (file, content, feature) in cases {
