@@ -1,10 +1,12 @@
 //! The arithmetic of rules, on single values and on ranges of them.
 
+use serde::Serialize;
+
 use super::VariableId;
 
 pub type Integer = i128;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Expr {
     Constant(Integer),
     /// The variable's latest value.
@@ -16,7 +18,7 @@ pub enum Expr {
     Binary(Operator, Box<[Expr; 2]>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Operator {
     Add,
     Subtract,
@@ -32,7 +34,7 @@ pub enum Operator {
     Distance,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Relation {
     Less,
     AtMost,
@@ -42,7 +44,7 @@ pub enum Relation {
     Greater,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Inequality {
     pub left: Expr,
     pub relation: Relation,
@@ -50,7 +52,7 @@ pub struct Inequality {
 }
 
 /// The integers from one to another, both included.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Span {
     pub least: Integer,
     pub most: Integer,

@@ -5,9 +5,11 @@
 
 mod constraints;
 mod expr;
+mod gaps;
 mod generate;
 mod graph;
 mod parse;
+mod portable;
 pub mod random;
 mod reader;
 pub mod stamp;
@@ -19,10 +21,12 @@ mod validate;
 use std::path::Path;
 
 use anyhow::Result;
+use serde::Serialize;
 
 pub use self::constraints::Constraints;
 use self::expr::{Expr, Inequality};
 pub use self::expr::{Integer, Operator, Relation, Span};
+pub use self::gaps::Gaps;
 pub use self::generate::GenerationEnd;
 pub use self::reader::Strictness;
 use crate::{caps, encoding, files, paths};
@@ -48,7 +52,7 @@ pub struct InputFormat {
     words: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 enum Part {
     /// Values that stand side by side.
     Values(Vec<VariableId>),
@@ -60,7 +64,7 @@ enum Part {
 }
 
 /// A `repeat`, an array or a grid.
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 struct List {
     length: Length,
     /// The variables that have one value in each round. A grid's variable has a row in each.
@@ -68,7 +72,7 @@ struct List {
     body: Vec<Part>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize)]
 enum Length {
     Given(Expr),
     /// The list ends at this line, or else with the input.
@@ -78,7 +82,7 @@ enum Length {
     },
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 struct Variable {
     name: String,
     /// The line of the file that names it first.
@@ -94,7 +98,7 @@ struct Variable {
     is_unspaced: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 enum ValueKind {
     #[default]
     Whole,
@@ -106,7 +110,7 @@ enum ValueKind {
     Text(TextKind),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 enum TextKind {
     Alphabet(Vec<u8>),
     /// Each opening bracket is followed here by its closing one.
@@ -126,7 +130,7 @@ struct Rule {
     demand: Demand,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 enum Demand {
     Holds(Inequality),
     Options(VariableId, Vec<Integer>),
@@ -157,14 +161,14 @@ enum Demand {
     Graph([VariableId; 2], GraphKind),
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 enum Cells {
     At(Vec<Expr>),
     Border,
     Diagonal,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum GraphKind {
     Tree,
     /// Each edge leads from a parent to its child, and the first vertex is the root.

@@ -5,6 +5,7 @@ use std::io::Read;
 use anyhow::Result;
 
 use super::constraints::LONGEST_LIST;
+use super::gaps::Gaps;
 use super::reader::InputReader;
 use super::tracker::Tracker;
 use super::{Constraints, Integer, Length, List, Part, Span, Strictness, TextKind, ValueKind, VariableId};
@@ -26,6 +27,8 @@ struct Checker<'a, R> {
     last: Option<Option<VariableId>>,
     /// Where each line ends, if that is asked for.
     line_ends: Option<Vec<usize>>,
+    /// How near the values come to their bounds, if that is asked for.
+    gaps: Option<Gaps>,
 }
 
 impl Constraints<'_> {
@@ -35,6 +38,14 @@ impl Constraints<'_> {
         let flaw = checker.whole().err();
         checker.reader.error.map_or(Ok(()), Err)?;
         Ok(flaw.map(|flaw| format!("line {}: {flaw}", checker.reader.line)))
+    }
+
+    /// How near an input comes to each bound, as far as it is valid.
+    pub fn gaps(&self, input: impl Read) -> Result<Gaps> {
+        let mut checker = Checker { gaps: Some(Gaps::new(self)), ..Checker::new(self, input, Strictness::Lines) };
+        let _ = checker.whole();
+        checker.reader.error.map_or(Ok(()), Err)?;
+        Ok(checker.gaps.unwrap_or_default())
     }
 
     /// A valid input whose line breaks were lost, with them put back.
@@ -54,7 +65,7 @@ impl Constraints<'_> {
 impl<'a, R: Read> Checker<'a, R> {
     fn new(constraints: &'a Constraints<'a>, input: R, strictness: Strictness) -> Self {
         let (tracker, reader) = (Tracker::new(constraints), InputReader::new(input));
-        Self { tracker, reader, strictness, token: Vec::new(), last: None, line_ends: None }
+        Self { tracker, reader, strictness, token: Vec::new(), last: None, line_ends: None, gaps: None }
     }
 
     fn whole(&mut self) -> Checked {
@@ -102,6 +113,9 @@ impl<'a, R: Read> Checker<'a, R> {
                 }
             }
             Length::Until { rounds, terminator } => self.open_list(list, *rounds, terminator.as_deref())?,
+        }
+        if let Some(gaps) = &mut self.gaps {
+            list.members.iter().for_each(|&id| gaps.note_sums(&self.tracker, id));
         }
         let Some((rule, flaw)) = self.tracker.leave(list) else { return Ok(()) };
         self.reader.line -= u64::from(self.last.is_none() && self.reader.line > 1);
@@ -219,6 +233,9 @@ impl<'a, R: Read> Checker<'a, R> {
         }
         if let Some(rule) = self.tracker.broken_by(id) {
             return Err(format!("{}, which breaks {}", subject(&self.token), format.quote(rule)));
+        }
+        if let Some(gaps) = &mut self.gaps {
+            gaps.note_value(&self.tracker, id);
         }
         self.tracker.commit(id);
         Ok(())
