@@ -39,6 +39,12 @@ pub fn first_line(text: &str) -> String {
     }
 }
 
+/// At most so many names, and how many more there are.
+pub fn listing(names: &[impl AsRef<str>], most: usize) -> String {
+    let shown = Vec::from_iter(names.iter().take(most).map(AsRef::as_ref)).join(", ");
+    if names.len() > most { format!("{shown} and {} more", names.len() - most) } else { shown }
+}
+
 /// The form in which texts are compared by a search: case and the way of composing letters do not count.
 pub fn for_search(text: &str) -> String {
     String::from_iter(text.nfkc()).to_lowercase()

@@ -140,6 +140,23 @@ impl<'de> Deserialize<'de> for Scalar {
     }
 }
 
+/// A time that is stored as whole milliseconds.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(from = "u64", into = "u64")]
+pub struct Milliseconds(pub Duration);
+
+impl From<u64> for Milliseconds {
+    fn from(count: u64) -> Self {
+        Self(Duration::from_millis(count))
+    }
+}
+
+impl From<Milliseconds> for u64 {
+    fn from(Milliseconds(time): Milliseconds) -> Self {
+        time.as_millis() as u64
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

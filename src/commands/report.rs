@@ -57,7 +57,7 @@ impl ReportArgs {
             (StoredResults::Verify(all), true) => view::json::verify(all),
             (StoredResults::Verify(all), false) => view::print(
                 &Vec::from_iter(
-                    all.iter().filter(|verification| !verification.is_broken).map(view::findings::verification),
+                    all.iter().filter(|verification| !verification.is_broken).map(view::verification::verification),
                 )
                 .join("\n"),
             ),

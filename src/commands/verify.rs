@@ -26,7 +26,7 @@ impl VerifyArgs {
         let mut gap = "";
         let all = verify::verify_all(&self.judging.engine()?, &options, |verification| {
             if !self.judging.json && !verification.is_broken {
-                view::print(&format!("{gap}{}", view::findings::verification(verification)))?;
+                view::print(&format!("{gap}{}", view::verification::verification(verification)))?;
             }
             gap = "\n";
             verification

@@ -83,6 +83,10 @@ pub enum Phase<'a> {
     Verifying {
         problem: &'a str,
     },
+    LookingForMistakes {
+        problem: &'a str,
+    },
+    Exporting,
     Explaining,
     Inferring,
     /// Having the trusted solutions answer inputs, of which some will become tests.

@@ -1,11 +1,11 @@
-//! What `verify`, `generate`, `regen`, `stress`, `try` and `doctor` find.
+//! What `verify`, `export`, `generate`, `regen`, `stress`, `try` and `doctor` find.
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Explanation, Limits, Report, Sandbox, TestResult, Usage};
-use crate::units::Bytes;
+use crate::units::{Bytes, Milliseconds};
 
 /// What `verify` found about one problem's inputs and solutions.
 #[derive(Default)]
@@ -20,6 +20,48 @@ pub struct Verification {
     pub solutions: Vec<Report>,
     /// What could not be checked.
     pub errors: Vec<String>,
+    /// What looks like a mistake, but may be meant.
+    pub warnings: Vec<String>,
+    pub catches: Vec<Catch>,
+    pub timing: Option<Timing>,
+}
+
+/// The scoring tests that one wrong solution fails.
+#[derive(Serialize, Deserialize)]
+pub struct Catch {
+    pub submission: String,
+    pub tests: Vec<String>,
+    /// Otherwise it was too slow to be run on them all.
+    #[serde(rename = "complete")]
+    pub is_complete: bool,
+    /// The subtasks that it would pass but for one test, each with that test.
+    pub by_one_test: Vec<(String, String)>,
+}
+
+/// What the solutions' times say about the time limit.
+#[derive(Serialize, Deserialize)]
+pub struct Timing {
+    #[serde(rename = "limit_ms")]
+    pub limit: Milliseconds,
+    pub slowest_right: TimedRun,
+    pub fastest_too_slow: Option<TimedRun>,
+    /// `None` if there is no room between the two.
+    #[serde(rename = "suggested_ms")]
+    pub suggested: Option<Milliseconds>,
+    /// Whether the present limit leaves room on both sides.
+    #[serde(rename = "limit_safe")]
+    pub is_limit_safe: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct TimedRun {
+    pub submission: String,
+    pub test: String,
+    #[serde(rename = "cpu_ms")]
+    pub time: Milliseconds,
+    /// It would have taken longer.
+    #[serde(rename = "stopped")]
+    pub was_stopped: bool,
 }
 
 impl Verification {
@@ -30,6 +72,14 @@ impl Verification {
     pub fn has_mismatch(&self) -> bool {
         !self.invalid.is_empty() || self.solutions.iter().any(|report| report.unmet.iter().flatten().next().is_some())
     }
+}
+
+/// What `export` has written.
+pub struct Export {
+    pub problem: String,
+    pub file: PathBuf,
+    pub tests: usize,
+    pub solutions: usize,
 }
 
 /// What `generate` has made for one problem.

@@ -1,18 +1,15 @@
-//! What `add`, `generate`, `regen`, `verify` and `stress` have done and found, on a terminal.
+//! What `add`, `generate`, `regen`, `export` and `stress` have done and found, on a terminal.
 
+use super::evidence;
 use super::evidence::{Keep, block};
-use super::grade::summary;
-use super::style::{BAD, FAINT, GOOD, STRONG, paint, safe};
-use super::table::{Cell, Table};
-use super::{caveat, evidence, out_of};
+use super::style::{FAINT, STRONG, paint, safe};
 use crate::model::{
-    AddedTest, Addition, Counterexample, DroppedInputs, Regeneration, StressOutcome, TestGeneration, Usage,
-    Verification,
+    AddedTest, Addition, Counterexample, DroppedInputs, Export, Regeneration, StressOutcome, TestGeneration, Usage,
 };
 use crate::units::Time;
 use crate::{paths, text};
 
-const MOST_LISTED: usize = 20;
+pub(super) const MOST_LISTED: usize = 20;
 
 pub fn added_test(AddedTest { problem, folder, test, addition, lacks_answer }: &AddedTest) -> String {
     let (name, input) = (&test.name, paths::shown(&test.input));
@@ -71,48 +68,9 @@ pub fn regeneration(regeneration: &Regeneration, is_written: bool) -> String {
     format!("{}: {outcome}\n{}", paint(STRONG, &safe(problem)), block(&lines.join("\n"), MOST_LISTED, Keep::Start))
 }
 
-pub fn verification(verification: &Verification) -> String {
-    let mut table = Table::new(["", "Solution", ">Score", "Verdict", ">Time"]);
-    for report in &verification.solutions {
-        let unmet = report.unmet.as_deref().unwrap_or_default();
-        let (mark, why) = match unmet.first() {
-            _ if report.has_judge_error() => (Cell::new("error", BAD), summary(report)),
-            Some(_) if report.verdict.is_failure() => {
-                (Cell::new("FAIL", BAD), format!("{} ({})", unmet.join("; "), summary(report)))
-            }
-            Some(_) => (Cell::new("FAIL", BAD), unmet.join("; ")),
-            None => (Cell::new("ok", GOOD), String::new()),
-        };
-        let [time, _] = super::run::figures(report.worst_usage());
-        let score = Cell::plain(out_of(report.score, report.max_score));
-        table.row([
-            mark,
-            Cell::plain(&report.submission),
-            score,
-            Cell::verdict(report.verdict),
-            time,
-            Cell::plain(why),
-        ]);
-    }
-    let inputs = match (verification.validated, verification.invalid.len()) {
-        (None, 0) => "inputs not validated".into(),
-        (Some(count), 0) => format!("{} valid", text::count(count, "input")),
-        (_, count) => paint(BAD, &format!("{} failed", text::count(count, "validation"))),
-    };
-    let solutions = &verification.solutions;
-    let agreeing = solutions
-        .iter()
-        .filter(|report| report.unmet.as_ref().is_none_or(Vec::is_empty) && !report.has_judge_error())
-        .count();
-    let caveat = solutions.first().and_then(caveat).map(|caveat| format!(", {caveat}")).unwrap_or_default();
-    let heading = format!(
-        "{}: {inputs}; {agreeing} of {} as declared{caveat}\n",
-        paint(STRONG, &safe(&verification.problem)),
-        text::count(solutions.len(), "solution")
-    );
-    heading
-        + &block(&verification.invalid.join("\n"), MOST_LISTED, Keep::Start)
-        + &if solutions.is_empty() { String::new() } else { table.to_string() }
+pub fn export(Export { problem, file, tests, solutions }: &Export) -> String {
+    let (tests, solutions) = (text::count(*tests, "test"), text::count(*solutions, "solution"));
+    format!("{}: wrote {}, with {tests} and {solutions}\n", paint(STRONG, &safe(problem)), safe(&paths::shown(file)))
 }
 
 /// A broken run prints nothing here, since it is an error.

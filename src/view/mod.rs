@@ -18,6 +18,7 @@ pub mod statement;
 pub mod style;
 mod table;
 pub mod trial;
+pub mod verification;
 
 use std::collections::BTreeSet;
 use std::io;

@@ -57,6 +57,8 @@ pub fn title(phase: Phase<'_>) -> String {
         Phase::Judging => "Judging".into(),
         Phase::Grading { submissions } => format!("Grading {}, tests", text::count(submissions, "submission")),
         Phase::Verifying { problem } => format!("Verifying {problem}"),
+        Phase::LookingForMistakes { problem } => format!("Looking for mistakes in {problem}"),
+        Phase::Exporting => "Exporting".into(),
         Phase::Explaining => "Explaining".into(),
         Phase::Inferring => "Inferring the input's format".into(),
         Phase::TryingInputs { problem } => format!("Trying inputs for {problem}"),

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use super::generators::{Generators, make_answer};
+use super::made_tests::MadeTests;
 use super::overrides::Overrides;
 use super::prepare;
 use super::validate::Validators;
@@ -39,6 +40,7 @@ struct PendingRegen {
     tests_folder: PathBuf,
     /// The new content of each of its changes.
     new_files: Vec<PathBuf>,
+    made: MadeTests,
     _folder: TempDir,
 }
 
@@ -67,6 +69,7 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
         if let Some(disputed) = drafts.iter().find_map(|draft| draft.regeneration.disputed.first()) {
             bail!("{disputed}\nA sample's answer is never rewritten; nothing was changed.");
         }
+        drafts.iter().try_for_each(|draft| draft.made.note(host))?;
         commit(host, &drafts)?;
     }
     Ok(drafts.into_iter().map(|draft| draft.regeneration).collect())
@@ -120,7 +123,7 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Pe
             regeneration.unchanged += 1;
         }
     }
-    Ok(PendingRegen { regeneration, tests_folder, new_files, _folder: folder })
+    Ok(PendingRegen { regeneration, tests_folder, new_files, made: MadeTests::of(host, problem), _folder: folder })
 }
 
 /// The problem's tests, with the files that are to be remade put in `folder`.

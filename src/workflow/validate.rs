@@ -123,7 +123,7 @@ impl<'a> Validators<'a> {
         [Validation::new(0..tests.len(), Vec::new(), None)].into_iter().chain(subtasks).collect()
     }
 
-    fn ask_format(&self, test: &Test, subtask: Option<&str>) -> Result<Option<String>> {
+    pub fn ask_format(&self, test: &Test, subtask: Option<&str>) -> Result<Option<String>> {
         let Some(format) = &self.format else { return Ok(None) };
         let strictness = if test.is_sample { Strictness::Lines } else { Strictness::Spaces };
         format.constraints(subtask)?.rejection(encoding::decoded(files::open(&test.input)?), strictness)

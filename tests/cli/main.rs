@@ -29,3 +29,4 @@ mod stress;
 mod support;
 mod trying;
 mod verdicts;
+mod verifying;

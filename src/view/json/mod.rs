@@ -95,8 +95,11 @@ pub fn grade(ClassView { grading: Grading { reports, shards }, roster, moved }: 
 }
 
 pub fn verify(all: &[Verification]) -> Result<()> {
-    let problems = all.iter().map(|Verification { problem, validated, invalid, errors, .. }| {
-        json!({ "problem": problem, "validated": validated, "invalid": invalid, "errors": errors })
+    let problems = all.iter().map(|own| {
+        json!({
+            "problem": own.problem, "validated": own.validated, "invalid": own.invalid, "errors": own.errors,
+            "warnings": own.warnings, "caught": own.catches, "timing": own.timing,
+        })
     });
     let solutions = all.iter().flat_map(|verification| &verification.solutions);
     print_results(solutions, json!({ "problems": Value::from_iter(problems) }))

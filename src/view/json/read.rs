@@ -10,8 +10,8 @@ use serde::de::IgnoredAny;
 use super::report::{LimitsJson, ReportJson, SubtaskJson, TestJson};
 use super::{SCHEMA, Verification};
 use crate::model::{
-    Basis, Coverage, Grading, JudgedFile, ProblemSummary, Shard, StoredResults, Student, SubtaskResult, TestReport,
-    TestResult, Usage,
+    Basis, Catch, Coverage, Grading, JudgedFile, ProblemSummary, Shard, StoredResults, Student, SubtaskResult,
+    TestReport, TestResult, Timing, Usage,
 };
 use crate::units::Bytes;
 use crate::view::style::fitted;
@@ -43,6 +43,11 @@ struct VerificationJson {
     validated: Option<usize>,
     invalid: Vec<String>,
     errors: Vec<String>,
+    #[serde(default)]
+    warnings: Vec<String>,
+    #[serde(default)]
+    caught: Vec<Catch>,
+    timing: Option<Timing>,
 }
 
 /// The documents of a text. There may be several, as `>>` leaves them.
@@ -91,11 +96,11 @@ fn results(json: ResultsJson) -> Result<StoredResults> {
     };
     // The reports come in the order of their problems.
     let mut reports = reports.into_iter().peekable();
-    let verification = |VerificationJson { problem, validated, invalid, errors }| {
+    let verification = |VerificationJson { problem, validated, invalid, errors, warnings, caught, timing }| {
         let solutions: Vec<Report> =
             std::iter::from_fn(|| reports.next_if(|report| report.problem_name() == Some(&problem))).collect();
         let is_broken = !errors.is_empty() && validated.is_none() && solutions.is_empty();
-        Verification { problem, is_broken, validated, invalid, solutions, errors }
+        Verification { problem, is_broken, validated, invalid, solutions, errors, warnings, catches: caught, timing }
     };
     let all = problems.into_iter().map(verification).collect();
     match reports.next() {

@@ -1,19 +1,27 @@
-//! Checks a problem against what it declares about its inputs and its solutions.
+//! Checks a problem against what it declares about its inputs and its solutions, and looks for what setters get wrong.
+
+mod checker;
+mod generated;
+mod inputs;
+mod self_tests;
+mod strength;
+mod timing;
+mod undeclared;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::overrides::Overrides;
+use super::prepare;
 use super::validate::Validators;
-use super::{prepare, self_tests};
 use crate::engine::{Engine, Request};
 use crate::model::{Phase, Report, Verdict, Verification};
-use crate::paths;
 use crate::score::expectations;
 use crate::task::{ExecutionOptions, PreparedProblem};
 use crate::units::Time;
 use crate::workspace::Workspace;
+use crate::{paths, text};
 
 /// A result within this factor of the time limit could fall on the other side on another machine.
 const MARGIN: f64 = 1.5;
@@ -49,12 +57,15 @@ pub fn verify_all(
     Ok(all)
 }
 
-fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
+/// Whether the inputs are valid, and the solutions earn what they are declared to.
+pub fn check_declared(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
     let (host, problem) = (&engine.host, &*prepared.problem);
-    let mut verification =
-        Verification { problem: problem.name.clone(), errors: problem.missing.clone(), ..Verification::default() };
-    let warn = |message: &str| host.warn(format!("{}: {message}", problem.name));
-    problem.unchecked.iter().for_each(|unchecked| warn(unchecked));
+    let mut verification = Verification {
+        problem: problem.name.clone(),
+        errors: problem.missing.clone(),
+        warnings: problem.unchecked.clone(),
+        ..Verification::default()
+    };
     let findings = Validators::build(host, problem).and_then(|validators| {
         let mut findings = validators.check(&problem.tests, true)?;
         verification.validated = Some(problem.tests.len()).filter(|_| !validators.is_empty());
@@ -63,7 +74,7 @@ fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result
     });
     match findings {
         Ok(findings) => {
-            findings.unlisted.iter().for_each(|unlisted| warn(unlisted));
+            verification.warnings.extend(findings.unlisted);
             verification.invalid = findings.invalid;
         }
         Err(error) => verification.errors.push(format!("{error:#}")),
@@ -76,8 +87,37 @@ fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result
         ..Request::new(prepared, solution.program.clone())
     });
     verification.solutions = engine.judge_all(Phase::Verifying { problem: &problem.name }, requests.collect())?;
-    verification.solutions.iter().filter_map(near_limit_warning).for_each(|near| warn(&near));
+    verification.warnings.extend(verification.solutions.iter().filter_map(near_limit_warning));
     Ok(verification)
+}
+
+fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    let mut verification = check_declared(engine, prepared, runs_all)?;
+    let _phase = host.begin(Phase::LookingForMistakes { problem: &problem.name }, None);
+    verification.warnings.extend(generated::left_behind(host, problem));
+    for (subject, found) in [
+        ("the generators", generated::out_of_date(host, problem)),
+        ("the tests for twins", inputs::twins(problem)),
+        ("the bounds", inputs::unreached_bounds(host, problem)),
+        ("the checker", checker::flaws(host, prepared)),
+        ("which solutions are declared", undeclared::solutions(host, problem)),
+    ] {
+        // None of these may fail a problem, so neither may a failure to look.
+        verification.warnings.extend(found.unwrap_or_else(|error| vec![format!("cannot check {subject}: {error:#}")]));
+    }
+    verification.catches = strength::catches(engine, prepared, &verification.solutions)?;
+    verification.timing = timing::measure(engine, prepared, &verification.solutions)?;
+    if verification.timing.as_ref().is_some_and(|timing| timing.suggested.is_none()) {
+        verification.warnings.push("there is no room for a time limit between right and too slow solutions".into());
+    }
+    verification.warnings.iter().for_each(|warning| host.warn(format!("{}: {warning}", problem.name)));
+    Ok(verification)
+}
+
+/// The first few of some names.
+fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    text::listing(&Vec::from_iter(names), 5)
 }
 
 fn near_limit_warning(report: &Report) -> Option<String> {
