@@ -10,6 +10,7 @@ pub mod history;
 pub mod html;
 pub mod import;
 pub mod json;
+pub mod latex;
 pub mod listing;
 mod markdown;
 pub mod progress;
