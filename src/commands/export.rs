@@ -1,143 +1,53 @@
-//! The flags with which `grade` and `report` look at a class, and write its results to files.
+use std::path::PathBuf;
 
-use std::path::{Path, PathBuf};
+use anyhow::{Result, ensure};
+use clap::{Args, ValueEnum};
 
-use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
-
-use super::handouts;
-use super::options::read_text;
-use crate::config::Config;
-use crate::model::{Grading, Marks, Report, Roster, StoredResults, moved_marks};
-use crate::view::grade::ClassView;
-use crate::workspace::roster;
-use crate::{caps, files, paths, view};
+use super::Status;
+use super::options::LimitArgs;
+use crate::engine::Engine;
+use crate::workflow::export::{self, ExportOptions};
+use crate::{package, paths, view};
 
 #[derive(Args)]
 pub struct ExportArgs {
-    /// Also write the scores for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Also write the results as a web page
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Also write a row for each student, for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    marks: Option<PathBuf>,
-    /// Also write a page for each student, which shows nothing of the hidden tests
-    #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
-    /// Also write each student's judged files, as for a check on copying
-    #[arg(long, value_name = "DIR")]
-    sources: Option<PathBuf>,
-    /// The class list, as CSV; shows who is absent and who is unknown
-    #[arg(long, value_name = "FILE")]
-    roster: Option<PathBuf>,
-    /// List whose mark has moved since this stored report, and why
-    #[arg(long, value_name = "OLD.json")]
-    since: Option<PathBuf>,
+    /// A name, alias, folder or zip
+    problem: PathBuf,
+    /// The kind of package
+    #[arg(long, value_name = "NAME", default_value = "kattis")]
+    format: PackageFormat,
+    /// The zip to write
+    #[arg(short, long, value_name = "FILE.zip")]
+    output: PathBuf,
+    /// Fail a test on which the checker gives partial credit, as DOMjudge needs
+    #[arg(long)]
+    no_partial_credit: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
 }
 
-/// The files that a class is compared with. They are read before any judging, so that a mistake in one costs no time.
-pub struct ClassRecords {
-    pub roster: Option<Roster>,
-    earlier: Option<Vec<Report>>,
-}
-
-impl ClassRecords {
-    pub fn is_empty(&self) -> bool {
-        self.roster.is_none() && self.earlier.is_none()
-    }
-
-    pub fn print(&self, grading: &Grading, is_json: bool) -> Result<()> {
-        let roster = self.roster.as_ref();
-        let moved = self.earlier.as_ref().map(|earlier| moved_marks(earlier, &grading.reports, roster));
-        let class = ClassView { grading, roster, moved };
-        if is_json { view::json::grade(&class) } else { view::print(&view::grade::tables(&class)) }
-    }
-}
-
-pub fn read_stored(path: &Path) -> Result<Vec<StoredResults>> {
-    let (name, json) = read_text(path, caps::REPORT_SIZE)?;
-    view::json::parse(&json).context(name)
+#[derive(Clone, Copy, ValueEnum)]
+enum PackageFormat {
+    /// For DOMjudge and Kattis
+    Kattis,
 }
 
 impl ExportArgs {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.csv.iter().chain(&self.html).chain(&self.marks).map(PathBuf::as_path)
-    }
-
-    pub fn folders(&self) -> impl Iterator<Item = &Path> {
-        self.feedback.iter().chain(&self.sources).map(PathBuf::as_path)
-    }
-
-    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        self.roster.iter().chain(&self.since).map(PathBuf::as_path)
-    }
-
-    pub fn read_records(&self) -> Result<ClassRecords> {
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        for (index, output) in self.paths().enumerate() {
-            let is_taken = self.inputs().chain(self.paths().take(index)).any(|other| real(other) == real(output));
-            let is_file = !output.exists() || output.is_file();
-            ensure!(!(is_taken && is_file), "{}: another flag names this file too; name another", paths::shown(output));
-        }
-        for folder in self.folders() {
-            ensure!(!folder.exists() || folder.is_dir(), "{}: this is a file; name a folder", paths::shown(folder));
-        }
-        // A slip such as `--sources class` must not cost a student's work.
-        if let Some(folder) = &self.sources {
-            ensure!(
-                files::children(folder)?.is_empty(),
-                "{}: this folder is not empty; name a new one",
-                paths::shown(folder)
-            );
-        }
-        let earlier = self.since.as_deref().map(read_stored).transpose()?;
-        Ok(ClassRecords {
-            roster: self.roster.as_ref().map(|path| roster::read(&Config::find()?, path)).transpose()?,
-            earlier: earlier.map(|parts| StoredResults::merge(parts).into_grading().reports),
-        })
-    }
-
-    /// A slip such as `--csv *.json` must not cost a stored report.
-    pub fn refuse_to_overwrite(&self, inputs: &[PathBuf]) -> Result<()> {
-        let is_input = |output: &Path| {
-            paths::extension(output) == "json"
-                || output.canonicalize().is_ok_and(|output| {
-                    inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == output))
-                })
+    pub fn execute(&self) -> Result<Status> {
+        let Self { problem, format: PackageFormat::Kattis, output, no_partial_credit, limits } = self;
+        let shown = paths::shown(output);
+        ensure!(package::is_archive_name(output) && !output.is_dir(), "{shown}: name a file that ends in .zip");
+        let is_source = output.canonicalize().is_ok_and(|own| problem.canonicalize().is_ok_and(|real| real == own));
+        ensure!(!is_source, "{shown}: this would overwrite the problem; name another file");
+        let host = limits.host(None)?;
+        host.check_machine()?;
+        let options = ExportOptions {
+            problem,
+            zip: output,
+            keeps_partial_credit: !no_partial_credit,
+            overrides: limits.overrides(),
         };
-        match self.paths().find(|output| output.exists() && is_input(output)) {
-            Some(output) => bail!("{}: this would overwrite a stored report; name another file", paths::shown(output)),
-            None => Ok(()),
-        }
+        let exported = export::export(&Engine::new(host), &options)?;
+        view::print(&view::findings::export(&exported)).map(|()| Status::Fine)
     }
-
-    pub fn write(&self, reports: &[Report], roster: Option<&Roster>) -> Result<()> {
-        let marks = Marks::new(reports, roster);
-        if let Some(path) = &self.marks {
-            files::replace(path, &view::csv::marks(&marks)?)?;
-        }
-        self.feedback.iter().try_for_each(|folder| handouts::write_feedback(folder, &marks))?;
-        self.sources.iter().try_for_each(|folder| handouts::write_sources(folder, &marks))?;
-        if let Some(path) = &self.csv {
-            files::replace(path, &view::csv::table(reports, roster)?)?;
-        }
-        if let Some(path) = &self.html {
-            files::replace(path, view::html::page(reports, roster)?.as_bytes())?;
-        }
-        Ok(())
-    }
-}
-
-/// A slip such as `judge run --html a.cpp` must not cost a solution or a test.
-pub fn refuse_to_overwrite_work(config: &Config, output: &Path) -> Result<()> {
-    let is_work = config.language_of(output).is_some() || ["in", "out", "ans"].contains(&&*paths::extension(output));
-    ensure!(
-        !(is_work && output.is_file()),
-        "{}: this would overwrite a source or a test; name another file",
-        paths::shown(output)
-    );
-    Ok(())
 }

@@ -5,8 +5,8 @@ use clap::{Args, ValueEnum};
 
 use super::Status;
 use super::checking::CheckingArgs;
-use super::export::{ExportArgs, refuse_to_overwrite_work};
 use super::options::JudgingArgs;
+use super::result_files::{ResultFileArgs, refuse_to_overwrite_work};
 use crate::model::{Report, Shard};
 use crate::view;
 use crate::workflow::grade;
@@ -27,7 +27,7 @@ pub struct GradeArgs {
     #[arg(long, value_name = "K/N", conflicts_with_all = ["roster", "since"])]
     shard: Option<Shard>,
     #[command(flatten)]
-    exports: ExportArgs,
+    result_files: ResultFileArgs,
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
@@ -47,7 +47,12 @@ impl GradeArgs {
         let options = GradeOptions {
             paths: &self.paths,
             problem: self.problem.as_deref(),
-            ignored: self.exports.paths().chain(self.exports.inputs()).chain(self.exports.folders()).collect(),
+            ignored: self
+                .result_files
+                .paths()
+                .chain(self.result_files.inputs())
+                .chain(self.result_files.folders())
+                .collect(),
             counting: match self.count {
                 CountingMode::Best => Counting::Best,
                 CountingMode::Latest => Counting::Latest,
@@ -57,13 +62,13 @@ impl GradeArgs {
             overrides: self.checking.add_to(self.judging.overrides()),
         };
         let engine = self.judging.engine()?;
-        self.exports.paths().try_for_each(|output| refuse_to_overwrite_work(&engine.host.config, output))?;
-        let records = self.exports.read_records()?;
+        self.result_files.paths().try_for_each(|output| refuse_to_overwrite_work(&engine.host.config, output))?;
+        let records = self.result_files.read_records()?;
         let grading = grade::grade(&engine, &options)?;
         records.print(&grading, self.judging.json)?;
         let (reports, roster) = (&grading.reports, records.roster.as_ref());
         view::judge_errors(reports).iter().for_each(|error| view::error(error));
-        self.exports.write(reports, roster)?;
+        self.result_files.write(reports, roster)?;
         Ok(Status::of(reports.iter().any(Report::has_judge_error), false))
     }
 }

@@ -14,6 +14,7 @@ mod list;
 mod options;
 mod regen;
 mod report;
+mod result_files;
 mod run;
 mod serve;
 mod show;
@@ -88,9 +89,12 @@ enum Command {
     /// Regenerate generated inputs and expected outputs
     #[command(after_help = "Example:\n  judge regen queen --check")]
     Regen(regen::RegenArgs),
-    /// Check inputs with the validator, and solutions against their declared results
+    /// Check inputs and solutions against what is declared, and look for a setter's mistakes
     #[command(after_help = "Example:\n  judge verify queen pipe")]
     Verify(verify::VerifyArgs),
+    /// Write a problem as a package for a contest system
+    #[command(after_help = "Example:\n  judge export queen --format kattis -o queen.zip")]
+    Export(export::ExportArgs),
     /// Find an input that a solution fails on, and shrink it
     #[command(
         after_help = "Examples:\n  judge stress my_queen.cpp\n  judge stress a.cpp --gen gen.py --against brute.cpp"
@@ -100,7 +104,7 @@ enum Command {
     #[command(after_help = "Example:\n  judge init --examples")]
     Init(init::InitArgs),
     /// Add a small working problem, to be made into your own
-    #[command(after_help = "Example:\n  judge new two-sum")]
+    #[command(after_help = "Example:\n  judge new two-sum --lang cpp")]
     New(init::NewArgs),
     /// Add problems from a BOJ page, saved or pasted, from a backup, or from a BaekjoonHub folder
     #[command(
@@ -161,6 +165,7 @@ impl Cli {
             Command::Generate(generate) => generate.execute(),
             Command::Regen(regen) => regen.execute(),
             Command::Verify(verify) => verify.execute(),
+            Command::Export(export) => export.execute(),
             Command::Stress(stress) => stress.execute(),
             Command::Init(init) => init.execute(),
             Command::New(new) => new.execute(),

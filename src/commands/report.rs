@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::Status;
-use super::export::{ClassRecords, ExportArgs, read_stored};
+use super::result_files::{ClassRecords, ResultFileArgs, read_stored};
 use crate::model::{Grading, StoredResults, shard_faults};
 use crate::platform::interrupt;
 use crate::view;
@@ -19,14 +19,14 @@ pub struct ReportArgs {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    exports: ExportArgs,
+    result_files: ResultFileArgs,
 }
 
 impl ReportArgs {
     pub fn execute(&self) -> Result<Status> {
         interrupt::exit_at_once()?;
-        self.exports.refuse_to_overwrite(&self.files)?;
-        let (records, mut parts) = (self.exports.read_records()?, Vec::new());
+        self.result_files.refuse_to_overwrite(&self.files)?;
+        let (records, mut parts) = (self.result_files.read_records()?, Vec::new());
         for path in &self.files {
             parts.extend(read_stored(path)?);
         }
@@ -45,7 +45,7 @@ impl ReportArgs {
         warnings.iter().for_each(|warning| view::warn(warning));
         let faults = shard_faults(&shards);
         ensure!(faults.is_empty(), "{}; no file is written until the class is whole", faults.join("; "));
-        self.exports.write(&reports, records.roster.as_ref())?;
+        self.result_files.write(&reports, records.roster.as_ref())?;
         Ok(Status::Fine)
     }
 

@@ -5,8 +5,8 @@ use clap::Args;
 
 use super::Status;
 use super::checking::CheckingArgs;
-use super::export::refuse_to_overwrite_work;
 use super::options::{JudgingArgs, typed};
+use super::result_files::refuse_to_overwrite_work;
 use crate::host::Host;
 use crate::model::{Report, Verdict};
 use crate::text::quoted;

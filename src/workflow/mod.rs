@@ -5,6 +5,7 @@ mod answer_check;
 pub mod debugger;
 pub mod doctor;
 mod explain;
+pub mod export;
 mod formats;
 pub mod generate;
 mod generators;

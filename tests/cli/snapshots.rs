@@ -93,6 +93,7 @@ fn redacted(text: &str) -> String {
         (r"\b\d+ ms\b", "[time]"),
         (r#"[^\s"]*/found-\w+/"#, "[cache]/"),
         (r"(?m)^warning: programs are not fully confined.*\n", ""),
+        (r#"(Slowest right run: ).*|("slowest_right":)\{[^}]*\}"#, "$1$2[run]"),
         (r"\n  ↳ ", "  "),
         (r"(\S) {2,}", "$1  "),
     ];
@@ -182,6 +183,7 @@ fn help() {
     let commands = [
         "-h",
         "try -h",
+        "export -h",
         "add -h",
         "import -h",
         "run -h",

@@ -1,0 +1,168 @@
+//! Writes a problem as a package in the legacy Kattis format, which DOMjudge, Kattis and problemtools all read.
+
+mod contents;
+mod groups;
+mod programs;
+mod statement;
+mod submissions;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
+
+use self::contents::Contents;
+use self::groups::TestData;
+use super::overrides::Overrides;
+use super::{prepare, verify};
+use crate::engine::Engine;
+use crate::host::Host;
+use crate::model::{
+    Batch, Comparison, Export, OutputCheck, Phase, Problem, Report, Scale, Spacing, TaskKind, Tolerance, Verdict,
+    Verification,
+};
+use crate::units::Time;
+use crate::workspace::Workspace;
+use crate::{files, paths, text, view};
+
+/// Kattis sets the time limit to the slowest right solution's time, times this, rounded up to whole seconds.
+const USUAL_MULTIPLIER: f64 = 5.0;
+/// With a larger one, the noise of another machine would decide the limit.
+const LARGEST_MULTIPLIER: f64 = 10.0;
+
+pub struct ExportOptions<'a> {
+    pub problem: &'a Path,
+    pub zip: &'a Path,
+    /// Otherwise a test that earns partial credit fails.
+    pub keeps_partial_credit: bool,
+    pub overrides: Overrides,
+}
+
+/// The zip appears whole or not at all, and only if the problem is as it declares.
+pub fn export(engine: &Engine, options: &ExportOptions<'_>) -> Result<Export> {
+    let (host, &ExportOptions { problem, zip, keeps_partial_credit, ref overrides }) = (&engine.host, options);
+    let package = prepare::load(host, &Workspace::new(&host.config.root).resolve(problem)?, overrides)?;
+    let name = package.problem.name.clone();
+    let exported = || {
+        refuse_what_is_lacking(&package.problem)?;
+        let (prepared, mut contents) = (prepare::prepare(engine, package)?, Contents::default());
+        let problem = &*prepared.problem;
+        statement::add(host, problem, &mut contents)?;
+        let reports = sound(verify::check_declared(engine, &prepared, false)?)?;
+
+        let _phase = host.begin(Phase::Exporting, None);
+        let has_scoring_jury = programs::gives_partial_credit(host, problem, &reports)?;
+        let data = TestData::of(host, problem, has_scoring_jury, keeps_partial_credit)?;
+        data.add(problem, &mut contents)?;
+        programs::add_input_validator(host, problem, &data, &mut contents)?;
+        programs::add_output_validator(host, problem, &data, &mut contents)?;
+        let solutions = submissions::add(host, problem, &data, &reports, &mut contents)?;
+        contents.add("problem.yaml", settings(host, problem, &data, &reports)?)?;
+        contents.add(".timelimit", format!("{}\n", problem.limits.time.as_secs_f64()))?;
+        files::replace_with(zip, |file| contents.write(host, problem, file).with_context(|| paths::shown(zip)))?;
+        anyhow::Ok(Export { problem: problem.name.clone(), file: zip.into(), tests: data.test_count(), solutions })
+    };
+    exported().with_context(|| format!("cannot export {name}"))
+}
+
+fn refuse_what_is_lacking(problem: &Problem) -> Result<()> {
+    let (task, options) = (&problem.task, || problem.tests.iter().map(|test| test.options()));
+    let lacking = [
+        (task.is_output_only, "an output-only task"),
+        (matches!(task.kind, TaskKind::Communication(_)), "a manager with several processes or named pipes"),
+        (!problem.graders.is_empty(), "a function grader"),
+        (task.passes > 1, "several passes"),
+        (task.named_files().iter().any(Option::is_some), "`input_file` or `output_file`"),
+        (task.allows_processes, "`allow_processes`"),
+        (!task.kind.is_interactive() && task.juries().len() > 1, "several checkers"),
+        (options().any(|own| own.scale == Scale::Open), "an open `scale`"),
+        (options().any(|own| !own.solution_arguments.is_empty()), "arguments for a solution"),
+        (options().any(|own| !own.files.is_empty()), "files that belong to one test"),
+        (
+            options().any(|own| options().take(1).any(|first| first.comparison != own.comparison)),
+            "a comparison for each test",
+        ),
+    ];
+    let lacking = Vec::from_iter(lacking.iter().filter(|(is_there, _)| *is_there).map(|(_, feature)| *feature));
+    ensure!(lacking.is_empty(), "a Kattis package cannot express {}", lacking.join(", nor "));
+    Ok(())
+}
+
+/// The reports of the solutions, if the problem verifies.
+fn sound(verification: Verification) -> Result<Vec<Report>> {
+    let Verification { problem, errors, invalid, solutions, validated, .. } = verification;
+    let unmet =
+        solutions.iter().flat_map(|own| own.unmet.iter().flatten().map(|why| format!("{}: {why}", own.submission)));
+    if let Some(fault) = errors.into_iter().chain(view::judge_errors(&solutions)).chain(invalid).chain(unmet).next() {
+        bail!("`judge verify {}` fails: {fault}", text::quoted(&problem));
+    }
+    ensure!(
+        validated.is_some(),
+        "a Kattis package needs a validator; write or confirm an input.format, or set `validator`"
+    );
+    Ok(solutions)
+}
+
+/// The text of problem.yaml. JSON's strings are YAML's too.
+fn settings(host: &Host, problem: &Problem, data: &TestData, reports: &[Report]) -> Result<String> {
+    let warn = |message: String| host.warn(format!("{}: {message}", problem.name));
+    let mut lines = vec![format!("name: {}", json!(statement::title(problem)))];
+    if data.is_scoring {
+        lines.push("type: scoring\ngrading:\n  show_test_data_groups: true".into());
+    }
+    if let TaskKind::Batch(Batch { check: OutputCheck::Compare(usual), .. }) = &problem.task.kind {
+        let comparison = problem.tests[0].options().comparison.unwrap_or(*usual);
+        lines.push(format!("validator_flags: {}", json!(comparison_flags(comparison).join(" "))));
+        if matches!(comparison.spacing, Spacing::Lines | Spacing::Breaks) && has_spacing(problem)? {
+            warn("the package compares tokens, so it accepts other blanks and line breaks between them".into());
+        }
+    } else {
+        let interactive = if problem.task.kind.is_interactive() { " interactive" } else { "" };
+        lines.push(format!("validation: custom{interactive}{}", if data.has_partial_credit { " score" } else { "" }));
+    }
+    if data.has_partial_credit {
+        warn(
+            "its jury may give partial credit, which DOMjudge cannot read; for DOMjudge, pass --no-partial-credit"
+                .into(),
+        );
+    }
+    if !problem.language_limits.is_empty() {
+        warn("the package has one limit for all languages, so those under [languages] are left out".into());
+    }
+
+    let right = reports.iter().filter(|report| report.verdict == Verdict::Ac);
+    let slowest = right.filter_map(|report| Some(report.worst_usage()?.cpu)).max().unwrap_or_default().as_secs_f64();
+    let limit = problem.limits.time.as_secs_f64().ceil();
+    let derived = |multiplier: f64| (slowest * multiplier).ceil().max(1.0);
+    let fitted = ((limit - 0.5) / slowest).clamp(1.0, LARGEST_MULTIPLIER);
+    let multiplier = if derived(USUAL_MULTIPLIER) == limit { USUAL_MULTIPLIER } else { fitted };
+    let on_kattis = Duration::from_secs_f64(derived(multiplier));
+    if on_kattis != problem.limits.time {
+        let (own, theirs) = (Time(problem.limits.time), Time(on_kattis));
+        warn(format!("DOMjudge takes the time limit of {own}; Kattis derives its own, which would be {theirs} here"));
+    }
+    let [memory, output] = [problem.limits.memory, problem.limits.output].map(|size| size.0.div_ceil(1 << 20));
+    lines.push(format!("limits:\n  memory: {memory}\n  output: {output}\n  time_multiplier: {multiplier:.1}\n"));
+    Ok(lines.join("\n"))
+}
+
+fn comparison_flags(Comparison { spacing, ignores_case, tolerance, .. }: Comparison) -> Vec<String> {
+    let flags = [(!ignores_case, "case_sensitive"), (spacing == Spacing::Exact, "space_change_sensitive")];
+    let tolerance = tolerance.map(|Tolerance { absolute, relative }| {
+        format!("float_absolute_tolerance {absolute:e} float_relative_tolerance {relative:e}")
+    });
+    flags.iter().filter(|(is_set, _)| *is_set).map(|(_, flag)| flag.to_string()).chain(tolerance).collect()
+}
+
+/// Whether some answer has more than one token.
+fn has_spacing(problem: &Problem) -> Result<bool> {
+    for test in &problem.tests {
+        if files::head(files::open(&test.answer)?, 1 << 12)?.trim_ascii().iter().any(u8::is_ascii_whitespace) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
