@@ -5,6 +5,7 @@ mod class;
 mod confinement;
 mod contests;
 mod downloads;
+mod exporting;
 mod feedback;
 mod files;
 mod finding;
