@@ -22,9 +22,10 @@ pub fn judge_output(host: &Host, prepared: &PreparedProblem, test: &Test, output
     let mut runner = host.runner()?;
     let mut run = TestRun::new(&mut runner, prepared, (), test, *limits, ExecutionOptions::default())?;
     ensure!(run.purpose == Purpose::Judge, run.no_answer());
-    // People save outputs with the marks and line ends of their system, whatever the package's own files have.
+    // Contestants save outputs with their system's line ends. A package's own files follow the package's rule.
     let is_exact = matches!(batch.check, OutputCheck::Compare(Comparison { spacing: Spacing::Exact, .. }));
-    let mut output = TestFile::open(&output.canonicalize().at(output)?, &run.spool.join("stored"), !is_exact)?;
+    let cleans_text = (run.task.is_output_only || run.task.cleans_text) && !is_exact;
+    let mut output = TestFile::open(&output.canonicalize().at(output)?, &run.spool.join("stored"), cleans_text)?;
     let mut result = match &batch.check {
         OutputCheck::Checkers(checkers) => host.beside_others(|| run.ask_checkers(checkers, &output.path))?,
         OutputCheck::Compare(usual) => {

@@ -137,6 +137,23 @@ fn declared_inputs_and_outputs_are_held_to_their_claims() {
 }
 
 #[test]
+fn a_package_that_cleans_no_text_has_its_declared_outputs_judged_as_they_are() {
+    needs!("gcc");
+    let space = Space::new().with(&[
+        ("problem.yaml", "problem_format_version: 2025-09\nlimits: { time_limit: 1 }"),
+        ("output_validator/check.c", &c(r"getchar(); return getchar() == '\n' ? 42 : 43;")),
+        ("data/secret/1.in", "1\n"),
+        ("data/secret/1.ans", "3\n"),
+        ("data/invalid_output/cr.in", "1\n"),
+        ("data/invalid_output/cr.ans", "3\n"),
+        ("data/invalid_output/cr.out", "3\r\n"),
+    ]);
+    space.judge("verify .").exits(0);
+    space.write("data/invalid_output/cr.out", "3\n");
+    space.judge("verify .").exits(1).shows("the output is accepted");
+}
+
+#[test]
 fn a_result_may_be_declared_by_subtask_or_loosely() {
     needs!("gcc");
     let space = problem().with(&[("two.c", &c("puts(\"10\");"))]);
