@@ -78,6 +78,12 @@ impl Validator {
     pub fn new(program: Program, cases: Vec<Validation>) -> Self {
         Self { program, success: 0, takes_path: false, default_arguments: Vec::new(), cases }
     }
+
+    /// Its arguments for a further input of a subtask, or of none.
+    pub fn arguments_for(&self, subtask: Option<&str>) -> &Vec<String> {
+        let case = subtask.and_then(|name| self.cases.iter().find(|case| case.subtask.as_deref() == Some(name)));
+        case.map_or(&self.default_arguments, |case| &case.arguments)
+    }
 }
 
 impl Validation {

@@ -27,13 +27,16 @@ pub struct Findings {
     pub unlisted: Vec<String>,
 }
 
+/// An inferred format is left out, since the setter's tests know better than it does.
+pub fn confirmed_format(problem: &Problem) -> Result<Option<InputFormat>> {
+    Ok(problem.input_format.as_deref().map(InputFormat::read).transpose()?.filter(|format| !format.is_inferred))
+}
+
 impl<'a> Validators<'a> {
-    /// An inferred format is left out, since the setter's tests know better than it does.
     pub fn build(host: &'a Host, problem: &'a Problem) -> Result<Self> {
         let build = |validator: &Validator| build::jury(host, problem, &validator.program);
         let built = host.map(host.config.compile_limits.memory, &problem.validators, build)?;
-        let format =
-            problem.input_format.as_deref().map(InputFormat::read).transpose()?.filter(|format| !format.is_inferred);
+        let format = confirmed_format(problem)?;
         Ok(Self { host, problem, built: problem.validators.iter().zip(built).collect(), format })
     }
 
@@ -50,10 +53,7 @@ impl<'a> Validators<'a> {
 
     /// Whether the programs accept an input for a subtask.
     pub fn accept_for(&self, test: &Test, subtask: &str) -> Result<bool> {
-        let arguments = self.built.iter().map(|(validator, _)| {
-            let case = validator.cases.iter().find(|case| case.subtask.as_deref() == Some(subtask));
-            case.map_or(&validator.default_arguments, |case| &case.arguments)
-        });
+        let arguments = self.built.iter().map(|(validator, _)| validator.arguments_for(Some(subtask)));
         Ok(self.rejection_with(test, arguments)?.is_none())
     }
 

@@ -93,14 +93,14 @@ impl TestData {
         HashSet::<&usize>::from_iter(self.folders.iter().flat_map(|folder| &folder.tests)).len()
     }
 
-    pub fn add(&self, problem: &Problem, contents: &mut Contents) -> Result<()> {
+    /// `is_wrapped` if the output validator is a script, which must be told the folder.
+    pub fn add(&self, problem: &Problem, is_wrapped: bool, contents: &mut Contents) -> Result<()> {
         for TestFolder { path, settings, tests, points, .. } in &self.folders {
             let (mut settings, folder) = (settings.clone(), format!("data/{path}"));
             if !tests.is_empty() {
                 settings.extend(self.is_scoring.then(|| format!("accept_score: {points}\n")));
                 settings += &format!("input_validator_flags: {path}\n");
-                let is_told = super::programs::is_wrapped(problem, self);
-                settings.extend(is_told.then(|| format!("output_validator_flags: {path}\n")));
+                settings.extend(is_wrapped.then(|| format!("output_validator_flags: {path}\n")));
             }
             contents.add(&format!("{}/testdata.yaml", folder.trim_end_matches('/')), settings)?;
             for (number, test) in tests.iter().map(|&test| &problem.tests[test]).enumerate() {

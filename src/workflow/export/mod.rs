@@ -56,7 +56,7 @@ pub fn export(engine: &Engine, options: &ExportOptions<'_>) -> Result<Export> {
         let _phase = host.begin(Phase::Exporting, None);
         let has_scoring_jury = programs::gives_partial_credit(host, problem, &reports)?;
         let data = TestData::of(host, problem, has_scoring_jury, keeps_partial_credit)?;
-        data.add(problem, &mut contents)?;
+        data.add(problem, programs::is_wrapped(problem, &data), &mut contents)?;
         programs::add_input_validator(host, problem, &data, &mut contents)?;
         programs::add_output_validator(host, problem, &data, &mut contents)?;
         let solutions = submissions::add(host, problem, &data, &reports, &mut contents)?;

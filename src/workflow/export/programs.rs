@@ -15,8 +15,8 @@ use super::groups::{TestData, TestFolder};
 use super::submissions;
 use crate::build::Sources;
 use crate::host::Host;
-use crate::input::InputFormat;
 use crate::model::{Dialect, Interactive, Jury, Problem, Program, Report, Scale, TaskKind, Verdict};
+use crate::workflow::validate::confirmed_format;
 use crate::{paths, text};
 
 const INPUT_VALIDATOR: &str = "input_validators/validator";
@@ -54,7 +54,7 @@ pub fn gives_partial_credit(host: &Host, problem: &Problem, reports: &[Report]) 
 
 pub fn add_input_validator(host: &Host, problem: &Problem, data: &TestData, contents: &mut Contents) -> Result<()> {
     let mut wrapper = Wrapper { host, problem, contents, folder: INPUT_VALIDATOR, build: Vec::new() };
-    let format = problem.input_format.as_deref().map(InputFormat::read).transpose()?.filter(|own| !own.is_inferred);
+    let format = confirmed_format(problem)?;
     let mut validators = Vec::new();
     for validator in &problem.validators {
         let language = Sources::gather(&host.config, &problem.build_context, &validator.program)?.language;
@@ -68,8 +68,7 @@ pub fn add_input_validator(host: &Host, problem: &Problem, data: &TestData, cont
     let (mut cases, mut formats) = (BTreeMap::new(), BTreeMap::new());
     for (key, TestFolder { subtask, tests, .. }) in data.cases() {
         let programs = validators.iter().map(|(validator, command)| {
-            let case = validator.cases.iter().find(|case| case.subtask.is_some() && case.subtask == *subtask);
-            let arguments = case.map_or(&validator.default_arguments, |case| &case.arguments);
+            let arguments = validator.arguments_for(subtask.as_deref());
             json!({ "command": command, "takes_path": validator.takes_path, "arguments": arguments, "success": validator.success })
         });
         let has_sample = tests.iter().any(|&test| problem.tests[test].is_sample);

@@ -64,12 +64,11 @@ pub fn flaws(host: &Host, prepared: &PreparedProblem) -> Result<Vec<String>> {
         found.extend(finding("fails on", what, &tried, &replies, Verdict::Je));
     }
     // Where an answer may be `NO`, a checker must not take the solution's word for it.
-    if let Some(shortest) = filled.iter().min_by_key(|test| files::size(&test.answer)) {
-        let tokens = |test: &Test| {
-            Some(start_of(test).ok()?.split(u8::is_ascii_whitespace).filter(|own| !own.is_empty()).count())
-        };
-        let longer =
-            Vec::from_iter(tried.into_iter().filter(|test| tokens(shortest) == Some(1) && tokens(test) > Some(1)));
+    let tokens =
+        |test: &Test| Some(start_of(test).ok()?.split(u8::is_ascii_whitespace).filter(|own| !own.is_empty()).count());
+    let shortest = filled.iter().min_by_key(|test| files::size(&test.answer));
+    if let Some(shortest) = shortest.filter(|test| tokens(test) == Some(1)) {
+        let longer = Vec::from_iter(tried.into_iter().filter(|test| tokens(test) > Some(1)));
         let replies = host.map(memory, &longer, |test| ask(host, prepared, test, &shortest.answer))?;
         found.extend(finding(
             "accepts",

@@ -1,6 +1,6 @@
 //! Whether the stored tests are still those that the generators make.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -21,26 +21,16 @@ pub fn out_of_date(host: &Host, problem: &Problem) -> Result<Vec<String>> {
         return Ok(Vec::new());
     }
     let generators = Generators::build(host, problem)?;
-    let changed = |before: &[(&Recipe, blake3::Hash)]| {
-        let digests = host.map(problem.limits.memory, before, |(recipe, _)| {
-            let folder = host.cache.temporary()?;
-            let (input, name) = (folder.path().join("input"), &problem.tests[recipe.test].name);
-            generators.make_input(host, recipe, &input).with_context(|| format!("test {name}"))?;
-            files::digest(&input)
-        })?;
-        let differing = before.iter().zip(digests).filter(|((_, old), new)| old != new);
-        anyhow::Ok(Vec::from_iter(differing.map(|((recipe, _), new)| (recipe.test, new))))
-    };
     let recipes = problem.recipes.iter().filter(|recipe| recipe.makes_input());
     let stored = recipes.map(|recipe| Ok((recipe, files::digest(&problem.tests[recipe.test].input)?)));
     let stored = stored.collect::<Result<Vec<_>>>()?;
-    let differing: HashMap<usize, blake3::Hash> = changed(&stored)?.into_iter().collect();
-    if differing.is_empty() {
+    let remade = changed(host, problem, &generators, &stored)?;
+    if remade.is_empty() {
         return Ok(Vec::new());
     }
     std::thread::sleep(CLOCK_TICK);
-    let remade = Vec::from_iter(stored.iter().filter_map(|&(recipe, _)| Some((recipe, *differing.get(&recipe.test)?))));
-    let varying: HashSet<usize> = changed(&remade)?.into_iter().map(|(test, _)| test).collect();
+    let varying: HashSet<usize> =
+        changed(host, problem, &generators, &remade)?.iter().map(|(own, _)| own.test).collect();
     let (varying, stale): (Vec<_>, Vec<_>) =
         remade.iter().map(|(own, _)| own.test).partition(|own| varying.contains(own));
 
@@ -53,6 +43,23 @@ pub fn out_of_date(host: &Host, problem: &Problem) -> Result<Vec<String>> {
     Ok(found
         .map(|(tests, what)| format!("{what}: {}", listed(tests.iter().map(|&own| &problem.tests[own].name))))
         .collect())
+}
+
+/// Makes inputs again. Returns those that come out with another digest, each with the new one.
+fn changed<'a>(
+    host: &Host,
+    problem: &Problem,
+    generators: &Generators,
+    before: &[(&'a Recipe, blake3::Hash)],
+) -> Result<Vec<(&'a Recipe, blake3::Hash)>> {
+    let remade = host.map(problem.limits.memory, before, |&(recipe, old)| {
+        let folder = host.cache.temporary()?;
+        let (input, name) = (folder.path().join("input"), &problem.tests[recipe.test].name);
+        generators.make_input(host, recipe, &input).with_context(|| format!("test {name}"))?;
+        let new = files::digest(&input)?;
+        Ok((new != old).then_some((recipe, new)))
+    })?;
+    Ok(remade.into_iter().flatten().collect())
 }
 
 /// Tests that a generator once made, and that no line makes now.

@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::listed;
 use crate::host::Host;
-use crate::input::{Gaps, InputFormat};
+use crate::input::Gaps;
 use crate::model::{Problem, Test};
+use crate::workflow::validate::confirmed_format;
 use crate::{encoding, files};
 
 const MOST_TWINS: usize = 10;
@@ -33,8 +34,7 @@ pub fn twins(problem: &Problem) -> Result<Vec<String>> {
 /// Only tests that score count, and a subtask's own bounds must be reached by its own tests.
 pub fn unreached_bounds(host: &Host, problem: &Problem) -> Result<Vec<String>> {
     // `check_declared` reports a format that cannot be read.
-    let format = problem.input_format.as_deref().and_then(|path| InputFormat::read(path).ok());
-    let Some(format) = format.filter(|format| !format.is_inferred) else { return Ok(Vec::new()) };
+    let Ok(Some(format)) = confirmed_format(problem) else { return Ok(Vec::new()) };
     let narrower = Vec::from_iter(format.narrower_subtasks());
     let subtasks = problem.scoring.subtasks().filter(|(_, group)| narrower.contains(&group.name.as_str()));
     let subtasks = subtasks.map(|(index, group)| (index, Some(group.name.as_str())));

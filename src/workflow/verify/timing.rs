@@ -31,6 +31,9 @@ struct Intention<'a> {
 /// `reports` are those of the problem's solutions, in order. `None` if no right solution was timed.
 pub fn measure(engine: &Engine, prepared: &PreparedProblem, reports: &[Report]) -> Result<Option<Timing>> {
     let (problem, limit) = (&*prepared.problem, prepared.problem.limits.time);
+    if problem.task.is_output_only {
+        return Ok(None);
+    }
     let judged = problem.solutions.iter().zip(reports).filter(|(_, report)| !report.has_judge_error());
     let intentions = judged.flat_map(|(solution, report)| intentions(problem, solution, report));
     let (too_slow, right): (Vec<_>, Vec<_>) = intentions.partition(|intention| intention.is_too_slow);
@@ -41,7 +44,7 @@ pub fn measure(engine: &Engine, prepared: &PreparedProblem, reports: &[Report]) 
             .collect::<Result<Vec<_>>>()
     };
     let slowest_right = timed(&right, limit * PATIENCE)?.into_iter().max_by_key(|run| run.time.0);
-    let Some(slowest_right) = slowest_right.filter(|_| !problem.task.is_output_only) else { return Ok(None) };
+    let Some(slowest_right) = slowest_right else { return Ok(None) };
 
     let least = slowest_right.time.0.mul_f64(HEADROOM);
     let choices = STEPS.map(|step| step * (least.div_duration_f64(step).ceil() as u32).max(1));
