@@ -67,7 +67,16 @@ impl Roster {
                 RosterMatch::Likely(place) => {
                     (Some(place), Some(format!("the work of `{name}` is taken for this student's")))
                 }
-                RosterMatch::Several => (None, Some("this name does not single out one student on the roster".into())),
+                RosterMatch::Several => {
+                    let cure = report.site_id().map(|id| format!("; put {id} into a column headed `Site ID`"));
+                    (
+                        None,
+                        Some(format!(
+                            "this name does not single out one student on the roster{}",
+                            cure.unwrap_or_default()
+                        )),
+                    )
+                }
                 RosterMatch::Nobody => (None, Some("not on the roster".into())),
             };
             (name, seat)

@@ -1,6 +1,6 @@
 //! How course sites name the files of a class.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -27,6 +27,7 @@ static GOOGLE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
 });
 static PERSON: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[가-힣]{2,4}|[^\sa-z0-9][^\s0-9]*(?: [^\s0-9]+){1,3})$"));
+static STUDENT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern("[0-9]{6,}"));
 /// What Canvas and browsers add to a name that was uploaded before.
 static UPLOADED_AGAIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:-[0-9]{1,2}| ?\([0-9]+\))(\.\w+)$"));
 
@@ -83,7 +84,20 @@ fn google([last, first]: [Vec<Option<SiteName>>; 2]) -> Vec<Option<SiteName>> {
         .zip(turned)
         .map(|(usual, turned)| if !is_person(&usual) && is_person(&turned) { turned } else { usual });
     // This is how Windows names a copy.
-    likelier.map(|own| own.filter(|own| !["Copy", "복사본"].contains(&&*own.student))).collect()
+    let mut read = Vec::from_iter(likelier.map(|own| own.filter(|own| !["Copy", "복사본"].contains(&&*own.student))));
+    number_namesakes(&mut read);
+    read
+}
+
+/// Drive does not tell namesakes apart, but they do themselves if they call their files `20261001_김민준`.
+fn number_namesakes(read: &mut [Option<SiteName>]) {
+    let number = |own: &SiteName| {
+        let file = own.file.as_ref().filter(|file| file.contains(&own.student))?;
+        Some(STUDENT_NUMBER.find(file)?.as_str().to_owned())
+    };
+    let mut numbers: HashMap<String, HashSet<String>> = HashMap::new();
+    read.iter().flatten().for_each(|own| numbers.entry(own.student.clone()).or_default().extend(number(own)));
+    read.iter_mut().flatten().filter(|own| numbers[&own.student].len() > 1).for_each(|own| own.id = number(own));
 }
 
 /// `ASSIGNMENT-submissions/ASSIGNMENT-USER`. Once the folder is renamed, the repositories still start alike.

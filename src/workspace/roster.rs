@@ -19,6 +19,8 @@ enum RosterColumn {
     GivenName,
     FamilyName,
     Login,
+    /// Such as `Canvas ID`. It may tell namesakes apart, but need not differ from student to student.
+    OtherId,
 }
 
 /// In lower case, and without blanks or signs. Of several IDs, the one that comes first here is written into the marks.
@@ -88,9 +90,18 @@ fn squeezed(cell: &str) -> String {
 
 /// The columns of a row of headings, with the likeliest of each kind first.
 fn columns(cells: &[String]) -> Vec<(RosterColumn, usize)> {
+    let other_ids = (0..cells.len()).filter(|&column| cells[column].to_lowercase().ends_with(" id"));
     let cells = Vec::from_iter(cells.iter().map(|cell| squeezed(cell)));
     let words = HEADINGS.iter().flat_map(|&(heading, words)| words.split(' ').map(move |word| (heading, word)));
-    words.filter_map(|(heading, word)| Some((heading, cells.iter().position(|cell| cell == word)?))).collect()
+    let mut known = Vec::from_iter(
+        words.filter_map(|(heading, word)| Some((heading, cells.iter().position(|cell| cell == word)?))),
+    );
+    for column in other_ids {
+        if !known.is_empty() && known.iter().all(|&(_, own)| own != column) {
+            known.push((RosterColumn::OtherId, column));
+        }
+    }
+    known
 }
 
 /// Without headings, one column holds names, and of two the one with digits in every row holds IDs.
@@ -160,6 +171,7 @@ fn person(cells: &[String], columns: &[(RosterColumn, usize)]) -> Enrolled {
         (given, family) => given.or(family),
     };
     let id = under(RosterColumn::Id).chain(under(RosterColumn::Login)).next().unwrap_or_default();
-    let aliases = Vec::from_iter(under(RosterColumn::Login).chain(under(RosterColumn::Id).skip(1)));
+    let other_ids = under(RosterColumn::Id).skip(1).chain(under(RosterColumn::OtherId));
+    let aliases = Vec::from_iter(under(RosterColumn::Login).chain(other_ids));
     Enrolled { name: name.or_else(|| aliases.first().cloned()).unwrap_or_else(|| id.clone()), id, aliases }
 }

@@ -85,6 +85,24 @@ fn an_unsure_match_with_the_roster_is_flagged() {
 }
 
 #[test]
+fn namesakes_are_told_apart_by_a_sites_number_or_by_their_own() {
+    let space = Space::course().with(&[
+        ("canvas/김민준_48100_901_sum.py", ADD_PY),
+        ("canvas/김민준_48240_902_sum.py", "print(7)"),
+        ("google/20261001_김민준 - 김민준.py", ADD_PY),
+        ("google/20261021_김민준 - 김민준.py", "print(7)"),
+        ("roster.csv", "학번,이름,Course ID,Canvas ID\n20261001,김민준,7,48100\n20261021,김민준,7,48240"),
+        ("short.csv", "학번,이름\n20261001,김민준\n20261021,김민준"),
+    ]);
+    for download in ["canvas --roster roster.csv", "google --roster short.csv"] {
+        space.judge(&format!("grade {download} -p sum --marks m.csv")).exits(0);
+        assert_eq!(space.rows("m.csv", &["id", "total", "check"]), ["20261001 100", "20261021 30"]);
+    }
+    space.judge("grade canvas -p sum --roster short.csv --marks m.csv").exits(0);
+    assert!(space.read("m.csv").contains("put 48240 into a column headed `Site ID`"));
+}
+
+#[test]
 fn a_fault_of_the_judge_leaves_the_mark_empty() {
     let space =
         class().with(&[("class/bo/a.go", "package main"), ("judge.toml", "[languages.go]\ncompile = 'no-such-go'")]);
