@@ -20,7 +20,7 @@ const DOCUMENTS: [&str; 34] = [
 ];
 
 /// What a build or an IDE writes beside a source, often under the same name.
-const BYPRODUCTS: [&str; 30] = [
+const BYPRODUCTS: [&str; 36] = [
     "exe",
     "o",
     "obj",
@@ -29,6 +29,10 @@ const BYPRODUCTS: [&str; 30] = [
     "pyc",
     "pdb",
     "ilk",
+    "idb",
+    "tlog",
+    "recipe",
+    "lastbuildstate",
     "sln",
     "vcxproj",
     "csproj",
@@ -41,6 +45,8 @@ const BYPRODUCTS: [&str; 30] = [
     "layout",
     "toml",
     "lock",
+    "mod",
+    "sum",
     "in",
     "out",
     "ans",

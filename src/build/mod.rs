@@ -27,7 +27,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use self::compile::{Compiled, compile};
 use self::executable::{BINARY, CommandBuilder};
-use self::project::{Project, cargo, python};
+use self::project::{Project, cargo, go, python};
 use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
@@ -150,6 +150,10 @@ fn build_project(host: &Host, private: &[PathBuf], sources: Sources) -> Result<B
             }
             rejected => return Ok(rejected),
         },
+        Some(Project::Go(module)) => {
+            let toolchain = Toolchain::find(host, &sources.language)?;
+            go::with_manifest(sources, &module, &toolchain.version)
+        }
         Some(Project::Python(layout)) => python::with_starter(sources, &layout),
         None => sources,
     };

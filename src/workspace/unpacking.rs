@@ -116,7 +116,7 @@ impl<'a> Unpacker<'a> {
         let is_code = self.config.language_of_handed_in(&name).is_some()
             || self.config.languages.iter().any(|own| own.is_header(&name));
         // A site may have put the student's name into `sum.py.txt` or `Cargo.toml`, so only the ending tells.
-        let is_short_text = ["txt", "toml"].contains(&&*paths::extension(&name).to_lowercase())
+        let is_short_text = ["txt", "toml", "mod"].contains(&&*paths::extension(&name).to_lowercase())
             && zip.by_index_raw(index).is_ok_and(|entry| Bytes(entry.size()) <= ANY_RATIO);
         if !is_code && !is_archive && !is_short_text && !self.keeps_all {
             return files::create(&path).map(drop);

@@ -176,8 +176,11 @@ fn a_students_own_check_earns_no_mark() {
         // An IDE has written this `main.py`.
         ("class/bo/main.py", "print('Hi, PyCharm')"),
         ("class/bo/test.py", ADD_PY),
+        ("class/cy/main.py", SEVEN),
+        ("class/cy/brute.py", ADD_PY),
     ]);
     space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["total", "check"])[2], "30 main.py is judged, and not brute.py");
     assert_eq!(space.rows("m.csv", &["total", "check"])[0], "30 main.c is judged, and not test.py");
     assert_eq!(space.rows("m.csv", &["total"])[1], "100");
 }
@@ -465,6 +468,28 @@ fn a_cargo_project_is_built_with_its_library() {
         ("own/src/lib.rs", read),
     ]);
     space.judge("run own/src/main.rs -p sum").exits(0);
+}
+
+#[test]
+fn a_go_module_is_built_with_its_own_packages() {
+    needs!("go");
+    let main =
+        "package main\nimport (\"fmt\"; \"example.org/hw/internal/add\")\nfunc main() { fmt.Println(add.All()) }";
+    let add = "package add\nimport \"example.org/hw/read\"\nfunc All() int { return read.One() + read.One() }";
+    let project = [
+        ("go.mod", "module example.org/hw\n\ngo 1.99.0\n"),
+        ("cmd/app/main.go", main),
+        ("internal/add/add.go", add),
+        ("internal/add/add_test.go", "package add\nimport \"testing\"\nfunc TestAll(t *testing.T) {}"),
+        ("read/read.go", "package read\nimport \"fmt\"\nfunc One() (n int) { fmt.Scan(&n); return }"),
+        ("unused/draft.go", "package unused\nfunc ("),
+    ];
+    let space = Space::course();
+    project.iter().for_each(|(file, content)| space.write(format!("class/ann/{file}"), content));
+    space.zip("class/bo.zip", &project);
+    space.judge("grade class -p sum --marks m.csv").exits(0);
+    assert_eq!(space.rows("m.csv", &["student", "total", "check"]), ["ann 100", "bo 100"]);
+    space.judge("run class/ann/cmd/app/main.go -p sum").exits(0);
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! Projects that one run of the compiler on their entry does not build.
 
 pub mod cargo;
+pub mod go;
 pub mod python;
 
 use std::path::{Path, PathBuf};
 
+use self::go::GoModule;
 use self::python::Layout;
 use crate::paths;
 
@@ -15,6 +17,7 @@ pub enum Project {
         library: PathBuf,
         name: String,
     },
+    Go(GoModule),
     Python(Layout),
 }
 
@@ -33,6 +36,7 @@ impl Project {
     pub fn of(program: &Gathered<'_>) -> Option<Self> {
         match &*paths::extension(program.entry) {
             "rs" => cargo::find(program),
+            "go" => go::find(program),
             "py" => python::find(program),
             _ => None,
         }
@@ -42,6 +46,7 @@ impl Project {
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
             Self::Cargo { library, .. } => vec![library.clone()],
+            Self::Go(module) => module.files.clone(),
             Self::Python(layout) => layout.modules.iter().cloned().collect(),
         }
     }
@@ -50,6 +55,7 @@ impl Project {
     pub fn roots(&self) -> Vec<PathBuf> {
         match self {
             Self::Cargo { library, .. } => vec![paths::folder_of(library).into()],
+            Self::Go(module) => vec![module.root.clone()],
             Self::Python(layout) => layout.roots.iter().chain([&layout.start]).cloned().collect(),
         }
     }
@@ -58,6 +64,7 @@ impl Project {
     pub fn within(self, name: impl Fn(&Path) -> PathBuf) -> Self {
         match self {
             Self::Cargo { library, name: own } => Self::Cargo { library: name(&library), name: own },
+            Self::Go(module) => Self::Go(GoModule { root: name(&module.root), ..module }),
             Self::Python(Layout { start, roots, modules }) => {
                 let [roots, modules] = [roots, modules].map(|all| all.iter().map(|path| name(path)).collect());
                 Self::Python(Layout { start: name(&start), roots, modules })

@@ -15,8 +15,9 @@ use crate::{leftovers, package, paths, text};
 
 pub const LINK_OUT: &str = "it is a link that leads out of its folder";
 
+/// Names of programs that check another. A beginner may well give one of the vague ones to the program itself.
 static AID: LazyLock<Regex> =
-    LazyLock::new(|| text::pattern(r"(?i)^(?:test|check|brute|naive|stress|gen(?:erat|[^a-z]|$))"));
+    LazyLock::new(|| text::pattern(r"(?i)^(?:(?<vague>test|check)|brute|naive|stress|gen(?:erat|[^a-z]|$))"));
 
 pub struct GradedRow {
     pub name: String,
@@ -217,11 +218,12 @@ impl Rival {
         ((!drops_helpers || !self.helpers.is_empty()) && (!is_as_cpp || self.is_saved_as_c())).then_some(program)
     }
 
-    /// Whether it seems to check a program in another language, as `test.py` does beside `main.cpp`.
+    /// Whether it seems to check another program, as `brute.cpp` and `test.py` do beside `main.cpp`.
     pub fn is_aid(&self, all: &[Self]) -> bool {
         let has_aids_name = |own: &Self| AID.is_match(&paths::stem(&own.label));
         let solutions = Vec::from_iter(all.iter().filter(|own| !has_aids_name(own)).map(|own| own.label.extension()));
-        has_aids_name(self) && !solutions.is_empty() && !solutions.contains(&self.label.extension())
+        let is_vague = AID.captures(&paths::stem(&self.label)).is_some_and(|found| found.name("vague").is_some());
+        has_aids_name(self) && !solutions.is_empty() && !(is_vague && solutions.contains(&self.label.extension()))
     }
 
     pub fn is_saved_as_c(&self) -> bool {
