@@ -67,7 +67,7 @@ pub struct CacheMark(u64);
 /// A folder that no judge changes while this lives.
 pub struct CacheEntry {
     pub path: PathBuf,
-    size: u64,
+    pub size: u64,
     _lock: File,
     /// For an entry that could not be put in its place, and goes when its user is done.
     _draft: Option<TempDir>,
@@ -261,8 +261,7 @@ impl Cache {
     fn trim(&self, spared: &HashSet<PathBuf>) {
         let folders = fs::read_dir(self.root.join("entries")).into_iter().flatten().flatten();
         let described = folders.filter_map(|entry| {
-            let manifest = read_manifest(&entry.path()).filter(|manifest| manifest.content.is_some());
-            let size = manifest.map_or_else(|| tree_size(&entry.path()), |manifest| manifest.size);
+            let size = fixed_size(&entry.path()).unwrap_or_else(|| tree_size(&entry.path()));
             Some((entry.metadata().ok()?.modified().ok()?, size + ENTRY_OVERHEAD, entry.path()))
         });
         let mut entries: Vec<(SystemTime, u64, PathBuf)> = described.collect();
@@ -304,6 +303,13 @@ fn claim(folder: &Path) -> Option<File> {
 
 fn read_manifest(folder: &Path) -> Option<Manifest> {
     postcard::from_bytes(&fs::read(folder.join("manifest")).ok()?).ok()
+}
+
+/// Reads only the start of a manifest, since a full cache has thousands, and a build's lists hundreds of headers.
+fn fixed_size(folder: &Path) -> Option<u64> {
+    let start = files::head(File::open(folder.join("manifest")).ok()?, 16).ok()?;
+    let (size, has_content): (u64, bool) = postcard::from_bytes(&start).ok()?;
+    has_content.then_some(size)
 }
 
 fn tree_size(folder: &Path) -> u64 {
