@@ -37,11 +37,15 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{Cli, Status};
-use crate::platform::{interrupt, keeper};
+use crate::platform::{background, interrupt, keeper};
 
 fn main() -> ExitCode {
-    if std::env::args_os().nth(1).is_some_and(|argument| argument == keeper::ARGUMENT) {
-        return keeper::main();
+    match std::env::args_os().nth(1).as_ref().and_then(|argument| argument.to_str()) {
+        Some(keeper::ARGUMENT) => return keeper::main(),
+        Some(background::ARGUMENT) => {
+            return build::carry_out_order().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        }
+        _ => {}
     }
     let cli = Cli::parse();
     platform::lift_soft_limits();

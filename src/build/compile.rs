@@ -20,21 +20,25 @@ use crate::{files, paths, platform, text};
 const MOST_WRITTEN: Bytes = Bytes::from_mib(2048);
 
 pub enum Compiled {
-    /// The build folder, and the files outside it that the compiler says it read.
-    Done(TempDir, Vec<PathBuf>),
+    Done {
+        folder: TempDir,
+        /// The files outside the cache that the compiler says it read.
+        inputs: Vec<PathBuf>,
+        messages: String,
+    },
     /// The compiler's messages.
     Rejected(String),
     /// It passed a limit, so another try with other flags would only take as long again.
     Stopped(String),
 }
 
-/// Compiles a copy of the sources, with more flags and one more folder to read.
+/// Compiles a copy of the sources, with more flags and more folders to read.
 pub fn compile(
     host: &Host,
     commands: &CommandBuilder,
     sources: &Sources,
     flags: &[OsString],
-    extra: Option<&Path>,
+    readable: &[PathBuf],
 ) -> Result<Compiled> {
     let (folder, mark) = (host.cache.temporary()?, host.cache.mark());
     for (name, source) in &sources.files {
@@ -45,7 +49,7 @@ pub fn compile(
     }
     make_executable(folder.path())?;
     if commands.language.compile.0.is_empty() {
-        return Ok(Compiled::Done(folder, Vec::new()));
+        return Ok(Compiled::Done { folder, inputs: Vec::new(), messages: String::new() });
     }
 
     let limits = Limits { output: MOST_WRITTEN, ..host.config.compile_limits };
@@ -57,19 +61,21 @@ pub fn compile(
     let temporary = tempfile::Builder::new().tempdir_in(&folder).at(folder.path())?;
     launch.env.extend(["HOME", "TMPDIR"].map(|name| (name.into(), temporary.path().into())));
     launch.writable.push(commands.cache.clone().into());
-    launch.readable.extend(extra.map(OsString::from));
+    launch.readable.extend(readable.iter().map(OsString::from));
+    launch.gives_way_to = host.gives_way_to().map(OsString::from);
 
     let (stdout, mut finished) =
         host.beside_others(|| host.runner()?.run(launch.into(), None, |output| files::head(output, 32 << 10)))?;
     drop(temporary);
     let outcome = finished.outcomes.remove(0);
-    let messages = text::from_bytes(&[&stdout[..], &outcome.stderr].concat())
-        .replace(&format!("{}/", text::from_os(folder.path())), "");
+    let mut messages = text::from_bytes(&[&stdout[..], &outcome.stderr].concat());
+    for place in readable.iter().map(PathBuf::as_path).chain([folder.path()]) {
+        messages = messages.replace(&format!("{}/", text::from_os(place)), "");
+    }
     if outcome.exited_with(0) {
-        keep_warnings(folder.path(), &messages)?;
         make_executable(folder.path())?;
-        let inputs = listed_inputs(folder.path());
-        return Ok(Compiled::Done(folder, inputs));
+        let inputs = listed_inputs(folder.path(), &host.cache.root);
+        return Ok(Compiled::Done { folder, inputs, messages });
     }
     host.cache.check_kept(mark, sources.files.keys().all(|name| folder.path().join(name).exists()))?;
     // GCC's driver reports the death of the compiler proper.
@@ -90,7 +96,7 @@ pub fn compile(
 }
 
 /// They stay with the build, since the next run of the same source compiles nothing.
-fn keep_warnings(folder: &Path, messages: &str) -> Result<()> {
+pub fn keep_warnings(folder: &Path, messages: &str) -> Result<()> {
     let path = folder.join(WARNINGS);
     // Whatever the compiler has left under this name might be a link.
     if path.symlink_metadata().is_ok() || !messages.to_lowercase().contains("warning") {
@@ -111,7 +117,7 @@ fn make_executable(folder: &Path) -> Result<()> {
 }
 
 /// The system headers and libraries that the Makefile fragments in a build folder name.
-fn listed_inputs(folder: &Path) -> Vec<PathBuf> {
+fn listed_inputs(folder: &Path, cache: &Path) -> Vec<PathBuf> {
     let lists = files::children(folder).unwrap_or_default().into_iter().filter(|path| paths::extension(path) == "d");
     let texts: Vec<String> = lists
         .filter_map(|list| files::head(files::open_written(&list).ok()??, 1 << 20).ok())
@@ -119,8 +125,7 @@ fn listed_inputs(folder: &Path) -> Vec<PathBuf> {
         .collect();
     let texts = texts.join("\n").replace("\\ ", "\0");
     let paths = texts.split_whitespace().map(|word| PathBuf::from(word.trim_end_matches(':').replace('\0', " ")));
-    let work = folder.parent().unwrap_or(folder);
-    let mut inputs: Vec<PathBuf> = paths.filter(|path| path.is_absolute() && !path.starts_with(work)).collect();
+    let mut inputs: Vec<PathBuf> = paths.filter(|path| path.is_absolute() && !path.starts_with(cache)).collect();
     inputs.sort();
     inputs.dedup();
     inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect()

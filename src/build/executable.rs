@@ -113,6 +113,12 @@ impl Executable {
 }
 
 impl CommandBuilder {
+    /// For a program that has no files yet.
+    pub fn new(language: Arc<Language>, toolchain: Arc<Toolchain>, readable: Vec<OsString>) -> Self {
+        let (folder, entry, units, class, cache) = Default::default();
+        Self { language, toolchain, readable, folder, entry, units, class, cache }
+    }
+
     /// The same commands for a program of one other file.
     pub fn for_only(&self, file: &Path) -> Self {
         Self { entry: file.into(), units: vec![file.into()], ..self.clone() }
@@ -168,6 +174,7 @@ impl CommandBuilder {
             readable: Vec::new(),
             writable: Vec::new(),
             role,
+            gives_way_to: None,
             may_fork: role != Role::Solution || self.language.allow_processes,
             crash_signs: if role == Role::Compiler { Vec::new() } else { self.language.thread_crash.clone() },
             limits: ResourceLimits {

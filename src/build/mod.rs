@@ -2,22 +2,24 @@
 
 mod compile;
 mod executable;
-mod header;
 mod imports;
 mod jvm;
+mod preamble;
+mod precompiled;
 mod project;
+mod quick;
 mod search;
 mod source_text;
 mod sources;
 mod toolchain;
 mod visual_studio;
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 pub use executable::Executable;
+pub use precompiled::carry_out_order;
 use regex::bytes::Regex;
 pub use search::{programs_among, used_by};
 pub use sources::Sources;
@@ -25,13 +27,13 @@ pub use toolchain::Toolchain;
 pub use visual_studio::ONLY_VISUAL_STUDIO;
 use walkdir::{DirEntry, WalkDir};
 
-use self::compile::{Compiled, compile};
+use self::compile::{Compiled, keep_warnings};
 use self::executable::{BINARY, CommandBuilder};
 use self::project::{Project, cargo, go, python};
 use crate::cache::CacheKey;
 use crate::config::Language;
 use crate::host::Host;
-use crate::model::{Event, Grader, Problem, Program};
+use crate::model::{Grader, Problem, Program};
 use crate::{caps, encoding, files, paths, platform, text};
 
 /// An executable, or the compiler's messages: a compile error is a verdict, not a failure.
@@ -177,22 +179,18 @@ fn build(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
 fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Result<Built> {
     let language = &sources.language;
     let toolchain = Arc::new(Toolchain::find(host, language)?);
+    let readable = toolchain.readable.without(&private_folders(host, private, sources));
     let mut commands = CommandBuilder {
-        language: language.clone(),
-        readable: toolchain.readable.without(&private_folders(host, private, sources)),
-        toolchain,
-        folder: PathBuf::new(),
         entry: sources.entry.clone(),
         units: sources.units().map(|(name, _)| name.clone()).collect(),
-        class: String::new(),
-        cache: PathBuf::new(),
+        ..CommandBuilder::new(language.clone(), toolchain, readable)
     };
     let contents: Vec<_> = sources
         .files
         .iter()
         .map(|(name, source)| (name.as_os_str(), source.is_unit, *blake3::hash(&source.content).as_bytes()))
         .collect();
-    let flags = (&language.optional_flags.0, &language.warning_flags.0, &sources.flags);
+    let flags = (&language.optional_flags.0, &language.linker.flags.0, &language.warning_flags.0, &sources.flags);
     let settings = (&language.compile.0, flags, &language.env, &language.files);
     // What an unconfined compiler made may hold files that a confined one could not read.
     let is_confined = host.sandbox.landlock > 0;
@@ -205,11 +203,15 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
 
     let entry = match host.cache.get(&key) {
         Some(entry) => entry,
-        None => match compile_quickest(host, &commands, sources)? {
-            Compiled::Done(folder, _) if names_its_folder(language, folder.path())? => {
-                host.cache.keep_in_place(folder)?
+        None => match quick::compile_quickly(host, &commands, sources)? {
+            Compiled::Done { folder, inputs, messages } => {
+                keep_warnings(folder.path(), &messages)?;
+                if names_its_folder(language, folder.path())? {
+                    host.cache.keep_in_place(folder)?
+                } else {
+                    host.cache.put(&key, folder, inputs)?
+                }
             }
-            Compiled::Done(folder, inputs) => host.cache.put(&key, folder, inputs)?,
             Compiled::Rejected(messages) | Compiled::Stopped(messages) => return Ok(Err(messages)),
         },
     };
@@ -243,51 +245,6 @@ fn names_its_folder(language: &Language, folder: &Path) -> Result<bool> {
         Err(_) => files::read(&path, caps::SOURCE_SIZE).map_or(path.is_file(), |content| name.is_match(&content)),
     };
     Ok(WalkDir::new(folder).into_iter().flatten().map(DirEntry::into_path).any(is_named))
-}
-
-/// Compiles with the flags that only make things faster. If that fails, a plain build decides.
-fn compile_quickest(host: &Host, commands: &CommandBuilder, sources: &Sources) -> Result<Compiled> {
-    let language = &commands.language;
-    let mut commands = commands.clone();
-    let uses_cache = language.compile.0.iter().chain(language.env.values()).any(|word| word.contains("{cache}"));
-    let own_cache = uses_cache
-        .then(|| host.cache.open_entry(&CacheKey::new("tool", &commands.toolchain.identity())))
-        .transpose()?;
-    commands.cache = own_cache.as_ref().map(|entry| entry.path.clone()).unwrap_or_default();
-
-    let header = header::find(host, &commands, sources)?;
-    let unsupported = CacheKey::new(
-        "flags-unsupported",
-        &(commands.toolchain.identity(), &language.compile.0, &language.optional_flags.0, platform::tight_limits()),
-    );
-    let mut optional = &language.optional_flags.0[..];
-    if !optional.is_empty() && host.cache.recall::<()>(&unsupported).is_some() {
-        optional = &[];
-    }
-    let flags: Vec<OsString> = optional
-        .iter()
-        .chain(&language.warning_flags.0)
-        .map(OsString::from)
-        .chain(header.as_deref().into_iter().flat_map(header::flags))
-        .collect();
-
-    host.emit(Event::Compiling { file: &paths::name(&sources.entry) });
-    let compiled = compile(host, &commands, sources, &flags, header.as_ref().map(|header| header.path.as_path()))?;
-    if flags.is_empty() || !matches!(compiled, Compiled::Rejected(_)) {
-        return Ok(compiled);
-    }
-    let plain = compile(host, &commands, sources, &[], None)?;
-    if matches!(plain, Compiled::Done(..)) && !optional.is_empty() && !supports_optional_flags(host, &commands)? {
-        host.cache.remember(&unsupported, &(), Vec::new()).context("cannot write to the cache")?;
-    }
-    Ok(plain)
-}
-
-/// Only the language's sample can tell: a submission may clash with the flags, as its own `malloc` does with `-static`.
-fn supports_optional_flags(host: &Host, commands: &CommandBuilder) -> Result<bool> {
-    let Some(sample) = Sources::sample(&commands.language) else { return Ok(true) };
-    let flags: Vec<OsString> = commands.language.optional_flags.0.iter().map(OsString::from).collect();
-    Ok(matches!(compile(host, &commands.for_only(&sample.entry), &sample, &flags, None)?, Compiled::Done(..)))
 }
 
 /// Folders that stay unreadable even when they lie inside a toolchain's.

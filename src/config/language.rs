@@ -36,10 +36,18 @@ pub struct Language {
     pub compile: Words,
     /// Dropped if the toolchain turns out not to support them.
     pub optional_flags: Words,
-    /// They ask for warnings that point to a bug. Errors are shown from a build without them.
+    /// They ask for warnings that point to a bug. Errors are shown without the warnings.
     pub warning_flags: Words,
-    /// A header worth precompiling.
-    pub precompile: Option<String>,
+    /// Finds an error in the source, which a build without the flags above would have too.
+    pub source_error: Option<Pattern>,
+    /// The flags that choose a faster linker, and a program that must run when it is linked with them.
+    pub linker: SampleBuild,
+    /// Whether a source's preamble, or else the compiler's own classes, are precompiled.
+    #[serde(deserialize_with = "switch")]
+    pub precompile: bool,
+    /// The build that makes an archive of the compiler's classes, and the flags that use it.
+    pub archive: SampleBuild,
+    pub archive_flags: Words,
     pub run: Words,
     pub env: BTreeMap<String, String>,
     /// Files that `compile` or `run` needs in the build folder, with their content.
@@ -77,6 +85,14 @@ pub struct Language {
     pub sample: Option<String>,
     pub install: Option<String>,
     pub explain: CheckedBuild,
+}
+
+/// A small build of the judge's own.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SampleBuild {
+    pub flags: Words,
+    pub source: String,
 }
 
 /// What differs in the build that `run --explain` and `try --debug` use.
@@ -130,6 +146,7 @@ impl Language {
         let patterns = self.imports.iter().map(|import| &import.pattern).chain(&self.crash);
         patterns
             .chain(&self.shebang)
+            .chain(&self.source_error)
             .chain(&self.encoding_line)
             .chain(&self.ignored_names)
             .try_for_each(|pattern| pattern.regex().map(drop))
@@ -146,7 +163,7 @@ impl Language {
         if !self.explain.compile.0.is_empty() {
             checked.compile = self.explain.compile.clone();
             checked.optional_flags = self.explain.optional_flags.clone();
-            checked.precompile = None;
+            (checked.precompile, checked.linker) = (false, SampleBuild::default());
         }
         checked.env.extend(self.explain.env.clone());
         checked
@@ -215,6 +232,15 @@ impl TryFrom<Vec<String>> for ImportRule {
     fn try_from(words: Vec<String>) -> Result<Self, Self::Error> {
         let (pattern, paths) = words.split_first().ok_or("an import needs a pattern")?;
         Ok(Self { pattern: pattern.clone().into(), paths: paths.to_vec() })
+    }
+}
+
+/// A stored `judge.toml` may name a header here, which means yes.
+fn switch<'de, D: Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    match toml::Value::deserialize(deserializer)? {
+        toml::Value::Boolean(is_on) => Ok(is_on),
+        toml::Value::String(header) => Ok(!header.is_empty()),
+        _ => Err(de::Error::custom("expected true or false")),
     }
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 pub use document::Document;
 use encoding_rs::Encoding;
-pub use language::{Language, Words};
+pub use language::{Language, SampleBuild, Words};
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 use unicode_normalization::UnicodeNormalization;

@@ -1,21 +1,26 @@
 //! What all work needs: settings, the cache, runners, a listener for events, and a way to be cancelled.
 
+mod ahead;
 mod cancellation;
 mod parallel;
 mod runners;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use anyhow::{Result, bail};
 pub use cancellation::{Cancellation, Registration};
 
+use self::ahead::WorkAhead;
 use self::runners::{PooledRunner, RunnerPool};
-use crate::cache::{Cache, CacheEntry, CacheKey, CacheMark};
+use crate::cache::{Cache, CacheMark};
 use crate::config::Config;
 use crate::model::{Event, Phase, Sandbox};
 use crate::platform;
+use crate::platform::background::MeasuringLock;
 use crate::units::Bytes;
+
+type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;
 
 /// A handle that is cheap to clone. A session, such as one round of `--watch`, has its own settings,
 /// listener and cancellation. The machine's resources are shared by all sessions.
@@ -23,8 +28,8 @@ use crate::units::Bytes;
 pub struct Host {
     pub config: Arc<Config>,
     pub cancellation: Cancellation,
-    pub headers: Arc<Mutex<HashMap<CacheKey, HeaderUse>>>,
-    listener: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+    pub ahead: Arc<WorkAhead>,
+    listener: Listener,
 
     policy: SandboxPolicy,
     pub sandbox: Sandbox,
@@ -33,15 +38,8 @@ pub struct Host {
     runners: Arc<RunnerPool>,
     /// Held for reading by every run and build, and for writing by a run that must have the machine to itself.
     machine: Arc<RwLock<()>>,
-}
-
-/// What a session has done about one header that is worth precompiling.
-#[derive(Default)]
-pub struct HeaderUse {
-    /// How many builds have gone without it.
-    pub misses: usize,
-    /// Held once this session has made it, so that a small cache does not drop it between two builds.
-    pub made: Option<Arc<CacheEntry>>,
+    pub measuring: Arc<MeasuringLock>,
+    is_background: bool,
 }
 
 /// How much confinement the user asks for.
@@ -75,18 +73,31 @@ impl Host {
             workers: jobs.unwrap_or_else(platform::cores).min(platform::most_workers()),
             memory: jobs.is_none().then(platform::available_memory),
         };
+        let listener: Listener = Arc::new(listener);
         Ok(Self {
             config: Arc::new(config),
             cancellation: Cancellation::default(),
-            headers: Arc::default(),
-            listener: Arc::new(listener),
+            ahead: Arc::new(WorkAhead::new(cache.clone(), listener.clone())),
+            listener,
             policy,
             sandbox,
             capacity,
             runners: Arc::new(RunnerPool::new(sandbox, cache.clone())),
+            measuring: Arc::new(MeasuringLock::within(&cache.root)),
             cache,
             machine: Arc::default(),
+            is_background: false,
         })
+    }
+
+    /// The same for a background process, whose compilers pause while any judge is timing a program.
+    pub fn in_background(self) -> Self {
+        Self { is_background: true, ..self }
+    }
+
+    /// The lock that compilers pause for, if they do.
+    pub fn gives_way_to(&self) -> Option<&Path> {
+        self.is_background.then_some(&self.measuring.path)
     }
 
     /// A new session on the same machine.
@@ -100,7 +111,7 @@ impl Host {
         Self {
             config: Arc::new(config),
             cancellation,
-            headers: Arc::default(),
+            ahead: Arc::new(self.ahead.next_session()),
             listener: Arc::new(listener),
             ..self.clone()
         }

@@ -26,12 +26,14 @@ pub enum Event<'a> {
         file: &'a str,
     },
     Precompiling {
-        header: &'a str,
+        title: &'a str,
     },
     /// `stress` has found a smaller failing input.
     Shrunk {
         size: Bytes,
     },
+    /// Something that the user should know, and that is not wrong.
+    Notice(&'a str),
     Warning(&'a str),
 }
 

@@ -35,6 +35,8 @@ pub struct Launch {
     pub writable: Vec<OsString>,
     pub role: Role,
     pub may_fork: bool,
+    /// The file of a `MeasuringLock`. The program is paused while that is held, and the pause counts as idle time.
+    pub gives_way_to: Option<OsString>,
     /// Text on standard error that shows the crash of a thread.
     pub crash_signs: Vec<String>,
     pub limits: ResourceLimits,

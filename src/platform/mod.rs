@@ -8,6 +8,7 @@
 #![allow(unsafe_code)]
 
 mod allowlist;
+pub mod background;
 pub mod fs;
 pub mod interrupt;
 mod job;

@@ -57,7 +57,7 @@ fn steady_result(
     limits: Limits,
     mut options: ExecutionOptions,
 ) -> Result<TestResult> {
-    let mut runner = host.runner()?;
+    let (mut runner, _measuring) = (host.runner()?, host.measuring.hold());
     let mut run = |options| TestRun::new(&mut runner, prepared, solution, test, limits, options)?.judge();
 
     let mut first = host.beside_others(|| run(options))?;

@@ -94,7 +94,8 @@ impl Display {
                 bar.set_message(safe(&paths::name(submission.as_ref())))
             }
             (Event::Compiling { file }, Some(bar)) => bar.set_message(safe(&format!("compiling {file}"))),
-            (Event::Precompiling { header }, Some(bar)) => bar.set_message(format!("precompiling <{header}>, once")),
+            (Event::Precompiling { title }, Some(bar)) => bar.set_message(safe(&format!("precompiling {title}, once"))),
+            (Event::Notice(message), _) => super::remark(message),
             (Event::Shrunk { size }, Some(bar)) => bar.set_message(size.to_string()),
             _ => {}
         }

@@ -309,28 +309,6 @@ fn a_build_is_reused_and_a_damaged_one_rebuilt() {
 }
 
 #[test]
-fn the_precompiled_header_comes_second_and_changes_nothing_that_compiles() {
-    needs!("g++");
-    let space = Space::sum().own_cache();
-    let has_header = || space.shell("ls ../cache/entries/header-*/files/bits/*.gch").code == 0;
-    let source = |edit: u32| {
-        format!(
-            "// {edit}\n#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {{ std::cout << std::gcd(6, 9); }}"
-        )
-    };
-    expect(&space.submit("a.cpp", &source(1), ""), "AC", "");
-    assert!(!has_header());
-    expect(&space.submit("a.cpp", &source(2), ""), "AC", "");
-    assert!(has_header());
-    expect(&space.submit("a.cpp", "int main() { std::cout << 3; }", ""), "CE", "cout");
-    expect(
-        &space.submit("a.cpp", "#define vector (\n#include <bits/stdc++.h>\nint main() { std::cout << 3; }", ""),
-        "CE",
-        "",
-    );
-}
-
-#[test]
 fn everyday_idioms_work_confined() {
     needs!("python3", "javac");
     let space = Space::sum();

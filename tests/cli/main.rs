@@ -20,6 +20,7 @@ mod lifetime;
 mod machine;
 mod marks;
 mod output_only;
+mod precompiling;
 mod problems;
 mod reports;
 mod runtimes;

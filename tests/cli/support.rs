@@ -198,6 +198,8 @@ impl Space {
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.path("")).env("JUDGE_CACHE_DIR", &self.cache).stdin(Stdio::null());
+        // A background process would outlive its test, and what a command prints would depend on the other tests.
+        command.env("JUDGE_NO_BACKGROUND", "1");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command
     }

@@ -71,7 +71,7 @@ fn start() -> io::Result<Keeper> {
 }
 
 /// Whatever the user's shell left open would otherwise be open in every program.
-fn close_inherited_descriptors() {
+pub(super) fn close_inherited_descriptors() {
     // SAFETY: the process has just started, so nothing in it owns a descriptor above 2.
     if unsafe { os::close_all_descriptors() } {
         return;

@@ -5,13 +5,14 @@ use std::io;
 use std::os::fd::OwnedFd;
 use std::time::{Duration, Instant};
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::child;
 use super::child::Reaped;
 use super::log::Log;
 use super::relay::Stdio;
 use super::spawn::{GROWTH_FACTOR, Spawner};
+use crate::platform::background::MeasuringLock;
 use crate::platform::job::{ExitStatus, Launch, Outcome, Role, StopReason};
 use crate::platform::os;
 use crate::platform::sample::UsageSample;
@@ -25,6 +26,7 @@ pub struct Process<'a> {
     pub log: Log,
     pub outcome: Outcome,
     pub has_ended: bool,
+    is_paused: bool,
     started: Instant,
     system: Duration,
     /// Its CPU time when its memory last grew.
@@ -51,6 +53,7 @@ impl<'a> Process<'a> {
             log,
             outcome: Outcome::default(),
             has_ended: false,
+            is_paused: false,
             started,
             system: Duration::ZERO,
             last_growth: Duration::ZERO,
@@ -92,6 +95,14 @@ impl<'a> Process<'a> {
             None => self.stop(StopReason::Memory),
         }
         true
+    }
+
+    /// Pauses or resumes a program that gives way to measured runs.
+    pub fn give_way(&mut self) {
+        let must_pause = self.launch.gives_way_to.as_ref().is_some_and(|lock| MeasuringLock::is_held(lock.as_ref()));
+        if std::mem::replace(&mut self.is_paused, must_pause) != must_pause {
+            let _ = kill_process_group(self.pid, if must_pause { Signal::STOP } else { Signal::CONT });
+        }
     }
 
     pub fn stop(&mut self, reason: StopReason) {

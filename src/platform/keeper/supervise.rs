@@ -208,6 +208,7 @@ impl Supervisor<'_> {
             jury_sleeps |= sample.asleep && !self.processes[index].is_solution();
             busy |= sample.busy || sample.cpu > self.processes[index].outcome.cpu;
             self.processes[index].record(sample);
+            self.processes[index].give_way();
         }
         self.keep_clocks(busy, jury_sleeps);
         self.share_a_core();
