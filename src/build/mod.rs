@@ -17,7 +17,7 @@ mod visual_studio;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use executable::Executable;
 pub use precompiled::carry_out_order;
 use regex::bytes::Regex;
@@ -106,13 +106,29 @@ fn first_errors(messages: &str) -> String {
 /// Builds a solution that must compile: a reference, or one under stress.
 pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Arc<Executable>> {
     let sources = Sources::gather(&host.config, &problem.build_context, program)?;
+    check_toolchain(host, problem, program, &sources)?;
     required(program, submission(host, problem, sources)?).map(Arc::new)
 }
 
 /// Builds a checker, generator or other program of the jury's.
 pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
     let sources = Sources::gather(&host.config, &problem.build_context, program)?;
+    check_toolchain(host, problem, program, &sources)?;
     required(program, build_project(host, &problem.private, sources)?)
+}
+
+/// Somebody who writes Python must be told why they are asked for another language.
+fn check_toolchain(
+    host: &Host,
+    problem: &Problem,
+    program: &Program,
+    Sources { language, .. }: &Sources,
+) -> Result<()> {
+    if !Toolchain::is_installed(&host.config.root, language) {
+        let need = format!("{} needs {}, which is in {}", problem.name, paths::shown(program.path()), language.name);
+        Toolchain::find(host, language).context(need)?;
+    }
+    Ok(())
 }
 
 /// Builds the language's own sample program, if it has one.

@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use super::Status;
+use crate::build::Toolchain;
 use crate::config::Config;
 use crate::workspace::scaffold;
 use crate::{paths, view};
@@ -18,10 +19,11 @@ pub struct InitArgs {
 impl InitArgs {
     pub fn execute(&self) -> Result<Status> {
         let is_changed = scaffold::init(self.examples)?;
-        let next = if self.examples {
-            "judge run solutions/queen/reference.rs"
-        } else {
-            "judge listen, judge import FILE or judge new NAME"
+        let next = match ReferenceLanguage::installed() {
+            _ if !self.examples => "judge listen, judge import FILE or judge new NAME",
+            ReferenceLanguage::Rust => "judge run solutions/queen/reference.rs",
+            ReferenceLanguage::Cpp => "judge run solutions/queen/example.cpp",
+            ReferenceLanguage::Python => "judge run solutions/pipe/example.py",
         };
         let done =
             if is_changed { "The workspace is ready." } else { "This is a workspace already; nothing was changed." };
@@ -33,9 +35,9 @@ impl InitArgs {
 pub struct NewArgs {
     /// The name of its folder under problems/
     name: String,
-    /// The language of its reference solution
-    #[arg(long, value_name = "NAME", default_value = "rust")]
-    lang: ReferenceLanguage,
+    /// The language of its reference solution [default: the first of rust, cpp and python that is installed]
+    #[arg(long, value_name = "NAME")]
+    lang: Option<ReferenceLanguage>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -45,9 +47,19 @@ enum ReferenceLanguage {
     Rust,
 }
 
+impl ReferenceLanguage {
+    /// A judge that came as a wheel may be on a machine without Rust.
+    fn installed() -> Self {
+        let Ok(config) = Config::find() else { return Self::Rust };
+        let is_installed = |name| config.language(name).is_ok_and(|own| Toolchain::is_installed(&config.root, own));
+        let known = [("rust", Self::Rust), ("cpp", Self::Cpp), ("python", Self::Python)];
+        known.into_iter().find(|(name, _)| is_installed(name)).map_or(Self::Rust, |(_, own)| own)
+    }
+}
+
 impl NewArgs {
     pub fn execute(&self) -> Result<Status> {
-        let skeleton = scaffold::skeleton(match self.lang {
+        let skeleton = scaffold::skeleton(match self.lang.unwrap_or_else(ReferenceLanguage::installed) {
             ReferenceLanguage::Cpp => "cpp",
             ReferenceLanguage::Python => "py",
             ReferenceLanguage::Rust => "rs",
