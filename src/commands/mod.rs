@@ -11,6 +11,8 @@ mod history;
 mod import;
 mod init;
 mod list;
+#[cfg(test)]
+mod man_page;
 mod options;
 mod regen;
 mod report;
