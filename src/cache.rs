@@ -67,7 +67,7 @@ pub struct CacheMark(u64);
 /// A folder that no judge changes while this lives.
 pub struct CacheEntry {
     pub path: PathBuf,
-    pub size: u64,
+    size: u64,
     _lock: File,
     /// For an entry that could not be put in its place, and goes when its user is done.
     _draft: Option<TempDir>,
@@ -201,6 +201,17 @@ impl Cache {
     /// problem's tests, which would otherwise be made again by every command, and for a file that the user is told of.
     pub fn spare(&self, entry: &CacheEntry) {
         locked(&self.spared).extend(entry.path.parent().map(Path::to_owned));
+    }
+
+    /// Whether a folder that only saves time is small enough to keep. It may take half of the cache.
+    pub fn has_room_for(&self, folder: &Path) -> bool {
+        tree_size(folder) <= self.bound.load(Ordering::Relaxed) / 2
+    }
+
+    /// Whether another judge could push out what this one has spared, by adding such a folder.
+    pub fn is_crowded(&self) -> bool {
+        let spared: u64 = locked(&self.spared).iter().filter_map(|folder| fixed_size(folder)).sum();
+        spared > self.bound.load(Ordering::Relaxed) / 4
     }
 
     /// Removes an entry that turned out to be useless, unless another judge has it.

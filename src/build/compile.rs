@@ -29,7 +29,7 @@ pub enum Compiled {
     /// The compiler's messages.
     Rejected(String),
     /// It passed a limit, so another try with other flags would only take as long again.
-    Stopped(String),
+    Stopped(StopReason, String),
 }
 
 /// Compiles a copy of the sources, with more flags and more folders to read.
@@ -81,18 +81,22 @@ pub fn compile(
     // GCC's driver reports the death of the compiler proper.
     let was_killed = outcome.was_killed() || messages.contains("fatal error: Killed signal terminated program");
     ensure!(!was_killed, "the compiler was killed, perhaps because the machine ran out of memory");
-    let passed = match outcome.stop {
-        None if messages.trim().is_empty() => {
-            return Ok(Compiled::Rejected(format!("the compiler failed: {}", outcome.status)));
-        }
-        None => return Ok(Compiled::Rejected(messages)),
-        Some(StopReason::Cpu) => format!("it took more than {}", Time(limits.time)),
-        Some(StopReason::Wall | StopReason::NotNeeded) => "it waited for something that never came".into(),
-        Some(StopReason::Memory) => format!("it used more than {} of memory", limits.memory),
-        Some(StopReason::Output | StopReason::Disk) => format!("it wrote more than {MOST_WRITTEN}"),
-        Some(StopReason::Processes) => "it started too many processes".into(),
+    let Some(reason) = outcome.stop else {
+        let is_silent = messages.trim().is_empty();
+        return Ok(Compiled::Rejected(if is_silent {
+            format!("the compiler failed: {}", outcome.status)
+        } else {
+            messages
+        }));
     };
-    Ok(Compiled::Stopped(format!("the compiler was stopped: {passed}\n{messages}")))
+    let passed = match reason {
+        StopReason::Cpu => format!("it took more than {}", Time(limits.time)),
+        StopReason::Wall | StopReason::NotNeeded => "it waited for something that never came".into(),
+        StopReason::Memory => format!("it used more than {} of memory", limits.memory),
+        StopReason::Output | StopReason::Disk => format!("it wrote more than {MOST_WRITTEN}"),
+        StopReason::Processes => "it started too many processes".into(),
+    };
+    Ok(Compiled::Stopped(reason, format!("the compiler was stopped: {passed}\n{messages}")))
 }
 
 /// They stay with the build, since the next run of the same source compiles nothing.

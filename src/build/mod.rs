@@ -1,11 +1,13 @@
 //! Turns programs into executables, through the cache.
 
 mod compile;
+mod diagnostics;
 mod executable;
 mod imports;
 mod jvm;
 mod preamble;
 mod precompiled;
+mod probes;
 mod project;
 mod quick;
 mod search;
@@ -228,7 +230,7 @@ fn build_unchecked(host: &Host, private: &[PathBuf], sources: &Sources) -> Resul
                     host.cache.put(&key, folder, inputs)?
                 }
             }
-            Compiled::Rejected(messages) | Compiled::Stopped(messages) => return Ok(Err(messages)),
+            Compiled::Rejected(messages) | Compiled::Stopped(_, messages) => return Ok(Err(messages)),
         },
     };
     commands.folder.clone_from(&entry.path);

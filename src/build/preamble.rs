@@ -92,7 +92,7 @@ impl Preamble {
         let flags = sources.flags.iter().chain(&sources.language.warning_flags.0).cloned();
         Precompilation {
             title: text::listing(&Vec::from_iter(self.0.iter().filter_map(|own| own.header.as_ref())), 3),
-            flags: flags.chain(["-x", "c++-header"].map(String::from)).collect(),
+            flags: flags.chain(["-MD", "-x", "c++-header"].map(String::from)).collect(),
             precompiled_header: Some(format!("{name}.gch")),
             entry: name,
             files,

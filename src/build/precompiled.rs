@@ -14,11 +14,11 @@ use super::executable::{BINARY, CommandBuilder};
 use super::sources::{Source, Sources};
 use super::toolchain::Toolchain;
 use crate::cache::{CacheEntry, CacheKey};
-use crate::config::Config;
+use crate::config::{Config, Language};
 use crate::host::{Host, SandboxPolicy};
 use crate::model::Event;
 use crate::paths::At;
-use crate::platform::background;
+use crate::platform::{StopReason, background};
 
 /// Making one costs about as much as it saves in this many builds; or in the second number, if a lesser one is there.
 const BUILDS_TO_PAY_OFF: [usize; 2] = [4, 12];
@@ -39,7 +39,7 @@ pub struct Precompilation {
 #[derive(PartialEq, Serialize, Deserialize)]
 enum Demanded {
     Before,
-    /// It does not compile, or does not fit in the cache.
+    /// It does not compile within the limits, or does not fit in the cache.
     InVain,
 }
 
@@ -68,9 +68,10 @@ pub fn find(
     let missed = Vec::from_iter(possible.iter().map(|(place, _)| keys[*place].clone()));
     if let Some(due) = host.ahead.count_misses(&missed, BUILDS_TO_PAY_OFF[usize::from(found.is_some())]) {
         let place = possible[due].0;
-        let made = candidates[place].make(host, commands).map(|made| made.map(Arc::new));
-        host.ahead.finish(&missed[due], made.as_ref().ok().cloned().flatten());
-        return Ok(made?.map(|entry| (place, entry)).or(found));
+        // The build can do without, and will meet whatever is wrong with the machine by itself.
+        let made = candidates[place].make(host, commands).ok().flatten().map(Arc::new);
+        host.ahead.finish(&missed[due], made.clone());
+        return Ok(made.map(|entry| (place, entry)).or(found));
     }
     if demand.is_none() {
         host.cache.remember(&note(host, &keys[*best]), &Demanded::Before, Vec::new())?;
@@ -102,8 +103,9 @@ pub fn carry_out_order() -> Result<()> {
 
 impl Precompilation {
     fn key(&self, host: &Host, commands: &CommandBuilder) -> CacheKey {
-        let compiler = (commands.toolchain.identity(), &commands.language.compile.0, host.sandbox.landlock > 0);
-        CacheKey::new("precompiled", &(compiler, self))
+        let Language { compile, env, files, .. } = &*commands.language;
+        let settings = (&compile.0, env, files, host.sandbox.landlock > 0);
+        CacheKey::new("precompiled", &(commands.toolchain.identity(), settings, self))
     }
 
     fn make(&self, host: &Host, commands: &CommandBuilder) -> Result<Option<CacheEntry>> {
@@ -118,28 +120,27 @@ impl Precompilation {
         sources.files.extend(files);
         sources.flags.clone_from(&self.flags);
 
-        let made = match compile(host, &commands.for_only(&sources.entry), &sources, &[], &[])? {
+        match compile(host, &commands.for_only(&sources.entry), &sources, &[], &[])? {
             // A header's warnings would be lost to the builds that use it.
-            Compiled::Done { folder, inputs, messages } if messages.is_empty() || self.precompiled_header.is_none() => {
+            Compiled::Done { folder, inputs, messages }
+                if (messages.is_empty() || self.precompiled_header.is_none())
+                    && host.cache.has_room_for(folder.path()) =>
+            {
                 if let Some(name) = &self.precompiled_header {
                     std::fs::rename(folder.path().join(BINARY), folder.path().join(name)).at(folder.path())?;
                 }
                 for (name, _) in &self.surroundings {
                     std::fs::remove_file(folder.path().join(name)).at(folder.path())?;
                 }
-                Some(host.cache.put(&key, folder, inputs)?)
+                host.cache.put(&key, folder, inputs).map(Some)
             }
-            // It may only have given way for too long.
-            Compiled::Stopped(_) if host.gives_way_to().is_some() => return Ok(None),
-            _ => None,
-        };
-        if made.as_ref().is_none_or(|entry| entry.size > host.config.cache_size.0 / 2) {
-            host.cache.remember(&note(host, &key), &Demanded::InVain, Vec::new())?;
+            // It has given way for too long, and may get its turn another time.
+            Compiled::Stopped(StopReason::Wall, _) if host.gives_way_to().is_some() => Ok(None),
+            _ => host.cache.remember(&note(host, &key), &Demanded::InVain, Vec::new()).map(|()| None),
         }
-        Ok(made)
     }
 }
 
 fn note(host: &Host, key: &CacheKey) -> CacheKey {
-    CacheKey::new("demand", &(key.as_str(), host.config.cache_size.0))
+    CacheKey::new("demand", &(key.as_str(), host.config.cache_size.0, host.config.compile_limits.memory.0))
 }

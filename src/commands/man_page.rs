@@ -38,10 +38,10 @@ A problem's limits, subtasks and programs. A folder of tests needs none.
 The manual is in the folder docs of the source.
 "#;
 
-type Section = fn(&Man, &mut dyn std::io::Write) -> std::io::Result<()>;
+type Renderer = fn(&Man, &mut dyn std::io::Write) -> std::io::Result<()>;
 
 /// Without the definitions that each section starts with, since the title has them.
-fn rendered(command: &Command, section: Section) -> String {
+fn rendered(command: &Command, section: Renderer) -> String {
     let mut roff = Vec::new();
     section(&Man::new(command.clone()), &mut roff).unwrap();
     let roff = text::from_bytes(&roff);

@@ -73,10 +73,10 @@ impl ServeArgs {
 
     fn engine(&self) -> Result<Engine> {
         // Progress belongs on the pages.
-        let listener = |event: Event<'_>| {
-            if let Event::Warning(warning) = event {
-                view::warn(warning);
-            }
+        let listener = |event: Event<'_>| match event {
+            Event::Warning(warning) => view::warn(warning),
+            Event::Notice(notice) => view::remark(notice),
+            _ => {}
         };
         let host =
             Host::new(Config::find()?, self.sandbox.policy(), self.jobs.map(|jobs| jobs.get().into()), listener)?;

@@ -15,19 +15,25 @@ const FEW_BUILDS: usize = 3;
 const MOST_COUNTED: usize = 10_000;
 
 pub struct WorkAhead {
-    /// For all sessions, how many builds have lacked each entry. `None` while a worker is making it.
-    misses: Arc<Mutex<HashMap<CacheKey, Option<usize>>>>,
+    /// Shared by all sessions.
+    misses: Arc<Mutex<HashMap<CacheKey, Lack>>>,
     cache: Arc<Cache>,
     /// The command's own, since a session's may be a web page's.
     listener: Listener,
     session: Mutex<SessionWork>,
 }
 
+/// How it stands with an entry that is not in the cache.
+enum Lack {
+    MissedBy(usize),
+    BeingMade,
+}
+
 #[derive(Default)]
 struct SessionWork {
     builds: usize,
-    /// Held, so that a small cache does not drop them between two builds.
-    made: Vec<Arc<CacheEntry>>,
+    /// The latest is held, so that a small cache does not drop it between two builds.
+    made: Option<Arc<CacheEntry>>,
     /// What the user is told, and what the background process is.
     order: Option<(String, Vec<u8>)>,
 }
@@ -51,10 +57,13 @@ impl WorkAhead {
             misses.clear();
         }
         for (place, key) in keys.iter().enumerate() {
-            let count = misses.entry(key.clone()).or_insert(Some(0));
-            *count = Some((*count)? + 1).filter(|&count| count < enough);
-            if count.is_none() {
-                return Some(place);
+            match misses.entry(key.clone()).or_insert(Lack::MissedBy(0)) {
+                Lack::BeingMade => break,
+                Lack::MissedBy(builds) if *builds + 1 < enough => *builds += 1,
+                lack => {
+                    *lack = Lack::BeingMade;
+                    return Some(place);
+                }
             }
         }
         None
@@ -63,7 +72,7 @@ impl WorkAhead {
     pub fn finish(&self, key: &CacheKey, made: Option<Arc<CacheEntry>>) {
         locked(&self.misses).remove(key);
         let mut session = locked(&self.session);
-        session.made.extend(made);
+        session.made = made.or(session.made.take());
         session.order = None;
     }
 
@@ -76,7 +85,8 @@ impl WorkAhead {
 impl Drop for WorkAhead {
     fn drop(&mut self) {
         let SessionWork { builds, order, .. } = std::mem::take(&mut *locked(&self.session));
-        if let Some((title, order)) = order.filter(|_| builds <= FEW_BUILDS && !interrupt::by_user())
+        if let Some((title, order)) =
+            order.filter(|_| builds <= FEW_BUILDS && !interrupt::by_user() && !self.cache.is_crowded())
             && let Ok(process) = background::start(&self.cache.root, &order)
         {
             let notice = format!("{title} in the background, once, to speed up later builds (process {process}).");

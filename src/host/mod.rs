@@ -17,7 +17,7 @@ use crate::cache::{Cache, CacheMark};
 use crate::config::Config;
 use crate::model::{Event, Phase, Sandbox};
 use crate::platform;
-use crate::platform::background::MeasuringLock;
+use crate::platform::MeasuringLock;
 use crate::units::Bytes;
 
 type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;

@@ -1,20 +1,13 @@
-//! One process that may outlive its command, and the lock by which measured runs make it pause.
-//!
-//! The judges that share a cache share both, through two files in its folder.
+//! One process that may outlive its command. The judges that share a cache have one between them.
 
-use std::fs::File;
 use std::io;
 use std::io::{Read, Seek, Write};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
 
-use rustix::fs::{FlockOperation, fcntl_lock};
-use rustix::process::{FlockType, fcntl_getlk};
-
+use super::fs::open_lock_file;
 use super::{keeper, os};
-use crate::sync::locked;
 
 /// The first argument with which the judge starts itself in the background.
 pub const ARGUMENT: &str = "--background";
@@ -27,7 +20,7 @@ pub fn start(folder: &Path, order: &[u8]) -> io::Result<u32> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // The file becomes the process's input, and so stays locked for as long as that lives.
-    let mut file = open(&folder.join("background"))?;
+    let mut file = open_lock_file(&folder.join("background"))?;
     file.try_lock()?;
     file.set_len(0).and_then(|()| file.write_all(order)).and_then(|()| file.rewind())?;
     let mut command = Command::new(os::own_executable()?);
@@ -46,45 +39,4 @@ pub fn enter() -> io::Result<Vec<u8>> {
     super::interrupt::install()?;
     let mut order = Vec::new();
     io::stdin().read_to_end(&mut order).map(|_| order)
-}
-
-/// Held while any program of this judge's is being timed.
-///
-/// It is a record lock, since a keeper can ask for that kind without taking it. Such a lock belongs to the whole
-/// process, so the runs are counted here.
-pub struct MeasuringLock {
-    pub path: PathBuf,
-    runs: Mutex<(usize, Option<File>)>,
-}
-
-impl MeasuringLock {
-    pub fn within(folder: &Path) -> Self {
-        Self { path: folder.join("measuring"), runs: Mutex::default() }
-    }
-
-    /// On a file system without locks, the run only shares the machine.
-    pub fn hold(&self) -> impl Drop + use<'_> {
-        struct Held<'a>(&'a MeasuringLock);
-        impl Drop for Held<'_> {
-            fn drop(&mut self) {
-                let (runs, file) = &mut *locked(&self.0.runs);
-                *runs -= 1;
-                file.take_if(|_| *runs == 0);
-            }
-        }
-        let (runs, file) = &mut *locked(&self.runs);
-        *runs += 1;
-        if file.is_none() {
-            *file = open(&self.path).ok().filter(|own| fcntl_lock(own, FlockOperation::NonBlockingLockShared).is_ok());
-        }
-        Held(self)
-    }
-
-    pub(super) fn is_held(path: &Path) -> bool {
-        File::open(path).is_ok_and(|file| matches!(fcntl_getlk(file, &FlockType::WriteLock.into()), Ok(Some(_))))
-    }
-}
-
-fn open(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }

@@ -106,3 +106,8 @@ pub fn input_pipe() -> io::Result<(File, io::PipeWriter)> {
 pub fn is_standard_input_unread() -> bool {
     rustix::fs::tell(io::stdin()) == Ok(0)
 }
+
+/// Makes the file if it is missing, and leaves its content to whoever holds the lock.
+pub(super) fn open_lock_file(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}

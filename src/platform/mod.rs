@@ -18,6 +18,7 @@ mod linux;
 mod machine;
 #[cfg(target_os = "macos")]
 mod macos;
+mod measuring;
 mod runner;
 mod sample;
 mod scratch;
@@ -33,6 +34,7 @@ use linux as os;
 pub use machine::{best_sandbox, no_sandbox, user_cache_folder};
 #[cfg(target_os = "macos")]
 use macos as os;
+pub use measuring::MeasuringLock;
 pub use os::{MEASURED_THROUGH, available_memory, cores, flush_file_system, read_only_copy};
 pub use runner::Runner;
 pub use shell_limits::{check_open_files, lift_soft_limits, most_workers, stack_ceiling, tight_limits};

@@ -101,6 +101,38 @@ fn a_programs_own_header_still_hides_the_systems() {
 }
 
 #[test]
+fn a_header_does_not_outlast_what_it_was_made_from() {
+    needs!("g++");
+    let space = Space::sum().own_cache().with(&[("lib/shared.h", "#define SHARED 0\n")]);
+    let settings = |own: u32| {
+        let library = space.path("lib");
+        let compile = format!("g++ -I. -I{} {{flags}} {{sources}} -o {{exe}}", library.to_str().unwrap());
+        format!("[languages.cpp]\ncompile = {compile:?}\nread = [{library:?}]\nfiles.'own.h' = '#define OWN {own}'")
+    };
+    let source =
+        "#include <own.h>\n#include <shared.h>\n#include <cstdio>\nint main() { printf(\"%d\", OWN + SHARED); }";
+    // The workspace's own folders are never read, so the library moves beside it.
+    space.shell("mv lib ../lib && ln -s ../lib lib").exits(0);
+    space.write("judge.toml", settings(1));
+    precompile(&space, "a.cpp", source);
+    space.write("lib/shared.h", "#define SHARED 2\n");
+    edit(&space, "a.cpp", source).exits(0);
+    eventually("the background process ends", || !is_background_busy(&space));
+    space.write("judge.toml", settings(2));
+    expect(&edit(&space, "a.cpp", source).json(), "WA", "got \"4\"");
+}
+
+#[test]
+fn a_header_that_is_too_large_is_tried_once_and_costs_the_cache_nothing() {
+    needs!("g++");
+    let space = Space::sum().own_cache().with(&[("judge.toml", "cache_size = '20MB'")]);
+    let source = format!("#include <iostream>{THREE}");
+    precompile(&space, "a.cpp", &source);
+    assert_eq!(space.shell("ls ../cache/entries | grep -c '^build-\\|^precompiled-'").stdout, "2\n");
+    assert_eq!(edit(&space, "a.cpp", &source).exits(0).stderr, "");
+}
+
+#[test]
 fn a_command_with_many_builds_makes_the_header_between_them() {
     needs!("g++");
     let space = Space::course().own_cache();

@@ -10,6 +10,8 @@ use crate::text::pattern;
 use crate::{caps, encoding, files, paths};
 
 const MANIFEST: &str = "go.mod";
+/// What Go assumes of a manifest that names no version.
+const UNSTATED_VERSION: u32 = 16;
 
 #[derive(Clone)]
 pub struct GoModule {
@@ -18,7 +20,7 @@ pub struct GoModule {
     pub files: Vec<PathBuf>,
     pub name: String,
     /// The minor version of Go that it is written for, which decides what a loop's variable means.
-    pub version: Option<u32>,
+    pub version: u32,
 }
 
 pub fn find(Gathered { entry, sources, may_use, .. }: &Gathered<'_>) -> Option<Project> {
@@ -31,19 +33,20 @@ pub fn find(Gathered { entry, sources, may_use, .. }: &Gathered<'_>) -> Option<P
     let is_source = |path: &PathBuf| paths::extension(path) == "go" && !paths::stem(path).ends_with("_test");
     let files = packages.filter(|own| own != paths::folder_of(entry)).flat_map(|own| files::children(&own)).flatten();
     let files = Vec::from_iter(files.filter(|path| is_source(path) && may_use(path)));
-    let module = GoModule { root: root.into(), files, name, version: minor_version(&manifest) };
+    let module =
+        GoModule { root: root.into(), files, name, version: minor_version(&manifest).unwrap_or(UNSTATED_VERSION) };
     (!module.files.is_empty()).then_some(Project::Go(module))
 }
 
-/// Of `go 1.22` in a manifest, or `go1.22.3` in what the toolchain says of itself.
+/// Of `go 1.22` in a manifest, or `go version go1.22.3` in what the toolchain says of itself.
 fn minor_version(text: &str) -> Option<u32> {
-    pattern(r"\bgo ?1\.([0-9]+)").captures(text)?[1].parse().ok()
+    pattern(r"(?m)^go\s+(?:version go)?1\.([0-9]+)").captures(text)?[1].parse().ok()
 }
 
 /// Adds a manifest that requires nothing, since nothing is fetched, and no newer Go than there is.
 pub fn with_manifest(mut sources: Sources, module: &GoModule, toolchain_version: &str) -> Sources {
-    let version = module.version.into_iter().chain(minor_version(toolchain_version)).min();
-    let manifest = format!("module {}\n", module.name) + &String::from_iter(version.map(|own| format!("go 1.{own}\n")));
+    let version = minor_version(toolchain_version).map_or(module.version, |newest| module.version.min(newest));
+    let manifest = format!("module {}\ngo 1.{version}\n", module.name);
     sources.files.insert(module.root.join(MANIFEST), Source::of_the_judges(MANIFEST, manifest.into()));
     let main_package = sources.entry.parent().map(Path::to_owned);
     sources.files.iter_mut().for_each(|(name, source)| source.is_unit &= name.parent() == main_package.as_deref());

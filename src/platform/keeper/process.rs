@@ -12,8 +12,8 @@ use super::child::Reaped;
 use super::log::Log;
 use super::relay::Stdio;
 use super::spawn::{GROWTH_FACTOR, Spawner};
-use crate::platform::background::MeasuringLock;
 use crate::platform::job::{ExitStatus, Launch, Outcome, Role, StopReason};
+use crate::platform::measuring::MeasuringLock;
 use crate::platform::os;
 use crate::platform::sample::UsageSample;
 

@@ -41,6 +41,7 @@ pub fn run(
     TrialOutput { stdout, stderr }: TrialOutput<'_>,
 ) -> Result<TestResult> {
     let (task, language, mut runner) = (&problem.task, solution.language(), host.runner()?);
+    let _measuring = host.measuring.hold();
     let (spool, folder) = (runner.scratch(SPOOL)?, runner.scratch(SOLUTIONS)?);
     let limits = options.limits.unwrap_or_else(|| language.limits_for(problem));
     let mut launch = options.launch(task, solution, &folder, limits);

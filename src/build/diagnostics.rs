@@ -1,0 +1,48 @@
+//! Reading a compiler's messages.
+
+use anyhow::Result;
+
+use crate::config::Language;
+
+/// A message with one of these may be about a shortcut, although it names a line of the source.
+const DOUBTFUL: [&str; 4] = ["-Werror", "PCH", "precompiled", "internal compiler error"];
+
+/// Whether a build without any shortcut would fail as well.
+pub fn is_about_source(language: &Language, messages: &str) -> Result<bool> {
+    let error = language.source_error.as_ref().map(|pattern| pattern.find(messages.as_bytes())).transpose()?;
+    Ok(error.flatten().is_some() && !DOUBTFUL.iter().any(|sign| messages.contains(sign)))
+}
+
+/// Warnings would push the errors out of sight. Each diagnostic of GCC's has lines that lead to it, and notes after it.
+pub fn without_warnings(messages: &str) -> String {
+    let (mut kept, mut lead, mut is_shown) = (String::new(), String::new(), true);
+    for line in messages.split_inclusive('\n') {
+        let is_quotation = line.starts_with(' ');
+        let kinds = [": warning: ", ": error: ", ": fatal error: ", ": note: "];
+        let kind = kinds.into_iter().filter_map(|kind| Some((line.find(kind)?, kind))).min();
+        match kind.filter(|_| !is_quotation) {
+            Some((_, ": note: ")) => {}
+            Some((_, kind)) => is_shown = kind != ": warning: ",
+            None if is_quotation && lead.is_empty() => {}
+            None => {
+                lead += line;
+                continue;
+            }
+        }
+        let whole = std::mem::take(&mut lead) + line;
+        kept.extend(is_shown.then_some(whole));
+    }
+    kept + &lead
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn errors_keep_their_context_and_warnings_go_with_theirs() {
+        let warning = "In file included from x.h:1,\n    from a.cpp:1:\nx.h:2:1: warning: odd\n    2 | \": error: \"\nx.h:1:1: note: here\n";
+        let error = "a.cpp: In function 'f':\na.cpp:4:1: error: no\n    4 | \": warning: \"\nIn file y.h:\ny.h:1:1: note: see\n";
+        assert_eq!(without_warnings(&[warning, error, warning].concat()), error);
+    }
+}
