@@ -232,6 +232,8 @@ impl Cache {
     pub fn remember(&self, key: &CacheKey, value: &impl Serialize, inputs: Vec<PathBuf>) -> Result<()> {
         let made = self.temporary()?;
         files::write(&made.path().join("value"), postcard::to_stdvec(value)?)?;
+        // A reader's lock must not keep an old value. Even our own may linger, in a child that is just being started.
+        self.remove(&self.folder(key));
         self.put(key, made, inputs).map(drop)
     }
 
@@ -261,11 +263,14 @@ impl Cache {
 
     /// Removes an entry unless it is in use.
     fn evict(&self, folder: &Path) -> bool {
-        let Some(_lock) = claim(folder) else { return false };
-        let trash = self.temporary().map(TempDir::keep);
-        let moved = trash.ok().filter(|trash| fs::rename(folder, trash).is_ok());
-        remove_tree(moved.as_deref().unwrap_or(folder));
-        true
+        claim(folder).inspect(|_| self.remove(folder)).is_some()
+    }
+
+    /// Moves it away first, so that nobody finds half of it.
+    fn remove(&self, folder: &Path) {
+        let trash = self.temporary().ok();
+        let moved = trash.as_ref().map(TempDir::path).filter(|trash| fs::rename(folder, trash).is_ok());
+        remove_tree(moved.unwrap_or(folder));
     }
 
     /// Brings the cache within its bound, dropping what was used longest ago.
@@ -366,6 +371,16 @@ mod tests {
             assert!(tree_size(root.path()) <= 1 << 20);
         }
         assert!(in_use.path.join("file").exists() && tree_size(root.path()) > 1 << 19);
+    }
+
+    #[test]
+    fn a_value_is_replaced_even_while_it_is_being_read() {
+        let root = tempfile::tempdir().unwrap();
+        let (cache, key) = (Cache::open_at(root.path(), Bytes::from_mib(1)).unwrap(), CacheKey::new("test", &()));
+        cache.remember(&key, &1, Vec::new()).unwrap();
+        let _being_read = cache.get(&key).unwrap();
+        cache.remember(&key, &2, Vec::new()).unwrap();
+        assert_eq!(cache.recall(&key), Some(2));
     }
 
     #[test]
