@@ -99,7 +99,10 @@ pub struct SampleBuild {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckedBuild {
-    pub compile: Words,
+    /// They follow the language's own `compile`, so that a changed compiler or standard holds here too.
+    pub flags: Words,
+    /// A whole command instead.
+    pub compile: Option<Words>,
     pub optional_flags: Words,
     pub env: BTreeMap<String, String>,
     /// They define `LOCAL`, for `try --debug`.
@@ -157,11 +160,17 @@ impl Language {
         self.crash.iter().find_map(|pattern| pattern.find(stderr).transpose()).transpose()
     }
 
+    pub fn has_checked_build(&self) -> bool {
+        let CheckedBuild { compile, flags, .. } = &self.explain;
+        compile.as_ref().map_or(!self.compile.0.is_empty() && !flags.0.is_empty(), |whole| !whole.0.is_empty())
+    }
+
     /// The language as `--explain` builds it.
     pub fn checked(&self) -> Self {
         let mut checked = self.clone();
-        if !self.explain.compile.0.is_empty() {
-            checked.compile = self.explain.compile.clone();
+        if self.has_checked_build() {
+            let with_flags = || Words([&self.compile.0[..], &self.explain.flags.0].concat());
+            checked.compile = self.explain.compile.clone().unwrap_or_else(with_flags);
             checked.optional_flags = self.explain.optional_flags.clone();
             (checked.precompile, checked.linker) = (false, SampleBuild::default());
         }

@@ -78,7 +78,7 @@ pub(super) fn diagnose(test: &str, checked: &Executable, result: &TestResult) ->
     let mut explanation = Explanation {
         test: test.into(),
         cause: None,
-        is_checked: !checked.language().explain.compile.0.is_empty(),
+        is_checked: checked.language().has_checked_build(),
         detail: String::new(),
         frames: Vec::new(),
     };

@@ -149,7 +149,7 @@ impl<'a> TrustedSolutions<'a> {
     /// The first solution's build with more checks, if its language has one and the samples do not trip it.
     pub fn checked(&self) -> Result<Option<Arc<Executable>>> {
         let (problem, (program, built)) = (&*self.prepared.problem, &self.solutions[0]);
-        if built.language().explain.compile.0.is_empty() {
+        if !built.language().has_checked_build() {
             return Ok(None);
         }
         let usable = checked_build(&self.engine.host, problem, program).and_then(|checked| {
