@@ -64,6 +64,18 @@ fn a_failing_reference_or_generator_is_named_and_its_input_kept() {
 }
 
 #[test]
+fn runs_that_all_had_the_same_input_get_a_warning() {
+    needs!("gcc");
+    let space = Space::sum().with(&[("a.c", &c(ADD)), ("same.c", &c("puts(\"1 2\");"))]);
+    let stress = |flags: &str| space.judge(&format!("stress a.c --against a.c --runs 40 {flags}")).exits(0);
+    stress("--gen same.c").warns("only 1 distinct input: the generator ignores its seed");
+    space.write("input.format", "A B\nwhere\n1 <= A <= 1\n2 <= B <= 2\n");
+    stress("").warns("only 1 distinct input: if the problem allows more, widen its input.format");
+    space.write("input.format", "A B\nwhere\n1 <= A, B <= 100\n");
+    assert_eq!(stress("").stderr, "");
+}
+
+#[test]
 fn ctrl_c_keeps_the_best_so_far() {
     needs!("gcc", "confinement");
     // Wrong on every input, and hangs on one of fewer than 100 numbers. Shrinking halves 200 first.
@@ -128,6 +140,18 @@ fn explains_c_and_cpp() {
         "MLE RE",
         "stack overflow",
     );
+}
+
+#[test]
+fn the_checked_build_follows_a_changed_command_unless_it_has_its_own() {
+    needs!("gcc");
+    let source = c("int big = BIG; printf(\"%d\", big + argc);");
+    let space = Space::sum().with(&[("a.c", &source)]);
+    let changed = "[languages.c]\ncompile = 'gcc -O2 -DBIG=2147483647 {sources} -o {exe}'\n";
+    space.write("judge.toml", changed);
+    space.judge("run a.c --explain").exits(1).shows("Cause: signed overflow");
+    space.write("judge.toml", format!("{changed}explain.compile = 'gcc {{sources}} -o {{exe}}'"));
+    space.judge("run a.c --explain").exits(1).warns("the checked build failed");
 }
 
 #[test]

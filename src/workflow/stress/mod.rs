@@ -282,14 +282,11 @@ impl<'a> StressTest<'a> {
             *runs -= doubts.len();
         }
         if let SearchEnd::Passed { runs, .. } = end
-            && matches!(self.sources[0], InputSource::Program { .. })
             && distinct <= self.sources.len()
             && runs >= RUNS_TO_SEE_VARIETY * self.sources.len()
+            && let Some(cause) = self.sources[0].cause_of_sameness()
         {
-            host.warn(format!(
-                "{runs} runs had only {}: the generator ignores its seed, which is its first argument",
-                text::count(distinct, "distinct input")
-            ));
+            host.warn(format!("{runs} runs had only {}: {cause}", text::count(distinct, "distinct input")));
         }
         Ok(end)
     }

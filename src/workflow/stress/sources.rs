@@ -34,6 +34,15 @@ impl InputSource {
         [1, 2, 3, 5, 8, 12, 20].map(Self::Sized).into()
     }
 
+    /// Why it may give the same few inputs for every seed. The largest inputs are often all alike.
+    pub fn cause_of_sameness(&self) -> Option<&'static str> {
+        match self {
+            Self::Program { .. } => Some("the generator ignores its seed, which is its first argument"),
+            Self::Sized(_) => Some("if the problem allows more, widen its input.format or pass --gen FILE"),
+            Self::Largest => None,
+        }
+    }
+
     pub fn generate(&self, host: &Host, format: Option<&InputFormat>, seed: u64, to: &Path) -> Result<()> {
         let plan = match self {
             Self::Program { generator, size } => {
