@@ -76,9 +76,9 @@ impl WorkAhead {
         session.order = None;
     }
 
-    /// Replaces any earlier order of this session.
+    /// Replaces any earlier order of this session. A process that is at work now is likely to be making this very thing.
     pub fn order(&self, title: String, order: Vec<u8>) {
-        locked(&self.session).order = Some((title, order));
+        locked(&self.session).order = (!background::is_busy(&self.cache.root)).then_some((title, order));
     }
 }
 

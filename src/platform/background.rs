@@ -1,5 +1,6 @@
 //! One process that may outlive its command. The judges that share a cache have one between them.
 
+use std::fs::File;
 use std::io;
 use std::io::{Read, Seek, Write};
 use std::os::unix::process::CommandExt;
@@ -12,7 +13,12 @@ use super::{keeper, os};
 /// The first argument with which the judge starts itself in the background.
 pub const ARGUMENT: &str = "--background";
 const FORBIDDING_VARIABLE: &str = "JUDGE_NO_BACKGROUND";
+const ORDER_FILE: &str = "background";
 const LOWEST_PRIORITY: i32 = 19;
+
+pub fn is_busy(folder: &Path) -> bool {
+    File::open(folder.join(ORDER_FILE)).is_ok_and(|file| file.try_lock_shared().is_err())
+}
 
 /// Returns the process's number. Fails if there is one already, or the user allows none.
 pub fn start(folder: &Path, order: &[u8]) -> io::Result<u32> {
@@ -20,7 +26,7 @@ pub fn start(folder: &Path, order: &[u8]) -> io::Result<u32> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // The file becomes the process's input, and so stays locked for as long as that lives.
-    let mut file = open_lock_file(&folder.join("background"))?;
+    let mut file = open_lock_file(&folder.join(ORDER_FILE))?;
     file.try_lock()?;
     file.set_len(0).and_then(|()| file.write_all(order)).and_then(|()| file.rewind())?;
     let mut command = Command::new(os::own_executable()?);

@@ -184,6 +184,26 @@ fn the_background_pauses_while_a_program_is_timed() {
 }
 
 #[test]
+fn a_build_that_finds_the_background_at_work_orders_nothing() {
+    needs!("g++");
+    let space = Space::sum().own_cache();
+    let headers = "#include <cstdio>\n#include <cstdlib>\n#include <unistd.h>";
+    edit(&space, "a.cpp", &format!("{headers}{THREE}"));
+    let at_work = File::create(space.cache.join("background")).unwrap();
+    at_work.lock().unwrap();
+    space.write("a.cpp", format!("{headers}\nint main() {{ {HANG} }}"));
+    let ran = std::thread::scope(|scope| {
+        let judging =
+            scope.spawn(|| finish(space.command("run a.cpp --time-limit 40").env_remove("JUDGE_NO_BACKGROUND")));
+        let program = space.hanging();
+        at_work.unlock().unwrap();
+        rustix::process::kill_process(program, rustix::process::Signal::TERM).unwrap();
+        judging.join().unwrap()
+    });
+    assert_eq!(ran.exits(1).stderr, "");
+}
+
+#[test]
 fn a_linker_that_does_not_work_is_not_used() {
     needs!("g++");
     for flags in ["-fuse-ld=missing", "-Wl,--entry=abort"] {
