@@ -67,10 +67,11 @@ fn page() -> String {
             let is_shared = argument.is_global_set() || argument.get_id() == "help" || argument.is_hide_set();
             argument.hide(is_shared)
         });
-        let [about, options] = [Man::render_description_section, Man::render_options_section].map(|section| {
+        let sections = [Man::render_synopsis_section, Man::render_description_section, Man::render_options_section];
+        let [usage, about, options] = sections.map(|section| {
             String::from_iter(rendered(&own, section).split_inclusive('\n').filter(|line| !line.starts_with(".SH")))
         });
-        page += &format!(".SS \"judge {}\"\n{about}{options}{}", own.get_name(), examples(&own));
+        page += &format!(".SS \"judge {}\"\n{usage}.PP\n{about}{options}{}", own.get_name(), examples(&own));
     }
     page + ENDING
 }
