@@ -14,6 +14,8 @@ pub struct Scoreboard {
     pub problems: Vec<String>,
     /// In the roster's order, and then those who have left it.
     pub rows: Vec<ScoreboardRow>,
+    /// How many of the students' submissions are for other problems or other times.
+    pub uncounted: i64,
 }
 
 pub struct ScoreboardRow {
@@ -40,9 +42,11 @@ impl OnlineJudge {
     pub fn scoreboard(&self, who: &Visitor) -> Result<Scoreboard> {
         let class = self.classroom(who)?;
         let assignment = class.assignment();
-        let filter = HistoryFilter { assignment: Some(&assignment), ..HistoryFilter::of(Whose::Students) };
-        let (standings, unsettled) =
-            self.history(|history| Ok((history.standings(filter)?, history.unsettled(filter)?)))?;
+        let all = HistoryFilter::of(Whose::Students);
+        let counted = HistoryFilter { assignment: Some(&assignment), ..all };
+        let (standings, unsettled, total) = self
+            .history(|history| Ok((history.standings(counted)?, history.unsettled(counted)?, history.count(all)?)))?;
+        let uncounted = total - standings.iter().map(|own| own.tries).sum::<i64>();
         let pair = |past: &PastSubmission| (past.student.clone(), past.problem.clone());
         let mut unsettled: HashMap<_, _> = unsettled.into_iter().map(|past| (pair(&past), past)).collect();
         let mut cells: BTreeMap<String, HashMap<String, ScoreboardCell>> = BTreeMap::new();
@@ -62,19 +66,12 @@ impl OnlineJudge {
             .map(|own| row(key(own), [&own.name, &own.id], true, cells.remove(key(own)).unwrap_or_default()));
         let mut rows = Vec::from_iter(enrolled);
         rows.extend(cells.into_iter().map(|(key, own)| row(&key, [&key, ""], false, own)));
-        Ok(Scoreboard { problems: assignment.problems, rows })
-    }
-
-    /// How many of the students' submissions are for other problems or other times.
-    pub fn uncounted(&self, who: &Visitor) -> Result<i64> {
-        let (assignment, all) = (self.classroom(who)?.assignment(), HistoryFilter::of(Whose::Students));
-        let counted = HistoryFilter { assignment: Some(&assignment), ..all };
-        self.history(|history| Ok(history.count(all)? - history.count(counted)?))
+        Ok(Scoreboard { problems: assignment.problems, rows, uncounted })
     }
 
     /// The same table as `grade --marks` writes.
     pub fn marks(&self, who: &Visitor) -> Result<Vec<u8>> {
-        let Scoreboard { problems, rows } = self.scoreboard(who)?;
+        let Scoreboard { problems, rows, .. } = self.scoreboard(who)?;
         let reports = rows.iter().map(|row| {
             row.cells.iter().map(|cell| cell.as_ref().map(|cell| self.counted_report(cell)).transpose()).collect()
         });

@@ -133,7 +133,7 @@ pub async fn scoreboard(visit: Visit) -> Page {
     };
     let context = json!({
         "problems": board.problems, "rows": Vec::from_iter(board.rows.iter().map(row)),
-        "waiting": judge.queue_length(), "uncounted": judge.uncounted(who)?,
+        "waiting": judge.queue_length(), "uncounted": board.uncounted,
     });
     visit.render("scoreboard.html", context)
 }

@@ -50,6 +50,7 @@ fn a_lesson_from_its_start_to_its_marks() {
     kim.outcome(kim.submit("sum", "python", "print(0)"));
     ann.outcome(ann.submit("sum", "python", "print(7)")).shows("30/100");
     teacher.get("/class/scoreboard").shows("1 김민수 007 100").shows("2 <i>Ann</i> 2 30").lacks("<i>");
+    teacher.get("/class/scoreboard").lacks("Not counted");
     teacher.get("/submissions/3").shows("123450 1");
 
     teacher.post("/class/times", "start=2001-01-01T09:00&now=end");
@@ -68,6 +69,7 @@ fn a_lesson_from_its_start_to_its_marks() {
     teacher.post("/class/problems/exam/assign", "");
     kim.get("/clock").shows("has not started");
     kim.get("/problems/exam").is(404);
+    teacher.get("/class/scoreboard").shows("Not counted: 3 for");
 }
 
 #[test]
