@@ -101,6 +101,8 @@ pub struct SampleBuild {
 pub struct CheckedBuild {
     /// They follow the language's own `compile`, so that a changed compiler or standard holds here too.
     pub flags: Words,
+    /// Words of that command which would defeat the checks.
+    pub dropped_flags: Words,
     /// A whole command instead.
     pub compile: Option<Words>,
     pub optional_flags: Words,
@@ -161,16 +163,23 @@ impl Language {
     }
 
     pub fn has_checked_build(&self) -> bool {
-        let CheckedBuild { compile, flags, .. } = &self.explain;
-        compile.as_ref().map_or(!self.compile.0.is_empty() && !flags.0.is_empty(), |whole| !whole.0.is_empty())
+        self.checked_compile().is_some()
+    }
+
+    fn checked_compile(&self) -> Option<Words> {
+        let CheckedBuild { compile, flags, dropped_flags, .. } = &self.explain;
+        if let Some(whole) = compile {
+            return (!whole.0.is_empty()).then(|| whole.clone());
+        }
+        let kept = self.compile.0.iter().filter(|word| !dropped_flags.0.contains(word));
+        (!self.compile.0.is_empty() && !flags.0.is_empty()).then(|| Words(kept.chain(&flags.0).cloned().collect()))
     }
 
     /// The language as `--explain` builds it.
     pub fn checked(&self) -> Self {
         let mut checked = self.clone();
-        if self.has_checked_build() {
-            let with_flags = || Words([&self.compile.0[..], &self.explain.flags.0].concat());
-            checked.compile = self.explain.compile.clone().unwrap_or_else(with_flags);
+        if let Some(compile) = self.checked_compile() {
+            checked.compile = compile;
             checked.optional_flags = self.explain.optional_flags.clone();
             (checked.precompile, checked.linker) = (false, SampleBuild::default());
         }

@@ -155,6 +155,21 @@ fn the_checked_build_follows_a_changed_command_unless_it_has_its_own() {
 }
 
 #[test]
+fn the_checked_build_leaves_out_flags_that_would_defeat_it() {
+    needs!("gcc", "g++");
+    let source = c("volatile int *cells = (int *)malloc(4); printf(\"%d\", cells[argc]);");
+    let space = Space::sum().with(&[("a.c", &source), ("a.cpp", &source)]);
+    for (language, compiler) in [("c", "gcc"), ("cpp", "g++")] {
+        let compile = format!("{compiler} {{sources}} -o {{exe}} -O2 -static --static -s");
+        for compile in [compile.replace("-static --static", "-static-pie"), compile] {
+            space.write("judge.toml", format!("[languages.{language}]\ncompile = '{compile}'"));
+            let ran = space.judge(&format!("run a.{language} --explain")).exits(1);
+            ran.shows("Cause: index out of bounds").shows(&format!("a.{language}:"));
+        }
+    }
+}
+
+#[test]
 fn explains_rust() {
     let rust = |body: &str| format!("fn main() {{\nlet n = std::env::args().count();\n{body} // HERE\n}}");
     explains("a.rs", &rust("print!(\"{}\", i32::MAX + n as i32);"), "WA", "integer overflow");
