@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use judge_problems::overrides::Overrides;
+use judge_problems::warnings::ProblemWarning;
 use judge_problems::workspace::Workspace;
 use judge_problems::{listing, package, prepare};
 use judge_view::terminal;
@@ -30,7 +31,7 @@ impl ListArgs {
         let problems: Vec<_> = readable.map(|package| package.problem).collect();
         for (problem, lack) in problems.iter().filter_map(|problem| Some((problem, package::why_incomplete(problem)?)))
         {
-            host.warn(format!("{}: {lack}", problem.name));
+            host.warn(ProblemWarning::Noted { problem: &problem.name, note: &lack });
         }
         if self.json {
             listing::list_json(&problems)?;

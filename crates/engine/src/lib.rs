@@ -10,5 +10,6 @@ pub mod host;
 mod queue;
 pub mod score;
 pub mod task;
+mod warnings;
 
 pub use self::queue::{Engine, Request, Submission, Ticket};

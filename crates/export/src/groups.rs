@@ -71,7 +71,7 @@ impl TestData {
         let unscored = secret.extract_if(.., |test| scored.binary_search(test).is_err());
         let unscored = Vec::from_iter(unscored.map(|test| &tests[test].name));
         if !unscored.is_empty() {
-            ExportLoss::UnscoredTests { problem: &problem.name, tests: &unscored }.warn(host);
+            host.warn(ExportLoss::UnscoredTests { problem: &problem.name, tests: &unscored });
         }
 
         // A problem is undivided if one subtask holds every test and can only be passed or failed.

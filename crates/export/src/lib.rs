@@ -126,7 +126,7 @@ fn check_target(host: &Host, problem: &Problem, data: &TestData) -> Result<()> {
             target == Target::Kattis,
             "a package has one limit for all languages; remove [languages] from problem.toml, and set each language's time factor in DOMjudge"
         );
-        ExportLoss::LanguageLimits { problem: &problem.name }.warn(host);
+        host.warn(ExportLoss::LanguageLimits { problem: &problem.name });
     }
     Ok(())
 }
@@ -160,7 +160,7 @@ fn time_multiplier(host: &Host, problem: &Problem, reports: &[Report]) -> f64 {
     let on_kattis = Duration::from_secs_f64(derived(multiplier));
     if on_kattis != problem.limits.time {
         let (own, on_kattis) = (Time(problem.limits.time), Time(on_kattis));
-        ExportLoss::TimeLimit { problem: &problem.name, own, on_kattis }.warn(host);
+        host.warn(ExportLoss::TimeLimit { problem: &problem.name, own, on_kattis });
     }
     multiplier
 }

@@ -2,7 +2,6 @@
 
 use judge_base::units::Time;
 use judge_base::{paths, text};
-use judge_engine::host::Host;
 use judge_model::{Program, Verdict};
 use thiserror::Error;
 
@@ -82,10 +81,6 @@ pub enum ExportLoss<'a> {
     SecondStatement { file: &'a str, language: &'a str },
     #[error("{file}: the picture {} is left out, as it is no PNG or JPEG file", text::first_line(.picture))]
     Picture { file: &'a str, picture: &'a str },
-}
-
-impl ExportLoss<'_> {
-    pub fn warn(self, host: &Host) {
-        host.warn(self.to_string());
-    }
+    #[error("{problem}: this package is for Kattis. {gap}")]
+    OnlyForKattis { problem: &'a str, gap: DomjudgeGap<'a> },
 }

@@ -64,8 +64,10 @@ pub fn add_input_validator(host: &Host, problem: &Problem, data: &TestData, cont
         if format.is_none() || USUAL_LANGUAGES.contains(&language.name.as_str()) {
             validators.push((validator, wrapper.command(&validator.program)?));
         } else {
-            ExportLoss::Validator { file: &paths::shown(validator.program.path()), language: &language.name }
-                .warn(host);
+            host.warn(ExportLoss::Validator {
+                file: &paths::shown(validator.program.path()),
+                language: &language.name,
+            });
         }
     }
     let (mut cases, mut formats) = (BTreeMap::new(), BTreeMap::new());
@@ -193,7 +195,7 @@ impl Wrapper<'_> {
         let (language, shown) = (&sources.language, paths::shown(program.path()));
         match language.name.as_str() {
             usual if USUAL_LANGUAGES.contains(&usual) => {}
-            "rust" => ExportLoss::NeedsRustc { problem: &self.problem.name, file: &shown }.warn(self.host),
+            "rust" => self.host.warn(ExportLoss::NeedsRustc { problem: &self.problem.name, file: &shown }),
             other => bail!("{shown} is in {other}; a validator or a jury program must be in C, C++, Python or Rust"),
         }
         if let Some(note) = build::jury(self.host, self.problem, program)?.fallback_note() {

@@ -27,7 +27,7 @@ pub fn add(host: &Host, problem: &Problem, contents: &mut Contents) -> Result<()
     for file in &all {
         let shown = paths::shown(&file.path);
         if paths::extension(&file.path) != "md" {
-            ExportLoss::StatementForm { file: &shown }.warn(host);
+            host.warn(ExportLoss::StatementForm { file: &shown });
             continue;
         }
         let mut statement = file.read()?.into_document();
@@ -36,12 +36,12 @@ pub fn add(host: &Host, problem: &Problem, contents: &mut Contents) -> Result<()
         let language = language_of(file, &text);
         let name = format!("{FOLDER}/problem.{language}.tex");
         if contents.has(&name) {
-            ExportLoss::SecondStatement { file: &shown, language }.warn(host);
+            host.warn(ExportLoss::SecondStatement { file: &shown, language });
             continue;
         }
         let converted = write::latex(&statement, title(problem), &format!("{language}-"));
         for picture in &converted.lost_pictures {
-            ExportLoss::Picture { file: &shown, picture }.warn(host);
+            host.warn(ExportLoss::Picture { file: &shown, picture });
         }
         for (link, name) in &converted.pictures {
             let picture = picture(host, problem, &paths::folder_of(&file.path).join(link)).context(shown.clone())?;

@@ -44,12 +44,12 @@ pub fn add(
         match category {
             Ok(category) => {
                 if let Some(why) = &build::solution(host, problem, program)?.fallback_note() {
-                    ExportLoss::MayNotCompile { solution, why }.warn(host);
+                    host.warn(ExportLoss::MayNotCompile { solution, why });
                 }
                 add_one(contents, &format!("submissions/{category}"), &sources)?;
                 added.push(verdict);
             }
-            Err(loss) => loss.warn(host),
+            Err(loss) => host.warn(loss),
         }
     }
     ensure!(added.contains(&Verdict::Ac), "the package needs a right solution; set `reference`");

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use judge_engine::host::Host;
 use judge_model::Problem;
 
-use crate::losses::DomjudgeGap;
+use crate::losses::{DomjudgeGap, ExportLoss};
 
 /// All read the same layout, but DOMjudge ignores parts of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +22,7 @@ impl Target {
         if self != Self::Kattis {
             bail!("{gap}");
         }
-        host.warn(format!("{}: this package is for Kattis. {gap}", problem.name));
+        host.warn(ExportLoss::OnlyForKattis { problem: &problem.name, gap });
         Ok(())
     }
 }

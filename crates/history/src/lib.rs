@@ -6,3 +6,4 @@ pub mod recording;
 pub mod store;
 pub mod submission;
 pub mod view;
+pub mod warnings;

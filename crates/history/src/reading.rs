@@ -11,6 +11,7 @@ use judge_problems::workspace::Workspace;
 use crate::imported::ImportedSubmissions;
 use crate::store::{History, HistoryFilter, StoredFile, Whose};
 use crate::submission::{OWNER, PastSubmission, Standing};
+use crate::warnings::HistoryWarning;
 
 /// The history of the current workspace, with all that imports have brought.
 fn open(host: &Host) -> Result<History> {
@@ -22,7 +23,7 @@ fn open(host: &Host) -> Result<History> {
     for location in workspace.locations() {
         let added = ImportedSubmissions::of(&location).map(|own| own.add_to(&history, host, &location));
         if let Some(Err(error)) = added {
-            host.warn(format!("some imported submissions are not shown: {error:#}"));
+            host.warn(HistoryWarning::ImportsNotShown(error));
         }
     }
     Ok(history)

@@ -11,6 +11,7 @@ use judge_problems::workspace::{Location, Workspace};
 
 use crate::store::{History, StoredFile};
 use crate::submission::{PastSubmission, ResultSummary};
+use crate::warnings::HistoryWarning;
 
 /// What the history must know of a run, beside its report.
 #[derive(Clone, Default)]
@@ -42,7 +43,7 @@ impl HistoryEntry {
         let added = History::open(&host.config.root)
             .and_then(|history| history.add(&past, &sources_of(report), Some(&report.abridged())));
         if let Err(error) = added {
-            host.warn(format!("this run is not kept in the history: {error:#}"));
+            host.warn(HistoryWarning::RunNotKept(error));
         }
     }
 }

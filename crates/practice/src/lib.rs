@@ -4,3 +4,4 @@ pub mod debugger;
 pub mod run;
 pub mod selection;
 pub mod trial;
+mod warnings;

@@ -17,6 +17,7 @@ use judge_storage::files;
 use judge_testing::stress;
 
 use crate::selection::TestSelection;
+use crate::warnings::PracticeWarning;
 
 pub struct RunOptions<'a> {
     pub target: &'a RunTarget,
@@ -84,12 +85,12 @@ impl Run {
         let mut report = engine.judge_all(Phase::Judging, vec![request])?.remove(0);
         match stress::generated_failure(engine, &prepared, &program, &report) {
             Ok(failure) => report.follow_up.generated_failure = failure.map(Box::new),
-            Err(error) => engine.host.warn(format!("cannot shrink the failing test: {error:#}")),
+            Err(error) => engine.host.warn(PracticeWarning::CannotShrink(error)),
         }
         if explains {
             match explain(engine, &prepared, &program, &report) {
                 Ok(explanation) => report.follow_up.explanation = explanation,
-                Err(error) => engine.host.warn(format!("cannot explain: {error:#}")),
+                Err(error) => engine.host.warn(PracticeWarning::CannotExplain(error)),
             }
         }
         Ok(report)

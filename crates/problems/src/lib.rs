@@ -9,4 +9,5 @@ pub mod package;
 pub mod prepare;
 pub mod recent;
 pub mod show;
+pub mod warnings;
 pub mod workspace;

@@ -12,6 +12,8 @@ use judge_model::{
 use judge_storage::files;
 use serde::{Deserialize, Serialize};
 
+use crate::warnings::ProblemWarning;
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Overrides {
     pub time: Option<Duration>,
@@ -84,7 +86,7 @@ impl CheckOverride {
                 batch.check = OutputCheck::Compare(changed(match batch.check {
                     OutputCheck::Compare(own) => own,
                     OutputCheck::Checkers(_) => {
-                        host.warn(format!("{name}: its checker is not used, since you asked for a comparison"));
+                        host.warn(ProblemWarning::CheckerNotUsed { problem: name });
                         Comparison::default()
                     }
                 }));

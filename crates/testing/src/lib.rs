@@ -8,5 +8,6 @@ mod origins;
 pub mod regen;
 pub mod stress;
 pub mod verify;
+mod warnings;
 
 pub use self::checks::known::{accepted_solutions, confirmed_format};

@@ -24,6 +24,7 @@ use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
 use judge_problems::overrides::{CheckOverride, Overrides};
 use judge_problems::workspace::Workspace;
+use thiserror::Error;
 
 pub use self::choosing::Counting;
 use self::matching::RowFinder;
@@ -50,6 +51,11 @@ pub struct GradeOptions<'a> {
     pub overrides: Overrides,
 }
 
+/// A warning of the files that lie among the submissions, and are nobody's work.
+#[derive(Debug, Error)]
+#[error("passed over what is no submission: {}", text::first_line(&.0.join(", ")))]
+struct PassedOver(Vec<String>);
+
 /// The reports come in the order in which the submissions were found.
 pub fn grade(engine: &Engine, options: &GradeOptions<'_>) -> Result<Grading> {
     let (host, started) = (&engine.host, Timestamp::now());
@@ -73,7 +79,7 @@ pub fn grade(engine: &Engine, options: &GradeOptions<'_>) -> Result<Grading> {
     };
     let FoundClass { mut works, passed_over } = finder.find(&paths, holds_class, chosen.as_ref())?;
     if !passed_over.is_empty() {
-        host.warn(format!("passed over what is no submission: {}", text::first_line(&passed_over.join(", "))));
+        host.warn(PassedOver(passed_over));
     }
     ensure!(!works.is_empty(), "there are no submissions to grade");
     works.iter_mut().enumerate().for_each(|(place, work)| work.hand_in.place = place);

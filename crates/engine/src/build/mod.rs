@@ -45,13 +45,17 @@ pub use self::sources::Sources;
 pub use self::toolchain::Toolchain;
 use crate::config::Language;
 use crate::host::Host;
+use crate::warnings::EngineWarning;
 
 type Builder = fn(&Host, &[PathBuf], &Sources) -> Result<Built>;
 
 /// Builds the user's own program. Warns if it compiles only with a fallback, since another judge may have none.
 pub fn submission(host: &Host, problem: &Problem, sources: Sources) -> Result<Built> {
     let built = for_problem(host, problem, sources, build)?;
-    built.iter().filter_map(Executable::fallback_note).for_each(|note| host.warn(note));
+    built
+        .iter()
+        .filter_map(Executable::fallback_note)
+        .for_each(|note| host.warn(EngineWarning::BuiltWithFallback(note)));
     Ok(built)
 }
 

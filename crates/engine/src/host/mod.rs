@@ -21,6 +21,7 @@ pub use self::machine::SandboxPolicy;
 use self::precompiles::{Listener, PrecompileTracker};
 use self::runners::{PooledRunner, RunnerPool};
 use crate::config::Config;
+use crate::warnings::EngineWarning;
 
 /// A handle that is cheap to clone.
 #[derive(Clone)]
@@ -106,13 +107,11 @@ impl Host {
             (Some(gap), SandboxPolicy::Required) => {
                 bail!("--sandbox required, but this system cannot confine programs: {gap}")
             }
-            (Some(gap), SandboxPolicy::BestAvailable) => {
-                self.warn(format!("programs are not fully confined: {gap} (--sandbox off hides this)"))
-            }
+            (Some(gap), SandboxPolicy::BestAvailable) => self.warn(EngineWarning::NotConfined(gap)),
             _ => {}
         }
         if let Some(limits) = judge_sandbox::tight_limits() {
-            self.warn(format!("{limits}, so some programs may get JE"));
+            self.warn(EngineWarning::LowShellLimits(limits));
         }
         Ok(())
     }
@@ -127,8 +126,9 @@ impl Host {
         (self.listener)(event);
     }
 
-    pub fn warn(&self, message: impl AsRef<str>) {
-        self.emit(Event::Warning(message.as_ref()));
+    /// Takes a type that has its own words, and no string. Most crates keep theirs in `warnings.rs`.
+    pub fn warn(&self, warning: impl std::error::Error) {
+        self.emit(Event::Warning(&warning.to_string()));
     }
 
     /// Announces a phase of work, which ends when the result is dropped.

@@ -3,9 +3,9 @@
 use std::sync::{Arc, Mutex, OnceLock, mpsc};
 
 use anyhow::{Result, anyhow};
+use judge_base::paths;
 use judge_base::sync::{catch_panic, locked};
 use judge_base::units::Bytes;
-use judge_base::{paths, text};
 use judge_model::{
     CompileNote, Conditions, Coverage, Event, FollowUp, GroupResult, Imports, JudgedFile, Lack, Problem,
     ProblemSummary, Program, Progress, Report, RequestId, SubmissionSummary, Test, TestReport, TestResult, Verdict,
@@ -18,6 +18,7 @@ use crate::config::Language;
 use crate::host::{Cancellation, Host};
 use crate::score::{self, expectations};
 use crate::task::{self, HandedInOutputs};
+use crate::warnings::EngineWarning;
 
 pub struct Judging {
     id: RequestId,
@@ -87,10 +88,10 @@ impl Judging {
         let sources = sources.map_err(unusable)?;
         self.language.get_or_init(|| sources.language.clone());
         self.files.get_or_init(|| (sources.judged_files(program), sources.digest()));
-        let others = sources.other_entry_candidates().join(" or ");
+        let others = sources.other_entry_candidates();
         if !others.is_empty() && program.entry.is_none() && problem.build_context.graders.is_empty() {
-            let (folder, chosen) = (paths::shown(program.path()), paths::name(&sources.entry));
-            host.warn(format!("{folder}: there is no main file, so {chosen} is judged, and not {others}"));
+            let (program, chosen) = (&paths::shown(program.path()), &paths::name(&sources.entry));
+            host.warn(EngineWarning::NoMainFile { program, chosen, others: &others });
         }
         let is_handed_in = matches!(self.request.submission, Submission::HandedIn(_));
         let build = if is_handed_in { build::handed_in } else { build::submission };
@@ -106,8 +107,8 @@ impl Judging {
     fn gather_outputs(&self, Program { paths, .. }: &Program) -> Result<ReadySubmission> {
         let outputs = HandedInOutputs::gather(&self.host, &self.problem().tests, paths)?;
         if !outputs.unmatched.is_empty() {
-            let unmatched = text::first_line(&outputs.unmatched.join(", "));
-            self.host.warn(format!("{}: passed over what is named after no test: {unmatched}", self.request.name));
+            self.host
+                .warn(EngineWarning::UnmatchedOutputs { submission: &self.request.name, files: &outputs.unmatched });
         }
         let digest = outputs.digest()?;
         self.files.get_or_init(|| (outputs.judged_files(), digest));

@@ -18,6 +18,8 @@ use judge_problems::recent::RunTarget;
 use judge_problems::workspace::{Location, Workspace};
 use judge_storage::files;
 
+use crate::warnings::PracticeWarning;
+
 /// A program that has been built, with the problem whose limits and grader it uses.
 pub struct TrialBuild<'a> {
     pub(super) host: &'a Host,
@@ -93,9 +95,10 @@ fn locate(host: &Host, target: &RunTarget) -> Result<Option<Location>> {
     let workspace = Workspace::new(&host.config.root);
     let location = match &target.problem {
         Some(named) => Some(workspace.resolve(named)?),
-        None => {
-            workspace.find(&target.paths[0]).inspect_err(|doubt| host.warn(format!("{doubt:#}"))).unwrap_or_default()
-        }
+        None => workspace.find(&target.paths[0]).unwrap_or_else(|doubt| {
+            host.warn(PracticeWarning::ProblemInDoubt(doubt));
+            None
+        }),
     };
     if let Some(location) = &location {
         // If the last run was of this program, keep its options. Limits given to `try` must not apply to later runs.

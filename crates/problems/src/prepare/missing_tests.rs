@@ -15,6 +15,7 @@ use judge_storage::cache::{CacheEntry, CacheKey};
 use judge_storage::files;
 
 use crate::generators::{GENERATOR_LIMITS, Generators, make_answer};
+use crate::warnings::ProblemWarning;
 
 /// Makes the tests once, and points the problem at them.
 pub fn generate_into_cache(engine: &Engine, prepared: &mut PreparedProblem) -> Result<()> {
@@ -125,10 +126,7 @@ fn build_reference(host: &Host, problem: &Problem, reference: &Program) -> Resul
             && let Ok(built) = build::solution(host, problem, program)
         {
             let [reference, other] = [reference, program].map(|program| paths::name(program.path()));
-            host.warn(format!(
-                "{}: {reference} cannot be built here, so missing answers come from {other}",
-                problem.name
-            ));
+            host.warn(ProblemWarning::OtherReference { problem: &problem.name, reference: &reference, other: &other });
             return Ok(built);
         }
     }

@@ -16,6 +16,7 @@ use judge_model::Phase;
 use crate::location::Location;
 use crate::overrides::Overrides;
 use crate::package;
+use crate::warnings::ProblemWarning;
 
 /// Reads the problem's files. It runs nothing, unless a script of the package lists its tests.
 pub fn load(host: &Host, location: &Location, overrides: &Overrides) -> Result<Package> {
@@ -25,7 +26,7 @@ pub fn load(host: &Host, location: &Location, overrides: &Overrides) -> Result<P
 /// The same for work that will read the tests. No judge can change them until the package is dropped.
 pub fn load_locked(host: &Host, location: &Location, overrides: &Overrides) -> Result<Package> {
     let _phase = host.begin(Phase::Loading, None);
-    location.unused_tests.iter().for_each(|unused| host.warn(unused.to_string()));
+    location.unused_tests.iter().for_each(|unused| host.warn(unused));
     let mut package = package::load(host, location)?;
     overrides.apply(host, &mut package.problem)?;
     Ok(package)
@@ -35,11 +36,9 @@ pub fn load_locked(host: &Host, location: &Location, overrides: &Overrides) -> R
 pub fn prepare(engine: &Engine, package: Package) -> Result<PreparedProblem> {
     let (host, problem) = (&engine.host, &package.problem);
     let name = &problem.name;
-    problem.notes.iter().for_each(|note| host.warn(format!("{name}: {note}")));
+    problem.notes.iter().for_each(|note| host.warn(ProblemWarning::Noted { problem: name, note }));
     if let Some(ceiling) = judge_sandbox::stack_ceiling().filter(|&ceiling| ceiling < problem.limits.memory) {
-        host.warn(format!(
-            "your shell's hard limit (ulimit -Hs) keeps the stack to {ceiling}, so deep recursion may crash"
-        ));
+        host.warn(ProblemWarning::SmallStack(ceiling));
     }
     ensure!(
         !problem.tests.is_empty(),

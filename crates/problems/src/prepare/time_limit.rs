@@ -12,6 +12,8 @@ use judge_sandbox::fs::Stamp;
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
 
+use crate::warnings::ProblemWarning;
+
 /// The time limit for solutions that are only run to be timed.
 const GENEROUS: Duration = Duration::from_secs(60);
 
@@ -43,10 +45,9 @@ pub fn derive(engine: &Engine, prepared: &PreparedProblem, rule: &TimeRule) -> R
         rule.resolution.mul_f64((slowest.div_duration_f64(rule.resolution) * rule.factor).ceil().clamp(1.0, 1e5));
     // If a solution's toolchain is missing, the limit is not remembered: that solution may be the slowest.
     match reports.iter().find(|report| report.has_judge_error() && report.submission.language.is_some()) {
-        Some(report) => host.warn(format!(
-            "{}: {} could not be timed, so the time limit may be too low",
-            problem.name, report.submission.name
-        )),
+        Some(report) => {
+            host.warn(ProblemWarning::NotTimed { problem: &problem.name, solution: &report.submission.name })
+        }
         None => host.cache.remember(&key, &limit, Vec::new())?,
     }
     Ok(limit)

@@ -9,6 +9,7 @@ use judge_base::sync::locked;
 use judge_base::text;
 use judge_base::units::Bytes;
 use judge_history::imported::ImportedSubmissions;
+use judge_history::warnings::HistoryWarning;
 use judge_model::Basis;
 use judge_problems::overrides::Overrides;
 use judge_problems::package::{GENERATED_FILE, NATIVE_FILE};
@@ -88,7 +89,7 @@ impl Catalogue {
         if let Some(imported) = ImportedSubmissions::of(location).filter(|_| self.problems.class.is_none())
             && let Err(error) = self.history.with(|history| imported.add_to(history, host, location))
         {
-            host.warn(format!("some imported submissions are not shown: {error:#}"));
+            host.warn(HistoryWarning::ImportsNotShown(error));
         }
         // The problem's own page says why it cannot be loaded.
         let loaded = prepare::load(host, location, &Overrides::default()).ok().map(|package| package.problem);

@@ -21,6 +21,7 @@ use judge_testing::{accepted_solutions, generate};
 
 use super::activity::{self, Activity};
 use super::admission::Work;
+use super::warnings::SiteWarning;
 use super::{Denial, SiteProblems, Submissions, Upload, Visitor, WorkQueue};
 
 /// How many finished jobs of one person are remembered.
@@ -102,7 +103,7 @@ impl BackgroundJobs {
         let Some(job) = locked(&self.all).get(&id).cloned() else { return };
         let outcome = catch_panic(|| job.run(&self.problems)).flatten();
         if let (Err(error), false) = (&outcome, job.who.is_owner()) {
-            self.problems.engine.host.warn(format!("{error:#}"));
+            self.problems.engine.host.warn(SiteWarning::StudentJobFailed(error));
         }
         job.outcome.get_or_init(|| outcome);
     }
@@ -152,9 +153,7 @@ impl BackgroundJob {
                 let (_alone, package) = (problems.lock_for_editing(), package()?);
                 let surer = recorded_solution(&package.problem).filter(|_| !upload.is_imported);
                 if surer.is_some() {
-                    host.warn(
-                        "this submission has passed only this judge's tests, so one that is known to be right is used",
-                    );
+                    host.warn(SiteWarning::SurerSolutionUsed);
                 }
                 let made = generate::generate(engine, package, &[surer.unwrap_or(program.clone())]);
                 JobOutcome::Generated(made.map_err(|error| anyhow!("no tests were made: {error:#}"))?)

@@ -16,6 +16,7 @@ use judge_view::summary;
 use super::activity::{self, Activity};
 use super::admission::Work;
 use super::queue::Lane;
+use super::warnings::SiteWarning;
 use super::{Denial, SharedHistory, SiteProblems, Upload, WorkQueue};
 
 const STORE_AGAIN_AFTER: Duration = Duration::from_secs(1);
@@ -63,10 +64,11 @@ impl SubmissionJudge {
         while !host.cancellation.is_cancelled() {
             let Err(error) = self.store_result(id, &report, version.as_deref(), &activity) else {
                 let warnings = std::mem::take(&mut locked(&activity).warnings);
-                return warnings.into_iter().chain(summary::judge_errors([&report])).for_each(|own| host.warn(own));
+                let all = warnings.into_iter().chain(summary::judge_errors([&report]));
+                return all.for_each(|own| host.warn(SiteWarning::FromJudging(own)));
             };
             if !std::mem::replace(&mut has_warned, true) {
-                host.warn(format!("the result of submission {id} waits until it can be stored: {error:#}"));
+                host.warn(SiteWarning::ResultNotStored { id, error });
             }
             std::thread::sleep(STORE_AGAIN_AFTER);
         }

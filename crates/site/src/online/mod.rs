@@ -20,6 +20,7 @@ mod store;
 mod submissions;
 mod upload;
 mod visitor;
+mod warnings;
 
 use std::sync::Arc;
 

@@ -12,6 +12,8 @@ use judge_engine::host::Host;
 use judge_history::store::History;
 use judge_problems::workspace::{Workspace, scaffold};
 
+use super::warnings::SiteWarning;
+
 pub struct SharedHistory {
     host: Host,
     is_for_class: bool,
@@ -57,7 +59,7 @@ fn open_file(root: &Path) -> Result<History> {
 }
 
 fn warn_of_memory(host: &Host, cause: &anyhow::Error) -> String {
-    let warning = format!("submissions are kept only until the site stops: {cause:#}");
+    let warning = SiteWarning::HistoryInMemory(cause);
     host.warn(&warning);
-    warning
+    warning.to_string()
 }

@@ -11,6 +11,7 @@ use judge_storage::files;
 use judge_storage::transaction::Transaction;
 
 use crate::origins::answers::AnswerOrigins;
+use crate::warnings::TestingWarning;
 
 /// Copies an input, and its answer if there is one, to a new test such as `added-1`, where `word` is `added`.
 /// `is_given` says that the answer comes from the user, and not from the reference.
@@ -59,7 +60,7 @@ pub fn begin(problem: &Problem) -> Result<Transaction> {
 
 pub fn warn_if_unscored(host: &Host, problem: &Problem) {
     if problem.basis != Basis::Samples && problem.scoring.subtasks().any(|(_, group)| group.name != "all") {
-        host.warn("the new test scores nothing until a subtask lists it");
+        host.warn(TestingWarning::UnscoredTest);
     }
 }
 

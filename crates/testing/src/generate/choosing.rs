@@ -5,7 +5,6 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use judge_base::text;
 use judge_base::units::Bytes;
 use judge_engine::host::Host;
 use judge_format::{InputFormat, Strictness};
@@ -18,6 +17,7 @@ use super::plans;
 use super::trusted::TrustedSolutions;
 use crate::checks::reasons::DropReason;
 use crate::checks::validators::Validators;
+use crate::warnings::TestingWarning;
 
 /// How many inputs the whole problem gets, or one subtask.
 struct InputQuota {
@@ -152,8 +152,7 @@ impl Chooser<'_> {
             self.kept.extend(good);
         }
         if !waiting.is_empty() {
-            let unseen = text::count(waiting.len(), "test");
-            self.host.warn(format!("{name}: the checked build is too slow, and has not seen {unseen}"));
+            self.host.warn(TestingWarning::CheckedBuildTooSlow { problem: name, unseen: waiting.len() });
         }
         self.kept.extend(waiting);
         Ok(())

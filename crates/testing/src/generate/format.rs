@@ -16,6 +16,7 @@ use judge_storage::{draft, encoding, files};
 
 use super::outcome::TestGeneration;
 use crate::checks::known::{samples, statement};
+use crate::warnings::TestingWarning;
 
 /// A format with its text, which need not be in its file yet.
 pub struct FormatText {
@@ -108,7 +109,7 @@ pub fn write(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     let described = renew(host, problem)?;
     check(host, problem, &described.format)?;
     if let Some(doubt) = &described.doubt {
-        host.warn(format!("{}: check the format with care, since {doubt}", problem.name));
+        host.warn(TestingWarning::DoubtfulFormat { problem: &problem.name, doubt });
     }
     if described.is_new()? {
         draft::replace(&described.path, described.text.as_bytes())?;
@@ -136,7 +137,7 @@ fn check(host: &Host, problem: &Problem, format: &InputFormat) -> Result<()> {
         bail!("{file} has a subtask {unknown}, but {NATIVE_FILE} has none of that name");
     }
     for name in subtasks.iter().filter(|name| **name != "all" && !format.subtasks.contains(name)) {
-        host.warn(format!("{file}: subtask {name} gets no tests; give it a line such as `subtask {name}: all`"));
+        host.warn(TestingWarning::SubtaskWithoutTests { file, name });
     }
     Ok(())
 }

@@ -23,8 +23,8 @@ pub mod view;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
+use judge_base::paths;
 use judge_base::units::Bytes;
-use judge_base::{paths, text};
 use judge_engine::Engine;
 use judge_engine::host::Host;
 use judge_engine::task::PreparedProblem;
@@ -39,6 +39,7 @@ use judge_storage::files;
 use self::outcome::TestGeneration;
 use self::trusted::TrustedSolutions;
 use crate::checks::known::{accepted_solutions, answered_samples, statement};
+use crate::warnings::TestingWarning;
 
 pub struct GenerateOptions<'a> {
     /// If empty: the problem that `with` solves, or else every problem that has only samples.
@@ -87,8 +88,7 @@ pub fn generate_all(
         all.push(made);
     }
     if all.len() < locations.len() {
-        let skipped = text::count(locations.len() - all.len(), "problem");
-        host.warn(format!("passed over {skipped} with more tests than samples, or with no accepted solution; name one to generate for it"));
+        host.warn(TestingWarning::SkippedProblems(locations.len() - all.len()));
     }
     Ok(all)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use judge_base::{paths, text};
+use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
 use judge_engine::explain::{checked_build, checked_options};
@@ -18,6 +18,7 @@ use judge_storage::files;
 use crate::checks::answers::AnswerCheck;
 use crate::checks::known::{accepted_solutions, answered_samples};
 use crate::checks::reasons::DropReason;
+use crate::warnings::TestingWarning;
 
 /// How many of the problem's solutions are used if the user names none. Each more takes as long, and finds less.
 const MOST_BY_DEFAULT: usize = 3;
@@ -134,9 +135,11 @@ impl<'a> TrustedSolutions<'a> {
         });
         host.cancellation.check()?;
         if let Err(error) = &usable {
-            let warning =
-                format!("{}: the checked build of {} is not used: {error:#}", problem.name, self.first_name());
-            host.warn(text::first_line(&warning));
+            host.warn(TestingWarning::CheckedBuildNotUsed {
+                problem: &problem.name,
+                solution: &self.first_name(),
+                error,
+            });
         }
         Ok(usable.ok())
     }
@@ -165,7 +168,7 @@ fn some_accepted(engine: &Engine, prepared: &PreparedProblem) -> Result<Vec<Trus
     match first_error {
         Some(error) if passing.is_empty() => return Err(error),
         Some(error) => {
-            engine.host.warn(format!("{}: {}", prepared.problem.name, text::first_line(&format!("{error:#}"))))
+            engine.host.warn(TestingWarning::UntrustedSolution { problem: &prepared.problem.name, error: &error })
         }
         None => ensure!(!passing.is_empty(), "there is no solution to trust; pass an accepted one with --with FILE"),
     }

@@ -29,6 +29,7 @@ use self::outcome::{Dispute, FileChange, Regeneration};
 use crate::checks::validators::Validators;
 use crate::origins::answers::AnswerOrigins;
 use crate::origins::inputs::InputOrigins;
+use crate::warnings::TestingWarning;
 
 pub struct RegenOptions<'a> {
     /// If empty: the problem that `with` solves, or else every problem that can be regenerated.
@@ -72,7 +73,7 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
             && problem.declared.missing.is_empty()
             && problem.making.recipes.is_empty();
         if may_skip && (problem.storage.tests_folder.is_none() || has_no_recipe) {
-            host.warn(format!("{}: there is nothing to regenerate it from", problem.name));
+            host.warn(TestingWarning::NothingToRegenerate { problem: &problem.name });
             continue;
         }
         let with = options.with.map(|path| submissions::program_at(problem, &[path.into()])).transpose()?;

@@ -31,6 +31,7 @@ use self::search::SearchEnd;
 use self::sources::InputSource;
 use crate::add::saving;
 use crate::checks::known::accepted_solutions;
+use crate::warnings::TestingWarning;
 
 /// A solution given with `--against` gets at least this long for one input, since it is often a brute force.
 const BRUTE_FORCE_TIME: Duration = Duration::from_secs(30);
@@ -91,7 +92,7 @@ fn counterexample(
     let (started, time) = (Instant::now(), if stays_large { Duration::ZERO } else { options.shrink_time });
     let mut smallest = shrink::shrink(stress, input, stress.source_of(seed) + 1, time);
     if !time.is_zero() && started.elapsed() >= time {
-        host.warn("shrinking ran out of time; `stress --shrink-time` gives it more");
+        host.warn(TestingWarning::ShrinkingOutOfTime);
     }
     if stress.is_speed_only() {
         smallest.forget_answer();

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use judge_base::sync::locked;
-use judge_base::text;
 use judge_model::{Event, Phase, Usage};
 use judge_storage::files;
 
 use super::input::StressInput;
 use super::runner::StressTest;
+use crate::warnings::TestingWarning;
 
 /// These apply when the user sets neither a number of runs nor a time.
 const DEFAULT_RUNS: usize = 1000;
@@ -78,7 +78,7 @@ pub fn search(
 
     if let all @ [first, ..] = &locked(&dropped)[..] {
         ensure!(all.len() < runs, "no input from the inferred format could be trusted: {first}");
-        host.warn(format!("{} of {runs} inputs were passed over as doubtful; on one, {first}", all.len()));
+        host.warn(TestingWarning::DoubtfulInputs { dropped: all.len(), runs, first });
         runs -= all.len();
     }
     let distinct = locked(&digests).len();
@@ -86,7 +86,7 @@ pub fn search(
         && runs >= RUNS_TO_SEE_VARIETY * sources
         && let Some(cause) = stress.sources[0].why_inputs_repeat()
     {
-        host.warn(format!("{runs} runs had only {}: {cause}", text::count(distinct, "distinct input")));
+        host.warn(TestingWarning::FewDistinctInputs { runs, distinct, cause });
     }
     Ok(SearchEnd::Passed { runs, usage: *locked(&worst) })
 }

@@ -15,6 +15,7 @@ use judge_storage::files;
 
 use crate::generate::format::{FormatText, read_or_infer};
 use crate::generate::plans;
+use crate::warnings::{RepeatCause, TestingWarning};
 
 const LARGEST_INPUT: Bytes = Bytes::from_mib(64);
 
@@ -34,10 +35,10 @@ impl InputSource {
     }
 
     /// What to tell the user if every seed gives the same input. For the largest inputs that is normal.
-    pub fn why_inputs_repeat(&self) -> Option<&'static str> {
+    pub fn why_inputs_repeat(&self) -> Option<RepeatCause> {
         match self {
-            Self::Program { .. } => Some("the generator ignores its seed, which is its first argument"),
-            Self::Sized(_) => Some("if the problem allows more, widen its input.format or pass --gen FILE"),
+            Self::Program { .. } => Some(RepeatCause::IgnoredSeed),
+            Self::Sized(_) => Some(RepeatCause::NarrowFormat),
             Self::Largest => None,
         }
     }
@@ -62,12 +63,9 @@ pub fn format_of(host: &Host, problem: &Problem) -> Result<InputFormat> {
     let FormatText { format, text, path, .. } = read_or_infer(host, problem).with_context(no_generator)?;
     if !path.exists() {
         let body = text.split_once('\n').map_or("", |(_, body)| body);
-        host.warn(format!(
-            "the inputs come from this inferred format; to correct it, save it as {}:\n{body}",
-            format.file
-        ));
+        host.warn(TestingWarning::UnsavedFormat { file: &format.file, body });
     } else if format.is_inferred {
-        host.warn(format!("the inputs come from an inferred format; if one is not valid, correct {}", format.file));
+        host.warn(TestingWarning::InferredFormat { file: &format.file });
     }
     Ok(format)
 }

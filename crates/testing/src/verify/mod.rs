@@ -27,6 +27,7 @@ use judge_problems::workspace::Workspace;
 use self::finding::Finding;
 use self::outcome::Verification;
 use crate::checks::validators::Validators;
+use crate::warnings::TestingWarning;
 
 pub struct VerifyOptions<'a> {
     /// Without any, every problem.
@@ -116,6 +117,9 @@ fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result
     if verification.timing.as_ref().is_some_and(|timing| timing.suggested.is_none()) {
         verification.warnings.push(Finding::NoLimitFits);
     }
-    verification.warnings.iter().for_each(|warning| host.warn(format!("{}: {warning}", problem.name)));
+    verification
+        .warnings
+        .iter()
+        .for_each(|finding| host.warn(TestingWarning::Found { problem: &problem.name, finding }));
     Ok(verification)
 }

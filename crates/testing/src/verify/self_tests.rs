@@ -11,6 +11,7 @@ use judge_storage::files;
 
 use super::finding::Finding;
 use crate::checks::validators::Validators;
+use crate::warnings::TestingWarning;
 
 /// Runs every self-test. One that cannot be run gets a warning.
 pub fn failures(host: &Host, prepared: &PreparedProblem, validators: &Validators<'_>) -> Result<Vec<Finding>> {
@@ -53,19 +54,21 @@ fn failure(
     case: &SelfTest,
 ) -> Result<Option<Finding>> {
     let (problem, name) = (&prepared.problem, case.test.name.clone());
-    let skip = |why: &str| {
-        host.warn(format!("{}: {name} is not checked, as {why}", problem.name));
+    let skip = |warning: TestingWarning<'_>| {
+        host.warn(warning);
         None
     };
     let by_programs = validators.ask_programs_with(&case.test, case.validator_arguments.iter())?;
     let rejection = by_programs.or(validators.ask_format(&case.test, None)?);
     Ok(match (case.claim.output(), rejection) {
         (None, Some(_)) => None,
-        (None, None) if problem.declared.lacks_a_validator => skip("a validator that might reject it is not run"),
+        (None, None) if problem.declared.lacks_a_validator => {
+            skip(TestingWarning::SelfTestLacksValidator { problem: &problem.name, test: &name })
+        }
         (None, None) => Some(Finding::BadInputAccepted { name }),
         (Some(_), Some(why)) => Some(Finding::GoodInputRejected { name, why }),
         (Some(output), None) => match (judge_output(host, prepared, &case.test, output)?, &case.claim) {
-            (None, _) => skip("the task has no single output"),
+            (None, _) => skip(TestingWarning::SelfTestLacksOutput { problem: &problem.name, test: &name }),
             (Some(result), Claim::InvalidOutput(_)) => {
                 result.verdict.is_pass().then_some(Finding::BadOutputAccepted { name })
             }
