@@ -1,11 +1,13 @@
 //! Paths as names: showing them and taking them apart, without looking at the disk.
 
-use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 
+use crate::sync::locked;
 use crate::text;
 
 /// Puts a file's name before an error.
@@ -19,37 +21,47 @@ impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
     }
 }
 
-/// The temporary folder that holds the files of an upload. Where that lies means nothing to their author.
-pub const UPLOAD_FOLDER: &str = ".judge-upload";
-
-/// A path as the user would type it from the current folder. An uploaded file has the name that it was sent under.
+/// A path as the user would type it from the current folder. A copy has the name that [`show_as`] gave it.
 pub fn shown(path: &Path) -> String {
-    let aliased = ALIAS.with_borrow(|alias| {
-        let (copy, original) = alias.as_ref()?;
-        Some(PathBuf::from_iter(original.iter().chain(path.strip_prefix(copy).ok()?)))
-    });
-    let path = aliased.as_deref().unwrap_or(path);
-    let upload = path.ancestors().find(|folder| folder.ends_with(UPLOAD_FOLDER));
-    let here = upload.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
-    let typed = below(&here, path);
+    let typed = below(&std::env::current_dir().unwrap_or_default(), original_of(path).as_deref().unwrap_or(path));
     if typed.is_empty() { ".".into() } else { typed }
 }
 
-thread_local! {
-    static ALIAS: RefCell<Option<(PathBuf, PathBuf)>> = const { RefCell::new(None) };
+/// For each copied folder, the name from every [`PathAlias`] of it. Two threads may load one archive at once.
+static ALIASES: Mutex<BTreeMap<PathBuf, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+
+fn original_of(path: &Path) -> Option<PathBuf> {
+    let aliases = locked(&ALIASES);
+    let (copy, originals) = path.ancestors().find_map(|folder| aliases.get_key_value(folder))?;
+    Some(originals.last()?.iter().chain(path.strip_prefix(copy).ok()?).collect())
 }
 
-/// Until the result is dropped, [`shown`] names the files in `copy` on this thread as if they lay in `original`.
-/// So a file that was unpacked from an archive is shown as `sum.zip/problem.yaml`.
-pub fn show_as(copy: &Path, original: &Path) -> impl Drop + use<> {
-    struct AliasGuard;
-    impl Drop for AliasGuard {
-        fn drop(&mut self) {
-            ALIAS.set(None);
+/// Until the result is dropped, [`shown`] names the files in `copy` as if they lay in `original`. So a file that was
+/// unpacked from an archive is shown as `sum.zip/problem.yaml`, or as `main.py` if `original` is empty.
+///
+/// This holds on every thread, so `copy` must be a folder that the judge has made, and none of the user's.
+pub fn show_as(copy: &Path, original: &Path) -> PathAlias {
+    locked(&ALIASES).entry(copy.into()).or_default().push(original.into());
+    PathAlias { copy: copy.into(), original: original.into() }
+}
+
+#[must_use]
+pub struct PathAlias {
+    copy: PathBuf,
+    original: PathBuf,
+}
+
+impl Drop for PathAlias {
+    fn drop(&mut self) {
+        let mut aliases = locked(&ALIASES);
+        let mut originals = aliases.remove(&self.copy).unwrap_or_default();
+        if let Some(own) = originals.iter().position(|original| *original == self.original) {
+            originals.remove(own);
+        }
+        if !originals.is_empty() {
+            aliases.insert(self.copy.clone(), originals);
         }
     }
-    ALIAS.set(Some((copy.into(), original.into())));
-    AliasGuard
 }
 
 pub fn name(path: &Path) -> String {

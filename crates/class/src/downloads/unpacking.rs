@@ -64,6 +64,11 @@ impl<'a> Unpacker<'a> {
         Ok(tempfile::tempdir_in(self.root.insert(root))?.keep())
     }
 
+    /// Whether a path lies in one of its folders, and so is a copy that the user has never seen.
+    pub fn has_made(&self, path: &Path) -> bool {
+        self.root.as_ref().is_some_and(|root| paths::normalized(path).starts_with(paths::normalized(root.path())))
+    }
+
     /// Unless it keeps all, only sources, short texts and archives get their content. Of the rest, the names are enough.
     /// No more than `room` is unpacked.
     pub fn unpack(&mut self, archive: &Path, room: &mut Bytes) -> Result<Unpacked> {

@@ -19,7 +19,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
-use judge_base::{paths, text};
+use judge_base::paths::{self, PathAlias};
+use judge_base::text;
 use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
 use judge_problems::overrides::{CheckOverride, Overrides};
@@ -29,6 +30,7 @@ use thiserror::Error;
 pub use self::choosing::Counting;
 use self::matching::RowFinder;
 use self::problems::ClassProblems;
+use self::row::GradedRow;
 use self::shard::{Grading, Shard, keep_shard};
 use crate::downloads::unpacking::Unpacker;
 use crate::downloads::{ClassFinder, FoundClass};
@@ -99,9 +101,16 @@ pub fn grade(engine: &Engine, options: &GradeOptions<'_>) -> Result<Grading> {
     let met = BTreeSet::from_iter(met.map(|own| (&*own.problem.name, own.problem.listing.namesake)));
     (options.check_problems)(&Vec::from_iter(met.into_iter().map(|(name, _)| name)))?;
     choosing::choose(&mut rows, options.counting);
+    let _aliases = name_copies(&rows, &unpacker);
     let mut reports = judging::judge(engine, rows, options.runs_all)?;
     reports.iter_mut().for_each(|report| report.conditions.judged_at = Some(started));
     Ok(Grading { reports, shards: Vec::from_iter(shard) })
+}
+
+/// Has reports and errors name a file as its student did, and not by where it was unpacked.
+fn name_copies(rows: &[GradedRow], unpacker: &Unpacker<'_>) -> Vec<PathAlias> {
+    let folders = rows.iter().flat_map(|row| &row.candidates).filter_map(|candidate| candidate.folder.as_ref());
+    folders.filter(|(place, _)| unpacker.has_made(place)).map(|(place, label)| paths::show_as(place, label)).collect()
 }
 
 /// The folder of the workspace's solutions, or else the problem's own.

@@ -73,13 +73,11 @@ fn flags(row: &GradedRow, candidate: &CandidateProgram, report: &Report) -> Vec<
     flags
 }
 
-/// Files are named as within the student's work, and not by where they were unpacked.
+/// The files of a folder that was judged where it lies are listed as within it: `main.py`, not `class/ann/main.py`.
 fn name_files(report: &mut Report, candidate: &CandidateProgram) {
     let Some((place, label)) = &candidate.folder else { return };
     let (place, label) = (paths::shown(place) + "/", text::from_os(label.join("")));
     for file in &mut report.submission.files {
         file.name = file.name.strip_prefix(&place).map_or(file.name.clone(), |rest| format!("{label}{rest}"));
     }
-    // This has only the text to go by. The engine words the error, and knows a file only by where it lies.
-    report.error = report.error.take().map(|error| error.replace(&place, &label));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use judge_base::caps;
-use judge_base::paths::{self, At};
+use judge_base::paths::{self, At, PathAlias};
 use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_history::store::StoredFile;
@@ -27,6 +27,7 @@ pub struct Upload {
 /// The files of an upload, on the disk until this is dropped.
 pub struct UploadOnDisk {
     pub program: Program,
+    _alias: PathAlias,
     _temporary: TempDir,
 }
 
@@ -72,8 +73,10 @@ impl Upload {
 
     pub(super) fn unpack(&self, host: &Host) -> Result<UploadOnDisk> {
         let temporary = host.cache.temporary()?;
-        let folder = temporary.path().join(paths::UPLOAD_FOLDER);
+        let folder = temporary.path().canonicalize().at(temporary.path())?.join("upload");
         std::fs::create_dir(&folder).at(&folder)?;
+        // Each file is shown by the name that it was sent under.
+        let alias = paths::show_as(&folder, Path::new(""));
         let write = |StoredFile { name, content }: &StoredFile| -> Result<PathBuf> {
             ensure!(paths::stays_inside(name.as_ref()), "`{name}` is no name of a file");
             files::write(&folder.join(name), content).map(|()| folder.join(name))
@@ -86,7 +89,7 @@ impl Upload {
             home: Some(folder.clone()),
             ..Program::default()
         };
-        Ok(UploadOnDisk { program, _temporary: temporary })
+        Ok(UploadOnDisk { program, _alias: alias, _temporary: temporary })
     }
 }
 
