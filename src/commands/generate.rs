@@ -34,7 +34,11 @@ impl GenerateArgs {
         };
         let all = generate_all(&self.judging.engine()?, &options, |made| {
             if let Some(error) = &made.error {
-                terminal::error(&named_once(&made.problem, error));
+                terminal::error(&if made.error_has_name {
+                    error.clone()
+                } else {
+                    format!("{}: {error}", made.problem)
+                });
             }
             if self.judging.json { Ok(()) } else { terminal::print(&view::terminal(made)) }
         })?;
@@ -43,13 +47,4 @@ impl GenerateArgs {
         }
         Ok(Status::of(all.iter().any(|made| made.error.is_some()), false))
     }
-}
-
-/// Puts the problem's name in front of its error, unless it is there already.
-///
-/// This has only the text to go by. An error about a path starts with that path, and the path may be the problem's own
-/// folder, as in `sum: holds 2 packages`.
-fn named_once(problem: &str, error: &str) -> String {
-    let name = format!("{problem}: ");
-    format!("{name}{}", error.trim_start_matches(&name))
 }

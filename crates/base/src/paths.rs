@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Mutex;
 
@@ -17,8 +18,23 @@ pub trait At<T> {
 
 impl<T, E: Into<anyhow::Error>> At<T> for Result<T, E> {
     fn at(self, path: &Path) -> Result<T> {
-        self.map_err(Into::into).with_context(|| shown(path))
+        self.map_err(Into::into).with_context(|| ErrorSubject(shown(path)))
     }
+}
+
+/// The file or problem whose name stands before an error, as its context.
+#[derive(Debug)]
+pub struct ErrorSubject(pub String);
+
+impl fmt::Display for ErrorSubject {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// Whether this is the name that was last put before the error.
+pub fn is_about(error: &anyhow::Error, name: &str) -> bool {
+    error.downcast_ref::<ErrorSubject>().is_some_and(|subject| subject.0 == name)
 }
 
 /// A path as the user would type it from the current folder. A copy has the name that [`show_as`] gave it.

@@ -51,6 +51,15 @@ impl HandIn {
             self.flags.push(flag);
         }
     }
+
+    /// Flags why the work was not judged. If that is a flag already, it keeps its place.
+    pub fn flag_refusal(&mut self, reason: Flag) {
+        let refusal = Flag::Refusal(reason.clone().into());
+        match self.flags.iter_mut().find(|flag| **flag == reason) {
+            Some(flag) => *flag = refusal,
+            None => self.flags.push(refusal),
+        }
+    }
 }
 
 impl Student {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::paths::{self, At};
 use judge_base::units::Bytes;
 use judge_base::{caps, text};
@@ -89,7 +89,9 @@ pub fn head(reader: impl Read, most: u64) -> io::Result<Vec<u8>> {
 /// A whole file, refused if it is larger than `cap`.
 pub fn read(path: &Path, cap: Bytes) -> Result<Vec<u8>> {
     let bytes = head(open(path)?, cap.0 + 1).at(path)?;
-    ensure!(bytes.len() as u64 <= cap.0, "{}: larger than the limit of {cap}", paths::shown(path));
+    if bytes.len() as u64 > cap.0 {
+        return Err(anyhow!("larger than the limit of {cap}")).at(path);
+    }
     Ok(bytes)
 }
 

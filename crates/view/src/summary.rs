@@ -74,20 +74,13 @@ pub fn summary(report: &Report) -> String {
 /// Why a submission got its verdict, in a line.
 pub fn reason(report: &Report) -> String {
     match (&report.error, report.deciding_test().filter(|(_, result)| result.verdict.is_failure())) {
-        (Some(error), _) => text::first_line(without_name(error, report).unwrap_or_else(|| main_line(error))),
+        (Some(error), _) => text::first_line(main_line(error)),
         (None, Some((test, result))) => format!("{}: {}", test.name, text::first_line(&result.message)),
         (None, None) => match report.sum_of_points().filter(|_| report.max_score.is_finite()) {
             Some(sum) => format!("{} of the checker's points in all", exact_points(sum)),
             None => jury_remark(report.results().map(|(_, result)| result)).unwrap_or_default(),
         },
     }
-}
-
-/// The cause alone, if the error is about the submission itself, as in `ann.txt: unknown language`.
-///
-/// This has only the text to go by, since a report that is read back from JSON has its error as one string.
-fn without_name<'a>(error: &'a str, report: &Report) -> Option<&'a str> {
-    error.strip_prefix(&report.submission.name)?.strip_prefix(": ")
 }
 
 /// The part of a compiler's messages that says most, or else the whole error.

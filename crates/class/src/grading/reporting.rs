@@ -37,7 +37,7 @@ pub fn report(mut row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) ->
         name_files(&mut report, candidate);
         row.hand_in.flags.extend(flags(&row, candidate, &report));
     } else if *verdict == Verdict::Ce {
-        row.hand_in.flag(reason.clone());
+        row.hand_in.flag_refusal(reason.clone());
     }
     row.hand_in.flags.extend(toolchain::flags(&report));
     report.submission.student = row.student;
@@ -65,10 +65,9 @@ fn flags(row: &GradedRow, candidate: &CandidateProgram, report: &Report) -> Vec<
     if folders.len() >= MANY_FOLDERS && !row.hand_in.is_from_download {
         flags.push(Flag::ManyFolders);
     }
-    // No compiler has seen it, since its files are too large, say, or in no known language. The flag has the
-    // summary's very words, so that a spreadsheet can tell that they are one reason.
+    // No compiler has seen it, since its files are too large, say, or in no known language.
     if report.verdict == Verdict::Ce && report.submission.language.is_none() {
-        flags.push(Flag::Worded(summary::reason(report)));
+        flags.push(Flag::Refusal(Flag::Worded(summary::reason(report)).into()));
     }
     flags
 }

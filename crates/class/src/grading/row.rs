@@ -102,7 +102,7 @@ impl GradedRow {
         let all = Vec::from_iter(for_others.iter().cloned().chain(rest.iter().map(|(label, _)| text::from_os(label))));
         if !all.is_empty() {
             self.refusal.1 = Flag::NoProgram { only: text::first_line(&all.join(", ")) };
-            self.hand_in.flags.push(self.refusal.1.clone());
+            self.hand_in.flag_refusal(self.refusal.1.clone());
         }
         self
     }

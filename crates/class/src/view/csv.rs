@@ -3,7 +3,7 @@
 use anyhow::Result;
 use csv::{Terminator, Writer, WriterBuilder};
 use judge_base::text;
-use judge_model::{Report, Verdict};
+use judge_model::{Flag, Report, Verdict};
 use judge_view::style;
 use judge_view::summary::{SOME_TESTS, file_names, summary};
 
@@ -93,13 +93,13 @@ fn new_writer() -> Writer<Vec<u8>> {
 
 fn message(report: &Report, student_flag: Option<&StudentFlag>) -> String {
     let flags = student_flag.map(ToString::to_string).into_iter().chain(report.flags().iter().map(ToString::to_string));
-    let flags = Vec::from_iter(flags);
-    let mut parts = Vec::from_iter(flags.iter().map(|flag| format!("{CHECK}: {flag}")));
+    let mut parts = Vec::from_iter(flags.map(|flag| format!("{CHECK}: {flag}")));
     parts.extend(report.is_late().then(|| "late".into()));
-    let summary = if report.is_partial() { SOME_TESTS.into() } else { summary(report) };
-    // The reason for a refusal is also a flag, and is not said twice. This has only the text to go by, since a report
-    // that is read back from JSON has its flags as sentences.
-    parts.extend(Some(summary).filter(|summary| !summary.is_empty() && !flags.contains(summary)));
+    if report.is_partial() {
+        parts.push(SOME_TESTS.into());
+    } else if !report.flags().iter().any(|flag| matches!(flag, Flag::Refusal(_))) {
+        parts.extend(Some(summary(report)).filter(|summary| !summary.is_empty()));
+    }
     parts.join("; ")
 }
 

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow};
 use judge_base::paths::{self, At};
 use judge_base::text;
 use judge_model::{BuildContext, CompilerFlag, Imports, Program};
@@ -157,9 +157,12 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
     // The language with the most files wins, but a shell script beside other sources is probably a build script.
     let choice = known.iter().rev().max_by_key(|(_, language)| (!language.allow_processes, votes(language)));
     let Some(&(path, language)) = choice else {
-        let shown = paths::shown(program.path());
-        ensure!(!program.path().is_dir(), "{shown}: holds no source file in a known language");
-        bail!("{shown}: unknown language (judge.toml can add one, and `run --lang` can name one)");
+        let cause = if program.path().is_dir() {
+            "holds no source file in a known language"
+        } else {
+            "unknown language (judge.toml can add one, and `run --lang` can name one)"
+        };
+        return Err(anyhow!(cause)).at(program.path());
     };
     let start = text::from_bytes(&files::head(files::open(path)?, 128).at(path)?);
     if let Some(line) = start.lines().next().filter(|line| line.starts_with("#!")) {
@@ -189,5 +192,6 @@ fn choose_entry(
         .or_else(|| units().find(|path| !imported.contains(*path)))
         .or_else(|| units().next())
         .cloned()
-        .with_context(|| format!("{}: holds no source file", paths::shown(program.path())))
+        .context("holds no source file")
+        .at(program.path())
 }

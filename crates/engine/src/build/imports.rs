@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow};
 use judge_base::paths::{self, At};
 use judge_base::{caps, text};
 use judge_model::{BuildContext, Imports, Program};
@@ -155,10 +155,13 @@ impl<'a> Gatherer<'a> {
             content = source_text::with_constants(content, self.build_context);
         }
         self.size += content.len() as u64;
-        let shown = || paths::shown(self.program.path());
-        ensure!(self.size <= caps::SOURCE_SIZE.0, "{}: larger than the limit of {}", shown(), caps::SOURCE_SIZE);
+        if self.size > caps::SOURCE_SIZE.0 {
+            return Err(anyhow!("larger than the limit of {}", caps::SOURCE_SIZE)).at(self.program.path());
+        }
         let count = self.own.len() + self.library.len();
-        ensure!(count < caps::SOURCE_FILES, "{}: has more than {} files", shown(), caps::SOURCE_FILES);
+        if count >= caps::SOURCE_FILES {
+            return Err(anyhow!("has more than {} files", caps::SOURCE_FILES)).at(self.program.path());
+        }
         Ok(Source { content, origin: path.into(), is_unit, is_supplied: false })
     }
 

@@ -28,7 +28,7 @@ mod visual_studio;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use judge_base::{caps, paths};
 use judge_model::{BuildContext, Grader, Problem, Program};
 use judge_storage::files;
@@ -83,7 +83,8 @@ fn for_problem(host: &Host, problem: &Problem, sources: Sources, build_with_grad
         last_error = Some(error);
     }
     let Some(errors) = last_error.map(|error| error.first_lines()) else { return Ok(built) };
-    bail!("{}: not even its own solutions compile with its grader for {language}:\n{errors}", problem.name)
+    let error = anyhow!("not even its own solutions compile with its grader for {language}:\n{errors}");
+    Err(error.context(paths::ErrorSubject(problem.name.clone())))
 }
 
 /// Builds a student's work. It may use Visual Studio's own functions, which many courses teach but no contest allows.

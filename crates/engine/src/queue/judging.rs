@@ -79,7 +79,11 @@ impl Judging {
         };
         let unusable = |error: anyhow::Error| {
             let is_system_failure = error.downcast_ref().is_some_and(judge_sandbox::is_shortage);
-            Unscored::new(if is_system_failure { Verdict::Je } else { if_unusable }, &error)
+            let verdict = if is_system_failure { Verdict::Je } else { if_unusable };
+            // A judge error is also printed alone. A compile error is always shown beside the submission's name.
+            let has_own_name = verdict == Verdict::Ce && paths::is_about(&error, &self.request.name);
+            let causes = error.chain().skip(usize::from(has_own_name)).map(ToString::to_string);
+            Unscored::new(verdict, Vec::from_iter(causes).join(": "))
         };
         let sources = Sources::gather(&host.config, &problem.build_context, program);
         if problem.task.is_output_only && (program.imports != Imports::Package || sources.is_err()) {

@@ -64,7 +64,7 @@ impl HandedInOutputs {
     fn files_at(&mut self, host: &Host, given: &Path) -> Result<Vec<(PathBuf, String)>> {
         let mut folder = given.canonicalize().at(given)?;
         if archive::is_archive(given) {
-            let entry = archive::unpack(&host.cache, &folder, |_| Ok(())).with_context(|| paths::shown(given))?;
+            let entry = archive::unpack(&host.cache, &folder, |_| Ok(())).at(given)?;
             folder = entry.path.canonicalize()?;
             self.unpacked.push(entry);
         } else if !folder.is_dir() {

@@ -8,7 +8,7 @@ use judge_base::units::Bytes;
 
 use super::schema::{LimitsJson, ReportJson, SubtaskJson, TestJson};
 use crate::{
-    Basis, Conditions, Coverage, FollowUp, JudgedFile, ONLY_SAMPLES, ProblemSummary, Report, Student,
+    Basis, Conditions, Coverage, FollowUp, HandIn, JudgedFile, ONLY_SAMPLES, ProblemSummary, Report, Student,
     SubmissionSummary, SubtaskResult, TestReport, TestResult, Usage, Verdict,
 };
 
@@ -43,6 +43,10 @@ fn report(json: ReadReport) -> Result<Report> {
     let mut sources = json.sources.into_iter();
     // Without `hand_in`, only those on the scoreboard have a `student`.
     let is_on_scoreboard = json.hand_in.as_ref().is_none_or(|own| own.on_scoreboard);
+    let mut hand_in = json.hand_in.map(|json| Box::new(json.own.into_owned()));
+    if let Some(hand_in) = hand_in.as_mut().filter(|_| json.language.is_empty()) {
+        mark_refusal(hand_in, &json.message);
+    }
     Ok(Report {
         problem: unless_empty(json.problem).map(|name| ProblemSummary {
             name,
@@ -57,7 +61,7 @@ fn report(json: ReadReport) -> Result<Report> {
                 || Student::called_after(&submission),
                 |name| Student { name: name.into_owned(), is_on_scoreboard },
             ),
-            hand_in: json.hand_in.map(|json| Box::new(json.own.into_owned())),
+            hand_in,
             files: json
                 .files
                 .into_iter()
@@ -90,6 +94,14 @@ fn report(json: ReadReport) -> Result<Report> {
         tests,
         deciding_test,
     })
+}
+
+/// The stored form does not say which flag is the refusal. It is the one that the error repeats, perhaps after the
+/// submission's name.
+fn mark_refusal(hand_in: &mut HandIn, error: &str) {
+    if let Some(reason) = hand_in.flags.iter().find(|flag| error.ends_with(&flag.to_string())) {
+        hand_in.flag_refusal(reason.clone());
+    }
 }
 
 fn test(json: TestJson<'_>) -> Result<TestReport> {

@@ -70,7 +70,9 @@ pub fn generate_all(
     let needs_tests = |problem: &Problem| problem.basis == Basis::Samples && !accepted_solutions(problem).is_empty();
     let mut all = Vec::new();
     for location in &locations {
-        let made = match prepare::load(host, location, &options.overrides) {
+        let (name, loaded) = (paths::name(&location.path), prepare::load(host, location, &options.overrides));
+        let is_unreadable = loaded.is_err();
+        let made = match loaded {
             Ok(package) if may_skip && !needs_tests(&package.problem) => continue,
             Ok(package) if options.makes_tests => {
                 trusted::programs_at(&package.problem, options.with).and_then(|with| generate(engine, package, &with))
@@ -80,7 +82,8 @@ pub fn generate_all(
         };
         host.cancellation.check()?;
         let made = made.unwrap_or_else(|error| TestGeneration {
-            problem: paths::name(&location.path),
+            error_has_name: is_unreadable || paths::is_about(&error, &name),
+            problem: name,
             error: Some(format!("{error:#}")),
             ..TestGeneration::default()
         });

@@ -16,6 +16,8 @@ pub struct TestGeneration {
     pub problem: String,
     /// Why it has made nothing, if so. The other fields are then empty.
     pub error: Option<String>,
+    /// The error already says which problem or file it is about.
+    pub error_has_name: bool,
     pub format_file: PathBuf,
     /// No person has confirmed the format.
     pub is_inferred: bool,
