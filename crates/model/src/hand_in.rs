@@ -2,8 +2,9 @@
 
 use judge_base::paths;
 use serde::{Deserialize, Serialize};
+use thiserror::Error;
 
-use crate::Flag;
+use crate::{Flag, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Student {
@@ -28,12 +29,45 @@ pub struct HandIn {
     pub flags: Vec<Flag>,
     /// The student's other programs for this problem, which do not count.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub others: Vec<String>,
+    pub others: Vec<Uncounted>,
     /// The problem or the work has changed since this result, so it gives no mark.
     #[serde(rename = "stale", skip_serializing_if = "std::ops::Not::not")]
     pub is_stale: bool,
     /// The work's position in the whole class, so that shards merge in order.
     pub place: usize,
+}
+
+/// A program or a file, by its name, and why it does not count. It is stored as its text.
+#[derive(Clone, Debug, Error, Serialize, Deserialize)]
+#[serde(into = "String", from = "String")]
+pub enum Uncounted {
+    /// Another program did at least as well.
+    #[error("{0} ({1})")]
+    Outranked(String, Verdict),
+    #[error("{0} (earlier)")]
+    Earlier(String),
+    #[error("{0} (uploaded again)")]
+    UploadedAgain(String),
+    #[error("{0} (not judged)")]
+    NotJudged(String),
+    /// The program compiles only without it.
+    #[error("{0} (not needed)")]
+    NotNeeded(String),
+    /// Read back from a stored report.
+    #[error("{0}")]
+    Worded(String),
+}
+
+impl From<Uncounted> for String {
+    fn from(uncounted: Uncounted) -> Self {
+        uncounted.to_string()
+    }
+}
+
+impl From<String> for Uncounted {
+    fn from(text: String) -> Self {
+        Self::Worded(text)
+    }
 }
 
 /// A file that a program was built from.
@@ -45,6 +79,11 @@ pub struct JudgedFile {
 }
 
 impl HandIn {
+    /// What does not count, in one line.
+    pub fn others_listed(&self) -> String {
+        Vec::from_iter(self.others.iter().map(ToString::to_string)).join(", ")
+    }
+
     /// Adds a flag, unless it is there already.
     pub fn flag(&mut self, flag: Flag) {
         if !self.flags.contains(&flag) {

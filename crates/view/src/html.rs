@@ -98,7 +98,7 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
         "summary": safe(reason(report).trim_end_matches([':', ' '])),
         "is_late": report.is_late(),
         "doubts": Vec::from_iter(report.flags().iter().map(|flag| safe(&flag.to_string()))),
-        "others": report.submission.hand_in.as_ref().map(|own| safe(&own.others.join(", "))),
+        "others": report.submission.hand_in.as_ref().map(|own| safe(&own.others_listed())),
         "message": report.error.as_deref().map(safe_lines),
         "warnings": report.first_failure().map(|_| excerpt(&report.warnings, 20, Keep::Start)),
         "limits": format!("{}, {}", Time(report.conditions.time_limit), report.conditions.memory_limit),

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use judge_base::{caps, paths, text};
 use judge_engine::config::Config;
+use judge_model::Uncounted;
 use judge_problems::workspace::Workspace;
 use judge_storage::{encoding, files};
 
@@ -19,7 +20,7 @@ pub fn sort_out(workspace: &Workspace<'_>, config: &Config, work: &mut StudentWo
         // More files than that are refused later.
         if pieces.len() > 1 && pieces.len() <= caps::SOURCE_FILES {
             let replaced = settle_helpers(workspace, config, &mut pieces);
-            work.hand_in.others.extend(replaced.iter().map(|piece| format!("{} (uploaded again)", piece.name)));
+            work.hand_in.others.extend(replaced.iter().map(|piece| Uncounted::UploadedAgain(piece.name.clone())));
         }
         restore_names(workspace, &mut pieces);
         work.pieces.extend(pieces);

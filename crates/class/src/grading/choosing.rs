@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use judge_base::{caps, paths, text};
-use judge_model::Flag;
+use judge_model::{Flag, Uncounted};
 
 use super::candidate::CandidateProgram;
 use super::row::GradedRow;
@@ -49,7 +49,7 @@ fn keep_latest(rows: &mut Vec<GradedRow>) {
         for row in group {
             for candidate in &earlier {
                 let label = text::from_os(&candidate.label);
-                row.hand_in.others.push(format!("{label} (earlier)"));
+                row.hand_in.others.push(Uncounted::Earlier(label.clone()));
                 // Copying a file changes its date. So if only the dates decided, the older file may be the one meant.
                 row.unjudged.extend((candidate.date.0 == latest.0).then_some(label));
             }

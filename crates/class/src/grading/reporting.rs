@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use judge_base::{paths, text};
-use judge_model::{Flag, Report, Sandbox, Verdict};
+use judge_model::{Flag, Report, Sandbox, Uncounted, Verdict};
 use judge_view::summary;
 
 use super::candidate::CandidateProgram;
@@ -26,7 +26,7 @@ pub fn report(mut row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) ->
         // A copy, such as a zip beside its own content, is not worth listing.
         let is_copy = digest.is_some() && other.submission.source_digest == *digest;
         if index != best && !is_copy {
-            row.hand_in.others.push(format!("{} ({})", text::from_os(&candidate.label), other.verdict));
+            row.hand_in.others.push(Uncounted::Outranked(text::from_os(&candidate.label), other.verdict));
             has_only_copies = false;
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use judge_base::{paths, text};
 use judge_engine::task::PreparedProblem;
 use judge_engine::{Request, Submission};
-use judge_model::{Flag, HandIn, Imports, Program, Student, Verdict};
+use judge_model::{Flag, HandIn, Imports, Program, Student, Uncounted, Verdict};
 
 use super::candidate::CandidateProgram;
 use super::spare::SpareFile;
@@ -80,7 +80,7 @@ impl GradedRow {
     /// Programs and other files that are not judged, although they might have been meant.
     pub fn passing_over(mut self, programs: &[CandidateProgram], files: &[String]) -> Self {
         let labels = programs.iter().map(|own| text::from_os(&own.label));
-        self.hand_in.others.extend(labels.clone().map(|label| format!("{label} (not judged)")));
+        self.hand_in.others.extend(labels.clone().map(Uncounted::NotJudged));
         self.unjudged.extend(labels.chain(files.iter().cloned()));
         self
     }
@@ -134,6 +134,6 @@ impl GradedRow {
 
     pub fn leave_out_helpers(&mut self, candidate: usize) {
         let helpers = self.candidates[candidate].helpers.drain(..);
-        self.hand_in.others.extend(helpers.map(|helper| format!("{} (not needed)", paths::name(&helper))));
+        self.hand_in.others.extend(helpers.map(|helper| Uncounted::NotNeeded(paths::name(&helper))));
     }
 }

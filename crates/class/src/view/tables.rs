@@ -67,8 +67,7 @@ fn moved_marks(moved: &[MovedMark<'_>]) -> String {
 
 /// How a submission was handed in, where that is worth a word.
 fn remarks(report: &Report) -> Vec<String> {
-    let others =
-        report.submission.hand_in.as_ref().map(|own| own.others.join(", ")).filter(|others| !others.is_empty());
+    let others = report.submission.hand_in.as_ref().map(|own| own.others_listed()).filter(|others| !others.is_empty());
     let all = [
         (!report.flags().is_empty()).then(|| CHECK.into()),
         report.is_late().then(|| "late".into()),
