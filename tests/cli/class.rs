@@ -180,3 +180,26 @@ fn a_students_program_cannot_learn_the_size_of_an_answer() {
         |flags: &str| column(&space.judge(&format!("grade class -p sum --json {flags}")).json()["results"], "score");
     assert_eq!([score("--sandbox off"), score("")], ["30", "0"]);
 }
+
+#[test]
+fn a_name_or_a_reason_is_said_once_and_a_copy_is_named_as_its_student_knows_it() {
+    needs!("gcc");
+    let space = school().with(&[
+        ("class/ann/main.c", &c(ADD)),
+        ("class/bob.c", &c(ADD)),
+        ("class/essay.zig", "words"),
+        ("broken.c", "int main() { return missing; }"),
+    ]);
+    space.shell("cd class && python3 -m zipfile -c ../class.zip *").exits(0);
+    let graded = space.judge("grade class.zip -p sum --json --csv fresh.csv").exits(0);
+    let results = &graded.json()["results"];
+    assert_eq!(results[0]["files"].to_string(), r#"["main.c"]"#);
+    assert_eq!(results[1]["files"].to_string(), r#"["class.zip/bob.c"]"#);
+
+    let space = space.with(&[("stored.json", &graded.stdout)]);
+    space.judge("report stored.json --csv stored.csv").exits(0);
+    for table in ["fresh.csv", "stored.csv"].map(|name| space.read(name)) {
+        assert_eq!([table.matches("essay.zig").count(), table.matches("unknown language").count()], [1, 1], "{table}");
+    }
+    space.judge("grade broken.c -p sum").exits(0).shows("undeclared");
+}
