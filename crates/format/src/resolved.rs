@@ -28,6 +28,10 @@ pub struct FormatCaveats {
     pub not_understood: Vec<String>,
     /// The rules whose bound comes from the samples alone.
     pub unbounded: Vec<String>,
+    /// Another sign that the format is wrong, in words that are to follow "since".
+    pub doubt: Option<String>,
+    /// Every sentence that could restrict the input was understood.
+    pub is_read_in_full: bool,
 }
 
 #[derive(Debug, Serialize)]

@@ -10,6 +10,10 @@ use crate::syntax::tokens::{STAMP_KEYWORD, is_stamp, split_comment};
 pub const NOT_UNDERSTOOD: &str = "not understood";
 /// Ends the comment beside a bound that only the samples give.
 pub const NO_BOUND: &str = "guessed: no bound was found";
+/// Starts a comment that gives another sign that the format is wrong.
+pub const DOUBT: &str = "doubt: ";
+/// The comment of a format that leaves no sentence unread. Without it, inputs from an inferred format are guesses.
+pub const READ_IN_FULL: &str = "the statement was read in full";
 
 /// The tree with a stamp that matches its printed text.
 pub fn stamped(tree: FormatTree) -> FormatTree {
@@ -34,12 +38,14 @@ pub fn digest_of_meaning(text: &str) -> String {
 }
 
 pub(crate) fn caveats(tree: &FormatTree) -> FormatCaveats {
-    let comments = tree.rules.iter().flat_map(|rule| &rule.above).chain(&tree.last_comments);
-    let unread = comments.filter_map(|comment| comment.strip_prefix(NOT_UNDERSTOOD));
+    let comments = || tree.rules.iter().flat_map(|rule| &rule.above).chain(&tree.last_comments);
+    let unread = comments().filter_map(|comment| comment.strip_prefix(NOT_UNDERSTOOD));
     let guessed = tree.rules.iter().filter(|rule| rule.beside.as_ref().is_some_and(|own| own.ends_with(NO_BOUND)));
     FormatCaveats {
         not_understood: unread.map(|rest| rest.trim_start_matches([':', ' ']).into()).collect(),
         unbounded: guessed.map(|rule| rule.line.at.text.clone()).collect(),
+        doubt: comments().find_map(|comment| comment.strip_prefix(DOUBT)).map(String::from),
+        is_read_in_full: comments().any(|comment| comment == READ_IN_FULL),
     }
 }
 

@@ -1,13 +1,13 @@
 //! What an import could not bring, or may have got wrong.
 //!
-//! If one of these may explain a failure, the solution gets a judge error instead of a verdict.
+//! If one of these may explain a failure, the solution gets `UNSURE` or a judge error instead of that verdict.
 
 use std::path::{Path, PathBuf};
 
 use judge_base::paths;
 use serde::{Deserialize, Serialize};
 
-use crate::Verdict;
+use crate::{Doubt, Verdict};
 
 #[derive(Clone, Debug, Default)]
 pub struct ImportDoubts {
@@ -65,6 +65,15 @@ impl Lack {
             Self::Checker | Self::ScoringChecker | Self::Tolerance => verdict == Verdict::Wa,
             Self::TimeLimit => verdict == Verdict::Tle,
             Self::Grader | Self::Interactor | Self::Manager | Self::InputFile => verdict.is_failure(),
+        }
+    }
+
+    /// What it leaves open about an output that differs from the answer. Without the others, no run means anything.
+    pub fn doubt(self) -> Option<Doubt> {
+        match self {
+            Self::Checker | Self::ScoringChecker => Some(Doubt::SeveralAnswers),
+            Self::Tolerance => Some(Doubt::NoTolerance),
+            _ => None,
         }
     }
 

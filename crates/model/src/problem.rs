@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BuildContext, Declarations, ImportDoubts, Lack, LanguageLimits, Limits, Note, Scoring, Task, Test, TestMaking,
-    TimeRule,
+    BuildContext, Declarations, Grounds, ImportDoubts, Lack, LanguageLimits, Limits, Note, Scoring, Task, Test,
+    TestMaking, TimeRule,
 };
 
 /// What every package format is loaded into.
@@ -32,6 +32,7 @@ pub struct Problem {
     pub states_spacing: bool,
     pub build_context: BuildContext,
     pub doubts: ImportDoubts,
+    pub grounds: Grounds,
     pub making: TestMaking,
     pub declared: Declarations,
     /// What a user should know before trusting a verdict.
@@ -90,7 +91,7 @@ impl Problem {
 pub enum Basis {
     /// The statement's samples, and tests that the user added.
     Samples,
-    /// Inputs made from a format that was inferred.
+    /// Inputs made from an inferred format, or by a collection's generators.
     Generated,
     #[default]
     Authored,

@@ -8,7 +8,8 @@ use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Basis, CompileNote, Evidence, Flag, HandIn, JudgedFile, Limits, Sandbox, Student, TestResult, Usage, Verdict,
+    Basis, CompileNote, Doubt, Evidence, Flag, HandIn, JudgedFile, Limits, Sandbox, Student, TestResult, Usage,
+    Verdict, Voucher, Worth,
 };
 
 #[derive(Clone, Debug)]
@@ -90,6 +91,8 @@ pub struct ProblemSummary {
     /// A digest of its tests, limits, points and checker. Older stored reports have none.
     pub version: Option<String>,
     pub basis: Basis,
+    /// What its generated tests prove of this submission.
+    pub worth: Option<Box<Worth>>,
     /// What a user should know before trusting the verdict.
     pub notes: Vec<String>,
 }
@@ -132,7 +135,7 @@ pub struct SubtaskResult {
     pub blocked_by: Vec<String>,
 }
 
-/// More on a failure, where the test came from `input.format`.
+/// More on a failure, where the test is a generated one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GeneratedFailure {
     pub test: String,
@@ -140,6 +143,19 @@ pub struct GeneratedFailure {
     pub inferred_format: Option<String>,
     /// A smaller input on which the solution fails in the same way.
     pub smallest: Option<SmallestFailure>,
+    /// What the test rests on. Older stored reports do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rests_on: Option<NamedSupport>,
+    /// What `judge settle` calls the question, if the failure is unsure and a person can decide it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct NamedSupport {
+    pub input: Voucher,
+    pub agree: Vec<String>,
+    pub differ: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -245,7 +261,12 @@ impl Report {
             },
         });
         Self {
-            problem: self.problem.clone().map(|problem| ProblemSummary { notes: Vec::new(), version: None, ..problem }),
+            problem: self.problem.clone().map(|problem| ProblemSummary {
+                notes: Vec::new(),
+                version: None,
+                worth: None,
+                ..problem
+            }),
             submission: SubmissionSummary {
                 hand_in: Some(Box::new(HandIn { is_late: self.is_late(), ..HandIn::default() })),
                 files: self.submission.files.clone(),
@@ -299,11 +320,31 @@ impl Report {
         self.results().find(|(_, result)| result.verdict == Verdict::Je && !result.is_undecided())
     }
 
-    /// The failure that is easiest to look into: that of a sample, if one failed.
+    /// The failure that is easiest to look into: that of a sample, if one failed. Any firm one comes before the unsure.
     pub fn first_failure(&self) -> Option<(&TestReport, &TestResult)> {
-        let faults = || self.results().filter(|(_, result)| Verdict::FAULTS.contains(&result.verdict));
-        let deciding = self.deciding_test().filter(|(_, result)| Verdict::FAULTS.contains(&result.verdict));
-        faults().find(|(test, _)| test.is_sample).or(deciding).or_else(|| faults().next())
+        let first_of = |verdicts: &[Verdict]| {
+            let failed = || self.results().filter(|(_, result)| verdicts.contains(&result.verdict));
+            let deciding = self.deciding_test().filter(|(_, result)| verdicts.contains(&result.verdict));
+            failed().find(|(test, _)| test.is_sample).or(deciding).or_else(|| failed().next())
+        };
+        first_of(&Verdict::FAULTS).or_else(|| first_of(&[Verdict::Unsure]))
+    }
+
+    /// Whether the score may be too low, since a test that took points may be at fault.
+    pub fn is_unsure(&self) -> bool {
+        self.verdict == Verdict::Unsure || self.subtasks.iter().any(|subtask| subtask.verdict == Verdict::Unsure)
+    }
+
+    /// Replaces the doubts about a failed test. If none is left, the failure is firm, and decides the verdict.
+    pub fn set_doubts(&mut self, name: &str, doubts: Vec<Doubt>) {
+        let Some(test) = self.tests.iter().position(|test| test.name == name) else { return };
+        let Some(result) = &mut self.tests[test].result else { return };
+        result.set_doubts(doubts);
+        if self.verdict == Verdict::Unsure && result.verdict != Verdict::Unsure {
+            (self.verdict, self.deciding_test) = (result.verdict, Some(test));
+            let holding = self.subtasks.iter_mut().filter(|subtask| subtask.tests.contains(&test));
+            holding.for_each(|subtask| subtask.verdict = result.verdict);
+        }
     }
 
     /// The most time and memory that any test took.

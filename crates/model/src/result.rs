@@ -7,6 +7,8 @@ use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
+use crate::{Doubt, UnsureFailure};
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
@@ -17,6 +19,8 @@ pub enum Verdict {
     Mle,
     Ole,
     Re,
+    /// The solution fails a test, but the test may be at fault.
+    Unsure,
     Ce,
     Je,
     #[default]
@@ -44,6 +48,7 @@ impl Verdict {
             Self::Mle => "Memory limit exceeded",
             Self::Ole => "Output limit exceeded",
             Self::Re => "Runtime error",
+            Self::Unsure => "May be wrong",
             Self::Ce => "Compile error",
             Self::Je => "Judge error",
             Self::Skip => "Skipped",
@@ -75,6 +80,8 @@ pub struct TestResult {
     /// The solution failed, but the cause may be a damaged sample or something that the import could not bring. The
     /// verdict is then `JE`.
     pub is_doubted: bool,
+    /// The failure behind the verdict `UNSURE`.
+    pub unsure: Option<Box<UnsureFailure>>,
     /// How the solution crashed, if it did. This is not stored.
     pub crash: Option<Box<Crash>>,
     pub message: String,
@@ -100,7 +107,23 @@ impl TestResult {
     /// Whether the test cannot tell if the solution is right. The submission then cannot pass, but other tests still
     /// run.
     pub fn is_undecided(&self) -> bool {
-        self.lacks_answer || self.is_doubted
+        self.lacks_answer || self.is_doubted || self.verdict == Verdict::Unsure
+    }
+
+    /// The verdict if the test is right.
+    pub fn apparent_verdict(&self) -> Verdict {
+        self.unsure.as_ref().map_or(self.verdict, |unsure| unsure.verdict)
+    }
+
+    pub fn doubts(&self) -> &[Doubt] {
+        self.unsure.as_ref().map_or(&[], |unsure| &unsure.doubts)
+    }
+
+    /// Makes a failure `UNSURE` for these reasons. With none, it is firm.
+    pub fn set_doubts(&mut self, doubts: Vec<Doubt>) {
+        let verdict = self.apparent_verdict();
+        self.verdict = if doubts.is_empty() { verdict } else { Verdict::Unsure };
+        self.unsure = (!doubts.is_empty()).then(|| Box::new(UnsureFailure { verdict, doubts }));
     }
 
     pub fn cpu(&self) -> Option<Duration> {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Comparison, Scale};
+use crate::{Comparison, Scale, Support};
 
 #[derive(Clone, Debug)]
 pub struct Test {
@@ -13,6 +13,8 @@ pub struct Test {
     pub is_sample: bool,
     /// Boxed, since most tests have none and a problem may have very many tests.
     pub options: Option<Box<TestOptions>>,
+    /// The evidence for a generated test. Any other test is taken to be right.
+    pub support: Option<Box<Support>>,
 }
 
 impl Test {
@@ -25,7 +27,7 @@ impl Test {
 
     pub fn new(name: impl Into<String>, input: impl AsRef<Path>, answer: impl AsRef<Path>) -> Self {
         let (input, answer) = (input.as_ref().into(), answer.as_ref().into());
-        Self { name: name.into(), input, answer, is_sample: false, options: None }
+        Self { name: name.into(), input, answer, is_sample: false, options: None, support: None }
     }
 
     /// Whether it has a name that `judge add` or `stress --save` gives.

@@ -10,6 +10,7 @@ use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, safe
 /// Where a line of untrusted text is cut.
 const LONGEST_LINE: usize = 200;
 const LINES: usize = 8;
+const MOST_DOUBTS: usize = 6;
 /// How many findings of one kind a command lists.
 pub const MOST_LISTED: usize = 20;
 /// The judge keeps an input whole only if it is shorter than this, but a stored report may hold anything.
@@ -20,14 +21,17 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
     let words = match result {
         TestResult { lacks_answer: true, .. } => "No answer to check by",
         TestResult { is_doubted: true, .. } => "No verdict",
-        _ => result.verdict.in_words(),
+        _ => result.apparent_verdict().in_words(),
     };
-    let mut text = format!("{} on {}", paint(style::of(result.verdict), words), paint(STRONG, &safe(subject)));
+    let words =
+        if result.verdict == Verdict::Unsure { format!("Unsure: {}", words.to_lowercase()) } else { words.into() };
+    let mut text = format!("{} on {}", paint(style::of(result.verdict), &words), paint(STRONG, &safe(subject)));
     if let Some(Usage { cpu, memory, .. }) = result.usage.filter(|_| is_whole) {
         text += &paint(FAINT, &format!(" · {} · {memory}", Time(cpu)));
     }
     text += &format!("\n{}", block(if result.lacks_answer { "" } else { &result.message }, LINES, Keep::Start));
-    let Some(evidence) = &result.evidence else { return text };
+    let doubts = labelled("Doubt:", result.doubts().iter().take(MOST_DOUBTS).map(ToString::to_string));
+    let Some(evidence) = &result.evidence else { return text + &doubts };
     let cut = |text: &str, most: usize, keep: Keep| if is_whole { whole(text) } else { block(text, most, keep) };
     let input = match &evidence.input_file {
         Some(file) => (format!("Input (the start of {})", safe(file)), cut(&evidence.input, LINES, Keep::Start)),
@@ -47,7 +51,7 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
         ("Standard error", cut(&evidence.stderr, LINES, Keep::End)),
     ];
     text.extend(sections.iter().map(|(title, body)| section(title, body)));
-    text + &hints(&evidence.hints)
+    text + &hints(&evidence.hints) + &doubts
 }
 
 /// Nothing, if the body is empty.
@@ -56,8 +60,14 @@ fn section(title: &str, body: &str) -> String {
 }
 
 pub fn hints(hints: &[String]) -> String {
-    let lines = |hint: &String| wrapped(&safe(hint), COLUMNS - "Hint: ".len()).join("\n      ");
-    hints.iter().map(|hint| format!("{} {}\n", paint(NEAR, "Hint:"), lines(hint))).collect()
+    labelled("Hint:", hints.iter().cloned())
+}
+
+/// Each text as a paragraph that hangs from the label.
+fn labelled(label: &str, texts: impl Iterator<Item = String>) -> String {
+    let indent = label.len() + 1;
+    let lines = |text: &str| wrapped(&safe(text), COLUMNS - indent).join(&format!("\n{:indent$}", ""));
+    texts.map(|text| format!("{} {}\n", paint(NEAR, label), lines(&text))).collect()
 }
 
 pub fn warnings(text: &str, is_whole: bool) -> String {

@@ -2,7 +2,9 @@
 
 use judge_base::text;
 use judge_base::units::Time;
-use judge_model::{Coverage, GeneratedFailure, Report, SmallestFailure, TestReport, TestResult, Usage, Verdict};
+use judge_model::{
+    Coverage, Doubt, GeneratedFailure, NamedSupport, Report, SmallestFailure, TestReport, TestResult, Usage, Verdict,
+};
 
 use crate::evidence::{self, Keep, block};
 use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, wrapped};
@@ -51,6 +53,7 @@ pub fn report(report: &Report, command: Option<&str>, is_verbose: bool) -> Strin
         parts.push(evidence::warnings(&report.warnings, is_verbose));
     }
     parts.extend(report.follow_up.explanation.as_ref().map(evidence::explanation));
+    parts.extend(worth(report));
     parts.push(total(report));
     parts.join("\n")
 }
@@ -59,23 +62,27 @@ pub fn report(report: &Report, command: Option<&str>, is_verbose: bool) -> Strin
 fn tests_in_brief(report: &Report, command: Option<&str>) -> Vec<String> {
     let shown =
         |(test, result): (&TestReport, &TestResult)| evidence::test(&format!("test {}", test.name), result, false);
-    let unanswered = report.results().filter(|(_, result)| result.is_undecided()).take(MOST_UNANSWERED);
+    let unanswered =
+        report.results().filter(|(_, result)| result.lacks_answer || result.is_doubted).take(MOST_UNANSWERED);
     let failure = report.first_broken_test().or(report.first_failure()).map(|(test, result)| {
         let has_hint = result.evidence.as_ref().is_some_and(|evidence| !evidence.hints.is_empty());
         let can_explain = report.follow_up.explanation.is_none()
             && report.submission.language.is_some()
             && !has_hint
-            && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.verdict);
+            && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.apparent_verdict());
         let generated = report.follow_up.generated_failure.as_ref().filter(|failure| failure.test == test.name);
         let failure = generated.map_or_else(|| shown((test, result)), |failure| generated_failure(failure, result));
-        failure + &command.map(|command| next_steps(command, &test.name, can_explain)).unwrap_or_default()
+        let question = generated.and_then(|failure| failure.question.as_deref());
+        failure
+            + &how_to_settle(report, result, question)
+            + &command.map(|command| next_steps(command, &test.name, can_explain)).unwrap_or_default()
     });
     failure.into_iter().chain(unanswered.map(shown)).collect()
 }
 
-/// On the smallest input that is known to fail, and with a word on where such inputs come from.
+/// On the smallest input that is known to fail, and with the evidence if that makes it firm.
 fn generated_failure(
-    GeneratedFailure { test, inferred_format, smallest }: &GeneratedFailure,
+    GeneratedFailure { test, smallest, rests_on, .. }: &GeneratedFailure,
     result: &TestResult,
 ) -> String {
     let failure = match smallest.clone() {
@@ -86,12 +93,39 @@ fn generated_failure(
         }
         None => evidence::test(&format!("test {test}"), result, false),
     };
-    let caution = inferred_format.iter().map(|file| {
-        let remedy =
-            format!("If the statement forbids this input, correct {} and run `judge generate` again.", safe(file));
-        paint(FAINT, &wrapped(&format!("This test comes from an inferred format. {remedy}"), COLUMNS).join("\n")) + "\n"
-    });
-    failure + &String::from_iter(caution)
+    let evidence =
+        rests_on.iter().filter(|_| result.verdict != Verdict::Unsure).map(|NamedSupport { input, agree, differ }| {
+            let outvoted = if differ.is_empty() { String::new() } else { format!(" Outvoted: {}.", differ.join(", ")) };
+            aside(&format!("The input is {}. Answer from {}.{outvoted}", input.in_words(), agree.join(", ")))
+        });
+    failure + &String::from_iter(evidence)
+}
+
+/// The command that settles the doubts about a failure, if it has any.
+fn how_to_settle(report: &Report, result: &TestResult, question: Option<&str>) -> String {
+    let line = |label: &str, command: String| format!("{} {}\n", paint(FAINT, label), safe(&command));
+    let problem = text::quoted(report.problem_name().unwrap_or_default());
+    match question {
+        Some(id) => {
+            line("If the test is right:", format!("judge settle {id} right"))
+                + &line("If the test is wrong:", format!("judge settle {id} wrong"))
+        }
+        None if result.doubts().contains(&Doubt::SeveralAnswers) => {
+            line("To write a checker:", format!("judge new {problem} --checker"))
+                + &aside("If only the order may differ, or nothing, set `compare` in problem.toml instead.")
+        }
+        None => String::new(),
+    }
+}
+
+/// What a pass proves.
+fn worth(report: &Report) -> Option<String> {
+    let worth = report.problem.as_ref()?.worth.as_ref().filter(|_| report.verdict.is_pass() && !report.is_partial())?;
+    Some(aside(&worth.sentences().join(" ")))
+}
+
+fn aside(text: &str) -> String {
+    paint(FAINT, &wrapped(&safe(text), COLUMNS).join("\n")) + "\n"
 }
 
 fn next_steps(command: &str, test: &str, can_explain: bool) -> String {
@@ -197,6 +231,7 @@ fn checker_points(report: &Report) -> Option<String> {
 /// A list of the failed tests, when `--all` or a summed subtask has turned up several.
 fn other_failures(report: &Report) -> Option<String> {
     let mut failed: Vec<_> = report.results().filter(|(_, result)| result.verdict.is_failure()).collect();
+    failed.retain(|(_, result)| result.verdict != Verdict::Unsure);
     failed.sort_by_key(|(test, _)| !test.is_sample);
     let is_implied =
         failed.len() <= report.subtasks.len() && report.results().any(|(_, result)| result.verdict == Verdict::Skip);
@@ -219,9 +254,15 @@ fn other_failures(report: &Report) -> Option<String> {
 fn total(report: &Report) -> String {
     let verdict = paint(style::of(report.verdict), &format!("{} {}", report.verdict, report.verdict.in_words()));
     let run = report.results().count();
+    let count = |is_counted: &dyn Fn(&TestResult) -> bool| report.results().filter(|(_, own)| is_counted(own)).count();
+    if report.verdict == Verdict::Unsure {
+        let failed = count(&|own| own.verdict == Verdict::Unsure);
+        return format!(
+            "{verdict}  it fails {failed} of {}, but only where the test may be at fault\n",
+            text::count(run, "test")
+        );
+    }
     if let Some((_, deciding)) = report.deciding_test().filter(|(_, result)| result.is_undecided()) {
-        let count =
-            |is_counted: &dyn Fn(&TestResult) -> bool| report.results().filter(|(_, own)| is_counted(own)).count();
         let (heading, passed) =
             (paint(style::of(report.verdict), "JE No verdict"), count(&|own| own.verdict.is_pass()));
         let cause = match deciding.is_doubted {

@@ -19,7 +19,7 @@ pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub fn of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Ac => GOOD,
-        Verdict::Pc => NEAR,
+        Verdict::Pc | Verdict::Unsure => NEAR,
         Verdict::Skip => FAINT,
         Verdict::Je => AnsiColor::Magenta.on_default().bold(),
         _ => BAD,

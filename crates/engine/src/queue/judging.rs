@@ -7,13 +7,14 @@ use judge_base::paths;
 use judge_base::sync::{catch_panic, locked};
 use judge_base::units::Bytes;
 use judge_model::{
-    CompileNote, Conditions, Coverage, Event, FollowUp, GroupResult, Imports, JudgedFile, Lack, Problem,
+    Basis, CompileNote, Conditions, Coverage, Event, FollowUp, GroupResult, Imports, JudgedFile, Lack, Problem,
     ProblemSummary, Program, Progress, Report, RequestId, SubmissionSummary, Test, TestReport, TestResult, Verdict,
+    Worth,
 };
 
 use super::pool::Steps;
 use super::request::{Request, Submission};
-use crate::build::{self, Executable, Sources};
+use crate::build::{self, Executable, Likeness, Sources};
 use crate::config::Language;
 use crate::host::{Cancellation, Host};
 use crate::score::{self, expectations};
@@ -27,6 +28,8 @@ pub struct Judging {
     language: OnceLock<Arc<Language>>,
     /// The program's files, and their digest.
     files: OnceLock<(Vec<JudgedFile>, String)>,
+    /// Only for a problem that has witnesses, of which the program may be one.
+    fingerprint: OnceLock<String>,
     solution: OnceLock<Result<ReadySubmission, Unscored>>,
     /// Taken when the request ends, so that it ends only once.
     outcome: Mutex<Option<mpsc::Sender<Report>>>,
@@ -60,6 +63,7 @@ impl Judging {
             request,
             language: OnceLock::new(),
             files: OnceLock::new(),
+            fingerprint: OnceLock::new(),
             solution: OnceLock::new(),
             outcome: Mutex::new(Some(outcome)),
         }
@@ -92,6 +96,9 @@ impl Judging {
         let sources = sources.map_err(unusable)?;
         self.language.get_or_init(|| sources.language.clone());
         self.files.get_or_init(|| (sources.judged_files(program), sources.digest()));
+        if !problem.grounds.witnesses.is_empty() {
+            self.fingerprint.get_or_init(|| Likeness::of(&sources).fingerprint());
+        }
         let others = sources.other_entry_candidates();
         if !others.is_empty() && program.entry.is_none() && problem.build_context.graders.is_empty() {
             let (program, chosen) = (&paths::shown(program.path()), &paths::name(&sources.entry));
@@ -150,13 +157,16 @@ impl Judging {
         let coverage = if is_whole { Coverage::Whole } else { Coverage::Partial { total: Some(problem.tests.len()) } };
         let row =
             |(test, result): (&Test, _)| TestReport { name: test.name.clone(), is_sample: test.is_sample, result };
+        let worth = problem.grounds.worth(&problem.tests, self.fingerprint.get().map(String::as_str));
+        let is_as_weak_as_samples = problem.grounds.stand_in && worth.as_ref().is_some_and(Worth::adds_nothing);
         let mut report = Report {
             problem: Some(ProblemSummary {
                 name: problem.name.clone(),
                 title: problem.listing.title.clone(),
                 namesake: problem.listing.namesake,
                 version: self.request.problem.version.as_ref().map(|version| version.digest.clone()),
-                basis: problem.basis,
+                basis: if is_as_weak_as_samples { Basis::Samples } else { problem.basis },
+                worth: worth.map(Box::new),
                 notes: problem.worded_notes(),
             }),
             submission: SubmissionSummary {

@@ -12,6 +12,8 @@ use crate::score::Relevance;
 
 /// Past this many, a failure keeps its message but not its evidence.
 const FAILURES_IN_DETAIL: usize = 100;
+/// The same for unsure failures. They do not end a run, and must leave room for a firm one.
+const UNSURE_IN_DETAIL: usize = 5;
 
 /// A *position* is an index into `order`, and a *test* is an index into the problem's tests.
 #[derive(Default)]
@@ -30,6 +32,8 @@ pub struct Tally {
     dispatched: usize,
     settled: usize,
     failures: usize,
+    unsure: usize,
+    has_unsure_timeout: bool,
     has_judge_error: bool,
     has_failed_sample: bool,
     is_refused: bool,
@@ -52,7 +56,14 @@ impl Tally {
         // A failing sample is the easiest failure to look into, so samples run until one fails.
         let is_wanted_sample = || self.problem.tests[test].is_sample && !self.has_failed_sample;
         let matters = || !self.has_judge_error && (self.relevance.matters(test) || is_wanted_sample());
-        !self.is_refused && (self.runs_all || matters())
+        !self.is_refused && (self.runs_all || (matters() && !self.would_time_out_unsure(test)))
+    }
+
+    /// A second timeout that is unsure would take as long as the first, and say nothing new.
+    fn would_time_out_unsure(&self, test: usize) -> bool {
+        let Problem { tests, grounds, .. } = &*self.problem;
+        self.has_unsure_timeout
+            && tests[test].support.as_ref().is_some_and(|support| !grounds.doubts(support, Verdict::Tle).is_empty())
     }
 
     /// Whether there is a test to hand to a worker. Those that no longer matter are passed over.
@@ -100,9 +111,16 @@ impl Tally {
             self.has_judge_error |= result.verdict == Verdict::Je;
             self.has_failed_sample |= self.problem.tests[test].is_sample && result.verdict.is_failure();
         }
-        self.failures += usize::from(result.verdict.is_failure());
+        let is_late_failure = if result.verdict == Verdict::Unsure {
+            self.has_unsure_timeout |= result.apparent_verdict() == Verdict::Tle;
+            self.unsure += 1;
+            self.unsure > UNSURE_IN_DETAIL && !self.problem.tests[test].is_sample
+        } else {
+            self.failures += usize::from(result.verdict.is_failure());
+            self.failures > FAILURES_IN_DETAIL
+        };
         let is_late_credit = result.verdict == Verdict::Pc && self.settled > FAILURES_IN_DETAIL;
-        if !self.keeps_evidence && (self.failures > FAILURES_IN_DETAIL || is_late_credit) {
+        if !self.keeps_evidence && (is_late_failure || is_late_credit) {
             result.evidence = None;
         }
         result

@@ -1,15 +1,18 @@
-//! Turns a failure into a judge error if a damaged sample, or something that the import lacks, may have caused it.
+//! Takes a failure back if the problem may have caused it.
+//!
+//! It becomes a judge error if the problem needs mending, such as a damaged sample. It becomes `UNSURE` if the evidence
+//! for the test is too weak.
 
 use std::path::PathBuf;
 
-use judge_model::{Lack, SampleDoubt, TestResult, Verdict};
+use judge_model::{Doubt, Lack, SampleDoubt, TestResult, Verdict};
 
 use super::test_run::{SlightDifference, TestRun};
 use crate::hint::Hint;
 
 impl TestRun<'_> {
-    /// The result, or `JE` with what to correct if a right solution might fail in the same way.
-    pub(super) fn unless_doubted(&mut self, result: TestResult, has_own_limits: bool) -> TestResult {
+    /// The result, unless a right solution might fail in the same way.
+    pub(super) fn unless_doubted(&mut self, mut result: TestResult, has_own_limits: bool) -> TestResult {
         let (doubts, verdict) = (&self.prepared.problem.doubts, result.verdict);
         if !Verdict::FAULTS.contains(&verdict) {
             return result;
@@ -17,7 +20,12 @@ impl TestRun<'_> {
         let samples = Vec::from_iter(doubts.samples.iter().filter(|sample| self.may_explain(sample, verdict)));
         let applies = |lack: &Lack| lack.may_cause(verdict) && !(*lack == Lack::TimeLimit && has_own_limits);
         let lacks = Vec::from_iter(doubts.lacks.iter().copied().filter(applies));
-        if samples.is_empty() && lacks.is_empty() {
+        let of_output: Option<Vec<Doubt>> = lacks.iter().map(|lack| lack.doubt()).collect();
+        if let Some(mut all) = of_output.filter(|_| samples.is_empty()) {
+            all.dedup();
+            let grounds = &self.prepared.problem.grounds;
+            all.extend(self.test.support.iter().flat_map(|support| grounds.doubts(support, verdict)));
+            result.set_doubts(all);
             return result;
         }
         let advice =

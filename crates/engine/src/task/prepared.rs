@@ -49,7 +49,7 @@ impl PreparedProblem {
         self.cached_files.push(Arc::new(entry));
     }
 
-    /// The same problem with one test in place of its own, which scores nothing.
+    /// The same problem with one test in place of its own, which scores nothing. A failure on it is never `UNSURE`.
     pub(crate) fn with_only(&self, test: Test) -> Self {
         let Problem { name, limits, language_limits, task, storage, doubts, .. } = &*self.problem;
         let problem = Problem {
@@ -59,7 +59,7 @@ impl PreparedProblem {
             task: task.clone(),
             storage: ProblemStorage { tests_folder: storage.tests_folder.clone(), ..ProblemStorage::default() },
             doubts: ImportDoubts { lacks: Vec::new(), ..doubts.clone() },
-            tests: vec![test],
+            tests: vec![Test { support: None, ..test }],
             scoring: Scoring::sum_of(Vec::new()),
             ..Problem::default()
         };

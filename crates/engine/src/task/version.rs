@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use judge_base::text;
 use judge_model::{
     AfterFailure, Aggregation, Batch, BuildContext, Communication, Comparison, Dialect, Group, InputPart, Jury, Member,
-    OutputCheck, Problem, Program, Scale, Spacing, Task, TaskKind, Test, TestMaking, TestOptions, VerdictRule,
+    OutputCheck, Problem, Program, Scale, Spacing, Task, TaskKind, Test, TestMaking, TestOptions, Verdict, VerdictRule,
 };
 use judge_sandbox::fs::Stamp;
 use judge_storage::cache::CacheKey;
@@ -111,6 +111,9 @@ impl VersionParts<'_> {
             comparison.map(plain_comparison),
             plain_scale(*scale),
         ));
+        if let Some(support) = &test.support {
+            self.add(Verdict::FAULTS.map(|verdict| self.problem.grounds.doubts(support, verdict).is_empty()));
+        }
         self.files.extend([test.input.clone(), test.answer.clone()]);
         self.add_placed(files);
     }

@@ -7,5 +7,5 @@ mod write;
 
 pub use number::{Number, milliseconds};
 pub use read::{ReadReport, from_json};
-pub use schema::{SCHEMA, SandboxJson};
+pub use schema::{SCHEMA, SandboxJson, UnsureJson};
 pub use write::{WrittenReport, to_json};

@@ -54,6 +54,7 @@ fn report(json: ReadReport) -> Result<Report> {
             namesake: json.namesake.unwrap_or(0),
             version: json.problem_version.map(Cow::into_owned),
             basis: json.basis.unwrap_or(by_notes),
+            worth: json.worth.map(Cow::into_owned),
             notes,
         }),
         submission: SubmissionSummary {
@@ -114,6 +115,7 @@ fn test(json: TestJson<'_>) -> Result<TestReport> {
         is_near_limit: json.near_limit,
         lacks_answer: json.lacks_answer,
         is_doubted: json.doubted,
+        unsure: json.unsure.map(|unsure| Box::new(unsure.into())),
         message: json.message.into_owned(),
         evidence: json.evidence.map(Cow::into_owned),
         ..TestResult::default()

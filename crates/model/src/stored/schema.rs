@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::number::Number;
-use crate::{Basis, Evidence, Explanation, GeneratedFailure, HandIn, Sandbox, Verdict};
+use crate::{Basis, Doubt, Evidence, Explanation, GeneratedFailure, HandIn, Sandbox, UnsureFailure, Verdict, Worth};
 
 /// The version of every JSON document that the judge prints.
 pub const SCHEMA: u32 = 1;
@@ -42,6 +42,8 @@ pub struct ReportJson<'a, Tests> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub judged_at: Option<Timestamp>,
     pub basis: Option<Basis>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worth: Option<Cow<'a, Box<Worth>>>,
     pub test_count: Option<usize>,
     pub deciding_test: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,9 +101,37 @@ pub struct TestJson<'a> {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub doubted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub unsure: Option<UnsureJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub points: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Cow<'a, Box<Evidence>>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct UnsureJson {
+    verdict: Verdict,
+    doubts: Vec<DoubtJson>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct DoubtJson {
+    #[serde(flatten)]
+    doubt: Doubt,
+    text: String,
+}
+
+impl From<&UnsureFailure> for UnsureJson {
+    fn from(UnsureFailure { verdict, doubts }: &UnsureFailure) -> Self {
+        let doubts = doubts.iter().map(|doubt| DoubtJson { doubt: doubt.clone(), text: doubt.to_string() });
+        Self { verdict: *verdict, doubts: doubts.collect() }
+    }
+}
+
+impl From<UnsureJson> for UnsureFailure {
+    fn from(UnsureJson { verdict, doubts }: UnsureJson) -> Self {
+        Self { verdict, doubts: doubts.into_iter().map(|json| json.doubt).collect() }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

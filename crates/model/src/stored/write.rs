@@ -55,6 +55,7 @@ impl Serialize for WrittenReport<'_> {
             problem_version: report.problem.as_ref().and_then(|problem| problem.version.as_ref()).map(Cow::from),
             judged_at: report.conditions.judged_at,
             basis: report.problem.as_ref().map(|problem| problem.basis),
+            worth: report.problem.as_ref().and_then(|problem| problem.worth.as_ref()).map(Cow::Borrowed),
             test_count: match report.conditions.coverage {
                 Coverage::Whole => Some(report.tests.len()),
                 Coverage::Partial { total } => total,
@@ -97,6 +98,7 @@ fn test_json<'a>(test: &'a TestReport, result: &'a TestResult) -> TestJson<'a> {
         sample: test.is_sample,
         lacks_answer: result.lacks_answer,
         doubted: result.is_doubted,
+        unsure: result.unsure.as_deref().map(Into::into),
         points: result.points.map(Number),
         evidence: result.evidence.as_ref().map(Cow::Borrowed),
     }

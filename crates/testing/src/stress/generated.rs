@@ -45,5 +45,5 @@ pub fn generated_failure(
                 Some(SmallestFailure { input_file, message: shrunk.result.message, evidence: shrunk.result.evidence });
         }
     }
-    Ok(Some(GeneratedFailure { test: failed.name.clone(), inferred_format, smallest }))
+    Ok(Some(GeneratedFailure { test: failed.name.clone(), inferred_format, smallest, rests_on: None, question: None }))
 }
