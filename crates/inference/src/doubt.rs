@@ -28,6 +28,23 @@ pub enum FormatDoubt {
     HugeSquare { name: String },
 }
 
+impl FormatDoubt {
+    /// Whether nearly every random input would be forbidden or wrongly laid out. Otherwise tests are worth making, as guesses.
+    pub fn is_grave(&self) -> bool {
+        match self {
+            Self::Indescribable(_)
+            | Self::UnstatablePromise { .. }
+            | Self::UnstatedLength(_)
+            | Self::UnstatedCount(_)
+            | Self::SpareNames(_)
+            | Self::HugeSquare { .. } => true,
+            Self::UnknownLanguage | Self::UnreadPromise { .. } | Self::UnreadBound { .. } | Self::Unbounded { .. } => {
+                false
+            }
+        }
+    }
+}
+
 /// Values that belong together in a way that no rule can state.
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum Indescribable {

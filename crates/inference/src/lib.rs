@@ -47,7 +47,7 @@ pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
     let observed = structure::observe(&blocks, &samples).context("no layout fits the samples")?;
     let mut draft = Draft::new(page, &reading, blocks, labels, observed);
     let doubt = rules::find(&mut draft)?;
-    Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft)), doubt })
+    Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
 }
 
 /// Whether the statement lets a solution choose among several outputs.

@@ -210,7 +210,15 @@ fn says_what_it_read_guessed_and_did_not_understand() {
     let text = tree.to_string();
     assert_eq!(doubt.unwrap().to_string(), "no bound was found for A, such as `40` in a sample");
     let remarks = Vec::from_iter(text.lines().skip(1).filter_map(|line| Some(line.split_once("# ")?.1)));
-    assert_eq!(remarks, ["read", "guessed: no bound was found", "not understood: 우승자가 한 명임이 보장된다."]);
+    assert_eq!(
+        remarks,
+        [
+            "read",
+            "guessed: no bound was found",
+            "not understood: 우승자가 한 명임이 보장된다.",
+            "doubt: no bound was found for A, such as `40` in a sample"
+        ]
+    );
     assert_eq!(inferred("", &["12+7*(3-1)\n"]), "text such as `12+7*(3-1)` seems to have a grammar of its own");
 }
 

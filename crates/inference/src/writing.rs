@@ -1,11 +1,13 @@
 //! A finished draft as a syntax tree, with comments that say where each rule comes from and what was not understood.
 
 use judge_format::Relation;
-use judge_format::stamp::{NO_BOUND, NOT_UNDERSTOOD};
+use judge_format::stamp::{DOUBT, NO_BOUND, NOT_UNDERSTOOD, READ_IN_FULL};
 use judge_format::syntax::{Clause, Commented, Expression, FormatTree, RuleLine};
 use thiserror::Error;
 
+use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground};
+use crate::statement::Section;
 
 /// The comment beside a rule.
 #[derive(Clone, Debug, Error, PartialEq)]
@@ -32,7 +34,7 @@ struct RangeLine {
     remark: Remark,
 }
 
-pub fn tree(draft: &Draft<'_>) -> FormatTree {
+pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
     let mut tree = FormatTree { layout: draft.layout(), ..FormatTree::default() };
     let ranges = range_lines(draft).into_iter().map(|range| (vec![range.clause()], range.remark));
     let others = draft.rules.iter().filter(|rule| rule.bound.is_none());
@@ -48,7 +50,16 @@ pub fn tree(draft: &Draft<'_>) -> FormatTree {
         comments = unread.map(|what| format!("{NOT_UNDERSTOOD} in subtask {}: {what}", subtask.name)).collect();
     }
     comments.extend(draft.unread.iter().map(|sentence| format!("{NOT_UNDERSTOOD}: {sentence}")));
+    comments.extend(doubt.map(|doubt| format!("{DOUBT}{doubt}")));
+    comments.extend((doubt.is_none() && is_read_in_full(draft)).then(|| READ_IN_FULL.into()));
     FormatTree { last_comments: comments, ..tree }
+}
+
+fn is_read_in_full(draft: &Draft<'_>) -> bool {
+    draft.reading.within(&[Section::Input]).next().is_some()
+        && draft.unread.is_empty()
+        && draft.rules.iter().all(|rule| rule.ground != Ground::Unstated)
+        && draft.subtasks.iter().all(|subtask| subtask.unread.is_empty() && !subtask.lacks_rules)
 }
 
 /// Joins `N >= 1` and `N <= 9` into `1 <= N <= 9`, and puts neighbours that have the same bounds on one line.
