@@ -215,7 +215,8 @@ fn a_flattened_sample_is_named_and_text_that_is_no_problem_writes_nothing() {
         assert_eq!(space.read(format!("problems/{name}/tests/sample/1.in")), "2 3 4\n");
         space
             .judge(&format!("run a.txt -p {name}"))
-            .exits(2)
+            .exits(1)
+            .shows("No verdict on test sample/1")
             .warns(&format!("line breaks in problems/{name}/tests/sample/1.in"));
     }
 }
@@ -497,16 +498,16 @@ fn another_output_is_no_wrong_answer_while_the_checker_is_missing() {
     needs!("python3");
     let space = Space::new().with(&[("page.html", &PAGE.replace("label-subtask", "label-spj")), ("a.txt", "4")]);
     space.judge("import page.html --name p").exits(0);
-    space.judge("run a.txt -p p").exits(2).shows("it needs a checker");
-    space.judge("run a.txt -p p --compare tokens").exits(1);
+    space.judge("run a.txt -p p").exits(1).shows("UNSURE").shows("there is no checker").warns("it needs a checker");
+    space.judge("run a.txt -p p --compare tokens").exits(1).shows("WA Wrong answer");
     assert_eq!([verdict(&space, "b.txt", "3"), verdict(&space, "a.py", "1 / 0")], ["AC", "RE"]);
     space.write("problems/p/check.py", "raise SystemExit(1)\n");
     space
         .write("problems/p/problem.toml", space.read("problems/p/problem.toml") + "[checker]\nsource = \"check.py\"\n");
-    assert!(!space.judge("run a.txt -p p").exits(1).stderr.contains("needs a checker"));
+    assert!(!space.judge("run a.txt -p p").exits(1).shows("WA Wrong answer").stderr.contains("needs a checker"));
 
     let unlabelled = pasted("첫째 줄에 N이 주어진다.\n출력\n답이 여럿이면 아무거나 출력한다.", &[("3", "1")]);
-    assert_eq!(verdict(&unlabelled, "a.txt", "2"), "JE");
+    assert_eq!(verdict(&unlabelled, "a.txt", "2"), "UNSURE");
 }
 
 #[test]
@@ -524,7 +525,7 @@ fn real_numbers_from_the_extension_wait_for_their_tolerance() {
     task["tests"][0]["output"] = json!("0.33333333\n");
     let space = Space::new().with(&[("task.json", &task.to_string())]);
     space.judge("import task.json").exits(0).warns("needs a `tolerance`");
-    assert_eq!(verdict(&space, "a.txt", "0.3333333333"), "JE");
+    assert_eq!(verdict(&space, "a.txt", "0.3333333333"), "UNSURE");
     space.write("problems/p/problem.toml", space.read("problems/p/problem.toml") + "tolerance = 1e-6\n");
     assert_eq!([verdict(&space, "a.txt", "0.3333333333"), verdict(&space, "b.txt", "0.4")], ["AC", "WA"]);
 }
@@ -573,10 +574,10 @@ fn what_the_first_release_imported_gains_the_same() {
 
     let checker = "warning = \"it needs a checker, which the import could not bring; until problem.toml has that, a right solution may fail\"";
     let flat = "warning = \"pasting seems to have flattened a sample onto one line; restore the line breaks in tests/sample/1.in\"";
-    for (keys, input, expected) in [(checker, "1 2\n", "JE"), (flat, "1 2\n", "JE"), (flat, "1\n2\n", "WA")] {
+    for (keys, input, expected) in [(checker, "1 2\n", "UNSURE"), (flat, "1 2\n", "JE"), (flat, "1\n2\n", "WA")] {
         assert_eq!(verdict(&with(keys, input), "a.txt", "4"), expected, "{keys}");
     }
-    let space = with(checker, "1 2\n").with(&[("a.txt", "4")]);
+    let space = with(flat, "1 2\n").with(&[("a.txt", "4")]);
     space.judge("run a.txt -p p --json").shows("delete `warning` in problem.toml. The verdict is then WA");
 }
 

@@ -111,6 +111,47 @@ fn a_fault_of_the_judge_leaves_the_mark_empty() {
 }
 
 #[test]
+fn an_unsure_score_is_flagged_and_is_no_mark() {
+    let space = class().with(&[
+        ("class/crash/a.py", "raise SystemExit(1)"),
+        ("class/mixed/a.py", "assert input() != '123450 1'\nprint(0)"),
+        ("class/sure/a.py", "assert input() != '123450 1'\nprint(7)"),
+        ("problems/sum/tests/2/a.in", "1 1\n"),
+        ("problems/sum/tests/2/a.out", "2\n"),
+        ("roster.csv", "ID,Name,Lab (1)\n1,ann,\n2,김민준,\n3,crash,\n4,mixed,\n5,sure,"),
+    ]);
+    let settings = format!("lacks = ['checker']\n{}", space.read("problems/sum/problem.toml"));
+    space.write("problems/sum/problem.toml", &settings);
+    let files = "--roster roster.csv --marks m.csv --csv all.csv --gradebook up.csv --feedback out --html all.html";
+    let graded = space.judge(&format!("grade class -p sum --json {files}")).exits(0);
+    space.write("class.json", graded.stdout);
+    let check = || {
+        let marks = space.rows("m.csv", &["student", "total", "status"]);
+        assert_eq!(
+            marks[..5],
+            ["ann 100 judged", "김민준  unsure", "crash 0 judged", "mixed  unsure", "sure 30 judged"]
+        );
+        assert_eq!(space.read("m.csv").matches("may have several right answers").count(), 3);
+        assert_eq!(space.rows("up.csv", &["Lab (1)"]), ["100", "", "0", "", "30"]);
+        assert!(space.rows("all.csv", &["student", "verdict", "total"]).contains(&"mixed RE".into()));
+        assert!(space.read("all.html").contains("<b>Doubt:</b> the problem may have several right answers"));
+        let page = space.read("out/김민준.html");
+        assert!(page.contains("≥30") && page.contains("not final") && !page.contains("Doubt"), "{page}");
+    };
+    check();
+    space.judge(&format!("report class.json {files}")).shows("mixed: the score may be too low");
+    check();
+
+    // Where scores add up, a firm failure leaves the other tests' points in doubt.
+    space.write("problems/sum/problem.toml", settings + "\nscoring = 'sum'");
+    space.write("sure.json", space.judge("run class/sure/a.py -p sum --json").exits(1).stdout);
+    space.judge("report sure.json --marks m.csv").shows("RE Runtime error ≥30/100");
+    assert!(space.read("m.csv").contains("the score may be too low"));
+    assert_eq!(space.rows("m.csv", &["total", "status"]), ["unsure"]);
+    space.judge("history").shows("RE ≥30/100").shows("Solved 0 of 1");
+}
+
+#[test]
 fn feedback_shows_nothing_of_hidden_tests_or_of_others() {
     let echo = "import sys\nline = input()\nprint(line, file=sys.stderr)\nraise ValueError(line)  # <mine>";
     let space = class().with(&[("class/leak/a.py", echo), ("class/say/a.py", "print(input())")]);

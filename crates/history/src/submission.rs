@@ -53,6 +53,8 @@ pub struct ResultSummary {
     pub basis: Option<Basis>,
     /// Tests were left out or the limits or the check were changed, so it solves nothing.
     pub is_partial: bool,
+    /// The score may be too low, since a test may be at fault. A firm failure elsewhere may have given the verdict.
+    pub is_unsure: bool,
     pub cpu_ms: Option<f64>,
     pub memory_kib: Option<i64>,
 }
@@ -72,6 +74,7 @@ impl ResultSummary {
             max_score: Some(report.max_score).filter(|most| most.is_finite()),
             basis: report.problem.as_ref().map(|problem| problem.basis),
             is_partial: report.is_partial(),
+            is_unsure: report.is_unsure() && !is_broken,
             cpu_ms: usage.map(|usage| usage.cpu.as_micros() as f64 / 1e3),
             memory_kib: usage.map(|usage| usage.memory.kib() as i64),
         }
@@ -96,6 +99,8 @@ impl ResultSummary {
             Verdict::Je => None,
             Verdict::Ac if !is_open_ended => Some(strength * ABOVE_ANY_SCORE),
             Verdict::Ce => Some(-1.0),
+            // Of equal scores, one that may be too low is the better.
+            _ if self.is_unsure => Some(self.score.unwrap_or(0.0).next_up()),
             _ => Some(self.score.unwrap_or(0.0)),
         }
     }

@@ -9,7 +9,7 @@ use judge_model::Basis;
 use judge_model::stored::{Number, SCHEMA};
 use judge_view::json::print;
 use judge_view::style::{FAINT, paint, safe, safe_lines};
-use judge_view::summary::{out_of, points};
+use judge_view::summary::{at_least, out_of, points};
 use judge_view::table::{Cell, Table};
 use serde_json::{Value, json};
 
@@ -65,8 +65,8 @@ pub fn with_zone(time: Timestamp) -> String {
 
 pub fn score(result: &ResultSummary) -> String {
     match (result.score.filter(|_| !result.is_partial), result.max_score) {
-        (Some(score), Some(most)) => out_of(score, most),
-        (Some(score), None) => points(score),
+        (Some(score), Some(most)) => at_least(out_of(score, most), result.is_unsure),
+        (Some(score), None) => at_least(points(score), result.is_unsure),
         (None, _) => "–".into(),
     }
 }
@@ -93,12 +93,12 @@ pub fn tests(past: &PastSubmission) -> &'static str {
 
 pub fn history(all: &[PastSubmission], standings: &[Standing]) -> Result<()> {
     let submission = |past: &PastSubmission| {
-        let ResultSummary { verdict, score, max_score, basis, is_partial, cpu_ms, memory_kib } = past.result;
+        let ResultSummary { verdict, score, max_score, basis, is_partial, is_unsure, cpu_ms, memory_kib } = past.result;
         json!({
             "id": past.id, "problem": past.problem, "via": past.via, "submitted": past.submitted,
             "language": past.language, "waiting": past.is_waiting, "verdict": verdict, "score": score.map(Number),
             "max_score": max_score.map(Number), "basis": basis, "partial": is_partial, "cpu_ms": cpu_ms.map(Number),
-            "memory_kib": memory_kib,
+            "memory_kib": memory_kib, "unsure": is_unsure,
         })
     };
     let problem = |Standing { best, tries }: &Standing| json!({ "problem": best.problem, "solved": best.result.is_solved(), "tries": tries, "best": submission(best) });

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::CompileNote;
+use crate::{CompileNote, Doubt};
 
 /// A stored report has only the text of each flag. So what is read back is [`Flag::Worded`], or a refusal of that.
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
@@ -88,6 +88,10 @@ pub enum Flag {
     NeedsNewerPython,
     #[error("it needs a newer Rust")]
     NeedsNewerRust,
+
+    // Judging it.
+    #[error("the score may be too low, since a test that it fails may be at fault: {0}")]
+    Unsure(Doubt),
 
     // Merging stored reports.
     #[error("the reports differ, and do not say which is later; give only the latest, or grade it again")]

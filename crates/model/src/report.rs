@@ -133,6 +133,15 @@ pub struct SubtaskResult {
     pub tests: Vec<usize>,
     /// The required subtasks that were not passed.
     pub blocked_by: Vec<String>,
+    /// An unsure test may have cost it points, even if another fails firmly. That can be so where scores add up.
+    pub has_unsure_points: bool,
+}
+
+impl SubtaskResult {
+    /// Whether its score may be too low.
+    pub fn is_unsure(&self) -> bool {
+        self.verdict == Verdict::Unsure || self.has_unsure_points
+    }
 }
 
 /// More on a failure, where the test is a generated one.
@@ -332,7 +341,7 @@ impl Report {
 
     /// Whether the score may be too low, since a test that took points may be at fault.
     pub fn is_unsure(&self) -> bool {
-        self.verdict == Verdict::Unsure || self.subtasks.iter().any(|subtask| subtask.verdict == Verdict::Unsure)
+        self.verdict == Verdict::Unsure || self.subtasks.iter().any(SubtaskResult::is_unsure)
     }
 
     /// Replaces the doubts about a failed test. If none is left, the failure is firm, and decides the verdict.
@@ -406,9 +415,15 @@ impl Report {
         self.problem.as_ref().map(|problem| (&*problem.name, problem.namesake))
     }
 
-    /// Its score, unless the judge failed, tests were left out, or it is stale.
+    /// Its score, unless the judge failed, tests were left out, or it is unsure or stale.
     pub fn mark(&self) -> Option<f64> {
-        (!self.has_judge_error() && !self.is_partial() && !self.is_stale()).then_some(self.score)
+        (!self.has_judge_error() && !self.is_partial() && !self.is_unsure() && !self.is_stale()).then_some(self.score)
+    }
+
+    /// The flag that says why the score is in doubt, if it is.
+    pub fn unsure_flag(&self) -> Option<Flag> {
+        let doubt = || self.results().find_map(|(_, result)| result.doubts().first().cloned());
+        self.is_unsure().then(doubt)?.map(Flag::Unsure)
     }
 
     pub fn is_stale(&self) -> bool {
@@ -424,7 +439,8 @@ impl Report {
     pub fn outranks(&self, other: &Self) -> bool {
         let rank = |report: &Self| {
             let is_full = report.mark().is_some_and(|mark| mark >= report.max_score && report.problem.is_some());
-            (is_full, report.has_judge_error(), report.score, report.error.is_none(), !report.is_late())
+            let may_deserve_more = [report.has_judge_error(), report.is_unsure()];
+            (is_full, may_deserve_more, report.score, report.error.is_none(), !report.is_late())
         };
         rank(self) > rank(other)
     }

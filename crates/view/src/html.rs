@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use judge_base::units::Time;
-use judge_model::{Evidence, Explanation, Report, TestResult, Usage, Verdict};
+use judge_model::{Evidence, Explanation, GeneratedFailure, Report, TestResult, Usage, Verdict};
 use minijinja::Environment;
 use serde_json::{Value, json};
 
 use crate::diff;
 use crate::evidence::{Keep, WHOLE_LINES, conversation, excerpt};
 use crate::style::{COLUMNS, safe, safe_lines, wrapped};
-use crate::summary::{out_of, points, reason, total};
+use crate::summary::{at_least, grounds, out_of, points, reason, total, worth};
 
 pub const STYLE: &str = include_str!("page.css");
 pub const SCRIPT: &str = include_str!("page.js");
@@ -57,11 +57,13 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
     let subtasks = report.subtasks.iter().map(|subtask| {
             let results = report.results_of(&subtask.tests).map(|(_, result)| result);
             let score = report.covers(subtask).then_some(subtask.score);
-            let shown = score.map_or("–".into(), |score| out_of(score, subtask.points));
+            let shown = score.map_or("–".into(), |score| at_least(out_of(score, subtask.points), subtask.is_unsure()));
             json!({ "name": safe(&subtask.name), "verdict": subtask.verdict, "score": score, "shown_score": shown, "usage": usage(results, report) })
         });
     let ran = Vec::from_iter(report.results().filter(|(_, result)| result.verdict != Verdict::Skip));
-    let (failures, passes): (Vec<usize>, Vec<usize>) = (0..ran.len()).partition(|&row| ran[row].1.verdict.is_failure());
+    let (mut failures, passes): (Vec<usize>, Vec<usize>) =
+        (0..ran.len()).partition(|&row| ran[row].1.verdict.is_failure());
+    failures.sort_by_key(|&row| ran[row].1.verdict == Verdict::Unsure);
     let listed_passes =
         telling_passes(&passes, |row| ran[row].1.usage.unwrap_or_default(), PASSES_LISTED.share(reports));
     let listed_failures = &failures[..failures.len().min(FAILURES_LISTED.share(reports))];
@@ -70,18 +72,21 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
             let usage = usage([result].into_iter(), report);
             json!({ "name": safe(&test.name), "verdict": result.verdict, "near": result.is_near_limit, "message": safe_lines(&result.message), "usage": usage })
         });
-    let detailed = failures.iter().filter_map(|&row| Some((ran[row], ran[row].1.evidence.as_deref()?)));
-    let detailed = Vec::from_iter(
-        detailed
-            .take(FAILURES_IN_DETAIL.share(reports))
-            .map(|((test, result), evidence)| failure(&format!("test {}", test.name), result, evidence)),
-    );
     let generated = report.follow_up.generated_failure.as_deref();
-    let smallest = generated.and_then(|own| {
-        let (smallest, verdict) = (own.smallest.as_ref()?, report.first_failure()?.1.verdict);
-        let subject = format!("a smaller input than test {}", own.test);
-        Some(failure(&subject, &TestResult::new(verdict, &smallest.message), smallest.evidence.as_deref()?))
-    });
+    let first_unsure = failures.iter().find(|&&row| ran[row].1.verdict == Verdict::Unsure);
+    let details = |row: &usize| {
+        let (test, result) = ran[*row];
+        let evidence = result.evidence.as_deref();
+        match generated {
+            Some(own) if own.test == test.name => Some(generated_failure(own, result, evidence)),
+            // Unsure failures do not end a run, so there may be many that say the same.
+            _ if result.verdict == Verdict::Unsure && (generated.is_some() || Some(row) != first_unsure) => None,
+            _ => Some(vec![failure(&format!("test {}", test.name), result, evidence?)]),
+        }
+    };
+    let mut in_order = failures.clone();
+    in_order.sort_by_key(|&row| generated.is_none_or(|own| own.test != ran[row].0.name));
+    let detailed = Vec::from_iter(in_order.iter().filter_map(details).take(FAILURES_IN_DETAIL.share(reports)));
     let mut room = SOURCE_BYTES.share(reports);
     let files = report.submission.files.iter().map(|file| {
         let text = file.text.as_deref().filter(|text| text.len() <= room).inspect(|text| room -= text.len());
@@ -106,14 +111,35 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
         "subtasks": Vec::from_iter(subtasks),
         "explanation": report.follow_up.explanation.as_ref().map(explanation),
         "undetailed": failures.len() - detailed.len(),
-        "failures": Vec::from_iter(smallest.into_iter().chain(detailed)),
-        "inferred_format": generated.and_then(|own| own.inferred_format.as_deref()).map(safe),
+        "failures": Vec::from_iter(detailed.into_iter().flatten()),
+        // An older report does not say what its test rests on.
+        "inferred_format": generated.filter(|own| own.rests_on.is_none()).and_then(|own| own.inferred_format.as_deref()).map(safe),
+        "question": generated.and_then(|own| own.question.as_deref()).map(safe),
+        "worth": worth(report).as_deref().map(safe),
+        "is_unsure": report.is_unsure(),
         "tests": Vec::from_iter(tests),
         "skipped": report.results().count() - ran.len(),
         "unlisted_passes": passes.len() - listed_passes.len(),
         "unlisted_failures": failures.len() - listed_failures.len(),
         "files": Vec::from_iter(files),
     })
+}
+
+/// A failure on the smallest input that is known, with the evidence if that makes it firm. Then the test as it is.
+fn generated_failure(failed: &GeneratedFailure, result: &TestResult, evidence: Option<&Evidence>) -> Vec<Value> {
+    let is_firm = result.verdict != Verdict::Unsure;
+    let smallest = failed.smallest.as_ref().and_then(|own| {
+        let shrunk = TestResult { message: own.message.clone(), ..result.clone() };
+        Some(failure(&format!("a smaller input than test {}", failed.test), &shrunk, own.evidence.as_deref()?))
+    });
+    // Doubts are said once, beside the input that a person is asked about.
+    let whole = evidence.filter(|_| is_firm || smallest.is_none());
+    let whole = whole.map(|evidence| failure(&format!("test {}", failed.test), result, evidence));
+    let mut all = Vec::from_iter(smallest.into_iter().chain(whole));
+    if let Some((first, rests_on)) = all.first_mut().zip(failed.rests_on.as_ref()).filter(|_| is_firm) {
+        first["grounds"] = safe(&grounds(rests_on)).into();
+    }
+    all
 }
 
 /// At most `most` of some tests: the slowest, those that took most memory, and then the first.
@@ -145,7 +171,11 @@ pub fn failure(subject: &str, result: &TestResult, evidence: &Evidence) -> Value
         ("Hints", hints.join("\n")),
     ];
     let diff = evidence.mismatch.as_ref().map(diff::rows);
-    json!({ "subject": safe(subject), "verdict": result.verdict, "message": safe_lines(&result.message), "blocks": blocks, "diff": diff })
+    json!({
+        "subject": safe(subject), "verdict": result.verdict, "message": safe_lines(&result.message), "blocks": blocks,
+        "diff": diff, "if_right": result.unsure.as_ref().map(|own| own.verdict.in_words().to_lowercase()),
+        "doubts": Vec::from_iter(result.doubts().iter().map(|doubt| safe(&doubt.to_string()))),
+    })
 }
 
 /// An input with every blank, tab and empty line that it has, so that a copy of it is the same input.

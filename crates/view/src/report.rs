@@ -2,13 +2,11 @@
 
 use judge_base::text;
 use judge_base::units::Time;
-use judge_model::{
-    Coverage, Doubt, GeneratedFailure, NamedSupport, Report, SmallestFailure, TestReport, TestResult, Usage, Verdict,
-};
+use judge_model::{Coverage, Doubt, GeneratedFailure, Report, SmallestFailure, TestReport, TestResult, Usage, Verdict};
 
 use crate::evidence::{self, Keep, block};
 use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, wrapped};
-use crate::summary::{self, UNMATCHED, caveat, exact_points, jury_remark, out_of, points};
+use crate::summary::{self, UNMATCHED, at_least, caveat, exact_points, jury_remark, out_of, points};
 use crate::table::{Cell, Table};
 
 /// With more subtasks than this, the accepted ones share one row.
@@ -53,7 +51,7 @@ pub fn report(report: &Report, command: Option<&str>, is_verbose: bool) -> Strin
         parts.push(evidence::warnings(&report.warnings, is_verbose));
     }
     parts.extend(report.follow_up.explanation.as_ref().map(evidence::explanation));
-    parts.extend(worth(report));
+    parts.extend(summary::worth(report).as_deref().map(aside));
     parts.push(total(report));
     parts.join("\n")
 }
@@ -94,10 +92,7 @@ fn generated_failure(
         None => evidence::test(&format!("test {test}"), result, false),
     };
     let evidence =
-        rests_on.iter().filter(|_| result.verdict != Verdict::Unsure).map(|NamedSupport { input, agree, differ }| {
-            let outvoted = if differ.is_empty() { String::new() } else { format!(" Outvoted: {}.", differ.join(", ")) };
-            aside(&format!("The input is {}. Answer from {}.{outvoted}", input.in_words(), agree.join(", ")))
-        });
+        rests_on.iter().filter(|_| result.verdict != Verdict::Unsure).map(|own| aside(&summary::grounds(own)));
     failure + &String::from_iter(evidence)
 }
 
@@ -116,12 +111,6 @@ fn how_to_settle(report: &Report, result: &TestResult, question: Option<&str>) -
         }
         None => String::new(),
     }
-}
-
-/// What a pass proves.
-fn worth(report: &Report) -> Option<String> {
-    let worth = report.problem.as_ref()?.worth.as_ref().filter(|_| report.verdict.is_pass() && !report.is_partial())?;
-    Some(aside(&worth.sentences().join(" ")))
 }
 
 fn aside(text: &str) -> String {
@@ -275,7 +264,9 @@ fn total(report: &Report) -> String {
         Coverage::Partial { total: Some(total) } => format!("{run} of {} run, so no score", text::count(total, "test")),
         Coverage::Partial { total: None } => format!("only {} run, so no score", text::count(run, "test")),
         Coverage::Whole => {
-            let score = report.is_scored().then(|| paint(STRONG, &out_of(report.score, report.max_score)));
+            let score =
+                report.is_scored().then(|| at_least(out_of(report.score, report.max_score), report.is_unsure()));
+            let score = score.map(|score| paint(STRONG, &score));
             score.into_iter().chain(caveat(report).map(String::from)).collect::<Vec<_>>().join(" ")
         }
     };

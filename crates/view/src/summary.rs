@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_base::text;
-use judge_model::{Basis, Report, Test, TestResult, Verdict};
+use judge_model::{Basis, NamedSupport, Report, Test, TestResult, Verdict};
 
 /// What stands for the name of a problem above the files that have none.
 pub const UNMATCHED: &str = "Unmatched files";
@@ -63,8 +63,25 @@ pub fn total(report: &Report) -> String {
         _ if report.is_stale() => "stale".into(),
         _ if report.is_partial() => SOME_TESTS.into(),
         _ if report.has_judge_error() && report.submission.hand_in.is_some() => NO_MARK.into(),
-        _ => out_of(report.score, report.max_score),
+        _ => at_least(out_of(report.score, report.max_score), report.is_unsure()),
     }
+}
+
+/// Shows that an unsure score may be too low.
+pub fn at_least(score: String, is_unsure: bool) -> String {
+    if is_unsure { format!("≥{score}") } else { score }
+}
+
+/// What a pass on generated tests proves.
+pub(crate) fn worth(report: &Report) -> Option<String> {
+    let worth = report.problem.as_ref()?.worth.as_ref().filter(|_| report.verdict.is_pass() && !report.is_partial())?;
+    Some(worth.sentences().join(" "))
+}
+
+/// The evidence that makes a failure on a generated test firm.
+pub(crate) fn grounds(NamedSupport { input, agree, differ }: &NamedSupport) -> String {
+    let outvoted = if differ.is_empty() { String::new() } else { format!(" Outvoted: {}.", differ.join(", ")) };
+    format!("The input is {}. Answer from {}.{outvoted}", input.in_words(), agree.join(", "))
 }
 
 /// A line on a submission for where it stands alone, as in a spreadsheet: what a pass is worth, or else its reason.

@@ -111,6 +111,30 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
 }
 
 #[test]
+fn an_unsure_submission_leaves_the_mark_open_until_full_marks() {
+    needs!("confinement", "python3");
+    let space = course();
+    let settings = space.read("problems/sum/problem.toml");
+    space.write("problems/sum/problem.toml", format!("lacks = ['checker']\n{settings}"));
+    let (_site, teacher, students) = lesson(&space);
+    let [kim, ann, _] = &students[..] else { panic!() };
+    kim.outcome(kim.submit("sum", "python", "print(7)")).shows("? UNSURE May be wrong ≥30/100").lacks("Doubt");
+    teacher.get("/submissions/1").shows("Doubt: the problem may have several right answers");
+    // Her best is firm. The other crashes in one subtask, and may deserve the points of the second.
+    ann.outcome(ann.submit("sum", "python", "assert input() != '123450 1'\nprint(7)")).shows("30/100");
+    ann.outcome(ann.submit("sum", "python", "assert input() != '2 5'\nprint(7)")).shows("Runtime error ≥0/100");
+    teacher.get("/class/scoreboard").shows("30 ? UNSURE unsure ×1").shows("30 ✗ RE unsure ×2");
+    assert_eq!(marks(&space, &teacher)[..2], ["007 김민수  100 unsure", "2 <i>Ann</i>  100 unsure"]);
+    teacher.get("/class/marks.csv").shows("the score may be too low");
+
+    kim.outcome(kim.submit("sum", "python", ADD_PY));
+    space.write("problems/sum/problem.toml", settings);
+    eventually("the doubt is gone", || {
+        marks(&space, &teacher)[..2] == ["007 김민수 100 100 judged", "2 <i>Ann</i> 30 100 judged"]
+    });
+}
+
+#[test]
 fn codes_sizes_and_rates_are_bounded() {
     needs!("confinement", "python3");
     let space = course();

@@ -39,7 +39,7 @@ pub fn report(mut row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) ->
     } else if *verdict == Verdict::Ce {
         row.hand_in.flag_refusal(reason.clone());
     }
-    row.hand_in.flags.extend(toolchain::flags(&report));
+    row.hand_in.flags.extend(toolchain::flags(&report).into_iter().chain(report.unsure_flag()));
     report.submission.student = row.student;
     report.submission.hand_in = Some(Box::new(row.hand_in));
     report

@@ -83,8 +83,10 @@ impl<'a> Marks<'a> {
 
     /// From the highest total to the lowest. `None` unless some reports come from students' folders.
     pub fn scoreboard(reports: &'a [Report]) -> Option<Self> {
-        let mut board =
-            Self::of(reports, None, |report| report.submission.student.is_on_scoreboard, |a, b| a.score > b.score);
+        let is_better = |a: &Report, b: &Report| {
+            if a.is_unsure() || b.is_unsure() { a.outranks(b) } else { a.score > b.score }
+        };
+        let mut board = Self::of(reports, None, |report| report.submission.student.is_on_scoreboard, is_better);
         board.students.sort_by(|a, b| b.total().total_cmp(&a.total()));
         (!board.students.is_empty()).then_some(board)
     }

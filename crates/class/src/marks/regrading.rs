@@ -110,7 +110,8 @@ fn overtake(old: &mut Report, again: &[&Report], has_changed: bool) {
         }
         None => Some(LaterResult::OtherSubmission { name: new.submission.name.clone() }),
     };
-    let disagrees = !old.has_judge_error() && !old.is_partial() && !is_same_mark(Some(old.score), new.mark());
+    let had_mark = !old.has_judge_error() && !old.is_partial() && !old.is_unsure();
+    let disagrees = had_mark && !is_same_mark(Some(old.score), new.mark());
     let flag = later.filter(|_| disagrees).map(|later| Flag::EarlierResult(old.score, later));
     if old.is_stale() || has_changed || is_replaced {
         make_stale(old, flag);

@@ -26,7 +26,9 @@ pub fn of_student<'a>(student: &StudentMarks<'a>, marks: &Marks<'_>) -> Vec<Chec
     for &report in &student.reports {
         let problem = report.problem_name().filter(|_| marks.problems.len() > 1);
         let prefix = problem.map(|name| format!("{name}: ")).unwrap_or_default();
-        lines.extend(report.flags().iter().map(|flag| line(Some(report), format!("{prefix}{flag}"))));
+        // Only `grade` stores flags. A report of `run` or of the site needs this one all the same.
+        let unsure = report.unsure_flag().filter(|_| report.submission.hand_in.is_none());
+        lines.extend(report.flags().iter().chain(&unsure).map(|flag| line(Some(report), format!("{prefix}{flag}"))));
     }
     lines.dedup_by(|a, b| a.text == b.text);
     lines

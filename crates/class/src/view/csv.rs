@@ -3,7 +3,7 @@
 use anyhow::Result;
 use csv::{Terminator, Writer, WriterBuilder};
 use judge_base::text;
-use judge_model::{Flag, Report, Verdict};
+use judge_model::{Flag, Report, SubtaskResult, Verdict};
 use judge_view::style;
 use judge_view::summary::{SOME_TESTS, file_names, summary};
 
@@ -39,11 +39,12 @@ pub fn table(reports: &[Report], roster: Option<&Roster>) -> Result<Vec<u8>> {
             if !group[0].is_for_same_problem(report) {
                 return vec![String::new(); group[0].subtasks.len()];
             }
-            report.subtasks.iter().map(|own| score_if(report.covers(own) && !report.is_stale(), own.score)).collect()
+            let is_known = |own: &SubtaskResult| report.covers(own) && !own.is_unsure() && !report.is_stale();
+            report.subtasks.iter().map(|own| score_if(is_known(own), own.score)).collect()
         });
         let most = Some(report.max_score).filter(|most| most.is_finite()).map(|most| most.to_string());
         writer.write_record(leading.into_iter().chain(scores).chain([
-            score_if(!report.is_partial() && !report.is_stale(), report.score),
+            score_if(!report.is_partial() && !report.is_unsure() && !report.is_stale(), report.score),
             most.unwrap_or_default(),
             as_text(&message(report, owners.get(index).and_then(|owner| owner.flag.as_ref()))),
         ]))?;
@@ -65,16 +66,17 @@ pub fn marks(marks: &Marks<'_>) -> Result<Vec<u8>> {
         |mark: Option<f64>| mark.map(|mark| ((mark * 1e9).round() / 1e9 + 0.0).to_string()).unwrap_or_default();
     for student in &marks.students {
         let counted = || student.counted.iter().flatten();
+        let unjudged = || counted().filter(|own| (own.has_judge_error() || own.is_partial()) && !own.is_stale());
         let status = match student.attendance {
             Attendance::Absent => "absent",
             Attendance::Unknown => "unknown",
-            _ if student.mark().is_none() => "not judged",
+            _ if unjudged().next().is_some() || counted().any(|report| report.is_stale()) => "not judged",
+            _ if student.mark().is_none() => "unsure",
             _ if student.reports.iter().all(|report| report.verdict == Verdict::Skip) => "nothing handed in",
             Attendance::Present => "judged",
         };
-        let unjudged = counted().filter(|report| report.mark().is_none() && !report.is_stale());
         let flags = checks::of_student(student, marks).into_iter().map(|line| line.text);
-        let check = Vec::from_iter(flags.chain(unjudged.map(|report| message(report, None)))).join("; ");
+        let check = Vec::from_iter(flags.chain(unjudged().map(|report| message(report, None)))).join("; ");
         let files =
             Vec::from_iter(counted().map(|report| file_names(report)).filter(|names| !names.is_empty())).join("; ");
         let scores = student.counted.iter().map(|report| number(report.and_then(Report::mark)));
@@ -103,7 +105,7 @@ fn message(report: &Report, student_flag: Option<&StudentFlag>) -> String {
     parts.join("; ")
 }
 
-/// A score that leaves tests out must not reach a spreadsheet as if it were a mark.
+/// A score that leaves tests out, or is unsure, must not reach a spreadsheet as if it were a mark.
 fn score_if(is_whole: bool, score: f64) -> String {
     if is_whole { score.to_string() } else { String::new() }
 }

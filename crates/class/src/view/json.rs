@@ -34,7 +34,11 @@ pub fn grade(ClassView { grading: Grading { reports, shards }, roster, moved }: 
 fn scoreboard(board: &Marks<'_>) -> Value {
     let standings = board.students.iter().map(|own| {
         let best = Vec::from_iter(own.counted.iter().map(|best| best.map(|best| (best.score, best.verdict))));
-        json!({ "student": own.name, "best": best, "total": Number(own.total()) })
+        let mut standing = json!({ "student": own.name, "best": best, "total": Number(own.total()) });
+        if own.counted.iter().flatten().any(|best| best.is_unsure()) {
+            standing["unsure"] = true.into();
+        }
+        standing
     });
     json!({ "problems": board.problems, "standings": Value::from_iter(standings) })
 }

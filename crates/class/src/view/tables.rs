@@ -3,7 +3,7 @@
 use judge_model::{Report, Verdict};
 use judge_view::report::figures;
 use judge_view::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, wrapped};
-use judge_view::summary::{NO_MARK, caveat, file_names, heading, points, reason, total};
+use judge_view::summary::{NO_MARK, at_least, caveat, file_names, heading, points, reason, total};
 use judge_view::table::{Cell, Table};
 
 use super::checks::{self, CHECK};
@@ -88,7 +88,7 @@ fn problem_table(reports: &[&Report]) -> String {
         cells.extend(report.subtasks.iter().take(subtasks.len()).map(|subtask| {
             let text = match subtask.verdict {
                 _ if !report.covers(subtask) => "–".into(),
-                _ if subtask.score > 0.0 => points(subtask.score),
+                _ if subtask.score > 0.0 => at_least(points(subtask.score), subtask.is_unsure()),
                 Verdict::Skip => "–".into(),
                 verdict => verdict.to_string(),
             };

@@ -6,7 +6,7 @@ mod relevance;
 #[cfg(test)]
 mod tests;
 
-use judge_model::{AfterFailure, GroupResult, Scoring, SubtaskResult, TestResult, Verdict};
+use judge_model::{AfterFailure, Aggregation, GroupResult, Member, Scoring, SubtaskResult, TestResult, Verdict};
 
 pub(crate) use self::aggregate::score_groups;
 pub(crate) use self::relevance::Relevance;
@@ -29,9 +29,22 @@ pub(crate) fn subtasks(
             None if blocked_by.is_empty() && is_short(score, group.points) => Verdict::Pc,
             None => Verdict::Ac,
         };
-        SubtaskResult { name: group.name.clone(), points: group.points, score, verdict, tests, blocked_by }
+        let has_unsure_points = verdicts().any(|own| own == Verdict::Unsure) && !needs_every_test(scoring, index);
+        let (name, points) = (group.name.clone(), group.points);
+        SubtaskResult { name, points, score, verdict, tests, blocked_by, has_unsure_points }
     });
     summaries.collect()
+}
+
+/// Whether one failed test takes all of a group's points, so that the other tests change nothing.
+fn needs_every_test(scoring: &Scoring, group: usize) -> bool {
+    use Aggregation::{AllOrNothing, Min, Product, Threshold};
+    let group = &scoring.groups[group];
+    let falls_with_it = |member: &Member| match *member {
+        Member::Test { .. } => true,
+        Member::Group(inner) => needs_every_test(scoring, inner),
+    };
+    matches!(group.aggregation, Min | Product | Threshold(_) | AllOrNothing) && group.members.iter().all(falls_with_it)
 }
 
 /// A submission's verdict, given the test that [`deciding_test`] names.

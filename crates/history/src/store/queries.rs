@@ -82,12 +82,12 @@ impl History {
         self.rows(&sql, values, |row| Ok(Standing { best: past_submission(row)?, tries: row.get("tries")? }))
     }
 
-    /// Those that wait to be judged, or that the judge failed on, from the earliest.
+    /// Those that wait to be judged, that are unsure, or that the judge failed on, from the earliest.
     pub fn unsettled(&self, filter: HistoryFilter<'_>) -> Result<Vec<PastSubmission>> {
         let (condition, values) = filter.condition();
         let sql = format!(
-            "SELECT * FROM submissions INDEXED BY unsettled WHERE (is_waiting OR verdict = 'JE') AND {condition}
-             ORDER BY id"
+            "SELECT * FROM submissions INDEXED BY unsettled WHERE (is_waiting OR is_unsure OR verdict = 'JE')
+             AND {condition} ORDER BY id"
         );
         self.rows(&sql, values, past_submission)
     }
@@ -149,6 +149,7 @@ fn past_submission(row: &Row<'_>) -> rusqlite::Result<PastSubmission> {
             max_score: row.get(9)?,
             basis: variant(row.get(10)?),
             is_partial: row.get(11)?,
+            is_unsure: row.get(16)?,
             cpu_ms: row.get(12)?,
             memory_kib: row.get(13)?,
         },

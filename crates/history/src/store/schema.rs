@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
 /// A store's version is the number of steps that it has had. A released step is never changed.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     "CREATE TABLE submissions (
         id INTEGER PRIMARY KEY,
         problem TEXT NOT NULL,
@@ -33,6 +33,9 @@ const MIGRATIONS: [&str; 3] = [
     "CREATE TABLE students (student TEXT PRIMARY KEY, code TEXT NOT NULL, token TEXT NOT NULL) WITHOUT ROWID;",
     "ALTER TABLE submissions ADD COLUMN problem_version TEXT;
     CREATE INDEX by_version ON submissions (problem, submitted_ms, problem_version, student, is_waiting);",
+    "ALTER TABLE submissions ADD COLUMN is_unsure INTEGER NOT NULL DEFAULT 0;
+    DROP INDEX unsettled;
+    CREATE INDEX unsettled ON submissions (id) WHERE is_waiting OR is_unsure OR verdict = 'JE';",
 ];
 
 pub fn migrate(connection: &mut Connection) -> Result<()> {

@@ -105,11 +105,12 @@ impl History {
 }
 
 fn store_summary(connection: &Connection, id: i64, result: &ResultSummary) -> Result<()> {
-    let ResultSummary { verdict, score, max_score, basis, is_partial, cpu_ms, memory_kib } = result;
+    let ResultSummary { verdict, score, max_score, basis, is_partial, is_unsure, cpu_ms, memory_kib } = result;
+    let (verdict, basis, rank) = (word(verdict), word(basis), result.rank());
     connection.execute(
-        "UPDATE submissions SET verdict = ?, score = ?, max_score = ?, basis = ?, is_partial = ?, cpu_ms = ?,
-         memory_kib = ?, rank = ? WHERE id = ?",
-        params![word(verdict), score, max_score, word(basis), is_partial, cpu_ms, memory_kib, result.rank(), id],
+        "UPDATE submissions SET verdict = ?, score = ?, max_score = ?, basis = ?, is_partial = ?, is_unsure = ?,
+         cpu_ms = ?, memory_kib = ?, rank = ? WHERE id = ?",
+        params![verdict, score, max_score, basis, is_partial, is_unsure, cpu_ms, memory_kib, rank, id],
     )?;
     Ok(())
 }

@@ -136,6 +136,7 @@ fn subtasks(json: Vec<SubtaskJson<'_>>, tests: &mut Vec<TestReport>) -> Vec<Subt
         name: json.name.into_owned(),
         points: json.points.0,
         score: json.score.0,
+        has_unsure_points: json.unsure,
         verdict: json.verdict,
         tests: json.tests.into_iter().map(&mut place_of).collect(),
         blocked_by: json.blocked_by.into_owned(),

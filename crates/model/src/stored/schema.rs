@@ -81,6 +81,8 @@ pub struct SubtaskJson<'a> {
     pub tests: Vec<Cow<'a, str>>,
     #[serde(default, skip_serializing_if = "<[String]>::is_empty")]
     pub blocked_by: Cow<'a, [String]>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unsure: bool,
 }
 
 #[derive(Serialize, Deserialize)]

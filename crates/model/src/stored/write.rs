@@ -28,6 +28,7 @@ impl Serialize for WrittenReport<'_> {
             verdict: subtask.verdict,
             tests: subtask.tests.iter().copied().map(name_of).collect(),
             blocked_by: Cow::from(&subtask.blocked_by),
+            unsure: subtask.is_unsure(),
         });
         let json = ReportJson {
             schema: SCHEMA,

@@ -32,7 +32,7 @@ pub struct ScoreboardRow {
 
 pub struct ScoreboardCell {
     pub standing: Standing,
-    /// A submission without a result yet, which might deserve more than the best.
+    /// A submission without a firm result yet, which might deserve more than the best.
     pub unsettled: Option<PastSubmission>,
 }
 
@@ -104,7 +104,7 @@ impl Scoreboard {
 }
 
 impl ScoreboardCell {
-    /// The report that gives the mark. While the mark may still change, this is a judge error that says why.
+    /// The report that gives the mark. While a result is awaited, this is a judge error that says so.
     fn report(&self, submissions: &Submissions) -> Result<Report> {
         let past @ PastSubmission { id, is_waiting, .. } = self.unsettled.as_ref().unwrap_or(&self.standing.best);
         let report = submissions.history.with(|history| history.report(*id))?.filter(|_| !is_waiting);

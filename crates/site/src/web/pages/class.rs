@@ -135,6 +135,7 @@ pub async fn scoreboard(visit: Visit, submissions: State<Arc<Submissions>>, queu
             "unsettled": unsettled.as_ref().map(|own| match (own.is_stale(), own.is_waiting) {
                 (true, _) => "stale",
                 (false, true) => "waiting",
+                (false, false) if own.result.is_unsure => "unsure",
                 (false, false) => "judge error",
             }),
         })
