@@ -25,23 +25,34 @@ use crate::status::Status;
 #[derive(Args)]
 pub struct ImportArgs {
     /// A saved page, its pasted text, Competitive Companion's JSON, or a folder of many; - is standard input
-    #[arg(value_name = "FILE|FOLDER")]
-    file: PathBuf,
+    #[arg(value_name = "FILE|FOLDER", required_unless_present = "collection")]
+    file: Option<PathBuf>,
     /// The name of its folder under problems/ [default: its number or its title]
     #[arg(long)]
     name: Option<String>,
+    /// Make tests from this folder of other people's solutions, generators, validators and checkers
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["file", "name"])]
+    collection: Option<PathBuf>,
 }
 
 impl ImportArgs {
     pub fn execute(&self) -> Result<Status> {
-        let errors = if self.file.is_dir() { self.add_folder()? } else { self.add_file()? };
+        if let Some(folder) = &self.collection {
+            let added = judge_collection::add_collection(&default_host()?, folder)?;
+            terminal::print(&judge_collection::view::collection(&added))?;
+        }
+        let errors = match &self.file {
+            Some(folder) if folder.is_dir() => self.add_folder(folder)?,
+            Some(file) => self.add_file(file)?,
+            None => Vec::new(),
+        };
         errors.iter().for_each(|error| terminal::error(error));
         Ok(Status::of(!errors.is_empty(), false))
     }
 
-    fn add_folder(&self) -> Result<Vec<String>> {
-        ensure!(self.name.is_none(), "--name is for one problem, and {} is a folder", paths::shown(&self.file));
-        let outcome = adding::add_folder(&default_host()?, &self.file)?;
+    fn add_folder(&self, folder: &Path) -> Result<Vec<String>> {
+        ensure!(self.name.is_none(), "--name is for one problem, and {} is a folder", paths::shown(folder));
+        let outcome = adding::add_folder(&default_host()?, folder)?;
         for problem in &outcome.problems {
             problem.notes.iter().for_each(|note| terminal::warn(&format!("{}: {note}", paths::name(&problem.folder))));
         }
@@ -50,16 +61,16 @@ impl ImportArgs {
         Ok(outcome.errors)
     }
 
-    fn add_file(&self) -> Result<Vec<String>> {
+    fn add_file(&self, file: &Path) -> Result<Vec<String>> {
         interrupt::exit_at_once()?;
-        if self.file == Path::new("-") && std::io::stdin().is_terminal() {
+        if file == Path::new("-") && std::io::stdin().is_terminal() {
             terminal::remark("Paste the text of the page; Ctrl-D on a line of its own ends it.");
         }
-        sites::check_form(&self.file)?;
-        let (name, text) = read_text(&self.file, caps::CONFIG_SIZE)?;
-        let stem = if self.file.is_file() { paths::stem(&self.file) } else { String::new() };
+        sites::check_form(file)?;
+        let (name, text) = read_text(file, caps::CONFIG_SIZE)?;
+        let stem = if file.is_file() { paths::stem(file) } else { String::new() };
         let mut problems = sites::parse(&text, &stem).context(name)?;
-        problems.iter_mut().for_each(|problem| problem.find_pictures(&self.file));
+        problems.iter_mut().for_each(|problem| problem.find_pictures(file));
         ensure!(
             self.name.is_none() || problems.len() == 1,
             "--name is for one problem, and there are {}",

@@ -36,6 +36,8 @@ pub struct Config {
     pub include: Vec<PathBuf>,
     /// Folders outside a package that its links may lead to.
     pub follow_links: Vec<PathBuf>,
+    /// Folders of other people's solutions. One that has gone is still listed, since most commands do not need it.
+    pub collections: Vec<PathBuf>,
     /// What each imported problem's source file starts as.
     pub template: Option<PathBuf>,
     pub cache_size: Bytes,
@@ -57,6 +59,7 @@ struct JudgeToml {
     compile_memory_limit: Option<Limit<Bytes>>,
     include: Vec<String>,
     follow_links: Vec<String>,
+    collections: Vec<String>,
     template: Option<String>,
     cache_size: Option<Limit<Bytes>>,
     legacy_encoding: Option<Spanned<String>>,
@@ -98,6 +101,7 @@ impl Config {
             compile_limits: overridden(compile_defaults, file.compile_time_limit, file.compile_memory_limit, None),
             include: folders(&file.include)?,
             follow_links: folders(&file.follow_links)?,
+            collections: file.collections.iter().map(|folder| resolve(&root, folder)).collect(),
             template: file.template.map(|template| resolve(&root, &template)),
             cache_size: file.cache_size.map_or(Bytes::from_mib(4096), |size| size.0),
             legacy_encoding: file.legacy_encoding.as_ref().map(encoding).transpose()?,

@@ -13,7 +13,7 @@ use judge_storage::transaction::Transaction;
 use judge_storage::{draft, files};
 
 use crate::outcome::{ImportOutcome, ImportedProblem};
-use crate::sites::Imported;
+use crate::sites::{Imported, Outline, STATEMENT_FILE};
 
 /// One import of any number of problems. Nothing is in the workspace until it is committed.
 pub struct Importer<'a> {
@@ -49,6 +49,14 @@ pub fn add_problems(
         added.push(problem);
     }
     Ok((added, importer.commit()?))
+}
+
+/// Adds a problem that the user has a solution for already, and so needs no copy of a template.
+pub fn add_outline(config: &Config, outline: Outline) -> Result<ImportedProblem> {
+    let mut importer = Importer::new(config)?;
+    let problem = importer.add(outline.into(), None)?;
+    importer.commit()?;
+    Ok(problem)
 }
 
 impl<'a> Importer<'a> {
@@ -98,6 +106,7 @@ impl<'a> Importer<'a> {
             scaffold::check_name(&name)?;
             self.give_letter(&mut imported);
             let mut content = imported.files();
+            content.retain(|(path, _)| !(imported.is_outline && path == STATEMENT_FILE));
             for (picture, origin) in &imported.pictures {
                 content.push((picture.clone(), files::read(origin, caps::ATTACHMENT_SIZE)?));
             }
@@ -179,11 +188,14 @@ impl<'a> Importer<'a> {
         imported.files().iter().filter(|(path, _)| is_compared(path)).all(is_there)
     }
 
-    /// Whether a problem came without samples or limits, as from BaekjoonHub, and its page now has them.
+    /// Whether a problem came without samples, limits or a statement, as from BaekjoonHub or a collection, and its page
+    /// now has them.
     fn is_completed_by(&self, name: &str, imported: &Imported) -> bool {
         let folder = self.folder(name);
         !imported.samples.is_empty()
+            && !imported.is_outline
             && (!package::has_tests(&folder)
+                || !folder.join(STATEMENT_FILE).exists()
                 || (imported.time_limit.is_some() && Origin::of(&folder).time_limit.is_none()))
     }
 

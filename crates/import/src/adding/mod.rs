@@ -5,4 +5,4 @@ mod importer;
 mod submissions;
 
 pub use self::bulk::add_folder;
-pub use self::importer::add_problems;
+pub use self::importer::{add_outline, add_problems};

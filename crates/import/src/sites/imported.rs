@@ -29,6 +29,8 @@ pub struct Imported {
     pub(super) input_file: Option<String>,
     pub(super) output_file: Option<String>,
     pub(super) statement: Statement,
+    /// It has no statement, and its page is to complete it.
+    pub(crate) is_outline: bool,
     /// The whole statement in other languages, by their codes.
     pub(super) translations: BTreeMap<&'static str, Statement>,
     /// Each picture's path within the problem, and the file to copy it from.
@@ -52,6 +54,8 @@ pub enum Side {
     Input,
     Answer,
 }
+
+pub const STATEMENT_FILE: &str = "statement.md";
 
 /// Where a problem keeps a sample's file.
 pub fn sample_file(sample: usize, side: Side) -> String {

@@ -6,13 +6,16 @@ pub(crate) mod folder;
 mod forms;
 mod hub;
 mod imported;
+mod outline;
 mod page;
 mod pasted;
 mod pictures;
-pub(crate) mod recorded;
+pub mod recorded;
 mod translations;
 mod writing;
 
 pub use self::companion::parse as parse_companion;
 pub use self::forms::{check_form, parse};
 pub use self::imported::Imported;
+pub(crate) use self::imported::STATEMENT_FILE;
+pub use self::outline::Outline;

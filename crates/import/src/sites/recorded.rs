@@ -86,6 +86,14 @@ pub fn read(path: &Path, sources: &HashMap<PathBuf, PathBuf>) -> Result<Vec<Opti
     Ok(rows.into_iter().map(submission).collect())
 }
 
+/// What the backup around a source says of it. `None` for a source that is in no backup.
+pub fn record_of(source: &Path) -> Option<SubmissionRecord> {
+    let places = [source.with_extension("json"), paths::folder_of(source).with_file_name("submissions.json")];
+    let file = places.into_iter().find(|file| is_record(file) && file.is_file())?;
+    let saved = read(&file, &HashMap::from([(source.with_extension(""), source.to_owned())])).ok()?;
+    saved.into_iter().flatten().next().map(|saved| saved.record)
+}
+
 impl SiteRow {
     fn with_source(self, source: &Path) -> SavedSubmission {
         let (language, result) = (boj::language(&self.language), self.result.replace('\u{A0}', " "));

@@ -18,7 +18,7 @@ mod search;
 mod shared;
 mod sharing;
 mod unread;
-mod yaml;
+pub mod yaml;
 
 pub use self::checks::why_incomplete;
 pub(crate) use self::formats::nested;

@@ -2,7 +2,7 @@
 
 pub mod contest;
 mod matching;
-mod naming;
+pub mod naming;
 pub mod scaffold;
 pub mod submissions;
 
