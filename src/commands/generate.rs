@@ -13,12 +13,14 @@ pub struct GenerateArgs {
     /// Names, aliases or folders [default: the problem of --with, or each that has no setter's tests]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// A solution that is known to be right; give several to have them check each other [default: the reference and
-    /// the accepted submissions]
+    /// Add a solution that is known to be right, beside those that the tests already rest on
     #[arg(long, value_name = "FILE")]
     with: Vec<PathBuf>,
+    /// Withdraw a solution, a generator, a validator or a checker for good, by the name that reports give it
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// Only write the inferred input.format, to be checked before any test is made
-    #[arg(long, conflicts_with = "with")]
+    #[arg(long, conflicts_with_all = ["with", "without"])]
     format_only: bool,
     #[command(flatten)]
     judging: JudgingArgs,
@@ -29,6 +31,7 @@ impl GenerateArgs {
         let options = GenerateOptions {
             problems: &self.problems,
             with: &self.with,
+            without: &self.without,
             makes_tests: !self.format_only,
             overrides: self.judging.overrides(),
         };

@@ -18,6 +18,7 @@ mod report;
 mod result_files;
 mod run;
 mod serve;
+mod settle;
 mod show;
 mod stress;
 mod trial;
@@ -88,11 +89,14 @@ enum Command {
         after_help = "Examples:\n  judge report results.json\n  judge report monday.json friday.json --csv marks.csv"
     )]
     Report(report::ReportArgs),
-    /// Make hidden tests from the input's format and solutions that are known to be right
+    /// Make hidden tests from the statement, the collections, and solutions that are known to be right
     #[command(
-        after_help = "Examples:\n  judge generate 1753 --with accepted.cpp\n  judge generate    # every problem of an imported backup"
+        after_help = "Examples:\n  judge generate 1753 --with accepted.cpp\n  judge generate 1753 --without wrong.py\n  judge generate    # every problem of an imported backup"
     )]
     Generate(generate::GenerateArgs),
+    /// Say whether the test behind an UNSURE verdict is right
+    #[command(after_help = "Example:\n  judge settle 3fa9c1d0 wrong")]
+    Settle(settle::SettleArgs),
     /// Regenerate generated inputs and expected outputs
     #[command(after_help = "Example:\n  judge regen queen --check")]
     Regen(regen::RegenArgs),
@@ -153,6 +157,7 @@ impl Cli {
             Command::Grade(grade) => grade.execute(),
             Command::Report(report) => report.execute(),
             Command::Generate(generate) => generate.execute(),
+            Command::Settle(settle) => settle.execute(),
             Command::Regen(regen) => regen.execute(),
             Command::Verify(verify) => verify.execute(),
             Command::Export(export) => export.execute(),

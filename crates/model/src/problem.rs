@@ -72,9 +72,14 @@ impl Problem {
         self.notes.iter().map(ToString::to_string).collect()
     }
 
-    /// Whether its site has a checker, an interactor or the like that the import could not bring.
+    /// Whether its site has an interactor, a grader or the like, without which no solution runs as it should.
     pub fn lacks_jury(&self) -> bool {
-        self.doubts.lacks.iter().any(|lack| !matches!(lack, Lack::TimeLimit | Lack::Tolerance))
+        self.doubts.lacks.iter().any(|lack| *lack != Lack::TimeLimit && lack.doubt().is_none())
+    }
+
+    /// Whether an output may be right although it differs from the answer.
+    pub fn lacks_checker(&self) -> bool {
+        self.doubts.lacks.iter().any(|lack| lack.doubt().is_some())
     }
 
     /// The error for a missing reference solution. `flag` is the command's option for giving one.

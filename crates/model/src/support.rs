@@ -87,6 +87,9 @@ pub enum Doubt {
     /// Holds the reason as `input.format` has it in a comment.
     #[error("the input's format may be wrong, since {0}")]
     DoubtfulFormat(String),
+    /// Holds what happened to a witness, as in "a.cpp crashes".
+    #[error("the format may allow forbidden inputs, since on some of its inputs {0}")]
+    TroubledWitness(String),
     #[error("the input's format is a guess, which nobody has checked against the statement")]
     UncheckedFormat,
     #[error("input.format has changed since this test was made")]
@@ -149,10 +152,17 @@ impl Grounds {
     /// Why a program that gets this verdict on a test may be right all the same. If there is no reason, the failure is firm.
     pub fn doubts(&self, support: &Support, verdict: Verdict) -> Vec<Doubt> {
         let Support { input, agree, differ, is_slow } = support;
-        let mut doubts = if *input == Voucher::Guess { self.input_doubts.clone() } else { Vec::new() };
+        let mut doubts = match (input, &self.input_doubts[..]) {
+            (Voucher::Guess, []) => vec![Doubt::UncheckedFormat],
+            (Voucher::Guess, known) => known.into(),
+            _ => Vec::new(),
+        };
         // Solutions also differ on a forbidden input, or where the statement leaves a tie open. A validator rules out
         // the first and as a rule the second, so only then does a majority decide.
-        let is_outvoted = *input == Voucher::Validator && agree.len() > differ.len();
+        let is_known =
+            |witnesses: &[usize]| witnesses.iter().any(|&own| self.witnesses[own].standing > Standing::Unconfirmed);
+        let is_outvoted =
+            *input == Voucher::Validator && agree.len() > differ.len() && is_known(agree) >= is_known(differ);
         if !differ.is_empty() && !is_outvoted && (verdict == Verdict::Wa || *input <= Voucher::Format) {
             doubts.push(Doubt::Disagreement { agree: self.names(agree), differ: self.names(differ) });
         } else if let (&[only], Verdict::Wa) = (&agree[..], verdict)

@@ -7,14 +7,13 @@ use judge_engine::build::Sources;
 use judge_engine::explain::explain;
 use judge_engine::host::Host;
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
-use judge_engine::{Engine, Request};
+use judge_engine::{Engine, Request, Submission};
 use judge_history::recording::HistoryEntry;
-use judge_model::{Phase, Program, Report};
+use judge_model::{Phase, Problem, Program, Report};
 use judge_problems::prepare;
 use judge_problems::recent::RunTarget;
-use judge_problems::workspace::Workspace;
 use judge_storage::files;
-use judge_testing::stress;
+use judge_testing::{generate, stress};
 
 use crate::selection::TestSelection;
 use crate::warnings::PracticeWarning;
@@ -45,18 +44,25 @@ impl Run {
         let RunTarget { paths, problem, overrides, .. } = target;
         // Report a mistyped file name first, as the search for its problem would fail with a less helpful error.
         files::check_exist(paths)?;
-        let location = Workspace::new(&engine.host.config.root).locate(problem.as_deref(), &paths[0])?;
+        let location = judge_collection::locate_or_add(&engine.host, problem.as_deref(), &paths[0])?;
         target.remember(&engine.host, &location)?;
-        let prepared = prepare::open(engine, &location, overrides)?;
+        let prepared = if selection.is_whole() {
+            generate::open_with_tests(engine, &location, overrides, |problem| {
+                target.program(problem).map(Submission::Named)
+            })?
+        } else {
+            prepare::open(engine, &location, overrides)?
+        };
         let program = target.program(&prepared.problem)?;
-        let tests = selection.tests_of(&prepared.problem)?;
+        let tests = samples_first(&prepared.problem, selection.tests_of(&prepared.problem)?);
         let entry = HistoryEntry::new(&engine.host, &location, overrides);
         Ok(Self { prepared, program, tests, runs_all, keeps_evidence, explains, entry })
     }
 
     /// A program on all the tests of a problem.
     pub fn of(prepared: PreparedProblem, program: Program, explains: bool) -> Self {
-        let (tests, entry) = ((0..prepared.problem.tests.len()).collect(), HistoryEntry::default());
+        let (tests, entry) =
+            (samples_first(&prepared.problem, (0..prepared.problem.tests.len()).collect()), HistoryEntry::default());
         Self { prepared, program, tests, runs_all: false, keeps_evidence: false, explains, entry }
     }
 
@@ -83,9 +89,8 @@ impl Run {
         let options = ExecutionOptions { keeps_evidence, ..ExecutionOptions::default() };
         let request = Request { tests, runs_all, options, ..Request::new(&prepared, program.clone()) };
         let mut report = engine.judge_all(Phase::Judging, vec![request])?.remove(0);
-        match stress::generated_failure(engine, &prepared, &program, &report) {
-            Ok(failure) => report.follow_up.generated_failure = failure.map(Box::new),
-            Err(error) => engine.host.warn(PracticeWarning::CannotShrink(error)),
+        if let Err(error) = stress::look_into_failure(engine, &prepared, &program, &mut report) {
+            engine.host.warn(PracticeWarning::CannotShrink(error));
         }
         if explains {
             match explain(engine, &prepared, &program, &report) {
@@ -95,4 +100,12 @@ impl Run {
         }
         Ok(report)
     }
+}
+
+/// A failing sample should not wait for the tests that only stand in for a setter's.
+fn samples_first(problem: &Problem, mut tests: Vec<usize>) -> Vec<usize> {
+    if problem.grounds.stand_in {
+        tests.sort_by_key(|&test| problem.tests[test].is_generated());
+    }
+    tests
 }

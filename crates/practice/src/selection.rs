@@ -16,6 +16,10 @@ pub struct TestSelection {
 }
 
 impl TestSelection {
+    pub fn is_whole(&self) -> bool {
+        self.subtasks.is_empty() && self.patterns.is_empty() && !self.only_samples
+    }
+
     pub fn tests_of(&self, problem: &Problem) -> Result<Vec<usize>> {
         let mut in_subtasks = vec![self.subtasks.is_empty(); problem.tests.len()];
         for name in &self.subtasks {

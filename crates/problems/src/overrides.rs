@@ -58,6 +58,7 @@ impl Overrides {
             Lack::Checker | Lack::ScoringChecker | Lack::Tolerance => self.check.is_none(),
             _ => true,
         });
+        problem.states_spacing |= matches!(self.check, Some(CheckOverride::Compare { spacing: Some(_), .. }));
         self.check.as_ref().map_or(Ok(()), |check| check.apply(host, problem))
     }
 }

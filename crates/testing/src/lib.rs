@@ -1,11 +1,14 @@
-//! Makes and checks a problem's tests. Each command has a folder: `add`, `generate`, `stress`, `regen` and `verify`.
-//! What they share is in `checks` and `origins`.
+//! Makes and checks a problem's tests. Each command has a folder: `add`, `generate`, `stress`, `regen` and `verify`, and
+//! `settle` has a file.
+//! What they share is in `checks`, `evidence` and `origins`.
 
 pub mod add;
 mod checks;
+mod evidence;
 pub mod generate;
 mod origins;
 pub mod regen;
+pub mod settle;
 pub mod stress;
 pub mod verify;
 mod warnings;

@@ -25,12 +25,10 @@ pub enum TestingWarning<'a> {
     DoubtfulFormat { problem: &'a str, doubt: &'a FormatDoubt },
     #[error("{file}: subtask {name} gets no tests; give it a line such as `subtask {name}: all`")]
     SubtaskWithoutTests { file: &'a str, name: &'a str },
-    #[error("{problem}: {}", first_line_of(.error))]
-    UntrustedSolution { problem: &'a str, error: &'a anyhow::Error },
+    #[error("{problem}: no tests could be made: {why}")]
+    NoTestsMade { problem: &'a str, why: &'a str },
     #[error("{problem}: the checked build of {solution} is not used: {}", first_line_of(.error))]
     CheckedBuildNotUsed { problem: &'a str, solution: &'a str, error: &'a anyhow::Error },
-    #[error("{problem}: the checked build is too slow, and has not seen {}", text::count(*.unseen, "test"))]
-    CheckedBuildTooSlow { problem: &'a str, unseen: usize },
 
     // `stress`.
     #[error("the inputs come from this inferred format; to correct it, save it as {file}:\n{body}")]

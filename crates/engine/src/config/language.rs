@@ -187,6 +187,11 @@ impl Language {
         self.crash.iter().find_map(|pattern| pattern.find(stderr).transpose()).transpose()
     }
 
+    /// Whether its programs run without an interpreter or a virtual machine.
+    pub fn is_native(&self) -> bool {
+        self.run.0[0] == "{exe}"
+    }
+
     pub fn has_checked_build(&self) -> bool {
         self.checked_compile().is_some()
     }

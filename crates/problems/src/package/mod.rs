@@ -25,8 +25,8 @@ pub(crate) use self::formats::nested;
 pub use self::formats::{NATIVE_FILE, is_package};
 pub(crate) use self::load::load;
 pub use self::native::{
-    GENERATED_FILE, GeneratedTest, GeneratedTests, Origin, ProblemNames, RECORDS_FILE, SubmissionRecord,
-    SubmissionRecords, TRUSTED_FOLDER, sample_digest,
+    GENERATED_FILE, GeneratedTest, GeneratedTests, Origin, ProblemNames, RECORDS_FILE, SeededRun, SubmissionRecord,
+    SubmissionRecords, TRUSTED_FOLDER, TrustedProgram, sample_digest,
 };
 pub(crate) use self::search::has_answered_test;
 pub use self::search::has_tests;

@@ -1,5 +1,6 @@
 //! From a problem's location to a problem that is ready to judge.
 
+pub mod borrowed;
 mod missing_tests;
 mod time_limit;
 
@@ -28,12 +29,20 @@ pub fn load_locked(host: &Host, location: &Location, overrides: &Overrides) -> R
     let _phase = host.begin(Phase::Loading, None);
     location.unused_tests.iter().for_each(|unused| host.warn(unused));
     let mut package = package::load(host, location)?;
+    borrowed::adopt(&mut package.problem);
     overrides.apply(host, &mut package.problem)?;
     Ok(package)
 }
 
+/// Like [`load`], for `generate`, which decides afresh what to borrow from a collection.
+pub fn load_without_borrowed(host: &Host, location: &Location, overrides: &Overrides) -> Result<Package> {
+    let mut package = package::load(host, location)?;
+    overrides.apply(host, &mut package.problem)?;
+    Ok(Package { lock: None, ..package })
+}
+
 /// Builds the jury, makes the tests that a package leaves out, and finds the time limit if none is stored.
-pub fn prepare(engine: &Engine, package: Package) -> Result<PreparedProblem> {
+pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem> {
     let (host, problem) = (&engine.host, &package.problem);
     let name = &problem.name;
     problem.notes.iter().for_each(|note| host.warn(ProblemWarning::Noted { problem: name, note }));
@@ -48,6 +57,7 @@ pub fn prepare(engine: &Engine, package: Package) -> Result<PreparedProblem> {
 
     let _phase = host.begin(Phase::Preparing { problem: name }, None);
     let version = ProblemVersion::of(host, problem);
+    borrowed::notice_several_answers(host, &mut package.problem)?;
     let mut prepared = PreparedProblem::new(host, package)?;
     prepared.version = Some(Arc::new(version));
     let problem = &*prepared.problem;

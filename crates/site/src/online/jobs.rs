@@ -11,13 +11,13 @@ use anyhow::{Context, Result, anyhow, ensure};
 use judge_base::sync::{catch_panic, locked};
 use judge_base::{caps, text};
 use judge_engine::task::trial::{TrialInput, TrialOutput};
-use judge_model::{Problem, Program, Report};
+use judge_model::{Report, Standing};
 use judge_practice::run::Run;
 use judge_practice::trial::{Trial, TrialBuild};
 use judge_testing::generate::outcome::TestGeneration;
+use judge_testing::generate::{self, EvidenceChange, NewWitness};
 use judge_testing::stress::outcome::StressOutcome;
 use judge_testing::stress::{self, StressOptions};
-use judge_testing::{accepted_solutions, generate};
 
 use super::activity::{self, Activity};
 use super::admission::Work;
@@ -150,22 +150,24 @@ impl BackgroundJob {
                 )?)
             }
             JobKind::Generate => {
-                let (_alone, package) = (problems.lock_for_editing(), package()?);
-                let surer = recorded_solution(&package.problem).filter(|_| !upload.is_imported);
-                if surer.is_some() {
-                    host.warn(SiteWarning::SurerSolutionUsed);
-                }
-                let made = generate::generate(engine, package, &[surer.unwrap_or(program.clone())]);
+                let (_alone, location) =
+                    (problems.lock_for_editing(), problems.locate(&Visitor::owner(), &self.problem)?);
+                let standing = if upload.is_imported { Standing::Accepted } else { Standing::Unconfirmed };
+                let with = vec![NewWitness {
+                    name: judge_base::paths::name(program.path()),
+                    program: program.clone(),
+                    standing,
+                }];
+                let made = generate::generate(
+                    engine,
+                    &location,
+                    &Default::default(),
+                    &EvidenceChange { with, without: Vec::new() },
+                );
                 JobOutcome::Generated(made.map_err(|error| anyhow!("no tests were made: {error:#}"))?)
             }
         })
     }
-}
-
-/// A solution that another judge has accepted. The problem's reference does not count, since an earlier `generate`
-/// may have made any submission the reference.
-fn recorded_solution(problem: &Problem) -> Option<Program> {
-    accepted_solutions(problem).into_iter().find(|own| Some(own) != problem.making.reference.as_ref())
 }
 
 fn tried(built: &TrialBuild<'_>, input: &str) -> Result<JobOutcome> {

@@ -8,8 +8,6 @@ pub enum SiteWarning<'a> {
     HistoryInMemory(&'a anyhow::Error),
     #[error("the result of submission {id} waits until it can be stored: {error:#}")]
     ResultNotStored { id: i64, error: anyhow::Error },
-    #[error("this submission has passed only this judge's tests, so one that is known to be right is used")]
-    SurerSolutionUsed,
     #[error("{0:#}")]
     StudentJobFailed(&'a anyhow::Error),
     /// A warning or a judge error from the judging of a submission, passed on to the terminal.

@@ -3,11 +3,13 @@
 use judge_base::units::Bytes;
 use thiserror::Error;
 
-#[derive(Debug, Error, PartialEq)]
+#[derive(Clone, Debug, Error, PartialEq)]
 pub enum DropReason {
     /// The format could not produce the input. Holds the generator's error.
     #[error("{0}")]
     NotMade(String),
+    #[error("{0} fails")]
+    FailedGenerator(String),
     /// For `generate`, which counts all invalid inputs together.
     #[error("the validator objects")]
     Invalid,
@@ -15,7 +17,7 @@ pub enum DropReason {
     Rejected(String),
 
     // A solution that is known to be right fails on the input. These hold the name of its file.
-    #[error("{0} comes too near the time limit")]
+    #[error("{0} runs out of time")]
     TooSlow(String),
     #[error("{0} runs out of memory")]
     OutOfMemory(String),
@@ -25,6 +27,8 @@ pub enum DropReason {
     Crash(String),
     #[error("{0} gives another answer")]
     Disagreement(String),
+    #[error("the jury rejects the answer of {0}")]
+    RejectedAnswer(String),
     #[error("{0} trips the checks of its debug build")]
     FailedDebugBuild(String),
     /// The same in `stress`, which shows the whole error.
@@ -46,6 +50,15 @@ pub enum DropReason {
 }
 
 impl DropReason {
+    /// Whether it is hard to explain but by a rule that the input breaks.
+    pub(crate) fn suggests_forbidden_input(&self) -> bool {
+        use DropReason::*;
+        matches!(
+            self,
+            Crash(_) | RejectedAnswer(_) | FailedDebugBuild(_) | AnswerOutOfRange | EmptyAnswer | UnknownWord(_)
+        )
+    }
+
     /// Whether a smaller input of the same kind might be fine.
     pub(crate) fn is_about_size(&self) -> bool {
         matches!(self, Self::TooSlow(_) | Self::OutOfMemory(_) | Self::TooMuchOutput(_))

@@ -93,12 +93,9 @@ fn infer(host: &Host, problem: &Problem) -> Result<InferredFormat> {
     })
 }
 
-/// The format to make tests from. A doubtful one is refused until a person has had the chance to correct it.
+/// The format to make tests from.
 pub fn for_tests(host: &Host, problem: &Problem) -> Result<FormatText> {
     let described = renew(host, problem)?;
-    if let Some(doubt) = described.doubt.as_ref().filter(|_| described.is_unreviewed()) {
-        return Err(needs_review(problem, &described.format, doubt));
-    }
     check(host, problem, &described.format)?;
     Ok(described)
 }
@@ -106,15 +103,14 @@ pub fn for_tests(host: &Host, problem: &Problem) -> Result<FormatText> {
 /// All that `--format-only` does.
 pub fn write(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     ensure!(!problem.storage.is_packed, "it is an archive, which is never written to");
-    let described = renew(host, problem)?;
-    check(host, problem, &described.format)?;
+    let described = for_tests(host, problem)?;
     if let Some(doubt) = &described.doubt {
         host.warn(TestingWarning::DoubtfulFormat { problem: &problem.name, doubt });
     }
     if described.is_new()? {
         draft::replace(&described.path, described.text.as_bytes())?;
     }
-    Ok(outcome(problem, &described))
+    Ok(outcome(problem, Some(&described)))
 }
 
 pub fn needs_review(problem: &Problem, InputFormat { file, .. }: &InputFormat, doubt: impl Display) -> anyhow::Error {
@@ -143,13 +139,12 @@ fn check(host: &Host, problem: &Problem, format: &InputFormat) -> Result<()> {
 }
 
 /// The part of the outcome that is about the format.
-pub fn outcome(problem: &Problem, FormatText { format, path, .. }: &FormatText) -> TestGeneration {
-    TestGeneration {
-        problem: problem.name.clone(),
-        format_file: path.clone(),
-        is_inferred: format.is_inferred,
-        not_understood: format.caveats.not_understood.clone(),
-        unbounded: format.caveats.unbounded.clone(),
-        ..TestGeneration::default()
+pub fn outcome(problem: &Problem, described: Option<&FormatText>) -> TestGeneration {
+    let mut made = TestGeneration { problem: problem.name.clone(), ..TestGeneration::default() };
+    if let Some(FormatText { format, path, .. }) = described {
+        (made.format_file, made.is_inferred) = (Some(path.clone()), format.is_inferred);
+        (made.not_understood, made.unbounded) =
+            (format.caveats.not_understood.clone(), format.caveats.unbounded.clone());
     }
+    made
 }

@@ -1,24 +1,30 @@
-//! Writes the inputs of plans into a folder, and skips those that were seen before.
+//! Writes inputs into a folder, from plans, from generators and from files. It skips those that were seen before.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 use judge_base::units::Bytes;
+use judge_engine::build::Executable;
+use judge_engine::host::Host;
 use judge_format::InputFormat;
-use judge_model::{InputPlan, Problem, Test};
-use judge_problems::generators::{NoRoom, write_input};
+use judge_model::{Generation, InputPlan, Problem, Test};
+use judge_problems::generators::{NoRoom, generate, write_input};
+use judge_problems::package::{GeneratedTest, SeededRun};
 use judge_storage::files;
 
 use super::outcome::DropCounts;
 use crate::checks::known::samples;
 use crate::checks::reasons::DropReason;
+use crate::evidence::panel::Poll;
 
+/// An input that may become a test.
 pub struct MadeTest {
-    pub plan: InputPlan,
     pub test: Test,
-    /// The subtasks that it is valid for. They are filled in once the test is chosen.
-    pub subtasks: Vec<String>,
+    pub poll: Poll,
+    /// What `generated.toml` will say of it.
+    pub record: GeneratedTest,
 }
 
 impl MadeTest {
@@ -27,33 +33,47 @@ impl MadeTest {
     }
 }
 
+/// An input that a collection has, or can make.
+pub enum BorrowedInput<'a> {
+    File(&'a PathBuf),
+    /// With the generator's name. Without a run, it takes no seed.
+    Generated(&'a str, Arc<Executable>, Option<SeededRun>),
+}
+
 pub struct InputMaker<'a> {
+    host: &'a Host,
     problem: &'a Problem,
-    format: &'a InputFormat,
     folder: &'a Path,
-    /// The digests of the samples, and of the inputs so far.
-    seen: HashSet<blake3::Hash>,
-    /// For each subtask, and under `None` for the whole problem: `Ok` once it has had an input, else the last error.
+    files: usize,
+    /// The digests of the samples, of the inputs that the user has ruled out, and of the inputs so far.
+    seen: HashSet<String>,
+    /// For each subtask, and under `None` for the whole problem: `Ok` once a plan has given an input, else the last error.
     has_input: BTreeMap<Option<String>, Result<()>>,
     pub tried: usize,
 }
 
 impl<'a> InputMaker<'a> {
-    pub fn new(problem: &'a Problem, format: &'a InputFormat, folder: &'a Path) -> Result<Self> {
-        let seen = samples(problem).map(|test| files::digest(&test.input)).collect::<Result<_>>()?;
-        Ok(Self { problem, format, folder, seen, has_input: BTreeMap::new(), tried: 0 })
+    pub fn new(host: &'a Host, problem: &'a Problem, folder: &'a Path, mut seen: HashSet<String>) -> Result<Self> {
+        for sample in samples(problem) {
+            seen.insert(files::short_digest(&sample.input)?);
+        }
+        Ok(Self { host, problem, folder, files: 0, seen, has_input: BTreeMap::new(), tried: 0 })
     }
 
     /// Writes a plan's input, with at most `most` bytes. Returns `None` if it is not new, or cannot be made.
-    pub fn make(&mut self, plan: &InputPlan, most: u64, dropped: &mut DropCounts) -> Result<Option<MadeTest>> {
-        let [input, answer] = ["in", "out"].map(|extension| self.folder.join(format!("{}.{extension}", self.tried)));
-        match write_input(self.format, plan, Bytes(most), &input) {
+    pub fn planned(
+        &mut self,
+        format: &InputFormat,
+        plan: &InputPlan,
+        most: u64,
+        dropped: &mut DropCounts,
+    ) -> Result<Option<MadeTest>> {
+        self.host.cancellation.check()?;
+        let test = self.next_test();
+        match write_input(format, plan, Bytes(most), &test.input) {
             Ok(plan) => {
                 self.has_input.insert(plan.subtask.clone(), Ok(()));
-                let is_new = self.seen.insert(files::digest(&input)?);
-                self.tried += usize::from(is_new);
-                let test = Test::like_last_of(self.problem, input, answer);
-                Ok(is_new.then_some(MadeTest { plan, test, subtasks: Vec::new() }))
+                self.if_new(test, GeneratedTest { plan: Some(plan), ..GeneratedTest::default() })
             }
             Err(error) if error.is::<std::io::Error>() => Err(error),
             Err(error) => {
@@ -70,8 +90,46 @@ impl<'a> InputMaker<'a> {
         }
     }
 
-    /// Fails if the problem, or one of its subtasks, got no input at all.
+    /// Writes the inputs in parallel, and returns those that are new.
+    pub fn borrowed(&mut self, all: &[BorrowedInput<'_>], dropped: &mut DropCounts) -> Result<Vec<MadeTest>> {
+        let (host, jobs) = (self.host, Vec::from_iter(all.iter().map(|input| (input, self.next_test()))));
+        let failures = host.map(self.problem.limits.memory, &jobs, |(input, test)| match input {
+            BorrowedInput::File(path) => files::copy(path, &test.input).map(|()| None),
+            BorrowedInput::Generated(name, built, run) => {
+                let how = run.map_or_else(Generation::default, |run| run.generation(0));
+                let has_failed = generate(host, built, &how, &files::create(&test.input)?).is_err();
+                Ok(has_failed.then(|| DropReason::FailedGenerator((*name).into())))
+            }
+        })?;
+        host.cancellation.check()?;
+        let mut made = Vec::new();
+        for ((input, test), failure) in jobs.into_iter().zip(failures) {
+            let run = if let BorrowedInput::Generated(_, _, run) = input { *run } else { None };
+            match failure {
+                Some(reason) => {
+                    self.tried += 1;
+                    dropped.add(reason, None);
+                }
+                None => made.extend(self.if_new(test, GeneratedTest { run, ..GeneratedTest::default() })?),
+            }
+        }
+        Ok(made)
+    }
+
+    /// Fails if the format gave the problem, or one of its subtasks, no input at all.
     pub fn finish(&mut self) -> Result<()> {
         std::mem::take(&mut self.has_input).into_values().collect()
+    }
+
+    fn next_test(&mut self) -> Test {
+        self.files += 1;
+        let [input, answer] = ["in", "out"].map(|extension| self.folder.join(format!("{}.{extension}", self.files)));
+        Test::like_last_of(self.problem, input, answer)
+    }
+
+    fn if_new(&mut self, test: Test, record: GeneratedTest) -> Result<Option<MadeTest>> {
+        let is_new = self.seen.insert(files::short_digest(&test.input)?);
+        self.tried += usize::from(is_new);
+        Ok(is_new.then(|| MadeTest { test, poll: Poll::default(), record }))
     }
 }

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use judge_base::text;
 use judge_base::units::Bytes;
+use judge_model::{Doubt, Worth};
 use judge_storage::files;
 
 use crate::checks::reasons::DropReason;
+use crate::evidence::exhibit::UnusedProgram;
 
 const LONGEST_EXAMPLE: Bytes = Bytes(60);
 
@@ -18,19 +20,22 @@ pub struct TestGeneration {
     pub error: Option<String>,
     /// The error already says which problem or file it is about.
     pub error_has_name: bool,
-    pub format_file: PathBuf,
+    /// `None` if all inputs come from a collection. `without_format` then says why, if a format could not be had.
+    pub format_file: Option<PathBuf>,
+    pub without_format: Option<String>,
     /// No person has confirmed the format.
     pub is_inferred: bool,
     /// The sentences of the statement that inference could not turn into a rule.
     pub not_understood: Vec<String>,
     /// The rules that were guessed from the samples, because the statement gives no bound.
     pub unbounded: Vec<String>,
-    /// The solutions that agree on every answer.
-    pub trusted: Vec<String>,
-    pub tests: usize,
+    pub worth: Worth,
+    /// Why the inputs that nobody vouches for may be forbidden.
+    pub doubts: Vec<Doubt>,
+    pub lacks_checker: bool,
+    pub unused: Vec<UnusedProgram>,
     /// Of all inputs and answers together.
     pub size: Bytes,
-    pub largest_input: Bytes,
     pub tried: usize,
     pub dropped: Vec<DroppedInputs>,
 }
@@ -44,7 +49,7 @@ pub struct DroppedInputs {
 }
 
 #[derive(Default)]
-pub(super) struct DropCounts(Vec<DroppedInputs>);
+pub struct DropCounts(Vec<DroppedInputs>);
 
 impl DropCounts {
     pub fn add(&mut self, reason: DropReason, input: Option<&Path>) {
@@ -58,9 +63,13 @@ impl DropCounts {
         }
     }
 
-    /// How many inputs were too large for a trusted solution.
+    /// How many inputs were too large for the witnesses.
     pub fn too_large(&self) -> usize {
         self.0.iter().filter(|dropped| dropped.reason.is_about_size()).map(|dropped| dropped.inputs).sum()
+    }
+
+    pub fn sign_of_forbidden_input(&self) -> Option<&DropReason> {
+        self.0.iter().map(|dropped| &dropped.reason).find(|reason| reason.suggests_forbidden_input())
     }
 
     pub fn into_sorted(mut self) -> Vec<DroppedInputs> {

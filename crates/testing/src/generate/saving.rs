@@ -1,4 +1,4 @@
-//! Replaces a problem's earlier generated tests with the chosen ones, in one transaction.
+//! Replaces a problem's generated tests, and the copies of the programs that they rest on, in one transaction.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,86 +8,161 @@ use judge_base::paths;
 use judge_engine::build::Sources;
 use judge_engine::host::Host;
 use judge_format::stamp;
-use judge_model::{Problem, Program, Test};
-use judge_problems::package::{GENERATED_FILE, GeneratedTest, GeneratedTests, TRUSTED_FOLDER};
+use judge_model::{Problem, Standing, Test};
+use judge_problems::package::{GENERATED_FILE, GeneratedTests, TRUSTED_FOLDER, TrustedProgram};
 use judge_storage::files;
 use judge_storage::locks::FolderLock;
 use judge_storage::transaction::Transaction;
 
 use super::format::FormatText;
 use super::inputs::MadeTest;
+use crate::evidence::exhibit::Exhibit;
+use crate::evidence::materials::{Materials, own_reference};
 
-/// `trusted` is the solution to copy, if the problem has no reference of its own.
-pub fn save(
-    host: &Host,
-    problem: &Problem,
-    described: &FormatText,
-    trusted: Option<&Program>,
-    tests: &[MadeTest],
-    compares_tokens: bool,
-) -> Result<()> {
-    let folder = problem.storage.tests_folder.as_ref().context("there is no folder for tests")?;
-    let transaction = Transaction::under(FolderLock::exclusive(&[&problem.root, folder])?.into(), &problem.root)?;
-    let folder = folder.strip_prefix(&problem.root)?;
-    let mut new = GeneratedTests {
-        format: 1,
-        digest: stamp::digest_of_meaning(&described.text),
-        compares_tokens,
-        ..GeneratedTests::default()
-    };
-    // For each new file in the problem, the file to copy it from.
-    let mut origins: BTreeMap<PathBuf, PathBuf> = BTreeMap::new();
-    for (MadeTest { plan, test, subtasks }, number) in tests.iter().zip(1..) {
-        let name = format!("{number:00$}", tests.len().to_string().len());
-        let made = [test.input.clone(), test.answer.clone()];
-        origins.extend(files_of(folder, &name).into_iter().zip(made).filter(|(_, made)| made.exists()));
-        new.tests.insert(name, GeneratedTest { plan: plan.clone(), subtasks: subtasks.clone() });
+#[derive(Debug, thiserror::Error)]
+#[error("another command has changed its generated tests meanwhile; try again")]
+pub struct ChangedMeanwhile;
+
+/// A change to a problem's generated tests. No judge reads the problem until it is committed or dropped.
+pub struct Replacement<'a> {
+    host: &'a Host,
+    problem: &'a Problem,
+    earlier: &'a GeneratedTests,
+    transaction: Transaction,
+    /// The tests' folder, within the problem's.
+    folder: &'a Path,
+    /// For each file that the problem will have, the file to copy it from.
+    origins: BTreeMap<PathBuf, PathBuf>,
+    /// The files that an earlier `generate` wrote, and that nobody has edited since.
+    replaceable: BTreeSet<PathBuf>,
+    pub new: GeneratedTests,
+}
+
+impl<'a> Replacement<'a> {
+    /// `earlier` is what the change was worked out from. `new` starts with no tests and no programs.
+    pub fn begin(
+        host: &'a Host,
+        problem: &'a Problem,
+        earlier: &'a GeneratedTests,
+        new: GeneratedTests,
+    ) -> Result<Self> {
+        let folder = problem.storage.tests_folder.as_ref().context("there is no folder for tests")?;
+        let transaction = Transaction::under(FolderLock::exclusive(&[&problem.root, folder])?.into(), &problem.root)?;
+        ensure!(GeneratedTests::read(problem)?.to_toml()? == earlier.to_toml()?, ChangedMeanwhile);
+        let folder = folder.strip_prefix(&problem.root)?;
+        // The user may have made one of the copies the problem's reference.
+        let reference = own_reference(problem, earlier).map(|own| own.path());
+        let is_as_copied = |(name, old): &(&PathBuf, &String)| {
+            let place = problem.root.join(name);
+            Some(&place) != reference && files::short_digest(&place).is_ok_and(|now| now == **old)
+        };
+        let copies = earlier.copies.iter().filter(is_as_copied).map(|(name, _)| name.clone());
+        let replaceable = earlier.tests.keys().flat_map(|name| files_of(folder, name)).chain(copies).collect();
+        Ok(Self { host, problem, earlier, transaction, folder, origins: BTreeMap::new(), replaceable, new })
     }
-    if let Some(trusted) = trusted {
-        let sources = Sources::gather(&host.config, &problem.build_context, trusted)?;
-        new.language = Some(sources.language.name.clone());
-        for (name, source) in sources.files {
-            let copy = Path::new(TRUSTED_FOLDER).join(&name);
-            if source.is_unit {
-                new.trusted.insert(if name == sources.entry { 0 } else { new.trusted.len() }, copy.clone());
-            }
-            new.copies.insert(copy.clone(), files::short_digest(&source.origin)?);
-            origins.insert(copy, source.origin);
+
+    pub fn add_tests(&mut self, tests: &[MadeTest]) {
+        for (MadeTest { test, record, .. }, number) in tests.iter().zip(1..) {
+            let name = format!("{number:00$}", tests.len().to_string().len());
+            let made = [test.input.clone(), test.answer.clone()];
+            self.origins.extend(files_of(self.folder, &name).into_iter().zip(made).filter(|(_, made)| made.exists()));
+            self.new.largest_input = self.new.largest_input.max(files::size(&test.input));
+            self.new.tests.insert(name, record.clone());
         }
     }
 
-    let replaceable = replaceable_files(problem, folder, trusted.is_none())?;
-    for (name, origin) in &origins {
-        host.cancellation.check()?;
-        let place = problem.root.join(name);
-        let is_free = replaceable.contains(name)
-            || !place.exists()
-            || files::short_digest(&place)? == files::short_digest(origin)?;
-        ensure!(is_free, "{} is in the way, and is not as `judge generate` left it; move it", paths::shown(&place));
-        transaction.write(name, files::open(origin)?)?;
+    pub fn add_programs(
+        &mut self,
+        Materials { solutions, generators, validator, checker, .. }: &Materials,
+    ) -> Result<()> {
+        // The copies that stay where they are come first, so that no new one takes their place.
+        let all = || solutions.iter().chain(generators).chain(validator).chain(checker);
+        let staying = Vec::from_iter(all().filter(|own| self.is_copy(own)));
+        staying.into_iter().try_for_each(|own| self.copy(own).map(drop))?;
+        self.new.witnesses = solutions.iter().map(|own| self.copy(own)).collect::<Result<_>>()?;
+        self.new.generators = generators.iter().map(|own| self.copy(own)).collect::<Result<_>>()?;
+        self.new.validator = validator.as_ref().map(|own| self.copy(own)).transpose()?;
+        self.new.checker = checker.as_ref().map(|own| self.copy(own)).transpose()?;
+        Ok(())
     }
-    replaceable.iter().filter(|name| !origins.contains_key(*name)).try_for_each(|name| transaction.remove(name))?;
-    if described.is_new()? {
-        transaction.write(judge_format::FILE.as_ref(), described.text.as_bytes())?;
+
+    pub fn add_format(&mut self, described: &FormatText) -> Result<()> {
+        self.new.digest = stamp::digest_of_meaning(&described.text);
+        if described.is_new()? {
+            self.transaction.write(judge_format::FILE.as_ref(), described.text.as_bytes())?;
+        }
+        Ok(())
     }
-    transaction.write(GENERATED_FILE.as_ref(), new.to_toml()?.as_bytes())?;
-    transaction.commit()
+
+    /// Leaves all earlier files where they are, but for those of the tests that `new` no longer has.
+    pub fn keep_the_rest(&mut self) {
+        let gone = self.earlier.tests.keys().filter(|name| !self.new.tests.contains_key(*name));
+        self.replaceable = gone.flat_map(|name| files_of(self.folder, name)).collect();
+    }
+
+    pub fn commit(self) -> Result<()> {
+        for (name, origin) in self.origins.iter().filter(|(name, origin)| self.problem.root.join(name) != **origin) {
+            self.host.cancellation.check()?;
+            let place = paths::shown(&self.problem.root.join(name));
+            ensure!(
+                self.may_write(name, origin),
+                "{place} is in the way, and is not as `judge generate` left it; move it"
+            );
+            self.transaction.write(name, files::open(origin)?)?;
+        }
+        let unneeded = self.replaceable.iter().filter(|name| !self.origins.contains_key(*name));
+        unneeded.into_iter().try_for_each(|name| self.transaction.remove(name))?;
+        self.transaction.write(GENERATED_FILE.as_ref(), self.new.to_toml()?.as_bytes())?;
+        self.transaction.commit()
+    }
+
+    fn is_copy(&self, exhibit: &Exhibit) -> bool {
+        exhibit.standing != Standing::Reference
+            && exhibit.program.path().starts_with(self.problem.root.join(TRUSTED_FOLDER))
+    }
+
+    /// Puts a program in `trusted/`, or in a numbered folder there if one of its names is taken.
+    fn copy(&mut self, exhibit: &Exhibit) -> Result<TrustedProgram> {
+        let Exhibit { name, standing, program, likeness, .. } = exhibit;
+        let (name, standing, fingerprint) = (name.clone(), *standing, likeness.fingerprint());
+        let mut record = TrustedProgram { name, standing, fingerprint, ..TrustedProgram::default() };
+        if standing == Standing::Reference {
+            return Ok(record);
+        }
+        let sources = Sources::gather(&self.host.config, &self.problem.build_context, program)?;
+        (record.language, record.flags) = (Some(sources.language.name.clone()), program.flags.clone());
+        let numbered = (2..).map(|number| Path::new(TRUSTED_FOLDER).join(number.to_string()));
+        let has_room =
+            |folder: &PathBuf| sources.files.iter().all(|(name, own)| self.is_free(&folder.join(name), &own.origin));
+        let folder = [TRUSTED_FOLDER.into()].into_iter().chain(numbered).find(has_room).expect("some number is free");
+        for (name, source) in &sources.files {
+            let staying = source.origin.strip_prefix(&self.problem.root).ok().filter(|_| self.is_copy(exhibit));
+            let copy = staying.filter(|own| own.starts_with(TRUSTED_FOLDER)).map_or(folder.join(name), PathBuf::from);
+            if source.is_unit {
+                record.files.insert(if *name == sources.entry { 0 } else { record.files.len() }, copy.clone());
+            }
+            // A copy that the user has edited keeps its old digest, and so stays theirs.
+            let old = self.earlier.copies.get(&copy).filter(|_| staying.is_some()).cloned();
+            self.new.copies.insert(copy.clone(), old.map_or_else(|| files::short_digest(&source.origin), Ok)?);
+            self.origins.insert(copy, source.origin.clone());
+        }
+        Ok(record)
+    }
+
+    fn is_free(&self, name: &Path, origin: &Path) -> bool {
+        self.origins.get(name).map_or_else(|| self.may_write(name, origin), |taken| are_equal(taken, origin))
+    }
+
+    fn may_write(&self, name: &Path, origin: &Path) -> bool {
+        let place = self.problem.root.join(name);
+        self.replaceable.contains(name) || !place.exists() || are_equal(&place, origin)
+    }
+}
+
+fn are_equal(a: &Path, b: &Path) -> bool {
+    files::digest(a).ok() == files::digest(b).ok()
 }
 
 fn files_of(folder: &Path, name: &str) -> [PathBuf; 2] {
     ["in", "out"].map(|extension| folder.join(format!("{}{name}.{extension}", Test::GENERATED)))
-}
-
-/// The files that an earlier `generate` wrote. A copied source is kept if the user has edited it, or if the problem
-/// now names a reference, which may be that very file.
-fn replaceable_files(problem: &Problem, folder: &Path, has_reference: bool) -> Result<BTreeSet<PathBuf>> {
-    let GeneratedTests { tests, copies, .. } = GeneratedTests::read(problem)?;
-    let is_as_copied = |(name, old): &(PathBuf, String)| {
-        !has_reference && files::short_digest(&problem.root.join(name)).is_ok_and(|now| now == *old)
-    };
-    Ok(tests
-        .keys()
-        .flat_map(|name| files_of(folder, name))
-        .chain(copies.into_iter().filter(is_as_copied).map(|(name, _)| name))
-        .collect())
 }

@@ -1,8 +1,10 @@
 //! What `generate` has made, on a terminal and as JSON.
 
 use anyhow::Result;
+use judge_base::units::Bytes;
 use judge_base::{paths, text};
 use judge_model::stored::SCHEMA;
+use judge_model::{Voucher, Worth};
 use judge_view::evidence::{Keep, MOST_LISTED, block};
 use judge_view::json::print;
 use judge_view::style::{STRONG, paint, safe};
@@ -15,29 +17,59 @@ pub fn terminal(made: &TestGeneration) -> String {
     if made.error.is_some() {
         return String::new();
     }
-    let (tests, file) = (text::count(made.tests, "test"), paths::shown(&made.format_file));
-    let outcome = match made.tests {
-        0 => "the format is ready, and no tests were made".into(),
-        _ => format!("{tests} generated, {} in all; the largest input has {}", made.size, made.largest_input),
-    };
-    let trusted = (made.tests > 0).then(|| format!("Answers from {}", made.trusted.join(", ")));
-    let dropped = made.dropped.iter().map(|DroppedInputs { reason, inputs, example }| {
+    let mut lines = if made.worth.tests > 0 { evidence(made) } else { Vec::new() };
+    lines.extend(made.unused.iter().map(|own| format!("Not used: {}: {}", own.name, own.reason)));
+    lines.extend(made.dropped.iter().map(|DroppedInputs { reason, inputs, example }| {
         let example = example.as_ref().map(|input| format!(", as on `{}`", input.trim_end().replace('\n', " / ")));
         format!("Dropped {inputs} of {} inputs: {reason}{}", made.tried, example.unwrap_or_default())
-    });
-    let unbounded = made.unbounded.iter().map(|rule| format!("No stated bound, so guessed: {rule}"));
-    let unread = made.not_understood.iter().map(|sentence| format!("Not understood: {sentence}"));
-    let format = if made.is_inferred {
-        format!("Format inferred; check it against the statement: {file}")
-    } else {
-        format!("Format: {file}")
-    };
-    let lines = trusted.into_iter().chain(dropped).chain([format]).chain(unbounded).chain(unread);
+    }));
+    lines.extend(made.without_format.iter().map(|why| format!("No inputs from a format: {}", text::first_line(why))));
+    lines.extend(made.format_file.as_deref().map(paths::shown).map(|file| match made.is_inferred {
+        true => format!("Format inferred; check it against the statement: {file}"),
+        false => format!("Format: {file}"),
+    }));
+    lines.extend(made.unbounded.iter().map(|rule| format!("No stated bound, so guessed: {rule}")));
+    if made.worth.tests == 0 {
+        lines.extend(made.not_understood.iter().map(|sentence| format!("Not understood: {sentence}")));
+    } else if made.worth.inputs.iter().any(|&(voucher, _)| voucher == Voucher::Guess) {
+        lines.extend(made.doubts.iter().map(|doubt| format!("Doubt: {doubt}")));
+    }
     format!(
-        "{}: {outcome}\n{}",
+        "{}: {}\n{}",
         paint(STRONG, &safe(&made.problem)),
-        block(&Vec::from_iter(lines).join("\n"), MOST_LISTED, Keep::Start)
+        outcome(made),
+        block(&lines.join("\n"), MOST_LISTED, Keep::Start)
     )
+}
+
+/// One line, for a run that has made the tests on its way.
+pub fn brief(made: &TestGeneration) -> String {
+    format!("{}: {}", made.problem, outcome(made))
+}
+
+fn outcome(TestGeneration { worth, size, format_file, .. }: &TestGeneration) -> String {
+    let tests = text::count(worth.tests, "test");
+    match worth.tests {
+        0 if format_file.is_some() => "the format is ready, and no tests were made".into(),
+        0 => "no witness is left, so it has no generated tests".into(),
+        _ if worth.is_small => format!("{tests} made, but none is larger than the samples"),
+        _ => format!("{tests} generated, {size} in all; the largest input has {}", Bytes(worth.largest_input)),
+    }
+}
+
+fn evidence(TestGeneration { worth, lacks_checker, .. }: &TestGeneration) -> Vec<String> {
+    let Worth { inputs, witnesses, dissenters, .. } = worth;
+    let mut lines = vec![format!("Answers from {}", witnesses.join(", "))];
+    lines.extend(dissenters.iter().map(|(name, count)| {
+        format!("{name} disagrees on {}; if it is wrong, withdraw it with --without", text::count(*count, "test"))
+    }));
+    lines.extend(
+        inputs.iter().map(|&(voucher, count)| format!("{} {}", text::count(count, "input"), voucher.in_words())),
+    );
+    lines.extend(
+        lacks_checker.then(|| "There is no checker, so an output that differs from the answer is UNSURE".into()),
+    );
+    lines
 }
 
 pub fn json(all: &[TestGeneration]) -> Result<()> {
@@ -46,10 +78,11 @@ pub fn json(all: &[TestGeneration]) -> Result<()> {
     let problem = |made: &TestGeneration| match &made.error {
         Some(error) => json!({ "problem": made.problem, "tests": 0, "error": error }),
         None => json!({
-            "problem": made.problem, "tests": made.tests, "error": null, "bytes": made.size.0, "tried": made.tried,
-            "format": paths::shown(&made.format_file), "inferred": made.is_inferred, "not_understood": made.not_understood,
-            "trusted": made.trusted, "dropped": Value::from_iter(made.dropped.iter().map(dropped)),
-            "unbounded": made.unbounded,
+            "problem": made.problem, "tests": made.worth.tests, "error": null, "bytes": made.size.0, "tried": made.tried,
+            "format": made.format_file.as_deref().map(paths::shown), "inferred": made.is_inferred,
+            "not_understood": made.not_understood, "unbounded": made.unbounded, "trusted": made.worth.witnesses,
+            "dropped": Value::from_iter(made.dropped.iter().map(dropped)), "worth": made.worth,
+            "unused": Value::from_iter(made.unused.iter().map(|own| json!({ "name": own.name, "reason": own.reason.to_string() }))),
         }),
     };
     print(&json!({ "schema": SCHEMA, "problems": Value::from_iter(all.iter().map(problem)) }))

@@ -20,6 +20,7 @@ pub struct InputOrigins {
 impl InputOrigins {
     pub fn of(host: &Host, problem: &Problem) -> Self {
         let recipes = problem.making.recipes.iter().filter(|_| problem.storage.tests_folder.is_some());
+        let recipes = recipes.filter(|recipe| !problem.tests[recipe.test].is_generated());
         let by_program = recipes.filter(|own| own.input.iter().any(|part| matches!(part, InputPart::Generated(_))));
         let planned = BTreeSet::from_iter(by_program.map(|recipe| problem.tests[recipe.test].name.clone()));
         let key = CacheKey::new("made-tests", &problem.root.as_os_str());

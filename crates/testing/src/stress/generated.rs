@@ -1,4 +1,4 @@
-//! Shrinks the generated test that a run has failed on.
+//! Looks into the generated test that a run has failed on: shrinks it, and says what it rests on.
 
 use std::time::Duration;
 
@@ -6,7 +6,8 @@ use anyhow::Result;
 use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
-use judge_model::{GeneratedFailure, Program, Report, SmallestFailure, Test, Verdict};
+use judge_format::InputFormat;
+use judge_model::{Doubt, GeneratedFailure, NamedSupport, Program, Report, SmallestFailure, Test, TestResult, Verdict};
 use judge_problems::format_file;
 use judge_storage::files;
 
@@ -14,36 +15,70 @@ use super::input::StressInput;
 use super::runner::StressTest;
 use super::shrink;
 use super::sources::InputSource;
+use crate::settle;
 
 /// The user only asked for a run, so shrinking must not keep them waiting.
 const BRIEF_SHRINKING: Duration = Duration::from_secs(2);
 
-/// Describes a report's first failure if it is on a generated test. For a wrong answer or a crash, the input is shrunk.
-pub fn generated_failure(
+/// Adds to a report whose first failure is on a generated test. An unsure failure becomes firm if it also shows on a
+/// smaller input that is beyond doubt.
+pub fn look_into_failure(
     engine: &Engine,
     prepared: &PreparedProblem,
     program: &Program,
-    report: &Report,
-) -> Result<Option<GeneratedFailure>> {
+    report: &mut Report,
+) -> Result<()> {
     let (host, problem) = (&engine.host, &*prepared.problem);
-    let failure = report.first_failure().filter(|(test, _)| test.name.starts_with(Test::GENERATED));
-    let (Some((failed, result)), Some(file)) = (failure, &problem.making.input_format) else { return Ok(None) };
-    let format = format_file::read(file)?;
-    let inferred_format = format.is_inferred.then(|| format.file.clone());
-    let (mut smallest, test) = (None, problem.tests.iter().find(|test| test.name == failed.name));
-    if let (Some(test), Some(reference), Verdict::Wa | Verdict::Re) = (test, &problem.making.reference, result.verdict)
-    {
-        let mut stress = StressTest::build(engine, prepared, program, Some(reference))?;
-        (stress.validators.format, stress.sources) = (Some(format), InputSource::growing());
-        let mut failing = StressInput::new(host, problem)?;
-        files::copy(&test.input, &failing.test.input)?;
-        failing.result = result.clone();
-        let mut shrunk = shrink::shrink(&stress, failing, stress.sources.len(), BRIEF_SHRINKING);
-        if shrunk.size().0 < files::size(&test.input) {
-            let input_file = paths::shown(&shrunk.keep(host)?);
-            smallest =
-                Some(SmallestFailure { input_file, message: shrunk.result.message, evidence: shrunk.result.evidence });
-        }
+    let Some((failed, result)) = report.first_failure() else { return Ok(()) };
+    let Some(test) = problem.tests.iter().find(|test| test.name == failed.name) else { return Ok(()) };
+    let Some(support) = test.support.as_deref() else { return Ok(()) };
+    let format = problem.making.input_format.as_deref().map(format_file::read).transpose()?;
+    let mut failure = GeneratedFailure {
+        test: test.name.clone(),
+        inferred_format: format.as_ref().filter(|format| format.is_inferred).map(|format| format.file.clone()),
+        smallest: None,
+        rests_on: None,
+        question: None,
+    };
+
+    let (mut shrunk, mut doubts) = (shrunk(engine, prepared, program, format, test, result)?, result.doubts().to_vec());
+    if let Some(shrunk) = &mut shrunk {
+        let input_file = paths::shown(&shrunk.keep(host)?);
+        let TestResult { message, evidence, .. } = shrunk.result.clone();
+        failure.smallest = Some(SmallestFailure { input_file, message, evidence });
+        doubts = shrunk.result.doubts().into();
     }
-    Ok(Some(GeneratedFailure { test: failed.name.clone(), inferred_format, smallest, rests_on: None, question: None }))
+    let (shown, support) = shrunk.as_ref().map_or((test, support), |own| (&own.test, &own.support));
+    let [agree, differ] = [&support.agree, &support.differ].map(|witnesses| problem.grounds.names(witnesses));
+    failure.rests_on = Some(NamedSupport { input: support.input, agree, differ });
+    if !doubts.is_empty() && !doubts.iter().any(Doubt::needs_checker) {
+        failure.question = Some(settle::ask(host, problem, report, shown)?);
+    }
+    report.set_doubts(&test.name, doubts);
+    report.follow_up.generated_failure = Some(Box::new(failure));
+    Ok(())
+}
+
+/// A smaller input with the same wrong answer or crash, if one is found.
+fn shrunk(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    program: &Program,
+    format: Option<InputFormat>,
+    test: &Test,
+    result: &TestResult,
+) -> Result<Option<StressInput>> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    let (Some(reference), Verdict::Wa | Verdict::Re) = (&problem.making.reference, result.apparent_verdict()) else {
+        return Ok(None);
+    };
+    let mut stress = StressTest::build(engine, prepared, program, Some(reference))?;
+    stress.hear_witnesses()?;
+    stress.sources = if format.is_some() { InputSource::growing() } else { Vec::new() };
+    stress.format = format;
+    let mut failing = StressInput::new(host, problem)?;
+    files::copy(&test.input, &failing.test.input)?;
+    failing.result = result.clone();
+    let shrunk = shrink::shrink(&stress, failing, stress.sources.len(), BRIEF_SHRINKING);
+    Ok((shrunk.size().0 < files::size(&test.input)).then_some(shrunk))
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use judge_base::paths;
 use judge_base::units::Bytes;
 use judge_engine::host::Host;
-use judge_model::{Problem, Test, TestResult};
+use judge_model::{Problem, Support, Test, TestResult};
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
 use tempfile::TempDir;
@@ -15,6 +15,8 @@ use tempfile::TempDir;
 pub struct StressInput {
     pub test: Test,
     pub result: TestResult,
+    /// What the test rests on, once the solution has failed it.
+    pub support: Support,
     _folder: TempDir,
 }
 
@@ -23,7 +25,7 @@ impl StressInput {
     pub fn new(host: &Host, problem: &Problem) -> Result<Self> {
         let folder = host.cache.temporary()?;
         let test = Test::like_last_of(problem, folder.path().join("input"), folder.path().join("answer"));
-        Ok(Self { test, result: TestResult::default(), _folder: folder })
+        Ok(Self { test, result: TestResult::default(), support: Support::default(), _folder: folder })
     }
 
     pub fn size(&self) -> Bytes {

@@ -17,13 +17,14 @@ use anyhow::{Result, ensure};
 use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
-use judge_model::{Limits, Program, Test, Verdict};
+use judge_model::{Generator, Limits, Program, Test, Verdict};
 use judge_problems::overrides::Overrides;
-use judge_problems::prepare;
+use judge_problems::package::TRUSTED_FOLDER;
+use judge_problems::prepare::{self, borrowed};
+use judge_problems::workspace::Location;
 use judge_problems::workspace::submissions::program_at;
-use judge_problems::workspace::{Location, Workspace};
 
-pub use self::generated::generated_failure;
+pub use self::generated::look_into_failure;
 use self::input::StressInput;
 use self::outcome::{Counterexample, StressOutcome};
 use self::runner::StressTest;
@@ -88,7 +89,7 @@ fn counterexample(
 ) -> Result<Counterexample> {
     let (host, generated_size) = (&stress.engine.host, input.size());
     // A solution that is too slow is best shown with the large input.
-    let stays_large = stress.is_speed_only() && input.result.verdict != Verdict::Re;
+    let stays_large = stress.is_speed_only() && input.result.apparent_verdict() != Verdict::Re;
     let (started, time) = (Instant::now(), if stays_large { Duration::ZERO } else { options.shrink_time });
     let mut smallest = shrink::shrink(stress, input, stress.source_of(seed) + 1, time);
     if !time.is_zero() && started.elapsed() >= time {
@@ -111,11 +112,12 @@ fn open_problem(engine: &Engine, options: &StressOptions<'_>) -> Result<Prepared
     let (host, solution) = (&engine.host, &options.paths[0]);
     // With a generator and a reference in hand, no problem is needed.
     let is_self_contained = options.problem.is_none() && options.generator.is_some() && options.against.is_some();
-    let location = match Workspace::new(&host.config.root).locate(options.problem, solution) {
+    let location = match judge_collection::locate_or_add(host, options.problem, solution) {
         Err(_) if is_self_contained => Location::unnamed(paths::folder_of(solution)),
         located => located?,
     };
-    let package = prepare::load(host, &location, &options.overrides)?;
+    let mut package = prepare::load(host, &location, &options.overrides)?;
+    borrowed::notice_several_answers(host, &mut package.problem)?;
     let problem = &package.problem;
     ensure!(
         !options.saves || problem.storage.tests_folder.is_some(),
@@ -147,11 +149,15 @@ fn set_up<'a>(
     );
 
     let mut stress = StressTest::build(engine, prepared, solution, reference.as_ref())?;
-    if generators.is_empty() {
-        stress.validators.format = Some(sources::format_of(host, problem)?);
+    let is_borrowed = |own: &Generator| own.program.path().starts_with(problem.root.join(TRUSTED_FOLDER));
+    stress.has_own_generator = !generators.iter().all(is_borrowed);
+    if generators.is_empty() || (!stress.has_own_generator && problem.making.input_format.is_some()) {
+        stress.format = Some(sources::format_of(host, problem)?);
         stress.sources = if checks_output { InputSource::growing() } else { vec![InputSource::Largest] };
-    } else {
-        stress.sources = sources::build(host, problem, &generators)?;
+    }
+    stress.sources.extend(sources::build(host, problem, &generators)?);
+    if options.against.is_none() && problem.grounds.witnesses.iter().any(|own| own.program == reference) {
+        stress.hear_witnesses()?;
     }
     if let (Some(brute_force), Some(_)) = (&stress.reference, options.against) {
         let usual = brute_force.language().limits_for(problem);

@@ -7,14 +7,18 @@ use anyhow::{Context, Result, anyhow};
 use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
-use judge_model::{Limits, Phase, Program};
+use judge_format::{InputFormat, Strictness};
+use judge_model::{Doubt, Limits, Phase, Program, Support, Test, Voucher};
 use judge_problems::generators::{ReferenceFailure, make_answer};
+use judge_storage::{encoding, files};
 
 use super::input::StressInput;
 use super::sources::InputSource;
 use crate::checks::answers::AnswerCheck;
 use crate::checks::reasons::DropReason;
 use crate::checks::validators::Validators;
+use crate::evidence::panel::{Panel, Panelist, Poll};
+use crate::evidence::vouching;
 
 pub struct StressTest<'a> {
     pub engine: &'a Engine,
@@ -24,6 +28,11 @@ pub struct StressTest<'a> {
     /// If `None`, the reference has the problem's own limits.
     pub reference_limits: Option<Limits>,
     pub validators: Validators<'a>,
+    pub format: Option<InputFormat>,
+    /// The inputs come from a generator that the user or the setter wrote, so a bad one is an error.
+    pub has_own_generator: bool,
+    /// The problem's witnesses, if the reference is one of them.
+    panel: Option<Panel<'a>>,
     answers: AnswerCheck,
     /// From the smallest inputs to the largest.
     pub sources: Vec<InputSource>,
@@ -50,10 +59,31 @@ impl<'a> StressTest<'a> {
             reference: built.get(1).cloned(),
             reference_limits: None,
             validators: Validators::build(host, problem)?,
+            format: None,
+            has_own_generator: false,
+            panel: None,
             answers: AnswerCheck::new(host, problem, reference)?,
             sources: Vec::new(),
             workers: host.workers(problem.limits.memory),
         })
+    }
+
+    /// Has the problem's witnesses vote on each input that the solution fails.
+    pub fn hear_witnesses(&mut self) -> Result<()> {
+        let (host, problem) = (&self.engine.host, &*self.prepared.problem);
+        let members = problem.grounds.witnesses.iter().map(|witness| {
+            let program =
+                witness.program.as_ref().or(problem.making.reference.as_ref()).context("a witness is missing")?;
+            Ok(Panelist::new(witness.name.clone(), witness.standing, build::solution(host, problem, program)?))
+        });
+        let members = members.collect::<Result<Vec<_>>>()?;
+        self.panel = (!members.is_empty()).then(|| Panel::new(self.engine, self.prepared, members));
+        Ok(())
+    }
+
+    /// Whether anything can tell if an edited input is valid.
+    pub fn can_validate(&self) -> bool {
+        !self.validators.is_empty() || self.format.is_some()
     }
 
     /// With nothing to check the output against, only time, memory and crashes are judged.
@@ -67,28 +97,26 @@ impl<'a> StressTest<'a> {
     }
 
     pub fn generate(&self, source: usize, seed: u64, to: &Path) -> Result<()> {
-        self.sources[source].generate(&self.engine.host, self.validators.format.as_ref(), seed, to)
+        self.sources[source].generate(&self.engine.host, self.format.as_ref(), seed, to)
     }
 
     /// Validates the input, has the reference answer it, and sets `input.result` to the solution's.
     /// If the input turns out to be doubtful, this returns the reason and does not run the solution.
     pub fn judge(&self, input: &mut StressInput) -> Result<Option<DropReason>> {
-        let (test, format) = (&input.test, self.validators.format.as_ref());
-        // An inferred format is expected to make some bad inputs. From any other source, a bad input is an error.
-        let is_inferred = format.is_some_and(|format| format.is_inferred);
-        match self.validators.rejection(test)? {
-            Some(why) if is_inferred => return Ok(Some(DropReason::Rejected(why))),
-            Some(why) => return Err(anyhow!(why)).context("the generator made an invalid input"),
-            None => {}
-        }
+        let test = &input.test;
+        let voucher = match self.vouch(test)? {
+            Ok(voucher) => voucher,
+            Err(why) if self.expects_bad_inputs() => return Ok(Some(DropReason::Rejected(why))),
+            Err(why) => return Err(anyhow!(why)).context("the generator made an invalid input"),
+        };
         if let Some(reference) = &self.reference {
             match make_answer(self.engine, self.prepared, reference, test, self.reference_limits) {
-                Err(error) if is_inferred && error.is::<ReferenceFailure>() => {
+                Err(error) if self.expects_bad_inputs() && error.is::<ReferenceFailure>() => {
                     return Ok(Some(DropReason::ReferenceFailed(error.to_string())));
                 }
                 other => other?,
             }
-            if let (Some(format), InputSource::Sized(_)) = (format, &self.sources[0])
+            if let Some(format) = self.format.as_ref().filter(|_| voucher != Voucher::Validator)
                 && let Some(reason) = self.answers.doubt(test, format)?
             {
                 return Ok(Some(reason));
@@ -96,6 +124,55 @@ impl<'a> StressTest<'a> {
         }
         let options = ExecutionOptions { writes_answer: self.is_speed_only(), ..ExecutionOptions::default() };
         input.result = self.engine.judge_one(self.prepared, &self.solution, test, options)?;
+        if input.result.verdict.is_pass() { Ok(None) } else { self.weigh_failure(input, voucher) }
+    }
+
+    /// An inferred format makes some bad inputs, and so may a collection's generator.
+    fn expects_bad_inputs(&self) -> bool {
+        !self.has_own_generator && self.format.as_ref().is_none_or(|format| format.is_inferred)
+    }
+
+    /// Who vouches for an input, or why it is not valid. A validator program knows better than an inferred format.
+    fn vouch(&self, test: &Test) -> Result<Result<Voucher, String>> {
+        if let Some(why) = self.validators.rejection(test)? {
+            return Ok(Err(why));
+        }
+        let misfit = match self.format.as_ref().filter(|format| format.is_inferred) {
+            Some(format) => {
+                format.constraints(None)?.rejection(encoding::decoded(files::open(&test.input)?), Strictness::Spaces)?
+            }
+            None => None,
+        };
+        let voucher = vouching::voucher(&self.prepared.problem, self.format.as_ref().filter(|_| misfit.is_none()));
+        Ok(match misfit {
+            Some(why) if self.validators.is_empty() => Err(why),
+            _ if self.has_own_generator => Ok(voucher.max(Voucher::Person)),
+            _ => Ok(voucher),
+        })
+    }
+
+    /// Makes the failure `UNSURE` if the evidence is weak. Returns a reason if the witnesses are against the test.
+    fn weigh_failure(&self, input: &mut StressInput, voucher: Voucher) -> Result<Option<DropReason>> {
+        let (problem, verdict) = (&*self.prepared.problem, input.result.verdict);
+        input.support = Support { input: voucher, ..Support::default() };
+        if let Some(panel) = &self.panel {
+            input.support = match panel.vote(&input.test, Poll::default(), voucher)? {
+                Ok(support) if panel.accepts(&input.test, support.agree[0]) => support,
+                Ok(support) => return Ok(Some(panel.dissent(&Poll::default(), support.agree[0]))),
+                Err(reason) => return Ok(Some(reason)),
+            };
+        }
+        let lacks = problem.doubts.lacks.iter().filter(|lack| lack.may_cause(verdict));
+        let mut doubts = Vec::from_iter(lacks.filter_map(|lack| lack.doubt()));
+        doubts.extend(problem.grounds.doubts(&input.support, verdict));
+        // A format that has no tests yet has no recorded doubts either.
+        if let Some(own) = self.format.as_ref().map(vouching::doubts_about).filter(|own| !own.is_empty())
+            && let Some(place) = doubts.iter().position(|doubt| *doubt == Doubt::UncheckedFormat)
+            && problem.grounds.witnesses.is_empty()
+        {
+            doubts.splice(place..=place, own);
+        }
+        input.result.set_doubts(doubts);
         Ok(None)
     }
 }

@@ -1,4 +1,4 @@
-//! Makes a failing input smaller while it stays valid and fails in the same way.
+//! Makes a failing input smaller while it stays valid, fails in the same way, and raises no new doubt.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -27,7 +27,7 @@ struct Shrinker<'a> {
 pub fn shrink(stress: &StressTest<'_>, failing: StressInput, sources: usize, time: Duration) -> StressInput {
     let _phase = stress.engine.host.begin(Phase::Shrinking, None);
     // Without a validator, an edit could make an input that the problem forbids.
-    let (started, may_edit) = (Instant::now(), !stress.validators.is_empty());
+    let (started, may_edit) = (Instant::now(), stress.can_validate());
     let mut shrinker = Shrinker { stress, best: failing, deadline: started + if may_edit { time / 3 } else { time } };
     let _ = shrinker.try_smaller_sizes(sources);
     if may_edit {
@@ -89,7 +89,8 @@ impl Shrinker<'_> {
             let mut candidate = StressInput::new(&self.stress.engine.host, &self.stress.prepared.problem)?;
             let fails_alike = make(index, &candidate).unwrap_or(false)
                 && matches!(self.stress.judge(&mut candidate), Ok(None))
-                && failure_kind(&candidate.result) == failure_kind(&self.best.result);
+                && failure_kind(&candidate.result) == failure_kind(&self.best.result)
+                && candidate.result.doubts().iter().all(|doubt| self.best.result.doubts().contains(doubt));
             Ok(fails_alike.then_some((index, candidate)))
         })
     }
@@ -103,8 +104,8 @@ impl Shrinker<'_> {
 
 /// What must stay the same while shrinking: the verdict, and for a crash its cause, apart from numbers such as an index.
 fn failure_kind(result: &TestResult) -> impl PartialEq {
-    let crash = result.crash.as_ref().filter(|_| result.verdict == Verdict::Re);
+    let crash = result.crash.as_ref().filter(|_| result.apparent_verdict() == Verdict::Re);
     let cause =
         crash.and_then(|crash| crash.cause.as_ref()).map(|cause| cause.replace(|c: char| !c.is_alphabetic(), ""));
-    (result.verdict, crash.map(|crash| crash.signal), cause)
+    (result.apparent_verdict(), crash.map(|crash| crash.signal), cause)
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use judge_base::units::Time;
 use judge_base::{paths, text};
-use judge_model::stored::SCHEMA;
+use judge_model::stored::{SCHEMA, UnsureJson};
 use judge_model::{Usage, Verdict};
 use judge_view::evidence;
 use judge_view::json::print;
@@ -48,7 +48,7 @@ pub fn json(outcome: &StressOutcome) -> Result<()> {
         }),
         StressOutcome::Failed(Counterexample { seed, result, input_file, saved_as, .. }) => json!({
             "schema": SCHEMA, "found": true, "verdict": result.verdict, "seed": seed,
-            "input_file": text::from_os(input_file), "message": result.message, "saved_as": saved_as,
+            "input_file": text::from_os(input_file), "message": result.message, "unsure": result.unsure.as_deref().map(UnsureJson::from), "saved_as": saved_as,
         }),
     })
 }

@@ -1,50 +1,120 @@
-//! `generated.toml`: the tests that `generate` has made, and how to make them again.
+//! `generated.toml`: the tests that `generate` has made, what they rest on, and how to make them again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use judge_base::units::Bytes;
 use judge_base::{paths, text};
 use judge_format::stamp;
-use judge_model::{Basis, InputPart, InputPlan, Note, Problem, Program, Recipe, Test};
+use judge_model::{
+    Basis, Doubt, Generation, Generator, Grounds, InputPart, InputPlan, Note, Problem, Program, Recipe, Standing,
+    Support, Test, Voucher, Witness,
+};
 use judge_storage::document::Document;
 use serde::{Deserialize, Serialize};
 
 pub const GENERATED_FILE: &str = "generated.toml";
-/// The solution that wrote the answers is copied here, since its owner may go on to edit it.
+/// The programs that the tests rest on are copied here, since their owners may edit or delete them.
 pub const TRUSTED_FOLDER: &str = "trusted";
 
-#[derive(Default, Deserialize, Serialize)]
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GeneratedTests {
     pub format: u32,
-    /// A digest of the rules in the `input.format` that the tests were made from.
+    /// A digest of the rules in the `input.format` that the tests were made from. Empty if there was none.
     pub digest: String,
-    /// The sources of the solution that wrote the answers, unless that was the problem's reference.
-    pub trusted: Vec<PathBuf>,
-    pub language: Option<String>,
     /// Whether outputs are compared by tokens: the site ignored line breaks, and the output is not ASCII art.
     pub compares_tokens: bool,
-    /// Each file that was copied for that solution, with its digest. One that has changed since is the user's.
+    pub largest_input: u64,
+    /// No input is larger than the samples.
+    pub small: bool,
+    /// The witness whose outputs are the answer files.
+    pub author: usize,
+    /// The digest of each file that was weighed as evidence. Any other is new evidence.
+    pub seen: BTreeSet<String>,
+    /// The fingerprints of the programs, and the digests of the inputs, that the user has ruled out.
+    pub withdrawn: BTreeSet<String>,
+    pub set_aside: BTreeSet<String>,
+    /// Why an input that nobody vouches for may be forbidden.
+    #[serde(rename = "doubt")]
+    pub doubts: Vec<Doubt>,
+    #[serde(rename = "witness")]
+    pub witnesses: Vec<TrustedProgram>,
+    #[serde(rename = "generator")]
+    pub generators: Vec<TrustedProgram>,
+    pub validator: Option<TrustedProgram>,
+    pub checker: Option<TrustedProgram>,
+    /// Each file that was copied for those programs, with its digest. One that has changed since is the user's.
     pub copies: BTreeMap<PathBuf, String>,
-    /// Whether the problem's `input.format` still has those rules.
+    /// By their names below `generated/`.
+    #[serde(skip_serializing)]
+    pub tests: BTreeMap<String, GeneratedTest>,
+
+    /// Version 0.1 stored its one solution in these two keys.
+    #[serde(skip_serializing)]
+    pub trusted: Vec<PathBuf>,
+    #[serde(skip_serializing)]
+    pub language: Option<String>,
+
+    /// Whether the problem's `input.format` still has the rules that the tests were made from.
     #[serde(skip)]
     pub is_current: bool,
     /// Whether a person has also confirmed them.
     #[serde(skip)]
     pub is_confirmed: bool,
-    /// By their names below `generated/`.
-    #[serde(skip_serializing)]
-    pub tests: BTreeMap<String, GeneratedTest>,
 }
 
-#[derive(Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TrustedProgram {
+    pub name: String,
+    pub standing: Standing,
+    pub fingerprint: String,
+    /// Its copied sources. The problem's reference has none.
+    pub files: Vec<PathBuf>,
+    pub language: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+}
+
+/// With neither a plan nor a run, the input was copied from a collection.
+#[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct GeneratedTest {
-    pub plan: InputPlan,
+    pub plan: Option<InputPlan>,
+    pub run: Option<SeededRun>,
+    pub rests_on: Support,
     /// The subtasks whose rules it obeys.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub subtasks: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeededRun {
+    pub generator: usize,
+    pub seed: u64,
+}
+
+impl SeededRun {
+    /// `first` is the index, among the problem's generators, of the first that was copied.
+    pub fn generation(self, first: usize) -> Generation {
+        Generation {
+            generator: first + self.generator,
+            arguments: vec![self.seed.to_string()],
+            ..Generation::default()
+        }
+    }
+}
+
+impl TrustedProgram {
+    /// `None` if it has no copy, or that has been deleted.
+    pub fn program(&self, problem: &Path) -> Option<Program> {
+        let paths = Vec::from_iter(self.files.iter().map(|file| problem.join(file)));
+        let (language, flags) = (self.language.clone(), self.flags.clone());
+        paths.first()?.exists().then(|| Program { language, flags, paths, ..Program::jury(PathBuf::new()) })
+    }
 }
 
 impl GeneratedTests {
@@ -55,72 +125,150 @@ impl GeneratedTests {
             return Ok(Self::default());
         }
         let mut own: Self = Document::read(&path)?.parse_versioned()?;
-        let is_plain = |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-        let is_copy = |file: &PathBuf| file.starts_with(TRUSTED_FOLDER) && paths::normalized(file) == *file;
+        own.migrate();
         ensure!(
-            own.tests.keys().all(is_plain) && own.trusted.iter().chain(own.copies.keys()).all(is_copy),
-            "{}: it names a file that `judge generate` would not; delete it with tests/{} and {TRUSTED_FOLDER}/, and generate again",
+            own.is_consistent(),
+            "{}: it names a file or a program that `judge generate` would not; delete it with tests/{} and {TRUSTED_FOLDER}/, and generate again",
             paths::shown(&path),
             Test::GENERATED
         );
         let format = problem.making.input_format.as_deref().map(crate::format_file::read_text).transpose()?;
-        let current = format.filter(|format| stamp::digest_of_meaning(format) == own.digest);
-        (own.is_current, own.is_confirmed) = (current.is_some(), current.as_deref().is_some_and(stamp::is_confirmed));
+        own.is_current = format.as_deref().map(stamp::digest_of_meaning).unwrap_or_default() == own.digest;
+        own.is_confirmed = own.is_current && format.as_deref().is_some_and(stamp::is_confirmed);
         Ok(own)
+    }
+
+    /// Version 0.1 recorded no evidence. One solution wrote all its answers, and its inferred formats are guesses.
+    fn migrate(&mut self) {
+        if !self.witnesses.is_empty() || (self.tests.is_empty() && self.trusted.is_empty()) {
+            return;
+        }
+        let (files, language) = (std::mem::take(&mut self.trusted), self.language.take());
+        let (name, standing) = match files.first() {
+            Some(file) => (paths::name(file), Standing::Named),
+            None => ("the reference".into(), Standing::Reference),
+        };
+        self.witnesses.push(TrustedProgram { name, standing, files, language, ..TrustedProgram::default() });
+        self.tests.values_mut().for_each(|test| test.rests_on.agree = vec![0]);
+    }
+
+    fn is_consistent(&self) -> bool {
+        let is_plain = |name: &String| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
+        let is_copy = |file: &PathBuf| file.starts_with(TRUSTED_FOLDER) && paths::normalized(file) == *file;
+        let has_its_programs = |GeneratedTest { run, rests_on, .. }: &GeneratedTest| {
+            rests_on.agree.iter().chain(&rests_on.differ).all(|&witness| witness < self.witnesses.len())
+                && run.is_none_or(|run| run.generator < self.generators.len())
+        };
+        self.tests.iter().all(|(name, test)| is_plain(name) && has_its_programs(test))
+            && self.programs().flat_map(|own| &own.files).chain(self.copies.keys()).all(is_copy)
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &TrustedProgram> {
+        self.witnesses.iter().chain(&self.generators).chain(&self.validator).chain(&self.checker)
+    }
+
+    pub fn is_stale(&self) -> bool {
+        !self.is_current && !self.tests.is_empty()
     }
 
     /// What to tell the user if the tests no longer follow from the format.
     pub fn staleness(&self, problem: &str) -> Option<Note> {
-        (!self.is_current && !self.tests.is_empty()).then(|| Note::StaleTests { problem: problem.into() })
+        self.is_stale().then(|| Note::StaleTests { problem: problem.into() })
     }
 
-    /// The copied solution, if it is there.
+    /// The copy of the solution that wrote the answers, if it is there.
     pub fn solution(&self, problem: &Path) -> Option<Program> {
-        let paths = Vec::from_iter(self.trusted.iter().map(|file| problem.join(file)));
-        paths.first()?.exists().then(|| Program {
-            language: self.language.clone(),
-            paths,
-            ..Program::jury(PathBuf::new())
-        })
+        self.witnesses.get(self.author)?.program(problem)
     }
 
     /// With a line for each test.
     pub fn to_toml(&self) -> Result<String> {
         let line = |(name, test): (&String, &GeneratedTest)| Ok(format!("{name} = {}\n", toml::Value::try_from(test)?));
         let tests = self.tests.iter().map(line).collect::<Result<String>>()?;
-        Ok(format!("# Written by `judge generate`, for `judge regen`.\n{}\n[tests]\n{tests}", toml::to_string(self)?))
+        let comment = "# Written by `judge generate`: what each generated test rests on, and how to make it again.";
+        Ok(format!("{comment}\n{}\n[tests]\n{tests}", toml::to_string(self)?))
     }
 
-    pub fn test_names(&self) -> impl Iterator<Item = String> {
-        self.tests.keys().map(|name| format!("{}{name}", Test::GENERATED))
+    fn by_full_name(&self) -> impl Iterator<Item = (String, &GeneratedTest)> {
+        self.tests.iter().map(|(name, test)| (format!("{}{name}", Test::GENERATED), test))
+    }
+
+    /// The tests that `regen` can make again, whether or not their files are there.
+    pub(super) fn planned_names(&self) -> impl Iterator<Item = String> {
+        let planned =
+            self.by_full_name().filter(|(_, test)| self.is_current && (test.plan.is_some() || test.run.is_some()));
+        planned.map(|(name, _)| name)
+    }
+
+    /// Each of these tests that is among `tests`, with its index there.
+    fn among(&self, tests: &[Test]) -> Vec<(usize, &GeneratedTest)> {
+        let index_of = |name: &str| tests.binary_search_by(|test| text::natural_order(&test.name, name)).ok();
+        self.by_full_name().filter_map(|(name, test)| Some((index_of(&name)?, test))).collect()
     }
 
     /// The indices in `tests` of the generated tests that belong to a subtask.
     pub(super) fn members(&self, subtask: &str, tests: &[Test]) -> Vec<usize> {
-        let all = self.test_names().zip(self.tests.values());
-        let belonging = all.filter(|(_, test)| test.subtasks.iter().any(|own| own == subtask));
-        belonging
-            .filter_map(|(name, _)| tests.binary_search_by(|test| text::natural_order(&test.name, &name)).ok())
-            .collect()
+        let belonging =
+            self.among(tests).into_iter().filter(|(_, test)| test.subtasks.iter().any(|own| own == subtask));
+        belonging.map(|(index, _)| index).collect()
     }
 
-    /// Adds the tests' recipes and reference to the problem, which then no longer has only samples.
+    /// Adds the tests' evidence, recipes and reference to the problem, which then no longer has only samples.
     pub(super) fn add_to(&self, problem: &mut Problem) {
+        problem.grounds = Grounds { stand_in: problem.basis == Basis::Samples, ..self.grounds(&problem.root) };
         if self.tests.is_empty() {
             return;
         }
-        if problem.basis == Basis::Samples {
-            problem.basis = if self.is_confirmed { Basis::Authored } else { Basis::Generated };
+        if problem.grounds.stand_in && !self.small {
+            let is_vouched = self.is_confirmed && self.witnesses.iter().any(|own| own.standing > Standing::Unconfirmed);
+            problem.basis = if is_vouched { Basis::Authored } else { Basis::Generated };
         }
         problem.notes.extend(self.staleness(&problem.name));
-        if self.is_current {
-            problem.making.recipes.extend(self.test_names().zip(self.tests.values()).map(|(name, test)| Recipe {
-                input: vec![InputPart::Planned(test.plan.clone())],
-                ..Recipe::new(place_of(&name, &problem.tests), None)
-            }));
-            problem.making.recipes.sort_by_key(|recipe| recipe.test);
-        }
         problem.making.reference = self.solution(&problem.root);
+
+        let first_generator = problem.making.generators.len();
+        problem.making.generators.extend(self.generators.iter().map(|own| Generator {
+            program: own.program(&problem.root).unwrap_or_else(|| Program::jury(problem.root.join(&own.name))),
+            sizes: Vec::new(),
+        }));
+        for (index, test) in self.among(&problem.tests) {
+            problem.tests[index].support = Some(Box::new(self.support_of(test)));
+            let by_generator = test.run.map(|run| InputPart::Generated(run.generation(first_generator)));
+            if let Some(input) = test.plan.clone().map(InputPart::Planned).or(by_generator).filter(|_| self.is_current)
+            {
+                problem.making.recipes.push(Recipe { input: vec![input], ..Recipe::new(index, None) });
+            }
+        }
+        problem.making.recipes.sort_by_key(|recipe| recipe.test);
+    }
+
+    fn grounds(&self, root: &Path) -> Grounds {
+        let witnesses = self.witnesses.iter().map(|own| Witness {
+            name: own.name.clone(),
+            standing: own.standing,
+            fingerprint: own.fingerprint.clone(),
+            program: own.program(root),
+        });
+        Grounds {
+            stand_in: false,
+            witnesses: witnesses.collect(),
+            input_doubts: if self.is_stale() { vec![Doubt::ChangedFormat] } else { self.doubts.clone() },
+            validator: self.validator.as_ref().and_then(|own| own.program(root)),
+            checker: self.checker.as_ref().and_then(|own| own.program(root)),
+            largest_input: Bytes(self.largest_input),
+            is_small: self.small,
+            set_aside: self.set_aside.len(),
+        }
+    }
+
+    /// Since the test was made, a person may have confirmed its format, or corrected it.
+    fn support_of(&self, test: &GeneratedTest) -> Support {
+        let input = match test.rests_on.input {
+            _ if !self.is_current => Voucher::Guess,
+            recorded if self.is_confirmed && test.plan.is_some() => recorded.max(Voucher::Person),
+            recorded => recorded,
+        };
+        Support { input, ..test.rests_on.clone() }
     }
 }
 

@@ -23,7 +23,9 @@ use judge_model::{Basis, Generation, Generator, LanguageLimits, Note, Problem, R
 use judge_storage::document::Document;
 
 use self::generated::place_of;
-pub use self::generated::{GENERATED_FILE, GeneratedTest, GeneratedTests, TRUSTED_FOLDER, basis_of};
+pub use self::generated::{
+    GENERATED_FILE, GeneratedTest, GeneratedTests, SeededRun, TRUSTED_FOLDER, TrustedProgram, basis_of,
+};
 pub use self::imported::sample_digest;
 use self::loader::NativeLoader;
 pub use self::names::{Origin, ProblemNames};
@@ -86,7 +88,7 @@ impl NativeLoader<'_> {
         let has_recipes = !self.file.generator.is_empty() || !self.generated.tests.is_empty();
         let present: HashSet<String> =
             found.tests.iter().filter(|_| has_recipes).map(|test| test.name.clone()).collect();
-        let mut planned: HashSet<String> = self.generated.test_names().filter(|_| self.generated.is_current).collect();
+        let mut planned: HashSet<String> = self.generated.planned_names().collect();
         for name in self.file.generator.iter().flat_map(|generator| generator.tests.keys()) {
             let path = Path::new(name.get_ref());
             if paths::normalized(path).as_os_str() != path.as_os_str()

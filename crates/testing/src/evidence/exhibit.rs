@@ -1,0 +1,51 @@
+//! A program that is offered as evidence: a solution, a generator, a validator or a checker.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+use judge_engine::build::{Likeness, Sources};
+use judge_engine::host::Host;
+use judge_model::{Problem, Program, Standing};
+
+#[derive(Clone)]
+pub struct Exhibit {
+    pub name: String,
+    pub program: Program,
+    pub standing: Standing,
+    /// The user gave it just now, so it is an error if it cannot be used.
+    pub is_required: bool,
+    pub likeness: Arc<Likeness>,
+}
+
+/// Why a program is no evidence.
+pub struct UnusedProgram {
+    pub name: String,
+    pub reason: UnusedReason,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum UnusedReason {
+    #[error("it is a copy of {0}")]
+    Copy(String),
+    #[error("it rejects the samples")]
+    RejectsSamples,
+    #[error("{}", judge_base::text::first_line(&format!("{:#}", .0)))]
+    Failed(anyhow::Error),
+}
+
+impl Exhibit {
+    pub fn new(host: &Host, problem: &Problem, name: String, program: Program, standing: Standing) -> Result<Self> {
+        let likeness = Arc::new(Likeness::of(&Sources::gather(&host.config, &problem.build_context, &program)?));
+        Ok(Self { name, program, standing, is_required: false, likeness })
+    }
+
+    /// By its whole name, or by the last parts of it.
+    pub fn is_called(&self, name: &str) -> bool {
+        Path::new(&self.name).ends_with(name.trim_start_matches("./"))
+    }
+
+    pub fn unused(&self, reason: UnusedReason) -> UnusedProgram {
+        UnusedProgram { name: self.name.clone(), reason }
+    }
+}

@@ -1,0 +1,54 @@
+//! Runs a lone witness's checked build, such as one with sanitizers, where no other witness confirms its answer.
+//!
+//! An overflow or a bad index shows that the answer is wrong, or that the input is one that the statement forbids.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use judge_engine::Engine;
+use judge_engine::build::Executable;
+use judge_engine::explain::{checked_build, checked_options};
+use judge_engine::task::PreparedProblem;
+use judge_model::{Test, Verdict};
+
+use crate::checks::known::answered_samples;
+use crate::checks::reasons::DropReason;
+use crate::evidence::exhibit::Exhibit;
+use crate::warnings::TestingWarning;
+
+pub struct CheckedWitness<'a> {
+    engine: &'a Engine,
+    prepared: &'a PreparedProblem,
+    name: &'a str,
+    built: Arc<Executable>,
+}
+
+impl<'a> CheckedWitness<'a> {
+    /// `None`, with a warning, if the build fails or trips on a sample.
+    pub fn build(engine: &'a Engine, prepared: &'a PreparedProblem, witness: &'a Exhibit) -> Result<Option<Self>> {
+        let (host, problem, name) = (&engine.host, &*prepared.problem, &*witness.name);
+        let usable = checked_build(host, problem, &witness.program).and_then(|built| {
+            let checked = Self { engine, prepared, name, built };
+            for test in answered_samples(problem) {
+                ensure!(checked.objection(test)?.is_none(), "it fails on test {}", test.name);
+            }
+            Ok(checked)
+        });
+        host.cancellation.check()?;
+        if let Err(error) = &usable {
+            host.warn(TestingWarning::CheckedBuildNotUsed { problem: &problem.name, solution: name, error });
+        }
+        Ok(usable.ok())
+    }
+
+    /// The test must have its answer.
+    pub fn objection(&self, test: &Test) -> Result<Option<DropReason>> {
+        let problem = &*self.prepared.problem;
+        let options = checked_options(self.built.language().limits_for(problem));
+        let has_tripped = match self.engine.judge_one(self.prepared, &self.built, test, options)?.verdict {
+            Verdict::Wa => !problem.lacks_checker(),
+            verdict => verdict == Verdict::Re,
+        };
+        Ok(has_tripped.then(|| DropReason::FailedDebugBuild(self.name.into())))
+    }
+}
