@@ -62,10 +62,10 @@ impl ReportArgs {
             (StoredResults::Run(report), false) => terminal::print(&report::report(report, None, false)),
             (StoredResults::Grade(grading), _) => records.print(grading, self.json),
             (StoredResults::Verify(all), true) => view::json(all),
-            (StoredResults::Verify(all), false) => terminal::print(
-                &Vec::from_iter(all.iter().filter(|verification| !verification.is_broken).map(view::terminal))
-                    .join("\n"),
-            ),
+            (StoredResults::Verify(all), false) => {
+                let each = all.iter().filter(|verification| !verification.is_broken).map(view::terminal);
+                terminal::print(&(Vec::from_iter(each).join("\n") + &view::agreement(all)))
+            }
         }
     }
 }

@@ -37,6 +37,8 @@ impl VerifyArgs {
         })?;
         if self.judging.json {
             view::json(&all)?;
+        } else {
+            terminal::print(&view::agreement(&all))?;
         }
         Ok(Status::of(all.iter().any(Verification::has_errors), all.iter().any(Verification::has_mismatch)))
     }

@@ -1,6 +1,7 @@
 //! Tests of the real binary, with real compilers.
 #![allow(clippy::disallowed_methods, reason = "the tests cannot import the judge's own functions")]
 
+mod agreement;
 mod changes;
 mod class;
 mod confinement;

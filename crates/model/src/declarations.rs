@@ -1,5 +1,6 @@
 //! What a setter declares: how tests are made, what makes them valid, what solutions earn.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -39,6 +40,8 @@ pub struct Declarations {
     pub self_tests: Vec<SelfTest>,
     pub written_claims: Vec<WrittenClaim>,
     pub solutions: Vec<Solution>,
+    /// What a site said of some of them, by their index. `PC` stands for any score below full marks.
+    pub recorded: BTreeMap<usize, Verdict>,
     /// What the package declares but `verify` cannot check.
     pub unchecked: Vec<Unchecked>,
     /// Solutions that it names but does not have. Only `verify` and `regen` need them, so loading does not fail.
@@ -196,6 +199,8 @@ impl Solution {
 pub enum Expectation {
     /// The report's verdict is one of these.
     Verdict(Vec<Verdict>),
+    /// The same, but an unsure failure of such a kind will do. A site has rejected the solution, on tests that we lack.
+    Rejection(Vec<Verdict>),
     /// A group's verdict, by its own rule, is one of these. It is `PC` if the group is accepted, but not in full.
     GroupVerdict(usize, Vec<Verdict>),
     /// A group's score lies in this range.

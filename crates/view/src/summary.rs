@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_base::text;
-use judge_model::{Basis, NamedSupport, Report, Test, TestResult, Verdict};
+use judge_model::{Basis, NamedSupport, Report, Test, TestReport, TestResult, Verdict};
 
 /// What stands for the name of a problem above the files that have none.
 pub const UNMATCHED: &str = "Unmatched files";
@@ -21,9 +21,13 @@ pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) -> BTreeS
 
 /// What to say beside a score, if the tests are not a setter's.
 pub fn caveat(report: &Report) -> Option<&'static str> {
-    let given = report.tests.iter().filter(|test| !test.name.starts_with(Test::GENERATED));
+    caveat_on(report.problem.as_ref()?.basis, &report.tests)
+}
+
+pub fn caveat_on(basis: Basis, tests: &[TestReport]) -> Option<&'static str> {
+    let given = tests.iter().filter(|test| !test.name.starts_with(Test::GENERATED));
     let has = |is_sample: bool| given.clone().any(|test| test.is_sample == is_sample);
-    match report.problem.as_ref()?.basis {
+    match basis {
         Basis::Samples if has(true) && has(false) => Some("on the samples only, and tests of your own"),
         Basis::Samples => Some("on the samples only"),
         Basis::Generated => Some("on generated tests"),

@@ -9,7 +9,10 @@ pub fn need_every_test(expectations: &[Expectation]) -> bool {
             scope.label.is_some() || verdicts.iter().any(|verdict| verdict.is_failure())
         }
         Expectation::Some(..) | Expectation::Message(..) => true,
-        Expectation::Verdict(_) | Expectation::GroupVerdict(..) | Expectation::Score { .. } => false,
+        Expectation::Verdict(_)
+        | Expectation::Rejection(_)
+        | Expectation::GroupVerdict(..)
+        | Expectation::Score { .. } => false,
     })
 }
 
@@ -33,22 +36,39 @@ pub(crate) fn unmet(
 
 fn complaint(report: &Report, scoring: &Scoring, groups: &[GroupResult], expectation: &Expectation) -> Option<String> {
     let unless_among = |wanted: &[Verdict], got: Verdict| {
-        (!wanted.contains(&got)).then(|| format!("expected {}, got {got}", either(wanted)))
+        (!wanted.contains(&got) || got == Verdict::Unsure).then(|| format!("expected {}, got {got}", either(wanted)))
     };
     let place_of = |group: usize| place((group != scoring.root).then(|| &scoring.groups[group].name));
     match expectation {
         Expectation::Verdict(wanted) => unless_among(wanted, report.verdict),
+        Expectation::Rejection(wanted) => {
+            let is_likely = report.verdict == Verdict::Unsure
+                && report.results().any(|(_, result)| wanted.contains(&result.apparent_verdict()));
+            unless_among(wanted, report.verdict).filter(|_| !is_likely)
+        }
         Expectation::GroupVerdict(group, wanted) => {
             let GroupResult { verdict, is_perfect, .. } = groups[*group];
-            let got = if verdict == Verdict::Ac && !is_perfect { Verdict::Pc } else { verdict };
+            let got = match verdict {
+                Verdict::Ac if !is_perfect => Verdict::Pc,
+                // A firm failure outranks an unsure one that came before it.
+                Verdict::Unsure => {
+                    let tests = scoring.tests_of(*group);
+                    let mut verdicts = report.results_of(&tests).map(|(_, result)| result.verdict);
+                    verdicts.find(|own| Verdict::FAULTS.contains(own)).unwrap_or(verdict)
+                }
+                _ => verdict,
+            };
             Some(unless_among(wanted, got)? + &place_of(*group))
         }
         &Expectation::Score { group, least, most } => {
             let score = groups[group].score;
             let wanted = if least == most { format!("of {least}") } else { format!("from {least} to {most}") };
             let place = place_of(group);
-            (score < least - 1e-6 || score > most + 1e-6)
-                .then(|| format!("expected a score {wanted}{place}, got {score}"))
+            // The points that an unsure failure took may be deserved.
+            let may_be_more = report.is_unsure() && most < scoring.groups[group].points;
+            let remark = if may_be_more { " or more" } else { "" };
+            (score < least - 1e-6 || score > most + 1e-6 || may_be_more)
+                .then(|| format!("expected a score {wanted}{place}, got {score}{remark}"))
         }
         Expectation::Every(TestScope { tests, .. }, wanted) => {
             let mut run = report.results_of(tests).filter(|(_, result)| result.verdict != Verdict::Skip);

@@ -1,5 +1,6 @@
 //! Checks that a problem's inputs are valid and its solutions earn what they declare, and looks for common mistakes.
 
+pub mod agreement;
 mod checker;
 pub mod finding;
 mod generated;
@@ -19,7 +20,7 @@ use judge_engine::host::Host;
 use judge_engine::score::expectations;
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
 use judge_engine::{Engine, Request};
-use judge_model::Phase;
+use judge_model::{Phase, Problem};
 use judge_problems::overrides::Overrides;
 use judge_problems::prepare;
 use judge_problems::workspace::Workspace;
@@ -44,16 +45,21 @@ pub fn verify_all(
 ) -> Result<Vec<Verification>> {
     let mut all = Vec::new();
     for location in Workspace::new(&engine.host.config.root).at_least_one(options.problems)? {
-        let verified = prepare::open(engine, &location, &options.overrides)
-            .and_then(|prepared| verify(engine, &prepared, options.runs_all));
+        let mut recorded = Vec::new();
+        let verified = prepare::load_locked(&engine.host, &location, &options.overrides).and_then(|package| {
+            recorded = agreement::unjudged(&engine.host, &package.problem);
+            verify(engine, &prepare::prepare(engine, package)?, options.runs_all)
+        });
         engine.host.cancellation.check()?;
         // A problem that cannot even be prepared should not hide the state of the others.
-        let verification = verified.unwrap_or_else(|error| Verification {
+        let mut verification = verified.unwrap_or_else(|error| Verification {
             problem: paths::name(&location.path),
             is_broken: true,
             errors: vec![format!("{error:#}")],
             ..Verification::default()
         });
+        recorded.iter_mut().for_each(|pair| pair.take_ours(&verification.solutions));
+        verification.recorded = recorded;
         on_verified(&verification)?;
         all.push(verification);
     }
@@ -65,6 +71,7 @@ pub fn check_declared(engine: &Engine, prepared: &PreparedProblem, runs_all: boo
     let (host, problem) = (&engine.host, &*prepared.problem);
     let mut verification = Verification {
         problem: problem.name.clone(),
+        basis: Some(problem.basis),
         errors: problem.declared.missing.iter().map(ToString::to_string).collect(),
         warnings: problem.declared.unchecked.iter().cloned().map(Finding::Unchecked).collect(),
         ..Verification::default()
@@ -73,15 +80,23 @@ pub fn check_declared(engine: &Engine, prepared: &PreparedProblem, runs_all: boo
         verification.errors.push(format!("{error:#}"));
     }
 
+    let usual = ExecutionOptions::default();
+    let options =
+        if wants_advice(problem, runs_all) { ExecutionOptions { overtime: timing::MARGIN, ..usual } } else { usual };
     let requests = problem.declared.solutions.iter().map(|solution| Request {
         runs_all: runs_all || expectations::need_every_test(&solution.expectations),
-        options: ExecutionOptions { overtime: timing::MARGIN, ..ExecutionOptions::default() },
+        options,
         expectations: Some(solution.expectations.clone()),
         ..Request::new(prepared, solution.program.clone())
     });
     verification.solutions = engine.judge_all(Phase::Verifying { problem: &problem.name }, requests.collect())?;
-    verification.warnings.extend(verification.solutions.iter().filter_map(timing::near_limit));
     Ok(verification)
+}
+
+/// Advice is for a setter, and takes most of the time. A problem that has only a backup's submissions has no setter.
+fn wants_advice(Problem { declared, making, .. }: &Problem, runs_all: bool) -> bool {
+    let is_from_backup = !declared.recorded.is_empty() && declared.recorded.len() == declared.solutions.len();
+    runs_all || !is_from_backup || making.reference.is_some()
 }
 
 fn validate(host: &Host, prepared: &PreparedProblem, verification: &mut Verification) -> Result<()> {
@@ -98,6 +113,19 @@ fn validate(host: &Host, prepared: &PreparedProblem, verification: &mut Verifica
 fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result<Verification> {
     let (host, problem) = (&engine.host, &*prepared.problem);
     let mut verification = check_declared(engine, prepared, runs_all)?;
+    if wants_advice(problem, runs_all) {
+        advise(engine, prepared, &mut verification)?;
+    }
+    verification
+        .warnings
+        .iter()
+        .for_each(|finding| host.warn(TestingWarning::Found { problem: &problem.name, finding }));
+    Ok(verification)
+}
+
+fn advise(engine: &Engine, prepared: &PreparedProblem, verification: &mut Verification) -> Result<()> {
+    let (host, problem) = (&engine.host, &*prepared.problem);
+    verification.warnings.extend(verification.solutions.iter().filter_map(timing::near_limit));
     let _phase = host.begin(Phase::LookingForMistakes { problem: &problem.name }, None);
     verification.warnings.extend(generated::left_behind(host, problem));
     for (subject, found) in [
@@ -117,9 +145,5 @@ fn verify(engine: &Engine, prepared: &PreparedProblem, runs_all: bool) -> Result
     if verification.timing.as_ref().is_some_and(|timing| timing.suggested.is_none()) {
         verification.warnings.push(Finding::NoLimitFits);
     }
-    verification
-        .warnings
-        .iter()
-        .for_each(|finding| host.warn(TestingWarning::Found { problem: &problem.name, finding }));
-    Ok(verification)
+    Ok(())
 }

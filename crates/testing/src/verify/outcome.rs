@@ -1,15 +1,19 @@
 //! What `verify` finds.
 
 use judge_base::units::Time;
-use judge_model::Report;
+use judge_model::{Basis, Report};
 use serde::{Deserialize, Serialize};
 
+use super::agreement::{Agreement, VerdictPair};
 use super::finding::Finding;
 
 /// What `verify` found about one problem. This is also its JSON, which `judge report` reads back.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Verification {
     pub problem: String,
+    /// Older stored results have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Basis>,
     /// How many inputs the validators saw. `None` if there are no validators.
     pub validated: Option<usize>,
     /// The inputs that a validator rejected, and the self-tests that failed.
@@ -22,6 +26,9 @@ pub struct Verification {
     #[serde(default, rename = "caught")]
     pub catches: Vec<Catch>,
     pub timing: Option<Timing>,
+    /// The submissions whose verdict on a site is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub recorded: Vec<VerdictPair>,
     /// The problem could not even be prepared, so there is nothing here but the error.
     #[serde(skip)]
     pub is_broken: bool,
@@ -76,6 +83,10 @@ impl Verification {
     pub fn has_mismatch(&self) -> bool {
         !self.invalid.is_empty() || !self.solutions.iter().all(is_as_declared)
     }
+}
+
+pub(super) fn agreement(all: &[Verification]) -> Option<Agreement> {
+    Agreement::of(all.iter().flat_map(|verification| &verification.recorded))
 }
 
 pub(super) fn is_as_declared(report: &Report) -> bool {

@@ -48,12 +48,16 @@ fn all_verdicts(
         |report: &Report, test: usize| report.tests[test].result.as_ref().map_or(Verdict::Skip, |own| own.verdict);
     let mut verdicts = Vec::from_iter((0..report.tests.len()).map(|test| verdict_in(report, test)));
     let skipped = Vec::from_iter((0..verdicts.len()).filter(|&test| verdicts[test] == Verdict::Skip));
+    let time_outs_in =
+        |report: &Report| report.results().filter(|(_, result)| result.apparent_verdict() == Verdict::Tle).count();
+    let mut time_outs = time_outs_in(report);
     for batch in skipped.chunks(skipped.len().div_ceil(BATCHES).max(2)) {
-        if verdicts.iter().filter(|&&verdict| verdict == Verdict::Tle).count() >= MOST_TIME_OUTS {
+        if time_outs >= MOST_TIME_OUTS {
             break;
         }
         let request = Request { tests: batch.into(), runs_all: true, ..Request::new(prepared, program.clone()) };
         let more = engine.submit(request).wait()?;
+        time_outs += time_outs_in(&more);
         batch.iter().for_each(|&test| verdicts[test] = verdict_in(&more, test));
     }
     Ok(verdicts)

@@ -86,7 +86,9 @@ fn goals<'a>(problem: &Problem, solution: &'a Solution, report: &'a Report) -> V
         return settled.filter_map(|(_, subtask)| goal(subtask.tests.clone(), &[subtask.verdict])).collect();
     }
     let declared = solution.expectations.iter().filter_map(|expectation| match expectation {
-        Expectation::Verdict(verdicts) => goal(scoring.tests_of(scoring.root), verdicts),
+        Expectation::Verdict(verdicts) | Expectation::Rejection(verdicts) => {
+            goal(scoring.tests_of(scoring.root), verdicts)
+        }
         Expectation::GroupVerdict(group, verdicts) => goal(scoring.tests_of(*group), verdicts),
         &Expectation::Score { group, least, .. } if least >= scoring.groups[group].points => {
             goal(scoring.tests_of(group), &[Verdict::Ac])
@@ -101,9 +103,10 @@ fn goals<'a>(problem: &Problem, solution: &'a Solution, report: &'a Report) -> V
 fn may_go_either_way(expectations: &[Expectation], subtask: usize) -> bool {
     let lists = expectations.iter().filter_map(|expectation| match expectation {
         Expectation::GroupVerdict(group, verdicts) => Some(verdicts).filter(|_| *group == subtask),
-        Expectation::Verdict(verdicts) | Expectation::Every(_, verdicts) | Expectation::Some(_, verdicts) => {
-            Some(verdicts)
-        }
+        Expectation::Verdict(verdicts)
+        | Expectation::Rejection(verdicts)
+        | Expectation::Every(_, verdicts)
+        | Expectation::Some(_, verdicts) => Some(verdicts),
         Expectation::Score { .. } | Expectation::Message(..) => None,
     });
     let fewest = lists.filter(|verdicts| verdicts.contains(&Verdict::Tle)).map(Vec::len).min();
@@ -137,8 +140,10 @@ impl TimingGoal<'_> {
     }
 
     fn slowest_in(&self, report: &Report, allowance: f64) -> Option<TimedRun> {
+        // An unsure failure may be on a forbidden input, whose time says nothing.
         let runs = report
             .results_of(&self.tests)
+            .filter(|(_, own)| own.verdict != Verdict::Unsure)
             .filter_map(|(test, own)| Some((own.verdict == Verdict::Tle, own.cpu()?, test)));
         let (was_stopped, time, test) = runs.max_by_key(|&(was_stopped, time, _)| (was_stopped, time))?;
         Some(TimedRun {

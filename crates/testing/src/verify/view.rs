@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 use judge_base::text;
+use judge_model::Verdict;
 use judge_view::evidence::{Keep, MOST_LISTED, block};
 use judge_view::json::print_results;
 use judge_view::report;
 use judge_view::style::{BAD, GOOD, NEAR, STRONG, paint, safe};
-use judge_view::summary::{caveat, out_of, summary};
+use judge_view::summary::{caveat_on, out_of, summary};
 use judge_view::table::{Cell, Table};
 use serde_json::json;
 
-use super::outcome::{Catch, TimedRun, Timing, Verification, is_as_declared};
+use super::agreement::{Agreement, AgreementRow, OurVerdicts};
+use super::outcome::{self, Catch, TimedRun, Timing, Verification, is_as_declared};
 
 const TESTS_NAMED: usize = 3;
 
@@ -20,6 +22,10 @@ pub fn terminal(verification: &Verification) -> String {
         let unmet = report.follow_up.unmet.as_deref().unwrap_or_default();
         let (mark, why) = match unmet.first() {
             _ if report.has_judge_error() => (Cell::new("error", BAD), summary(report)),
+            None if report.verdict == Verdict::Unsure => (Cell::new("unsure", NEAR), summary(report)),
+            Some(_) if report.verdict == Verdict::Unsure => {
+                (Cell::new("unsure", NEAR), format!("{} ({})", unmet.join("; "), summary(report)))
+            }
             Some(_) if report.verdict.is_failure() => {
                 (Cell::new("FAIL", BAD), format!("{} ({})", unmet.join("; "), summary(report)))
             }
@@ -44,7 +50,11 @@ pub fn terminal(verification: &Verification) -> String {
     };
     let solutions = &verification.solutions;
     let agreeing = solutions.iter().filter(|report| is_as_declared(report) && !report.has_judge_error()).count();
-    let caveat = solutions.first().and_then(caveat).map(|caveat| format!(", {caveat}")).unwrap_or_default();
+    // A witness's own report claims no more than the samples do, so its basis may not be the problem's.
+    let caveat = solutions.first().and_then(|report| {
+        caveat_on(verification.basis.or(report.problem.as_ref().map(|problem| problem.basis))?, &report.tests)
+    });
+    let caveat = caveat.map(|caveat| format!(", {caveat}")).unwrap_or_default();
     let heading = format!(
         "{}: {inputs}; {agreeing} of {} as declared{caveat}\n",
         paint(STRONG, &safe(&verification.problem)),
@@ -91,6 +101,34 @@ fn timing(Timing { limit, slowest_right, fastest_too_slow, suggested, is_limit_s
     format!("\n{}{too_slow}{advice}\n", run("Slowest right run", slowest_right))
 }
 
+/// What ends the output: our verdicts against a site's, on all the problems. Empty if none is recorded.
+pub fn agreement(all: &[Verification]) -> String {
+    let Some(Agreement { rows, accepted, rejected }) = outcome::agreement(all) else { return String::new() };
+    let mut table =
+        Table::new(["On the site", ">All", ">AC", ">Same failure", ">Other failure", ">UNSURE", ">No verdict"]);
+    for AgreementRow { site, is_witness, ours } in rows {
+        let label = if is_witness { Cell::plain("AC, a witness") } else { Cell::verdict(site) };
+        let OurVerdicts { total, passed, same_failure, other_failure, unsure, no_verdict } = ours;
+        let counts = [total, passed, same_failure, other_failure, unsure, no_verdict];
+        table.row([label].into_iter().chain(counts.map(Cell::plain)));
+    }
+    let shares = |label: &str, of: &OurVerdicts, (second, words): (usize, &str)| {
+        let share = |count: usize| format!("{count} of {} ({:.1}%)", of.total, 100.0 * count as f64 / of.total as f64);
+        (of.total > 0)
+            .then(|| format!("{label}: {} fail firmly, {} {words}\n", share(of.firm_failures()), share(second)))
+    };
+    let shares = [
+        shares("Rejected", &rejected, (rejected.firm_failures() + rejected.unsure, "firmly or UNSURE")),
+        shares("Accepted, and no witness", &accepted, (accepted.unsure, "get UNSURE")),
+    ];
+    let heading = paint(STRONG, "Our verdicts against the site's");
+    format!("\n{heading}\n{table}{}", String::from_iter(shares.into_iter().flatten()))
+}
+
 pub fn json(all: &[Verification]) -> Result<()> {
-    print_results(all.iter().flat_map(|verification| &verification.solutions), json!({ "problems": all }))
+    let mut more = json!({ "problems": all });
+    if let Some(agreement) = outcome::agreement(all) {
+        more["agreement"] = json!(agreement);
+    }
+    print_results(all.iter().flat_map(|verification| &verification.solutions), more)
 }

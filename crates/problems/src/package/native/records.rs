@@ -42,12 +42,17 @@ impl SubmissionRecord {
         Some(problem.scoring.max_score()).filter(|marks| marks.is_finite()).unwrap_or(USUAL_MARKS)
     }
 
-    /// The verdicts that agree with what the site said.
-    fn verdicts(&self, full_marks: f64) -> Option<Vec<Verdict>> {
-        let by_score = |score: f64| {
-            if score >= full_marks { vec![Verdict::Ac] } else { [&Verdict::FAULTS[..], &[Verdict::Pc]].concat() }
-        };
-        self.verdict.map(|verdict| vec![verdict]).or(self.score.map(by_score))
+    /// What the site said, with `PC` for any score below full marks.
+    fn site_verdict(&self, full_marks: f64) -> Option<Verdict> {
+        self.verdict.or(self.score.map(|score| if score >= full_marks { Verdict::Ac } else { Verdict::Pc }))
+    }
+}
+
+fn expectation(site_verdict: Verdict) -> Expectation {
+    match site_verdict {
+        Verdict::Pc => Expectation::Rejection([&Verdict::FAULTS[..], &[Verdict::Pc]].concat()),
+        fault if Verdict::FAULTS.contains(&fault) => Expectation::Rejection(vec![fault]),
+        other => Expectation::Verdict(vec![other]),
     }
 }
 
@@ -62,7 +67,7 @@ impl SubmissionRecords {
 /// Adds each recorded submission that is still in `folder` as a solution, which is expected to earn what it did then.
 pub fn add_solutions(config: &Config, problem: &mut Problem, folder: &Path) -> Result<()> {
     let full_marks = SubmissionRecord::full_marks(problem);
-    let Declarations { solutions, unchecked, .. } = &mut problem.declared;
+    let Declarations { solutions, recorded, unchecked, .. } = &mut problem.declared;
     for record in SubmissionRecords::read(&problem.root)?.submission {
         let (path, file) = (folder.join(&record.file), record.file.clone());
         let has_known_language = record.language.as_ref().is_some_and(|name| config.language(name).is_ok());
@@ -70,11 +75,13 @@ pub fn add_solutions(config: &Config, problem: &mut Problem, folder: &Path) -> R
             unchecked.push(Unchecked::RecordWithoutSource { file });
         } else if !has_known_language {
             unchecked.push(Unchecked::RecordInUnknownLanguage { file });
-        } else if let Some(verdicts) = record.verdicts(full_marks) {
-            if solutions.iter().all(|known| *known.program.path() != path) {
+        } else if let Some(verdict) = record.site_verdict(full_marks) {
+            let index = solutions.iter().position(|known| *known.program.path() == path).unwrap_or_else(|| {
                 let program = Program { paths: vec![path], language: record.language, ..Program::default() };
-                solutions.push(Solution { program, expectations: vec![Expectation::Verdict(verdicts)] });
-            }
+                solutions.push(Solution { program, expectations: vec![expectation(verdict)] });
+                solutions.len() - 1
+            });
+            recorded.insert(index, verdict);
         } else {
             unchecked.push(Unchecked::RecordWithoutVerdict { file });
         }
