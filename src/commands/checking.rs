@@ -12,7 +12,7 @@ pub struct CheckingArgs {
     /// Accept numbers within this absolute or relative error, such as 1e-6
     #[arg(long, value_name = "X", value_parser = tolerance)]
     tolerance: Option<f64>,
-    /// How much white space matters
+    /// How much white space and order matter
     #[arg(long, value_name = "MODE")]
     compare: Option<CompareMode>,
     /// Take upper and lower case for the same
@@ -28,6 +28,8 @@ enum CompareMode {
     Lines,
     Tokens,
     Exact,
+    UnorderedLines,
+    UnorderedTokens,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -41,6 +43,8 @@ impl CheckingArgs {
             CompareMode::Lines => Spacing::Lines,
             CompareMode::Tokens => Spacing::Tokens,
             CompareMode::Exact => Spacing::Exact,
+            CompareMode::UnorderedLines => Spacing::UnorderedLines,
+            CompareMode::UnorderedTokens => Spacing::UnorderedTokens,
         });
         let (tolerance, ignores_case) = (self.tolerance, self.ignore_case);
         let compares = spacing.is_some() || tolerance.is_some() || ignores_case;

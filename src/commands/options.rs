@@ -118,7 +118,7 @@ impl LimitArgs {
         match check {
             Some(CheckOverride::Compare { spacing, tolerance, ignores_case }) => words.extend([
                 tolerance.map(|bound| format!("--tolerance={bound:e}")),
-                spacing.map(|mode| format!("--compare={mode:?}").to_lowercase()),
+                spacing.map(|mode| format!("--compare={}", mode.name())),
                 ignores_case.then(|| "--ignore-case".into()),
             ]),
             Some(CheckOverride::Checker(source)) => words.push(Some(format!("--checker {}", typed(source.as_ref())))),

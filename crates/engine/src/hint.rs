@@ -1,6 +1,6 @@
 //! The hints that come with a failed test: each a likely cause, and what to do about it. A hint changes no verdict.
 
-use judge_model::{SampleDoubt, Verdict};
+use judge_model::{SampleDoubt, Spacing, Verdict};
 use thiserror::Error;
 
 #[derive(Debug, Error)]
@@ -8,6 +8,8 @@ pub enum Hint {
     // What the output and the answer show.
     #[error("If the statement allows any spacing, pass --compare tokens.")]
     OnlySpacingDiffers,
+    #[error("If the statement allows any order, pass --compare {}.", .0.name())]
+    OnlyOrderDiffers(Spacing),
     #[error("Here only the letter case differs. If the statement allows any case, pass --ignore-case.")]
     OnlyCaseDiffers,
     #[error(

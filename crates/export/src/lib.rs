@@ -19,7 +19,7 @@ use judge_base::units::Time;
 use judge_base::{paths, text};
 use judge_engine::Engine;
 use judge_engine::host::Host;
-use judge_model::{Phase, Problem, Report, Scale, TaskKind, Verdict};
+use judge_model::{Batch, OutputCheck, Phase, Problem, Report, Scale, TaskKind, Verdict};
 use judge_problems::overrides::Overrides;
 use judge_problems::prepare;
 use judge_problems::workspace::Workspace;
@@ -79,6 +79,11 @@ pub fn export(engine: &Engine, options: &ExportOptions<'_>) -> Result<Export> {
 fn check_features(problem: &Problem) -> Result<()> {
     let (task, options) = (&problem.task, || problem.tests.iter().map(|test| test.options()));
     let first_comparison = options().next().and_then(|first| first.comparison);
+    let is_unordered_with_tolerance = matches!(
+        task.kind,
+        TaskKind::Batch(Batch { check: OutputCheck::Compare(rules), .. })
+            if rules.spacing.is_unordered() && rules.tolerance.is_some()
+    );
     let features = [
         (task.is_output_only, MissingFeature::OutputOnly),
         (matches!(task.kind, TaskKind::Communication(_)), MissingFeature::Communication),
@@ -91,6 +96,7 @@ fn check_features(problem: &Problem) -> Result<()> {
         (options().any(|own| !own.solution_arguments.is_empty()), MissingFeature::SolutionArguments),
         (options().any(|own| !own.files.is_empty()), MissingFeature::TestFiles),
         (options().any(|own| own.comparison != first_comparison), MissingFeature::ComparisonPerTest),
+        (is_unordered_with_tolerance, MissingFeature::UnorderedWithTolerance),
     ];
     let used = Vec::from_iter(features.iter().filter(|(is_used, _)| *is_used).map(|(_, feature)| feature.to_string()));
     ensure!(used.is_empty(), "the package cannot express {}", used.join(", nor "));

@@ -30,6 +30,8 @@ pub enum MissingFeature {
     TestFiles,
     #[error("a comparison for each test")]
     ComparisonPerTest,
+    #[error("a `tolerance` on lines or tokens in any order, unless you write a checker")]
+    UnorderedWithTolerance,
 }
 
 const ADVICE: &str = "for DOMjudge, pass --no-partial-credit with --format domjudge, so that every test must pass in full, \

@@ -181,7 +181,7 @@ fn described_scale(scale: Scale) -> Value {
 pub fn comparison_arguments(comparison: Comparison) -> String {
     let Comparison { spacing, ignores_case, keeps_bom: keeps_bom_and_nbsp, tolerance } = comparison;
     let tolerance = tolerance.map(|own| format!(" {:e} {:e}", own.absolute, own.relative));
-    format!("{spacing:?} {ignores_case} {keeps_bom_and_nbsp}{}", tolerance.unwrap_or_default()).to_lowercase()
+    format!("{} {ignores_case} {keeps_bom_and_nbsp}{}", spacing.name(), tolerance.unwrap_or_default())
 }
 
 impl Wrapper<'_> {

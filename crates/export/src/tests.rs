@@ -94,10 +94,22 @@ fn the_exported_comparison_agrees_with_the_judges_own() {
         ["0.3", "0.0", "1000", "nan", "1e999"].iter().flat_map(|&own| words.clone().map(move |got| (own, got))),
     );
     pairs.extend([("a", "A"), ("a", ""), ("", "\n"), (" a", "a"), ("\u{FEFF}a\u{A0}b\r\n", "a b\n")]);
+    pairs.extend(["c\na b", "c\nb a", "C\n\nA  b", "c\na b\nc", "a b", "c a b"].map(|got| ("a b\nc\n", got)));
 
     let (usual, tolerance) = (Comparison::default(), Some(Tolerance { absolute: 0.1, relative: 0.01 }));
-    let others = [Comparison { tolerance, ignores_case: true, ..usual }, Comparison { keeps_bom: true, ..usual }];
-    let spacings = [Spacing::Lines, Spacing::Tokens, Spacing::Exact, Spacing::Breaks];
+    let others = [
+        Comparison { tolerance, ignores_case: true, ..usual },
+        Comparison { keeps_bom: true, ..usual },
+        Comparison { spacing: Spacing::UnorderedLines, ignores_case: true, ..usual },
+    ];
+    let spacings = [
+        Spacing::Lines,
+        Spacing::Tokens,
+        Spacing::Exact,
+        Spacing::Breaks,
+        Spacing::UnorderedLines,
+        Spacing::UnorderedTokens,
+    ];
     for rules in spacings.map(|spacing| Comparison { spacing, ..usual }).into_iter().chain(others) {
         for (expected, got) in &pairs {
             std::fs::write(path("answer"), expected).unwrap();

@@ -192,9 +192,9 @@ pub struct Comparison {
     pub tolerance: Option<Tolerance>,
 }
 
-/// How much the white space between tokens matters.
+/// How much the white space between tokens matters, and whether their order does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum Spacing {
     /// It must match, except for carriage returns, blanks at line ends and empty lines at the end.
     #[default]
@@ -203,9 +203,31 @@ pub enum Spacing {
     Tokens,
     /// Every byte of it must match.
     Exact,
+    /// The lines that have tokens may come in any order. The blanks within them are ignored.
+    UnorderedLines,
+    /// It is ignored, and the tokens may come in any order.
+    UnorderedTokens,
     /// Only the line breaks must match, up to the last token.
     #[serde(skip)]
     Breaks,
+}
+
+impl Spacing {
+    /// Its value for `compare`. Problems' versions are made from this, so it must not change.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+            Self::Exact => "exact",
+            Self::UnorderedLines => "unordered-lines",
+            Self::UnorderedTokens => "unordered-tokens",
+            Self::Breaks => "breaks",
+        }
+    }
+
+    pub fn is_unordered(self) -> bool {
+        matches!(self, Self::UnorderedLines | Self::UnorderedTokens)
+    }
 }
 
 /// Two numbers agree if either their absolute or their relative error is within this.

@@ -154,6 +154,8 @@ fn comparison(rules: Comparison) -> String {
         Spacing::Lines => "by lines",
         Spacing::Tokens => "by tokens",
         Spacing::Exact => "with exact white space",
+        Spacing::UnorderedLines => "by lines in any order",
+        Spacing::UnorderedTokens => "by tokens in any order",
         Spacing::Breaks => "by the tokens of each line",
     };
     let tolerance = rules.tolerance.map(|tolerance| {

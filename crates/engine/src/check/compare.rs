@@ -11,7 +11,7 @@ use super::stream::{LOOKAHEAD, Stream};
 use crate::hint::Hint;
 
 /// A longer token is compared piece by piece, and never as a number.
-const PIECE: usize = LOOKAHEAD / 4;
+pub const PIECE: usize = LOOKAHEAD / 4;
 const ANSWER_NOT_UTF8: &str =
     "the answer file is not UTF-8; save it as UTF-8, or set legacy_encoding in judge.toml, such as \"cp949\"";
 
@@ -126,7 +126,7 @@ impl<E: Read, G: Read> Pair<E, G> {
     }
 }
 
-fn is_space(byte: &u8) -> bool {
+pub fn is_space(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
@@ -135,7 +135,7 @@ fn token(ahead: &[u8]) -> &[u8] {
     &piece[..piece.iter().position(is_space).unwrap_or(piece.len())]
 }
 
-fn skip_bom(stream: &mut Stream<impl Read>) -> io::Result<()> {
+pub fn skip_bom(stream: &mut Stream<impl Read>) -> io::Result<()> {
     if stream.ahead()?.starts_with(text::BOM) {
         stream.advance(text::BOM.len());
     }
@@ -166,7 +166,7 @@ fn gaps_agree(spacing: Spacing, (expected, got): &(Gap, Gap), is_last: bool) -> 
         Spacing::Exact => expected == got,
         Spacing::Lines => is_last || (expected.breaks, expected.indent) == (got.breaks, got.indent),
         Spacing::Breaks => is_last || expected.breaks == got.breaks,
-        Spacing::Tokens => true,
+        Spacing::Tokens | Spacing::UnorderedLines | Spacing::UnorderedTokens => true,
     }
 }
 
@@ -185,19 +185,23 @@ fn common_length(a: &[u8], b: &[u8]) -> usize {
     }
 }
 
+/// `nan` and `inf` parse as numbers, but are compared as words.
+pub fn number(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite() && token.len() <= PIECE)
+}
+
 fn are_close(expected: &[u8], got: &[u8], tolerance: Tolerance) -> bool {
-    // `nan` and `inf` parse as numbers, but are compared as words.
-    let number = |token: &[u8]| {
-        str::from_utf8(token).ok()?.parse::<f64>().ok().filter(|value| value.is_finite() && token.len() <= PIECE)
-    };
-    let (Some(expected), Some(got)) = (number(expected), number(got)) else { return false };
+    number(expected).zip(number(got)).is_some_and(|(expected, got)| is_within(expected, got, tolerance))
+}
+
+pub fn is_within(expected: f64, got: f64, tolerance: Tolerance) -> bool {
     // An error of exactly the tolerance must pass, though decimals are not exact in binary.
     let rounding = f64::EPSILON * expected.abs().max(got.abs());
     let allowed = tolerance.absolute.max(tolerance.relative * expected.abs());
     (expected - got).abs() <= allowed + rounding.min(allowed)
 }
 
-fn quoted(token: &[u8], from: usize) -> String {
+pub fn quoted(token: &[u8], from: usize) -> String {
     let start =
         (0..=from.min(token.len())).rev().find(|&at| token.get(at).is_none_or(|byte| byte & 0xC0 != 0x80)).unwrap_or(0);
     let text = text::from_bytes(&token[start..]);

@@ -114,7 +114,7 @@ impl<R: Read> Stream<R> {
 }
 
 /// The part of a line around an offset, cut between characters.
-fn clip(line: &[u8], around: usize) -> String {
+pub fn clip(line: &[u8], around: usize) -> String {
     let boundary = |offset: usize| {
         (offset..line.len()).take(4).find(|&at| line[at] & 0xC0 != 0x80).unwrap_or(offset.min(line.len()))
     };

@@ -8,6 +8,8 @@ use proptest::test_runner::RngSeed;
 
 use super::compare;
 
+const UNORDERED: [Spacing; 2] = [Spacing::UnorderedLines, Spacing::UnorderedTokens];
+
 fn rules(spacing: Spacing) -> Comparison {
     Comparison { spacing, ..Comparison::default() }
 }
@@ -25,7 +27,13 @@ fn essence(text: &str, spacing: Spacing) -> String {
     let text = &if spacing == Spacing::Exact { text.into() } else { text.replace('\u{A0}', " ") };
     let by_line =
         |keep: fn(&str) -> String| text.split('\n').map(keep).collect::<Vec<_>>().join("\n").trim_end().to_owned();
+    let sorted = |mut items: Vec<&str>| {
+        items.sort_unstable();
+        items.join("\n").trim().to_owned()
+    };
     match spacing {
+        Spacing::UnorderedLines => sorted(essence(text, Spacing::Breaks).lines().collect()),
+        Spacing::UnorderedTokens => sorted(text.split_whitespace().collect()),
         Spacing::Exact => text.into(),
         Spacing::Tokens => text.split_whitespace().collect::<Vec<_>>().join(" "),
         Spacing::Lines => by_line(|line| line.replace('\r', "").trim_end().into()),
@@ -52,15 +60,30 @@ fn similar_texts() -> impl Strategy<Value = (String, String)> {
         .prop_map(|(start, a, b, end)| (format!("{start}{a}{end}"), format!("{start}{b}{end}")))
 }
 
+/// Whether some order of the rows agrees with the expected ones to within 1, found by trying every order.
+fn can_pair(expected: &[[i8; 2]], got: &[[i8; 2]]) -> bool {
+    let Some((first, rest)) = expected.split_first() else { return got.is_empty() };
+    let fits = |&row: &usize| first.iter().zip(got[row]).all(|(a, b)| a.abs_diff(b) <= 1);
+    (0..got.len()).filter(fits).any(|row| can_pair(rest, &[&got[..row], &got[row + 1..]].concat()))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn streaming_agrees_with_the_definition((expected, got) in similar_texts(), step in 1..6000usize) {
-        for spacing in [Spacing::Lines, Spacing::Tokens, Spacing::Exact, Spacing::Breaks] {
+        for spacing in [Spacing::Lines, Spacing::Tokens, Spacing::Exact, Spacing::Breaks].into_iter().chain(UNORDERED.into_iter().filter(|_| step % 8 == 0)) {
             let difference = compare(expected.as_bytes(), Trickle(got.as_bytes(), step), rules(spacing)).unwrap();
             prop_assert_eq!(difference.is_none(), essence(&expected, spacing) == essence(&got, spacing), "{:?}", spacing);
         }
+    }
+
+    #[test]
+    fn unordered_lines_within_a_tolerance_are_paired_if_they_can_be(rows in prop::collection::vec([[-2..2i8, -2..2i8], [-2..2i8, -2..2i8]], 0..8)) {
+        let [expected, got] = [0, 1].map(|side| Vec::from_iter(rows.iter().map(|pair| pair[side])));
+        let text = |rows: &[[i8; 2]]| String::from_iter(rows.iter().map(|[x, y]| format!("{x} at {y}\n")));
+        let rules = Comparison { tolerance: Some(Tolerance { absolute: 1.0, relative: 0.0 }), ..rules(Spacing::UnorderedLines) };
+        prop_assert_eq!(message(&text(&expected), &text(&got), rules).is_none(), can_pair(&expected, &got));
     }
 
     #[test]
@@ -107,4 +130,28 @@ fn excerpts_are_short_and_numbered() {
     let got = difference.unwrap().unwrap().mismatch.got;
     assert_eq!((got.line, got.column), (100_001, 5_400_001));
     assert_eq!(got.lines, [format!("…{}no 1", "12345 ".repeat(6))]);
+}
+
+#[test]
+fn says_what_is_missing_or_extra_in_any_order() {
+    let [lines, tokens] = UNORDERED.map(rules);
+    assert_eq!(message("1 2\n3\n", "\u{FEFF}3\r\n\r\n 1\t2 ", lines), None);
+    assert_eq!(message("1 2\n3\n", "3\n2 1\n", lines).unwrap(), "extra line \"2 1\" on line 2; missing line \"1 2\"");
+    assert_eq!(message("a b a", "b\na", tokens).unwrap(), "missing token \"a\"");
+    assert_eq!(message("a b", "b\na\nb", tokens).unwrap(), "extra token \"b\" on line 3");
+    let loose = Comparison { spacing: Spacing::UnorderedTokens, ignores_case: true, ..within(1e-6) };
+    assert_eq!(message("Yes 0.5 nan 2", "2.0000001 NaN 5e-1 YES", loose), None);
+    assert_eq!(message("1 2", "2.1 1", loose).unwrap(), "extra token \"2.1\" on line 1");
+    assert_eq!(message("1 2", "2", loose).unwrap(), "missing token \"1\"");
+}
+
+#[test]
+fn an_output_in_any_order_is_read_only_while_it_can_be_right() {
+    const LENGTH: u64 = 16 << 20;
+    for (spacing, tolerance) in UNORDERED.into_iter().zip([None, within(1e-6).tolerance]) {
+        let mut output = std::io::repeat(b'1').take(LENGTH);
+        let difference = compare(&b"1\n2\n"[..], &mut output, Comparison { tolerance, ..rules(spacing) });
+        assert!(difference.unwrap().unwrap().message.ends_with("1…\" on line 1"));
+        assert!(LENGTH - output.limit() < 1 << 20);
+    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use judge_base::paths::{self, At};
-use judge_model::{Batch, Comparison, OutputCheck, TestResult, Verdict};
+use judge_model::{Batch, Comparison, OutputCheck, Spacing, TestResult, Verdict};
 use judge_sandbox::{Outcome, StopReason, fs};
 use judge_storage::files;
 
@@ -16,6 +16,7 @@ use super::test_run::{Purpose, SlightDifference, TestRun};
 use super::{TestFile, habits};
 use crate::build::Executable;
 use crate::check::{Difference, compare};
+use crate::hint::Hint;
 
 /// Where an output goes as it is written.
 enum Destination<'a> {
@@ -132,6 +133,18 @@ impl TestRun<'_> {
         if failed_run.right_output.is_some_and(|output| output.prompt.is_none()) {
             self.slight_difference.get_or_insert(SlightDifference::Spacing);
         }
+        if self.evidence.mismatch.is_some() && self.evidence.hints.is_empty() {
+            let hint = rules.and_then(|rules| reordering(&answer, output, rules)).map(Hint::OnlyOrderDiffers);
+            self.evidence.hints.extend(hint.map(|hint| hint.to_string()));
+        }
         Ok(())
     }
+}
+
+/// The unordered comparison that would accept a rejected output. Only short texts are here whole.
+fn reordering(answer: &[u8], output: &[u8], rules: Comparison) -> Option<Spacing> {
+    let is_whole = answer.len().max(output.len()) as u64 <= habits::LONGEST_OUTPUT;
+    let accepts =
+        |spacing: &Spacing| matches!(compare(answer, output, Comparison { spacing: *spacing, ..rules }), Ok(None));
+    [Spacing::UnorderedLines, Spacing::UnorderedTokens].into_iter().filter(|_| is_whole).find(accepts)
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use judge_base::text;
 use judge_model::{
     AfterFailure, Aggregation, Batch, BuildContext, Communication, Comparison, Dialect, Group, InputPart, Jury, Member,
-    OutputCheck, Problem, Program, Scale, Spacing, Task, TaskKind, Test, TestMaking, TestOptions, Verdict, VerdictRule,
+    OutputCheck, Problem, Program, Scale, Task, TaskKind, Test, TestMaking, TestOptions, Verdict, VerdictRule,
 };
 use judge_sandbox::fs::Stamp;
 use judge_storage::cache::CacheKey;
@@ -213,13 +213,7 @@ impl VersionParts<'_> {
 }
 
 fn plain_comparison(Comparison { spacing, ignores_case, keeps_bom, tolerance }: Comparison) -> impl Serialize {
-    let spacing = match spacing {
-        Spacing::Lines => "lines",
-        Spacing::Tokens => "tokens",
-        Spacing::Exact => "exact",
-        Spacing::Breaks => "breaks",
-    };
-    (spacing, ignores_case, keeps_bom, tolerance.map(|own| [own.absolute, own.relative]))
+    (spacing.name(), ignores_case, keeps_bom, tolerance.map(|own| [own.absolute, own.relative]))
 }
 
 fn plain_scale(scale: Scale) -> (&'static str, Option<f64>) {

@@ -3,6 +3,7 @@
 // Usage: compare INPUT ANSWER FEEDBACK_FOLDER SPACING IGNORES_CASE KEEPS_BOM_AND_NBSP [ABSOLUTE RELATIVE] < OUTPUT
 //
 // Unless KEEPS_BOM_AND_NBSP is `true`, a byte order mark is dropped and a no-break space counts as a space.
+// The unordered kinds of SPACING take no tolerance.
 #include <algorithm>
 #include <cctype>
 #include <cfloat>
@@ -11,6 +12,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <string>
+#include <vector>
 
 constexpr int ACCEPTED = 42, REJECTED = 43;
 
@@ -68,6 +70,23 @@ std::string lowercase(std::string token) {
     return token;
 }
 
+// The tokens, or the lines as their tokens with one space between them.
+std::vector<std::string> sorted_items(Text &text, bool by_lines, bool ignores_case) {
+    std::vector<std::string> items;
+    while (true) {
+        const bool is_on_new_line = text.gap().find('\n') != std::string::npos;
+        const std::string token = ignores_case ? lowercase(text.token()) : text.token();
+        if (token.empty()) break;
+        if (by_lines && !is_on_new_line && !items.empty()) {
+            items.back() += ' ' + token;
+        } else {
+            items.push_back(token);
+        }
+    }
+    std::sort(items.begin(), items.end());
+    return items;
+}
+
 // NaN, unless the token is a finite decimal number.
 double number(const std::string &token) {
     if (token.empty() || token.size() > 1024 || token.find_first_not_of("0123456789+-.eE") != token.npos) return NAN;
@@ -93,8 +112,21 @@ int main(int argc, char **argv) {
     Text expected(answer, spacing == "lines", cleans), got(stdin, spacing == "lines", cleans);
     fclose(answer);
 
+    std::ofstream message(std::string(argv[3]) + "/judgemessage.txt");
+    if (spacing == "unordered-lines" || spacing == "unordered-tokens") {
+        const auto wanted = sorted_items(expected, spacing == "unordered-lines", ignores_case);
+        const auto found = sorted_items(got, spacing == "unordered-lines", ignores_case);
+        const auto parting = std::mismatch(wanted.begin(), wanted.end(), found.begin(), found.end());
+        const bool has_wanted = parting.first != wanted.end(), has_found = parting.second != found.end();
+        if (!has_wanted && !has_found) return ACCEPTED;
+        const bool is_missing = has_wanted && (!has_found || *parting.first < *parting.second);
+        const std::string &item = is_missing ? *parting.first : *parting.second;
+        message << (is_missing ? "missing" : "extra") << " \"" << item.substr(0, 40) << "\"\n";
+        return REJECTED;
+    }
+
     auto reject = [&](const std::string &why) {
-        std::ofstream(std::string(argv[3]) + "/judgemessage.txt") << "line " << got.line << ": " << why << '\n';
+        message << "line " << got.line << ": " << why << '\n';
         return REJECTED;
     };
     while (true) {

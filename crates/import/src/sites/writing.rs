@@ -1,6 +1,7 @@
 //! The files of an imported problem.
 
 use judge_base::units::{Bytes, Time};
+use judge_model::Lack;
 use judge_problems::package;
 use judge_problems::workspace::scaffold::Files;
 use judge_statement::{read, write};
@@ -26,6 +27,8 @@ impl Imported {
     }
 
     fn settings(&self) -> String {
+        // To state `compare` would say that no checker is needed.
+        let lacks_checker = self.lacks.contains(&Lack::Checker);
         let keys = [
             ("format", Some(1.into())),
             ("title", Some(self.title.clone().into())),
@@ -38,7 +41,8 @@ impl Imported {
             ("lacks", Value::try_from(&self.lacks).ok().filter(|_| !self.lacks.is_empty())),
             ("time_limit", self.time_limit.map(time)),
             ("memory_limit", self.memory_limit.map(memory)),
-            ("compare", self.compares_tokens.then(|| "tokens".into())),
+            ("compare", (self.compares_tokens && !lacks_checker).then(|| "tokens".into())),
+            ("any_spacing", (self.compares_tokens && lacks_checker).then(|| true.into())),
             ("tolerance", self.tolerance.map(Value::from)),
             ("input_file", self.input_file.clone().map(Value::from)),
             ("output_file", self.output_file.clone().map(Value::from)),

@@ -31,6 +31,8 @@ pub struct ProblemToml {
     pub output_limit: Option<Limit<Bytes>>,
     pub languages: BTreeMap<SpannedText, LanguageTable>,
     pub compare: Option<Spacing>,
+    /// An import's own `compare = "tokens"`, which does not say that no checker is needed.
+    pub any_spacing: bool,
     pub ignore_case: bool,
     pub tolerance: Option<Spanned<f64>>,
     pub input_file: Option<String>,
@@ -52,12 +54,18 @@ pub struct ProblemToml {
 impl ProblemToml {
     /// Whether the user has added what an import could not bring.
     pub fn supplies(&self, lack: Lack) -> bool {
-        let has_jury = self.checker.is_some() || self.interactor.is_some() || !self.grader.is_empty();
+        let has_passes = self.checker.as_ref().is_some_and(|checker| checker.passes.is_some());
+        let runs_otherwise = has_passes || self.interactor.is_some() || !self.grader.is_empty();
+        let has_jury = runs_otherwise || self.checker.is_some();
+        // Version 0.1 had no `any_spacing`, and wrote `compare` beside its `warning`.
+        let is_imported = self.compare == Some(Spacing::Tokens) && self.warning.is_some();
         match lack {
             Lack::TimeLimit => self.time_limit.is_some(),
             Lack::InputFile => self.input_file.is_some(),
             Lack::Tolerance => self.tolerance.is_some() || has_jury,
-            _ => has_jury,
+            Lack::Checker => has_jury || (self.compare.is_some() && !is_imported),
+            Lack::ScoringChecker => has_jury,
+            Lack::Grader | Lack::Interactor | Lack::Manager => runs_otherwise,
         }
     }
 }

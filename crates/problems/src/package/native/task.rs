@@ -44,7 +44,8 @@ impl NativeLoader<'_> {
         let interactor = file.interactor.as_ref().map(|table| read_jury(table, true)).transpose()?;
         let checker = file.checker.as_ref().map(|table| read_jury(table, false)).transpose()?;
         let asks_for_group = !file.subtask.is_empty() && checker.as_ref().is_some_and(shared::asks_for_group);
-        let usual_spacing = if self.generated.compares_tokens { Spacing::Tokens } else { Spacing::Lines };
+        let usual_spacing =
+            if self.generated.compares_tokens || file.any_spacing { Spacing::Tokens } else { Spacing::Lines };
         let spacing = file.compare.unwrap_or(usual_spacing);
         let comparison = Comparison { spacing, tolerance, ignores_case: file.ignore_case, keeps_bom: false };
         task.kind = match interactor.zip(file.interactor.as_ref()) {
@@ -78,7 +79,9 @@ impl NativeLoader<'_> {
         let ProblemToml { tolerance, compare, ignore_case, .. } = self.file;
         let note = match (tolerance.as_ref().map(|tolerance| *tolerance.get_ref()), problem.task.has_jury()) {
             (Some(_), true) => Note::IgnoredComparison { key: "tolerance" },
-            (None, true) if *compare == Some(Spacing::Tokens) => Note::IgnoredComparison { key: "compare" },
+            (None, true) if compare.is_some_and(|own| own == Spacing::Tokens || own.is_unordered()) => {
+                Note::IgnoredComparison { key: "compare" }
+            }
             (None, true) if *ignore_case => Note::IgnoredComparison { key: "ignore_case" },
             // The tolerance is also relative, so from 1 up even 0 agrees with every number.
             (Some(tolerance @ 1.0..), false) => Note::HugeTolerance(tolerance),
