@@ -14,6 +14,8 @@ use judge_storage::transaction::Transaction;
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 static SOLUTIONS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/solutions");
 static SKELETON: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/skeleton");
+/// What the skeleton's checkers return for an output that differs from the answer.
+const UNDECIDED: &str = r#"FAILED, "UNFINISHED""#;
 
 /// Makes the current folder a workspace. Returns whether there was anything to do.
 pub fn init(with_examples: bool) -> Result<bool> {
@@ -32,13 +34,36 @@ pub fn init(with_examples: bool) -> Result<bool> {
     Ok(!content.is_empty())
 }
 
-/// A small problem, whose reference solution has this extension.
-pub fn skeleton(extension: &str) -> Files {
-    let reference = format!("reference.{extension}");
-    let own = embedded(&SKELETON)
-        .into_iter()
-        .filter(|(path, _)| paths::stem(path) != "reference" || path.ends_with(&reference));
-    own.map(|(path, content)| (path, text::from_bytes(&content).replace("REFERENCE", &reference).into())).collect()
+/// A small problem, whose programs have this extension.
+pub fn skeleton(extension: &str, has_checker: bool) -> Files {
+    let [reference, checker] = ["reference", "checker"].map(|stem| format!("{stem}.{extension}"));
+    let is_wanted = |path: &Path| match &*paths::stem(path) {
+        "reference" => path.ends_with(&reference),
+        "checker" => has_checker && path.ends_with(&checker),
+        _ => true,
+    };
+    let filled_in = |content: &[u8]| {
+        // This problem has only one right answer, so its checker can reject any other.
+        let text = text::from_bytes(content)
+            .replace("REFERENCE", &reference)
+            .replace(UNDECIDED, r#"WRONG, "the output differs from the answer""#);
+        if has_checker {
+            text.replace(r#"compare = "tokens""#, &format!(r#"checker = {{ source = "{checker}" }}"#))
+        } else {
+            text
+        }
+    };
+    let own = embedded(&SKELETON).into_iter().filter(|(path, _)| is_wanted(path));
+    own.map(|(path, content)| (path, filled_in(&content).into())).collect()
+}
+
+/// The name and source of a checker for any problem. It accepts the jury's answer, and gives no verdict on another output.
+pub fn unfinished_checker(extension: &str) -> (String, String) {
+    let name = format!("checker.{extension}");
+    let source = text::from_bytes(SKELETON.get_file(&name).expect("a checker in each language").contents());
+    let undecided =
+        format!(r#"FAILED, "this output differs from the answer; finish the problem's {name} to judge it""#);
+    (name, source.replace(UNDECIDED, &undecided))
 }
 
 /// The files of a folder that is built into the judge.

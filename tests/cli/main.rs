@@ -28,6 +28,7 @@ mod reports;
 mod runtimes;
 mod secrets;
 mod setting;
+mod several_answers;
 mod site;
 mod snapshots;
 mod stress;
