@@ -50,6 +50,12 @@ FILES = {
     "problems/segment/tests/2/1.out": "-2\n",
     "roster.csv": f"id,name\n007,김민수\n008,{HOSTILE}\n",
 }
+SAMPLES_ONLY = {
+    "problems/guess/problem.toml": "basis = 'samples'\n",
+    "problems/guess/input.format": "N\nA[N]\nwhere\n1 <= N <= 20\n-9 <= A <= 9\n",
+    "problems/guess/tests/sample/1.in": "5\n2 -4 3 -1 5\n",
+    "problems/guess/tests/sample/1.out": "7\n",
+}
 TYPED = """n = int(input())
 best = here = 0
 for a in map(int, input().split()):
@@ -75,6 +81,11 @@ class Tour:
         self.faults: list[str] = []
         self.expected: list[tuple[str, bool]] = []
         """The questions that a page is about to ask, each with whether to agree."""
+
+    def write(self, files: dict[str, str]) -> None:
+        for name, content in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_text(content)
 
     def answer(self, dialog: Dialog) -> None:
         words, agrees = self.expected.pop(0) if self.expected else (None, False)
@@ -185,6 +196,27 @@ class Tour:
         expect(older.get_by_label("Source")).to_have_value("x")
         older.context.close()
 
+    def unsure(self, address: str) -> None:
+        self.write(SAMPLES_ONLY)
+        page = self.open(address)
+        page.get_by_role("link", name="guess").click()
+        page.get_by_label("Language", exact=True).select_option("python")
+        page.get_by_label("Source").fill(RIGHT)
+        page.keyboard.press("Control+Enter")
+        page.get_by_role("button", name="Generate tests").click()
+        expect(page.locator("#job")).to_contain_text("tests generated")
+        page.get_by_label("Source").fill(RIGHT.replace("best = here = -9999", "best = 0\nhere = -1"))
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".doubtful")).to_contain_text("only one solution gave this answer")
+        page.locator(".headline a").click()
+        self.look(page, "unsure")
+        page.get_by_role("button", name="the test is right").click()
+        expect(page.locator(".headline")).to_contain_text("Wrong answer")
+        page.get_by_role("link", name="guess").click()
+        page.get_by_text("The solutions that gave the answers").click()
+        self.look(page, "witnesses")
+        page.context.close()
+
     def classroom(self, address: str) -> None:
         teacher = self.open(address)
         teacher.get_by_role("button", name="Assign").click()
@@ -230,16 +262,16 @@ def main() -> None:
     judge, screenshots = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     expect.set_options(timeout=60_000)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        for name, content in FILES.items():
-            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_text(content)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("google-chrome"))
         tour = Tour(judge, Path(folder), browser, screenshots)
+        tour.write(FILES)
         with tour.site() as address:
             tour.alone(address)
             tour.two_tabs(address)
         with tour.site("--class", "roster.csv") as address:
             tour.classroom(address)
+        with tour.site() as address:
+            tour.unsure(address)
         assert tour.faults == [] and tour.expected == [], (tour.faults, tour.expected)
     print(f"The site works; screenshots are in {screenshots}")
 

@@ -84,6 +84,10 @@ impl ResultSummary {
         self.verdict == Some(Verdict::Ac) && !self.is_partial
     }
 
+    pub fn may_be_right(&self) -> bool {
+        self.is_solved() || self.verdict == Some(Verdict::Unsure)
+    }
+
     /// Higher is better: full marks on the strongest tests, and then the score. `None` for what does not count.
     pub fn rank(&self) -> Option<f64> {
         const ABOVE_ANY_SCORE: f64 = 1e15;

@@ -68,19 +68,75 @@ fn a_pasted_page_gets_tests_that_a_wrong_solution_fails() {
     me.outcome(me.submit("77", "python", ADD_PY)).shows("on the samples only");
     me.outcome(me.post("/submissions/1/generate", "")).shows("tests generated");
     me.get("/").shows("generated");
-    me.outcome(me.submit("77", "python", weak)).shows("Runtime error").shows("inferred format");
+    me.outcome(me.submit("77", "python", weak)).shows("IndexError");
     me.post("/submissions/2/generate", "").is(400);
     me.outcome(me.post("/submissions/2/explain", "")).shows("IndexError").shows("main.py:2");
     me.outcome(me.post("/submissions/2/shrink", "")).shows("Input 1 3");
+}
 
-    // What has passed only the samples does not write the answers, if a backup has a surer solution.
-    me.upload("/add", &[("text", &page.replace("77", "78"))]);
-    space.write("problems/78/submissions.toml", "[[submission]]\nfile = 'a.py'\nlanguage = 'python'\nverdict = 'AC'");
-    space.write("solutions/78/a.py", ADD_PY);
-    let lucky = me.submit("78", "python", "print(3)");
-    let generate = format!("{}/generate", lucky.header("location"));
-    me.outcome(lucky).shows("Accepted");
-    me.outcome(me.post(&generate, "")).shows("Answers from solutions/78/a.py");
+/// The problem `top` asks for the largest number. It has one sample, and a format that a person wrote.
+pub(super) fn top() -> Space {
+    Space::new().with(&[
+        ("judge.toml", ""),
+        ("problems/top/problem.toml", "basis = 'samples'"),
+        ("problems/top/tests/sample/1.in", "1\n1\n"),
+        ("problems/top/tests/sample/1.out", "1\n"),
+        ("problems/top/input.format", "N\nA[N]\nwhere\n1 <= N <= 2\n-1 <= A <= 1\n"),
+    ])
+}
+
+pub(super) const TOP: &str = "input()\nprint(max(map(int, input().split())))\n";
+pub(super) const TOP_OR_ZERO: &str =
+    "n, best = input(), 0\nfor a in input().split(): best = max(best, int(a))\nprint(best)\n";
+
+#[test]
+fn a_submission_gets_tests_and_cannot_spoil_them() {
+    needs!("python3");
+    let space = top().with(&[
+        ("problems/top/submissions.toml", "[[submission]]\nfile = 'a.py'\nlanguage = 'python'\nverdict = 'AC'"),
+        ("solutions/top/a.py", TOP),
+    ]);
+    let (_site, me) = serve(&space, "");
+    me.outcome(me.submit("top", "python", "print(0)")).shows("Wrong answer");
+    assert!(!space.path("problems/top/tests/generated").exists());
+    let sorting = "input()\nrow = sorted(int(a) for a in input().split())\nprint(row[-1])";
+    me.outcome(me.submit("top", "python", sorting)).shows("Accepted").shows("Answers from solutions/top/a.py");
+    let wrong = me.outcome(me.submit("top", "python", TOP_OR_ZERO)).shows("Wrong answer");
+    wrong.shows("a format that a person checked. Answer from solutions/top/a.py").lacks("test-is-right");
+}
+
+#[test]
+fn a_wrong_witness_rejects_nobody_and_can_be_withdrawn() {
+    needs!("python3");
+    let space = top();
+    let (_site, me) = serve(&space, "");
+    me.outcome(me.submit("top", "python", TOP_OR_ZERO)).shows("on the samples only");
+    me.outcome(me.submit("top", "python", TOP)).shows("on the samples only");
+    let again = |id: u32| me.outcome(me.post(&format!("/submissions/{id}/rejudge"), ""));
+    me.outcome(me.post("/submissions/1/generate", "")).shows("submission 1");
+    again(2).shows("UNSURE").shows("it is not known to be right: submission 1");
+    again(1).shows("This program wrote the answers");
+    me.outcome(me.post("/submissions/2/generate", ""));
+    me.get("/problems/top").shows("submission 1 passes the samples Withdraw submission 2");
+    me.outcome(me.post("/problems/top/withdraw?witness=submission%201", ""));
+    me.get("/problems/top").shows("submission 2 passes the samples").lacks("submission 1");
+    again(2).shows("Accepted");
+    again(1).shows("UNSURE");
+    me.outcome(me.post("/submissions/1/test-is-right", "")).shows("Wrong answer");
+    me.post("/submissions/1/test-is-wrong", "").is(404);
+}
+
+#[test]
+fn a_problem_of_a_collection_is_added_by_its_number() {
+    let space = Space::new().with(&[
+        ("judge.toml", "collections = ['shelf']"),
+        ("shelf/testcase/boj/99002/metadata.yaml", "title: Top\ntimeLimitMs: 1000\nmemoryLimitMb: 256\n"),
+        ("shelf/testcase/boj/99002/correct_a.py", TOP),
+        ("shelf/testcase/boj/99002/generator_a.py", "print(1)\nprint(5)"),
+    ]);
+    let (_site, me) = serve(&space, "");
+    me.post("/add/number", "number=99003").is(400).shows("No collection has the tests of problem 99003");
+    me.get(me.post("/add/number", "number=99002").header("location")).shows("99002 Top");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use rustix::process::Signal;
 
+use super::alone::{TOP, TOP_OR_ZERO, top};
 use super::{Client, serve};
 use crate::support::{ADD_PY, Running, Space, eventually, needs};
 
@@ -132,6 +133,30 @@ fn an_unsure_submission_leaves_the_mark_open_until_full_marks() {
     eventually("the doubt is gone", || {
         marks(&space, &teacher)[..2] == ["007 김민수 100 100 judged", "2 <i>Ann</i> 30 100 judged"]
     });
+}
+
+#[test]
+fn the_teacher_settles_a_doubt_that_the_student_cannot_see() {
+    needs!("confinement", "python3");
+    let space = top().with(&[("roster.csv", "id,name\n1,Kim\n")]);
+    let (_site, teacher) = serve(&space, CLASS);
+    teacher.post("/class/problems/top/assign", "");
+    teacher.post("/class/times", "now=start");
+    let kim = &teacher.students()[0];
+    kim.outcome(kim.submit("top", "python", TOP)).shows("Accepted");
+    teacher.outcome(teacher.submit("top", "python", TOP_OR_ZERO));
+    teacher.outcome(teacher.post("/submissions/2/generate", ""));
+
+    eventually("the result is judged again", || teacher.get("/submissions/1").body.contains("test-is-wrong"));
+    let page = kim.get("/submissions/1").shows("UNSURE").shows("not final");
+    page.lacks("submission 2").lacks("Doubt").lacks("test-is-wrong").lacks("judge settle").lacks("Input");
+    kim.get("/problems/top").lacks("submission 2");
+    teacher.get("/class/marks.csv").shows("unsure").shows("not known to be right: submission 2");
+    for path in ["/submissions/1/test-is-wrong", "/problems/top/withdraw?witness=submission%202", "/add/number"] {
+        kim.post(path, "number=1").is(403);
+    }
+    teacher.outcome(teacher.post("/submissions/1/test-is-wrong", "")).shows("Accepted").shows("aside");
+    kim.get("/submissions/1").shows("Accepted").lacks("submission 2");
 }
 
 #[test]

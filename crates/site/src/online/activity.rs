@@ -12,38 +12,56 @@ use judge_view::progress;
 /// A student may see all of this except the warnings, which may name hidden tests.
 #[derive(Clone, Default)]
 pub struct Activity {
-    /// The open phases, the innermost last, each with whether it is the judging of the visitor's program.
-    phases: Vec<(String, bool)>,
-    pub is_built: bool,
-    pub tests: usize,
+    /// The open phases, the innermost last.
+    phases: Vec<ActivePhase>,
+    is_built: bool,
+    /// Of the latest judging. The samples may be judged first, before tests are made.
     pub verdicts: Vec<Verdict>,
     pub warnings: Vec<String>,
     /// A rejudging was asked for after this work had started, so its result must be dropped.
     pub(super) is_outdated: bool,
 }
 
+#[derive(Clone)]
+struct ActivePhase {
+    title: String,
+    /// It is the judging of the visitor's program.
+    is_judging: bool,
+    done: usize,
+    total: Option<usize>,
+}
+
 impl Activity {
-    pub fn title(&self) -> &str {
+    /// What is going on, and how far that has come.
+    pub fn in_words(&self) -> String {
         match self.phases.last() {
-            Some((_, true)) if !self.is_built => "Compiling",
-            Some((title, _)) => title,
-            None => "Working",
+            Some(ActivePhase { is_judging: true, .. }) if !self.is_built => "Compiling…".into(),
+            Some(&ActivePhase { ref title, is_judging, done: done @ 1.., total: Some(total) }) => {
+                format!("{title}: {done} of {total}{}", if is_judging { " tests" } else { "" })
+            }
+            Some(ActivePhase { title, .. }) => format!("{title}…"),
+            None => "Working…".into(),
         }
     }
 
     fn note(&mut self, event: Event<'_>) {
-        match event {
-            Event::PhaseStarted { phase, .. } => {
-                self.phases.push((progress::title(phase), matches!(phase, Phase::Judging)));
+        match (event, self.phases.last_mut()) {
+            (Event::PhaseStarted { phase, total }, _) => {
+                let (title, is_judging) = (progress::title(phase), matches!(phase, Phase::Judging));
+                self.phases.push(ActivePhase { title, is_judging, done: 0, total });
             }
-            Event::PhaseEnded => drop(self.phases.pop()),
-            Event::Request { progress, .. } if matches!(self.phases.last(), Some((_, true))) => match progress {
-                Progress::Queued { tests } => self.tests = tests,
+            (Event::PhaseEnded, _) => drop(self.phases.pop()),
+            (Event::Advanced, Some(phase)) if !phase.is_judging => phase.done += 1,
+            (Event::Request { progress, .. }, Some(phase)) if phase.is_judging => match progress {
+                Progress::Queued { tests } => (phase.total, self.verdicts) = (Some(tests), Vec::new()),
                 Progress::Built => self.is_built = true,
-                Progress::TestFinished { result, .. } => self.verdicts.push(result.verdict),
+                Progress::TestFinished { result, .. } => {
+                    phase.done += 1;
+                    self.verdicts.push(result.verdict);
+                }
                 Progress::Finished { .. } | Progress::Cancelled => {}
             },
-            Event::Warning(warning) if !self.warnings.iter().any(|own| own == warning) => {
+            (Event::Warning(warning), _) if !self.warnings.iter().any(|own| own == warning) => {
                 self.warnings.push(warning.into());
             }
             _ => {}

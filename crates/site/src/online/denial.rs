@@ -48,13 +48,15 @@ pub enum Denial {
     BrokenForm,
     #[error("Paste a page, or choose a saved one.")]
     NoPage,
+    #[error("No collection has the tests of problem {0}. Paste its page instead.")]
+    NotCovered(u32),
     #[error("Nothing was added: {0:#}")]
     NotImported(anyhow::Error),
     #[error("`{0}` is no date and time; write it as 2030-01-31T09:00.")]
     BadTime(String),
     #[error("The end must come after the start.")]
     EndBeforeStart,
-    #[error("Tests are generated from an accepted submission only.")]
+    #[error("Tests are generated only from a submission that is accepted or unsure.")]
     NotAccepted,
     #[error("Only what was submitted here can be judged again.")]
     NotFromSite,

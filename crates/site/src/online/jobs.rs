@@ -1,4 +1,4 @@
-//! Background jobs: work on a program other than judging it, such as running it on a typed input.
+//! Background jobs: work other than judging, such as running a program on a typed input, or making tests.
 //!
 //! Their outcomes are kept in memory only.
 
@@ -7,7 +7,7 @@ use std::io::{self, Cursor, Write};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use judge_base::sync::{catch_panic, locked};
 use judge_base::{caps, text};
 use judge_engine::task::trial::{TrialInput, TrialOutput};
@@ -15,7 +15,7 @@ use judge_model::{Report, Standing};
 use judge_practice::run::Run;
 use judge_practice::trial::{Trial, TrialBuild};
 use judge_testing::generate::outcome::TestGeneration;
-use judge_testing::generate::{self, EvidenceChange, NewWitness};
+use judge_testing::generate::{EvidenceChange, NewWitness};
 use judge_testing::stress::outcome::StressOutcome;
 use judge_testing::stress::{self, StressOptions};
 
@@ -34,7 +34,14 @@ pub enum JobKind {
     Try(String),
     Explain,
     Shrink,
-    Generate,
+    /// Making tests with the program as one more witness, under this name.
+    Generate(String),
+}
+
+enum JobWork {
+    OnProgram(Upload, JobKind),
+    /// Making the tests again without the witness of this name.
+    Withdraw(String),
 }
 
 pub enum JobOutcome {
@@ -49,7 +56,7 @@ pub struct BackgroundJob {
     who: Visitor,
     pub problem: String,
     /// Taken when the job starts, so that a finished job holds neither the program nor its input.
-    work: Mutex<Option<(Upload, JobKind)>>,
+    work: Mutex<Option<JobWork>>,
     /// Set when the job starts.
     activity: OnceLock<Arc<Mutex<Activity>>>,
     pub outcome: OnceLock<Result<JobOutcome>>,
@@ -68,23 +75,28 @@ impl BackgroundJobs {
 
     pub fn try_out(&self, who: &Visitor, problem: &str, upload: Upload, input: String) -> Result<i64> {
         ensure!(input.len() as u64 <= caps::TYPED_INPUT.0, Denial::InputTooLarge);
-        self.add(who, problem, upload, JobKind::Try(input))
+        self.add(who, problem, JobWork::OnProgram(upload, JobKind::Try(input)))
     }
 
     /// Starts a job on a past submission. Only the owner may, since these jobs show hidden tests.
     pub fn look_into(&self, who: &Visitor, submissions: &Submissions, id: i64, kind: JobKind) -> Result<i64> {
         who.require_owner()?;
         let past = submissions.judge.find(id)?;
-        ensure!(!matches!(kind, JobKind::Generate) || past.result.is_solved(), Denial::NotAccepted);
-        self.add(who, &past.problem, Upload::stored(&submissions.history, &past)?, kind)
+        ensure!(!matches!(kind, JobKind::Generate(_)) || past.result.may_be_right(), Denial::NotAccepted);
+        self.add(who, &past.problem, JobWork::OnProgram(Upload::stored(&submissions.history, &past)?, kind))
+    }
+
+    pub fn withdraw(&self, who: &Visitor, problem: &str, witness: String) -> Result<i64> {
+        who.require_owner()?;
+        self.add(who, problem, JobWork::Withdraw(witness))
     }
 
     pub fn find(&self, who: &Visitor, id: i64) -> Result<Arc<BackgroundJob>, Denial> {
         locked(&self.all).get(&id).filter(|job| job.who.key == who.key).cloned().ok_or(Denial::JobForgotten)
     }
 
-    fn add(&self, who: &Visitor, problem: &str, upload: Upload, kind: JobKind) -> Result<i64> {
-        let (work, activity, outcome) = (Mutex::new(Some((upload, kind))), OnceLock::new(), OnceLock::new());
+    fn add(&self, who: &Visitor, problem: &str, work: JobWork) -> Result<i64> {
+        let (work, activity, outcome) = (Mutex::new(Some(work)), OnceLock::new(), OnceLock::new());
         let job = BackgroundJob { who: who.clone(), problem: problem.into(), work, activity, outcome };
         self.queue.admit(who, problem, Work::Job, |now| {
             let mut all = locked(&self.all);
@@ -119,13 +131,17 @@ impl BackgroundJob {
 
     fn run(&self, problems: &SiteProblems) -> Result<JobOutcome> {
         let engine = &activity::session(&problems.engine, self.activity.get_or_init(Arc::default))?;
-        let (upload, kind) = locked(&self.work).take().context("a job has been started twice")?;
+        let generate = |change| problems.generate(engine, &self.problem, &change).map(JobOutcome::Generated);
+        let work = locked(&self.work).take().context("a job has been started twice")?;
+        let (upload, kind) = match work {
+            JobWork::OnProgram(upload, kind) => (upload, kind),
+            JobWork::Withdraw(witness) => return generate(EvidenceChange { with: Vec::new(), without: vec![witness] }),
+        };
         let unpacked = upload.unpack(&engine.host)?;
         let (host, program) = (&engine.host, &unpacked.program);
-        let package = || problems.package(&Visitor::owner(), &self.problem);
         Ok(match &kind {
             JobKind::Try(input) => {
-                let package = package()?;
+                let package = problems.package(&Visitor::owner(), &self.problem)?;
                 match TrialBuild::of(host, package.problem.clone(), program, !self.who.is_owner())? {
                     Ok(built) => tried(&built, input)?,
                     Err(messages) => JobOutcome::CompileError(messages),
@@ -149,22 +165,11 @@ impl BackgroundJob {
                     &options,
                 )?)
             }
-            JobKind::Generate => {
-                let (_alone, location) =
-                    (problems.lock_for_editing(), problems.locate(&Visitor::owner(), &self.problem)?);
+            JobKind::Generate(name) => {
+                // To pass our own tests confirms nothing, since they may be only the samples.
                 let standing = if upload.is_imported { Standing::Accepted } else { Standing::Unconfirmed };
-                let with = vec![NewWitness {
-                    name: judge_base::paths::name(program.path()),
-                    program: program.clone(),
-                    standing,
-                }];
-                let made = generate::generate(
-                    engine,
-                    &location,
-                    &Default::default(),
-                    &EvidenceChange { with, without: Vec::new() },
-                );
-                JobOutcome::Generated(made.map_err(|error| anyhow!("no tests were made: {error:#}"))?)
+                let witness = NewWitness { name: name.clone(), program: program.clone(), standing };
+                generate(EvidenceChange { with: vec![witness], without: Vec::new() })?
             }
         })
     }

@@ -11,6 +11,7 @@ use judge_history::store::{History, HistoryFilter, Whose};
 use judge_history::submission::{OWNER, PastSubmission};
 use judge_model::{Phase, Report, Verdict};
 use judge_practice::run::Run;
+use judge_testing::stress;
 use judge_view::summary;
 
 use super::activity::{self, Activity};
@@ -80,14 +81,22 @@ impl SubmissionJudge {
 
     fn report_on(&self, id: i64, session: &Engine) -> Result<Report> {
         let past = self.find(id)?;
-        let prepared = self.problems.prepare(session, &past.problem)?;
         let unpacked = Upload::stored(&self.history, &past)?.unpack(&session.host)?;
         let program = unpacked.program.clone();
+        let submission = if past.student == OWNER { Submission::Named } else { Submission::HandedIn };
+        let prepared = self.problems.prepare_for(session, &past.problem, submission(program.clone()))?;
         let report = if past.student == OWNER {
             Run::of(prepared, program, false).judge(session)?
         } else {
-            let request = Request::of(prepared, Submission::HandedIn(program), String::new());
-            session.judge_all(Phase::Judging, vec![request])?.remove(0)
+            let request = Request::of(prepared.clone(), Submission::HandedIn(program.clone()), String::new());
+            let mut report = session.judge_all(Phase::Judging, vec![request])?.remove(0);
+            // Shrinking takes time, so a student's failure gets it only if the teacher must settle a doubt.
+            if report.verdict == Verdict::Unsure
+                && let Err(error) = stress::look_into_failure(session, &prepared, &program, &mut report)
+            {
+                session.host.warn(SiteWarning::NoQuestion { id, error });
+            }
+            report
         };
         let mut report = report.abridged();
         report.submission.name = format!("submission {id}");

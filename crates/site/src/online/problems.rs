@@ -1,16 +1,17 @@
 //! The workspace's problems, and which of them a visitor may see.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use jiff::Timestamp;
 use judge_base::sync::locked;
-use judge_engine::Engine;
 use judge_engine::build::{self, Toolchain};
 use judge_engine::config::Config;
+use judge_engine::host::Host;
 use judge_engine::task::package::Package;
 use judge_engine::task::{PreparedProblem, ProblemVersion};
+use judge_engine::{Engine, Submission};
 use judge_import::adding;
 use judge_import::outcome::ImportedProblem;
 use judge_import::sites::Imported;
@@ -18,20 +19,25 @@ use judge_model::Problem;
 use judge_problems::overrides::Overrides;
 use judge_problems::prepare;
 use judge_problems::workspace::{Location, Workspace};
+use judge_testing::generate::outcome::TestGeneration;
+use judge_testing::generate::{self, EvidenceChange};
+use judge_testing::settle::{self, Ruling};
 
 use super::{Assignment, Classroom, Denial, Period, Visitor};
 
 pub struct SiteProblems {
     pub engine: Engine,
     pub(super) class: Option<Arc<Classroom>>,
-    /// A problem's lock is held while it is prepared, so that two submissions do not each derive its time limit.
+    /// A problem's lock is held while it is prepared or its evidence changes. So two submissions do not each make its
+    /// tests, or derive its time limit.
     preparing: Mutex<HashMap<String, Arc<Mutex<()>>>>,
-    editing: Mutex<()>,
+    /// Problems are added one at a time, since a new problem's name depends on those that exist.
+    adding: Mutex<()>,
 }
 
 impl SiteProblems {
     pub(super) fn new(engine: Engine, class: Option<Arc<Classroom>>) -> Self {
-        Self { engine, class, preparing: Mutex::default(), editing: Mutex::default() }
+        Self { engine, class, preparing: Mutex::default(), adding: Mutex::default() }
     }
 
     /// All that a student may see: the assignment, which has no problems before it starts. `None` for the owner.
@@ -63,18 +69,43 @@ impl SiteProblems {
     }
 
     pub(super) fn prepare(&self, session: &Engine, name: &str) -> Result<PreparedProblem> {
+        self.alone_with(name, |location| prepare::open(session, location, &Overrides::default()))
+    }
+
+    /// First makes tests as `judge run` does, if the problem needs them and the submission passes its samples.
+    pub(super) fn prepare_for(&self, session: &Engine, name: &str, submission: Submission) -> Result<PreparedProblem> {
+        let overrides = Overrides::default();
+        self.alone_with(name, |location| generate::open_with_tests(session, location, &overrides, |_| Ok(submission)))
+    }
+
+    pub(super) fn generate(&self, session: &Engine, name: &str, change: &EvidenceChange) -> Result<TestGeneration> {
+        let made =
+            self.alone_with(name, |location| generate::generate(session, location, &Overrides::default(), change));
+        made.map_err(|error| anyhow!("no tests were made: {error:#}"))
+    }
+
+    pub(super) fn settle(&self, name: &str, question: &str, ruling: Ruling) -> Result<()> {
+        self.alone_with(name, |_| settle::settle(&self.current_host()?, question, ruling).map(drop))
+    }
+
+    fn alone_with<T>(&self, name: &str, work: impl FnOnce(&Location) -> Result<T>) -> Result<T> {
         let location = self.find(name).with_context(|| format!("the problem {name} is not in this workspace"))?;
         let lock = locked(&self.preparing).entry(name.into()).or_default().clone();
         let _alone = locked(&lock);
-        prepare::open(session, &location, &Overrides::default())
+        work(&location)
     }
 
     /// The version that a submission would be judged on now. `None` if the problem cannot be read.
     pub(super) fn version_of(&self, name: &str) -> Option<String> {
-        let shared = &self.engine.host;
-        let host = shared.session(Config::find().ok()?, shared.cancellation.clone(), |_| {});
+        let host = self.current_host().ok()?;
         let package = prepare::load_locked(&host, &self.find(name)?, &Overrides::default()).ok()?;
         Some(ProblemVersion::of(&host, &package.problem).digest)
+    }
+
+    /// The settings are read afresh, since they may have been edited.
+    fn current_host(&self) -> Result<Host> {
+        let shared = &self.engine.host;
+        Ok(shared.session(Config::find()?, shared.cancellation.clone(), |_| {}))
     }
 
     /// What the editor offers: the languages that are installed, and that the problem takes.
@@ -87,12 +118,15 @@ impl SiteProblems {
 
     pub fn import(&self, who: &Visitor, problems: Vec<Imported>) -> Result<Vec<ImportedProblem>> {
         who.require_owner()?;
-        let _alone = self.lock_for_editing();
+        let _alone = locked(&self.adding);
         Ok(adding::add_problems(&self.engine.host.config, problems, None)?.0)
     }
 
-    /// Problems are added or changed one at a time, since a new problem's name depends on those that exist.
-    pub(super) fn lock_for_editing(&self) -> MutexGuard<'_, ()> {
-        locked(&self.editing)
+    /// Returns the name of the problem with this number, after adding it from a collection if it is not here.
+    pub fn add_by_number(&self, who: &Visitor, number: u32) -> Result<String> {
+        who.require_owner()?;
+        let (_alone, host, name) = (locked(&self.adding), self.current_host()?, number.to_string());
+        judge_collection::add_if_covered(&host, name.as_ref())?;
+        Ok(Workspace::new(&host.config.root).called(&name)?.ok_or(Denial::NotCovered(number))?.name())
     }
 }

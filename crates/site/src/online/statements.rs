@@ -31,8 +31,9 @@ impl SiteProblems {
     /// `place` is that of a statement among the problem's.
     pub fn reading(&self, who: &Visitor, name: &str, place: usize) -> Result<ProblemReading> {
         let (mut package, statements) = self.with_statements(who, name)?;
-        // They may name hidden tests.
+        // Notes may name hidden tests, and a witness's name tells where to find a solution.
         package.problem.notes.retain(|_| who.is_owner());
+        package.problem.grounds.witnesses.retain(|_| who.is_owner());
         Ok(ProblemReading {
             statement: statements.get(place).map(|file| self.body_of(who, &package.problem, file)),
             languages: statements.into_iter().map(|file| file.language).collect(),

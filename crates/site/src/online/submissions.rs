@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use judge_history::store::{HistoryFilter, StoredFile, Whose};
 use judge_history::submission::{PastSubmission, Standing, Via};
 use judge_model::Report;
+use judge_testing::settle::Ruling;
 
 use super::admission::Work;
 use super::judging::SubmissionJudge;
@@ -87,6 +88,17 @@ impl Submissions {
         who.require_owner()?;
         ensure!(self.judge.find(id)?.via == Via::Site, Denial::NotFromSite);
         self.judge.rejudge(|history| history.find(id).map(Vec::from_iter))
+    }
+
+    /// Answers the question that an unsure submission has raised, and judges it again.
+    pub fn settle(&self, who: &Visitor, id: i64, ruling: Ruling) -> Result<()> {
+        who.require_owner()?;
+        let past = self.judge.find(id)?;
+        ensure!(past.via == Via::Site, Denial::NotFromSite);
+        let report = self.history.with(|history| history.report(id))?.filter(|_| !past.is_waiting);
+        let question = report.and_then(|report| report.follow_up.generated_failure?.question);
+        self.problems.settle(&past.problem, &question.ok_or(Denial::Missing("question"))?, ruling)?;
+        self.rejudge_one(who, id)
     }
 
     /// Judges again all of a problem's submissions that count towards the marks.

@@ -1,17 +1,19 @@
-//! Adding a problem from a pasted or saved page.
+//! Adding a problem from a pasted or saved page, or by its number from a collection.
 
 use std::sync::Arc;
 
-use axum::extract::{Multipart, State};
+use axum::extract::{Form, Multipart, State};
 use judge_base::{caps, paths};
 use judge_import::outcome::{ImportOutcome, ImportedProblem};
 use judge_import::{sites, view};
 use judge_storage::encoding;
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::online::{Denial, SiteProblems};
 use crate::web::extension;
-use crate::web::visit::{Page, Visit};
+use crate::web::templates::segment;
+use crate::web::visit::{Page, Visit, go_to};
 
 pub async fn form(visit: Visit) -> Page {
     visit.who()?.require_owner()?;
@@ -20,6 +22,19 @@ pub async fn form(visit: Visit) -> Page {
         "add.html",
         json!({ "has_extension": is_alone, "other_port": (port != extension::PORT).then_some(port) }),
     )
+}
+
+#[derive(Deserialize)]
+pub struct ProblemNumber {
+    number: u32,
+}
+
+pub async fn add_by_number(
+    visit: Visit,
+    problems: State<Arc<SiteProblems>>,
+    Form(chosen): Form<ProblemNumber>,
+) -> Page {
+    go_to(&format!("/problems/{}", segment(&problems.add_by_number(visit.who()?, chosen.number)?)))
 }
 
 pub async fn add(visit: Visit, problems: State<Arc<SiteProblems>>, mut form: Multipart) -> Page {

@@ -25,10 +25,10 @@ pub fn progress(activity: Option<&Activity>, queue_length: usize) -> Value {
     /// Only this many of the latest verdicts are drawn.
     const DRAWN: usize = 200;
     match activity {
-        Some(own @ Activity { verdicts, tests, .. }) => {
+        Some(own @ Activity { verdicts, .. }) => {
             let drawn = &verdicts[verdicts.len().saturating_sub(DRAWN)..];
-            json!({ "title": own.title(), "done": verdicts.len(), "tests": tests, "verdicts": drawn })
+            json!({ "title": own.in_words(), "verdicts": drawn })
         }
-        None => json!({ "title": format!("Waiting, in a queue of {}", queue_length.max(1)), "verdicts": [] }),
+        None => json!({ "title": format!("Waiting, in a queue of {}…", queue_length.max(1)), "verdicts": [] }),
     }
 }

@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use judge_base::{paths, text};
 use judge_engine::config::Config;
 use judge_history::store::{StoredFile, Whose};
+use judge_model::Witness;
 use judge_problems::listing;
 use judge_problems::show::reading::SampleText;
 use judge_statement::source::{StatementBody, language_name};
@@ -31,6 +32,11 @@ pub struct ProblemQuery {
     from: Option<i64>,
 }
 
+#[derive(Deserialize)]
+pub struct ChosenWitness {
+    witness: String,
+}
+
 pub async fn show(
     visit: Visit,
     problems: State<Arc<SiteProblems>>,
@@ -49,6 +55,7 @@ pub async fn show(
     let earlier = query.from.map(|id| submissions.details(who, id)).transpose()?;
     let subtasks = problem.scoring.subtasks().map(|(_, own)| (&own.name, summary::points(own.points)));
     let sample = |SampleText { input, answer, .. }: &SampleText| [input, answer].map(|own| own.clone());
+    let witness = |own: &Witness| json!({ "name": own.name, "standing": own.standing });
     let context = json!({
         "name": name, "title": problem.listing.title, "basis": problem.basis,
         "time": listing::time_limit(&problem), "memory": problem.limits.memory.to_string(),
@@ -59,6 +66,7 @@ pub async fn show(
         "may_submit": problems.may_submit(who, Timestamp::now()), "languages": problems.languages(&problem),
         "usual_language": earlier.as_ref().map(|own| &own.past).or(recent.first()).map(|past| &past.language),
         "source": earlier.as_ref().and_then(|own| own.files.first()).map(|file| text::from_bytes(&file.content)),
+        "witnesses": Vec::from_iter(problem.grounds.witnesses.iter().map(witness)),
         "recent": Vec::from_iter(recent.iter().map(summary)),
     });
     visit.render("problem.html", context)
@@ -108,6 +116,15 @@ pub async fn try_out(
 ) -> Page {
     let (upload, input) = program_and_input(&problems.engine.host.config, form).await?;
     go_to(&format!("/runs/{}", jobs.try_out(visit.who()?, &name, upload, input)?))
+}
+
+pub async fn withdraw(
+    visit: Visit,
+    jobs: State<Arc<BackgroundJobs>>,
+    Path(name): Path<String>,
+    Query(chosen): Query<ChosenWitness>,
+) -> Page {
+    go_to(&format!("/runs/{}", jobs.withdraw(visit.who()?, &name, chosen.witness)?))
 }
 
 /// Chosen files take the place of what was typed.

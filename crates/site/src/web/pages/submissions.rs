@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use anyhow::Result;
 use axum::extract::{Path, Query, State};
 use judge_base::text;
 use judge_history::store::{StoredFile, Whose};
 use judge_history::submission::{OWNER, PastSubmission, Via};
 use judge_model::Report;
+use judge_testing::settle::Ruling;
 use judge_view::{html, summary};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -53,7 +55,7 @@ pub async fn show(
         "outcome": report.as_ref().map(html::outcome),
         "caveat": report.as_ref().and_then(summary::caveat),
         "failed_on": report.as_ref().and_then(Report::first_failure).map(|(test, _)| &test.name),
-        "may_generate": past.result.is_solved() && catalogue.card(&past.problem).is_some_and(|own| own.lacks_tests()),
+        "may_generate": past.result.may_be_right() && catalogue.card(&past.problem).is_some_and(|own| own.lacks_tests()),
         "is_from_site": past.via == Via::Site,
         "files": Vec::from_iter(files.iter().map(source)),
     });
@@ -67,14 +69,14 @@ pub async fn act(
     Path((id, action)): Path<(i64, String)>,
 ) -> Page {
     let who = visit.who()?;
+    let back_after = |done: Result<()>| done.map(|()| go_to(&format!("/submissions/{id}")))?;
     let kind = match &*action {
         "explain" => JobKind::Explain,
         "shrink" => JobKind::Shrink,
-        "generate" => JobKind::Generate,
-        "rejudge" => {
-            submissions.rejudge_one(who, id)?;
-            return go_to(&format!("/submissions/{id}"));
-        }
+        "generate" => JobKind::Generate(format!("submission {id}")),
+        "rejudge" => return back_after(submissions.rejudge_one(who, id)),
+        "test-is-right" => return back_after(submissions.settle(who, id, Ruling::Right)),
+        "test-is-wrong" => return back_after(submissions.settle(who, id, Ruling::Wrong)),
         _ => return Err(Denial::Missing("page").into()),
     };
     go_to(&format!("/runs/{}", jobs.look_into(who, &submissions, id, kind)?))
