@@ -52,3 +52,34 @@ fn an_unsure_failure_bears_out_a_recorded_rejection_and_nothing_else() {
         space.judge("verify").exits(1).shows("unsure solutions/p/0.txt");
     }
 }
+
+#[test]
+fn a_witness_and_its_copies_are_counted_apart() {
+    needs!("gcc");
+    let space = Space::new().with(&[
+        ("judge.toml", ""),
+        ("problems/p/input.format", "A B\nwhere\n1 <= A, B <= 100\n"),
+        ("solutions/p/a.c", &c(ADD)),
+        ("solutions/p/copy.c", &format!("// Again.\n{}", c(ADD))),
+    ]);
+    add_problem(&space, "p", "", &[("3", "WA")]);
+    let record = |file: &str| {
+        let accepted = format!("[[submission]]\nfile = '{file}'\nlanguage = 'c'\nverdict = 'AC'\n");
+        space.write("problems/p/submissions.toml", accepted + &space.read("problems/p/submissions.toml"));
+    };
+    ["copy.c", "a.c"].into_iter().for_each(record);
+    space.judge("generate p").exits(0);
+    space.write(
+        "solutions/p/later.c",
+        c(r#"int x, sum = 0; while (scanf("%d", &x) == 1) sum += x; printf("%d", sum);"#),
+    );
+    record("later.c");
+    let ran = space.judge("verify").exits(0).shows("4 of 4 solutions as declared");
+    let ran = ran.shows("AC 1 1 0 0 0 0\nAC, a witness 2 2 0 0 0 0\nWA 1 0 1 0 0 0\n").shows("no witness: 0 of 1 ");
+    assert!(!ran.stdout.contains("Suggested time limit"), "{}", ran.stdout);
+
+    // The first report is now a witness's own, which claims only the samples.
+    let records = space.read("problems/p/submissions.toml");
+    space.write("problems/p/submissions.toml", records.replace("later.c", "a.c"));
+    assert!(!space.judge("verify").exits(0).stdout.contains("on the samples only"));
+}
