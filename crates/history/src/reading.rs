@@ -10,7 +10,7 @@ use judge_problems::workspace::Workspace;
 
 use crate::imported::ImportedSubmissions;
 use crate::store::{History, HistoryFilter, StoredFile, Whose};
-use crate::submission::{OWNER, PastSubmission, Standing};
+use crate::submission::{OWNER, PastSubmission, ProblemStanding};
 use crate::warnings::HistoryWarning;
 
 /// The history of the current workspace, with all that imports have brought.
@@ -30,7 +30,7 @@ fn open(host: &Host) -> Result<History> {
 }
 
 /// The owner's submissions from the latest, and how they stand with each problem.
-pub fn read(host: &Host, problem: Option<&PathBuf>) -> Result<(Vec<PastSubmission>, Vec<Standing>)> {
+pub fn read(host: &Host, problem: Option<&PathBuf>) -> Result<(Vec<PastSubmission>, Vec<ProblemStanding>)> {
     let (history, all) = (open(host)?, HistoryFilter::of(Whose::Only(OWNER)));
     let name = |given: &PathBuf| match Workspace::new(&host.config.root).resolve(given) {
         Ok(location) => Ok(location.name()),

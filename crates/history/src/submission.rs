@@ -60,7 +60,7 @@ pub struct ResultSummary {
 }
 
 /// One person's best submission to one problem, and how many they have made.
-pub struct Standing {
+pub struct ProblemStanding {
     pub best: PastSubmission,
     pub tries: i64,
 }

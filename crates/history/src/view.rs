@@ -13,12 +13,12 @@ use judge_view::summary::{at_least, out_of, points};
 use judge_view::table::{Cell, Table};
 use serde_json::{Value, json};
 
-use crate::submission::{PastSubmission, ResultSummary, Standing, Via};
+use crate::submission::{PastSubmission, ProblemStanding, ResultSummary, Via};
 
 /// Without a problem, the list stops here.
 const LATEST: usize = 20;
 
-pub fn submissions(all: &[PastSubmission], standings: &[Standing], is_whole: bool) -> String {
+pub fn submissions(all: &[PastSubmission], standings: &[ProblemStanding], is_whole: bool) -> String {
     let shown = &all[..if is_whole { all.len() } else { all.len().min(LATEST) }];
     let mut text = table(shown);
     let solved = standings.iter().map(|own| &own.best.result).filter(|best| best.is_solved());
@@ -91,7 +91,7 @@ pub fn tests(past: &PastSubmission) -> &'static str {
     }
 }
 
-pub fn history(all: &[PastSubmission], standings: &[Standing]) -> Result<()> {
+pub fn history(all: &[PastSubmission], standings: &[ProblemStanding]) -> Result<()> {
     let submission = |past: &PastSubmission| {
         let ResultSummary { verdict, score, max_score, basis, is_partial, is_unsure, cpu_ms, memory_kib } = past.result;
         json!({
@@ -101,7 +101,7 @@ pub fn history(all: &[PastSubmission], standings: &[Standing]) -> Result<()> {
             "memory_kib": memory_kib, "unsure": is_unsure,
         })
     };
-    let problem = |Standing { best, tries }: &Standing| json!({ "problem": best.problem, "solved": best.result.is_solved(), "tries": tries, "best": submission(best) });
+    let problem = |ProblemStanding { best, tries }: &ProblemStanding| json!({ "problem": best.problem, "solved": best.result.is_solved(), "tries": tries, "best": submission(best) });
     print(&json!({
         "schema": SCHEMA,
         "submissions": Value::from_iter(all.iter().map(submission)),

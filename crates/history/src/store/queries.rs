@@ -9,7 +9,7 @@ use rusqlite::{OptionalExtension, Row, params_from_iter};
 use serde::de::DeserializeOwned;
 
 use super::{History, StoredFile};
-use crate::submission::{PastSubmission, ResultSummary, Standing};
+use crate::submission::{PastSubmission, ProblemStanding, ResultSummary};
 
 #[derive(Clone, Copy)]
 pub struct HistoryFilter<'a> {
@@ -72,14 +72,14 @@ impl History {
     }
 
     /// One for each person and problem. Of equally good submissions, the earliest is the best.
-    pub fn standings(&self, filter: HistoryFilter<'_>) -> Result<Vec<Standing>> {
+    pub fn standings(&self, filter: HistoryFilter<'_>) -> Result<Vec<ProblemStanding>> {
         let (condition, values) = filter.condition();
         // Beside `max`, SQLite takes a plain column from the row that has the maximum.
         let sql = format!(
             "SELECT submissions.*, tries FROM (SELECT id, max(rank), count(*) AS tries FROM submissions
              INDEXED BY by_problem WHERE {condition} GROUP BY student, problem) CROSS JOIN submissions USING (id)"
         );
-        self.rows(&sql, values, |row| Ok(Standing { best: past_submission(row)?, tries: row.get("tries")? }))
+        self.rows(&sql, values, |row| Ok(ProblemStanding { best: past_submission(row)?, tries: row.get("tries")? }))
     }
 
     /// Those that wait to be judged, that are unsure, or that the judge failed on, from the earliest.

@@ -7,7 +7,7 @@ use judge_class::marks::{Attendance, Marks, StudentMarks};
 use judge_class::roster::owners::StudentFlag;
 use judge_class::view;
 use judge_history::store::{History, HistoryFilter, Whose};
-use judge_history::submission::{PastSubmission, Standing};
+use judge_history::submission::{PastSubmission, ProblemStanding};
 use judge_model::{Report, Verdict};
 
 use super::{Classroom, Submissions, Visitor};
@@ -31,7 +31,7 @@ pub struct ScoreboardRow {
 }
 
 pub struct ScoreboardCell {
-    pub standing: Standing,
+    pub standing: ProblemStanding,
     /// A submission without a firm result yet, which might deserve more than the best.
     pub unsettled: Option<PastSubmission>,
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use judge_history::store::{HistoryFilter, StoredFile, Whose};
-use judge_history::submission::{PastSubmission, Standing, Via};
+use judge_history::submission::{PastSubmission, ProblemStanding, Via};
 use judge_model::Report;
 use judge_testing::settle::Ruling;
 
@@ -76,12 +76,12 @@ impl Submissions {
     }
 
     /// The visitor's best result for each problem.
-    pub fn standings(&self, who: &Visitor) -> Result<Vec<Standing>> {
+    pub fn standings(&self, who: &Visitor) -> Result<Vec<ProblemStanding>> {
         let assignment = self.problems.assigned_to(who);
         let window = assignment.as_ref().map(Assignment::window);
         let filter = HistoryFilter { whose: Whose::Only(&who.key), problem: None, window };
         let (all, _) = self.judge.read_current(None, |history| history.standings(filter))?;
-        Ok(all.into_iter().map(|own| Standing { best: seen_by(who, own.best), ..own }).collect())
+        Ok(all.into_iter().map(|own| ProblemStanding { best: seen_by(who, own.best), ..own }).collect())
     }
 
     pub fn rejudge_one(&self, who: &Visitor, id: i64) -> Result<()> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use axum::extract::{Query, State};
 use judge_base::text;
-use judge_history::submission::Standing;
+use judge_history::submission::ProblemStanding;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -32,7 +32,7 @@ pub async fn list(
     let who = visit.who()?;
     // The problems come first, since reading them adds a backup's submissions to the history.
     let (cards, standings) = (catalogue.list(who)?, submissions.standings(who)?);
-    let standings: HashMap<&str, &Standing> = standings.iter().map(|own| (&*own.best.problem, own)).collect();
+    let standings: HashMap<&str, &ProblemStanding> = standings.iter().map(|own| (&*own.best.problem, own)).collect();
     let state = |card: &ProblemCard| match standings.get(&*card.name) {
         Some(own) if own.best.current_result().is_solved() => "solved",
         Some(_) => "tried",
