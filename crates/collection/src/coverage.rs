@@ -1,6 +1,6 @@
 //! `import --collection`: lists a folder as a collection, and counts what it covers.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -67,7 +67,7 @@ pub fn add_collection(host: &Host, folder: &Path) -> Result<AddedCollection> {
 }
 
 fn by_site(finds: &[Find]) -> BTreeMap<&'static str, SiteCoverage> {
-    let mut by_problem = std::collections::HashMap::<&ProblemId, Vec<&Find>>::new();
+    let mut by_problem = HashMap::<&ProblemId, Vec<&Find>>::new();
     finds.iter().for_each(|find| by_problem.entry(&find.problem).or_default().push(find));
     let mut sites = BTreeMap::<_, SiteCoverage>::new();
     for (problem, finds) in by_problem {

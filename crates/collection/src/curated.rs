@@ -66,7 +66,7 @@ impl CuratedFolder {
                 _ => files.push(file),
             }
         }
-        Some(own)
+        (files.len() < all.len()).then_some(own)
     }
 
     pub fn metadata(&self) -> Result<CuratedMetadata> {

@@ -2,6 +2,7 @@
 //!
 //! An index lists the places of each code. Those are read afresh every time, so it says nothing of what they hold.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -37,8 +38,8 @@ pub fn find(host: &Host, ids: &[ProblemId]) -> Result<Vec<(PathBuf, FoundItem)>>
             }
         }
     }
-    // One collection may lie within another.
-    let mut met = std::collections::HashSet::new();
+    // One collection may lie within another, and two IDs may be the same.
+    let mut met = HashSet::new();
     all.retain(|(_, item)| met.insert(item.path().to_owned()));
     Ok(all)
 }

@@ -4,6 +4,7 @@
 //! the result, so that [`holdings`] need only read the few places where one problem is.
 
 mod adding;
+mod address;
 mod coverage;
 mod curated;
 mod holdings;

@@ -9,8 +9,8 @@ pub struct OnlineJudge {
     /// What people call it in the names of files and folders, in lower case and without separators.
     words: &'static str,
     pub scheme: NamingScheme,
-    /// A part of its host's name.
-    pub host: &'static str,
+    /// A part of each name of its host.
+    pub hosts: &'static str,
     /// Finds a problem's code in its address, and then its letter if it has one.
     pub address: &'static str,
 }
@@ -33,25 +33,25 @@ const fn site(
     name: &'static str,
     words: &'static str,
     scheme: NamingScheme,
-    host: &'static str,
+    hosts: &'static str,
     address: &'static str,
 ) -> OnlineJudge {
-    OnlineJudge { name, words, scheme, host, address }
+    OnlineJudge { name, words, scheme, hosts, address }
 }
 
 pub static BOJ: OnlineJudge = site(
     "BOJ",
     "boj bj baekjoon baekjun backjoon backjun beakjoon baejoon acmicpc solvedac 백준",
     Number(1000, 99_999),
-    "acmicpc.net",
-    r"\.net/problem/(\d+)",
+    "acmicpc.net boj.kr",
+    r"(?:\.net/problem|\.kr)/(\d+)",
 );
 pub static CODEFORCES: OnlineJudge = site(
     "Codeforces",
     "cf codeforces codeforce 코드포스",
     NumberedContest,
     "codeforces.",
-    r"/(?:contest|gym|problem)/(\d+)/(?:problem/)?(\w+)",
+    r"/(?:contest|gym|problem)/(\d+)/(?:problem/)?([a-z]\d?)\b",
 );
 pub static ATCODER: OnlineJudge =
     site("AtCoder", "atcoder 앳코더", NamedContest, "atcoder.jp", r"/tasks/([\w-]+)_(\w+)");
@@ -61,7 +61,7 @@ pub static SITES: [&OnlineJudge; 10] = [
     &CODEFORCES,
     &ATCODER,
     &site("CSES", "cses", Number(1000, 9999), "cses.fi", r"/task/(\d+)"),
-    &site("Timus", "timus", Number(1000, 9999), "timus.ru", r"num=(\d+)"),
+    &site("Timus", "timus ural", Number(1000, 9999), "timus.ru", r"num=(\d+)"),
     &site("yukicoder", "yukicoder", Number(1, 9999), "yukicoder.me", r"/no/(\d+)"),
     &site("Kattis", "kattis", Slug, "kattis.com", r"/problems/([\w.]+)"),
     &site("SPOJ", "spoj", Slug, "spoj.com", r"/problems/(\w+)"),
@@ -72,9 +72,9 @@ pub static SITES: [&OnlineJudge; 10] = [
 /// All the sites that are known only so that their numbers are not taken for BOJ's.
 pub static ELSEWHERE: OnlineJudge = site(
     "other sites",
-    "programmers programmer pgs prgms 프로그래머스 swea swexpert swexpertacademy leetcode leet lc 리트코드 jungol 정올 codeup \
+    "programmers pgs prgms 프로그래머스 swea swexpert swexpertacademy leetcode leet lc 리트코드 jungol 정올 codeup \
      코드업 codetree 코드트리 softeer goorm goormlevel 구름 algospot hackerrank hackerearth topcoder projecteuler uva luogu 洛谷 \
-     acwing poj hdu zoj bzoj loj uoj qoj aoj aizu lightoj eolymp acmp beecrowd uri codewars adventofcode aoc geeksforgeeks gfg",
+     acwing poj hdu zoj bzoj loj uoj qoj aoj aizu lightoj eolymp acmp beecrowd uri codewars codejam kickstart hackercup adventofcode aoc geeksforgeeks gfg",
     Slug,
     "",
     "",

@@ -1,5 +1,6 @@
 //! A walk through a collection, or through one place in it, that finds what it has for each problem.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,7 +11,7 @@ use judge_engine::host::Host;
 
 use crate::curated::CuratedFolder;
 use crate::trail::{ProblemId, Trail};
-use crate::words;
+use crate::{address, words};
 
 /// Folders that build tools fill with sources of their own.
 const BUILT: [&str; 5] = ["target", "obj", "venv", "CMakeFiles", "site-packages"];
@@ -64,8 +65,9 @@ impl<'a> Survey<'a> {
         let (mut files, folders) = self.list(folder)?;
         let curated = CuratedFolder::take(&self.host.config, folder, &mut files);
         let is_curated = curated.is_some();
-        if let Some(curated) = curated {
-            self.note(trail, folder.into(), FoundItem::Curated(curated.into()));
+        // Under `testcase/`, a number is BOJ's only if its folder says so.
+        if let Some(curated) = curated.filter(|own| trail.names_site() || own.clone_root().is_none()) {
+            self.note(trail, None, FoundItem::Curated(curated.into()));
         }
         files.into_iter().for_each(|file| self.file(file, trail));
         for below in folders.into_iter().filter(|_| depth < caps::NESTING) {
@@ -119,17 +121,22 @@ impl<'a> Survey<'a> {
             let stem = self.decoded(file.file_stem());
             let words = words::split(&stem);
             if !words::is_marked_wrong(&words) && !words::is_tool(&words) {
-                self.note(&above.enter(&stem), file.clone(), FoundItem::Solution(file));
+                let trail = above.enter(&stem);
+                let is_unnamed = !trail.is_elsewhere() && (trail.is_by_title() || trail.problem().is_none());
+                self.note(&trail, is_unnamed.then(|| address::in_source(&file)).flatten(), FoundItem::Solution(file));
             }
         }
     }
 
-    fn note(&mut self, trail: &Trail, place: PathBuf, item: FoundItem) {
-        self.places.push((trail.code().into(), place));
-        self.finds.extend(trail.problem().map(|problem| Find { problem, is_by_title: trail.is_by_title(), item }));
+    /// `cited` is the problem whose address the item gives.
+    fn note(&mut self, trail: &Trail, cited: Option<ProblemId>, item: FoundItem) {
+        let is_by_title = cited.is_none() && trail.is_by_title();
+        let problem = cited.or_else(|| trail.problem());
+        self.places.push((problem.as_ref().map_or(trail.code(), |own| &own.code).into(), item.path().into()));
+        self.finds.extend(problem.map(|problem| Find { problem, is_by_title, item }));
     }
 
-    fn decoded(&self, name: Option<&std::ffi::OsStr>) -> String {
+    fn decoded(&self, name: Option<&OsStr>) -> String {
         self.host.config.decoded_name(name.unwrap_or_default().as_encoded_bytes())
     }
 }

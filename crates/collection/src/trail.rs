@@ -64,7 +64,16 @@ impl Trail {
             let title = self.last.split_once(&self.code).map_or("", |(_, title)| title);
             title.trim_start_matches('번') == next.last
         };
-        if !is_repeated && !next.read_series(&words, &self.last) {
+        // Such as `src`, `Main`, or `Accepted (2)` in a problem's folder.
+        let says_nothing = match words::without_fillers(&words) {
+            [] => true,
+            [only] => {
+                only.is_submission_id()
+                    || (words.len() > 1 && !self.code.is_empty() && only.number().is_some_and(|n| n < 10))
+            }
+            _ => false,
+        };
+        if !is_repeated && !says_nothing && !next.read_series(&words, &self.last) {
             match next.site.map(|site| site.scheme) {
                 None => next.read_unknown(name, &words),
                 Some(NamingScheme::Number(first, last)) => next.read_number(name, &words, first..=last),
@@ -98,6 +107,11 @@ impl Trail {
 
     pub fn code(&self) -> &str {
         &self.code
+    }
+
+    /// Whether it is in the folder of a site whose problems cannot be told apart.
+    pub fn is_elsewhere(&self) -> bool {
+        self.site == Some(&ELSEWHERE)
     }
 
     pub fn names_site(&self) -> bool {
@@ -134,11 +148,10 @@ impl Trail {
             return true;
         }
         self.site = Some(&ATCODER);
-        let (contest, own) = (format!("{series}{number:03}"), words::letter(rest));
         // In `abc042/c/arc058_a.cpp` the folders have said it already.
         if self.letter.is_empty() || !self.is_firm() {
-            self.set(contest, CodeKind::Firm);
-            self.letter = own.map_or(String::new(), |(letter, _)| letter[..1].into());
+            self.set(format!("{series}{number:03}"), CodeKind::Firm);
+            self.letter = words::task_letter(rest).unwrap_or_default();
         }
         true
     }
@@ -194,7 +207,8 @@ impl Trail {
         match found {
             Some((number, _)) if self.is_firm() && self.code == number.to_string() => {}
             Some((number, kind)) => self.set(number, kind),
-            None => self.read_title(words),
+            None if self.is_firm() => {}
+            None => self.set(words::title(words), CodeKind::Name),
         }
     }
 
@@ -207,7 +221,9 @@ impl Trail {
         let number = first.and_then(|at| Some((at, words[at].number().filter(is_contest)?)));
         let (own, leads) = (words::letter(words), |at| words::without_fillers(&words[..at]).is_empty());
         match number.map(|(at, number)| (at, number, words::letter(&words[at + 1..]))) {
-            Some((at, number, Some((letter, _)))) if letter != "s" && (leads(at) || !self.is_firm()) => {
+            Some((at, number, Some((letter, _))))
+                if letter != "s" && (leads(at) || (number >= 100 && !self.is_firm())) =>
+            {
                 self.set(number, CodeKind::Firm);
                 self.letter = letter;
             }
@@ -220,7 +236,7 @@ impl Trail {
                     self.take_letter(letter);
                 }
                 // In `1234/Title.cpp`, only the title tells which of the contest's problems it is.
-                _ if self.letter.is_empty() && !words.iter().all(NameWord::is_filler) => {
+                _ if self.letter.is_empty() => {
                     self.set(words::title(words), CodeKind::Name);
                 }
                 _ => {}
@@ -230,10 +246,13 @@ impl Trail {
 
     fn read_named_contest(&mut self, words: &[NameWord]) {
         let own = words::without_fillers(words);
-        match (words::letter(own), own) {
-            _ if !self.letter.is_empty() || own.is_empty() => {}
-            (Some((letter, title)), _) if self.is_firm() || title.is_empty() => self.take_letter(letter[..1].into()),
-            (None, [contest @ .., last]) if words::letter(&own[contest.len()..]).is_some() && !last.is_joined => {
+        let in_contest = words::after(&self.code, words);
+        match (words::letter(in_contest.unwrap_or(own)), own) {
+            _ if !self.letter.is_empty() => {}
+            (Some((letter, title)), _) if self.is_firm() || in_contest.is_some() || title.is_empty() => {
+                self.take_letter(letter[..1].into());
+            }
+            (None, [contest @ .., last]) if !last.is_joined && words::letter(&own[contest.len()..]).is_some() => {
                 if !self.is_firm() {
                     self.set(words::joined(contest), CodeKind::Name);
                 }
@@ -244,19 +263,8 @@ impl Trail {
     }
 
     fn read_slug(&mut self, words: &[NameWord]) {
-        if !words.iter().all(NameWord::is_filler) {
-            let names_site = words::site(&words[..1]).is_some();
-            self.set(words::joined(&words[usize::from(names_site)..]), CodeKind::Name);
-        }
-    }
-
-    /// A name with no code in it leaves a firm code alone. A doubtful one lasts only through names such as `src` and
-    /// `Main`, and the ID of a submission.
-    fn read_title(&mut self, words: &[NameWord]) {
-        let says_nothing = |word: &NameWord| word.is_filler() || word.number().is_some_and(|id| id > 999_999);
-        if !self.is_firm() && !words.iter().all(says_nothing) {
-            self.set(words::title(words), CodeKind::Name);
-        }
+        let names_site = words::site(&words[..1]).is_some();
+        self.set(words::joined(&words[usize::from(names_site)..]), CodeKind::Name);
     }
 
     /// The first letter on the way counts, since `b/a.cpp` is for B.
@@ -269,4 +277,53 @@ impl Trail {
 
 fn kind_of(number: u32) -> CodeKind {
     if number.is_multiple_of(100) || YEARS.contains(&number) { CodeKind::Doubtful } else { CodeKind::Firm }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn problem_of(path: &str) -> String {
+        let found = path.split('/').fold(Trail::default(), |trail, name| trail.enter(name)).problem();
+        found.map_or(String::new(), |id| format!("{} {}{}", id.site.name, id.code, id.letter))
+    }
+
+    #[test]
+    fn paths_are_read_as_people_write_them() {
+        let cases = [
+            ("BOJ 1753", "01xxx/01753 | 1700/1753 | 1001-2000/1753 | 1753/source | 1753/90930664 | BOJ_1753/src/Main"),
+            (
+                "BOJ 1753",
+                "백준/Gold/1753.\u{2005}최단경로/최단경로 | 1753번： 최단경로/홍길동 | 2024/1015/1753 | graphs/Boj1753",
+            ),
+            (
+                "BOJ 1753",
+                "Main_G4_1753_최단경로 | 2024-03-15_1753 | leetcode/boj/b1753/Main | 1753/Solution2 | boj/1753/a",
+            ),
+            ("BOJ 12100", "Gold/12100. 2048 (Easy)/2048 (Easy) | 12100_2048 | 12100/a | 12100/dp_1024"),
+            ("BOJ 1000", "1000 | 1000 A+B | Bronze/1000. A＋B/A＋B | 1000/src/Main | 1000s/1000 | 1000/67788990"),
+            ("BOJ 2020", "2020 | 2020/main | boj2020 | 2020. 제목/제목"),
+            ("Codeforces 1234a", "1234/A | cf1234a | 1234A | 1234_a | 1234/A/Main | 1200/30/1234a | 1234A-SomeTitle"),
+            ("Codeforces 1234a", "Code Forces/800/1234A - Title | cf/1234 - Round 590 (Div. 3)/A. Title/main"),
+            ("Codeforces 1234b2", "1234/B2 | codeforces/1234B2 | codeforces/1234/b2/a"),
+            ("Codeforces sometitle", "codeforces/Round 632 (Div. 2)/A_Some_Title | cf/800/A. Some Title/Accepted (2)"),
+            ("AtCoder abc123a", "abc123/a | abc123_a | ABC/123/A | abc123/src/bin/a | abc123/a2 | ABC123A | abc123_1"),
+            ("AtCoder abc123a", "atcoder/abc/101-200/abc123/abc123_a/12345678 | abc123/a/arc058_c | abc123/A - Title"),
+            ("AtCoder dpa", "atcoder/dp/a | atcoder/dp_a | atcoder/dp/dp_a/main"),
+            ("Kattis twostones", "Kattis/twostones | kattis/src/Take Two Stones/two_stones | kattis/twostones/Main"),
+            ("CSES 1068", "cses/1068 | CSES/Introductory/1068 - Weird Algorithm"),
+            ("CSES weirdalgorithm", "cses/Introductory/01_weird_algorithm | CSES/Weird Algorithm/main"),
+            (
+                "",
+                "프로그래머스/1/12901. 2016년/2016년 | SWEA/D2/1204. 제목/제목 | boj/LeetCode/1753 | boj/Solution_1204_SWEA",
+            ),
+            (
+                "",
+                "2020/day1/main | kakao_2020_1 | 1700/notes | week1/main | boj/최단경로 | codeforces/Round 632/A | abc123/main",
+            ),
+        ];
+        for (expected, paths) in cases {
+            paths.split(" | ").for_each(|path| assert_eq!(problem_of(path), expected, "{path}"));
+        }
+    }
 }

@@ -11,11 +11,12 @@ pub struct NameWord {
 
 /// `BOJ1753_shortestPath` has the words `boj`, `1753`, `shortest` and `path`.
 pub fn split(name: &str) -> Vec<NameWord> {
+    let is_latin = |c: char| c < '\u{250}';
     let (mut words, mut last) = (Vec::<NameWord>::new(), ' ');
     for c in name.chars() {
         if c.is_alphanumeric() {
             let is_joined = last.is_alphanumeric();
-            let is_same_kind = c.is_numeric() == last.is_numeric() && c.is_ascii() == last.is_ascii();
+            let is_same_kind = c.is_numeric() == last.is_numeric() && is_latin(c) == is_latin(last);
             match words.last_mut() {
                 Some(word) if is_joined && is_same_kind && !(last.is_lowercase() && c.is_uppercase()) => {
                     word.text.extend(c.to_lowercase());
@@ -49,13 +50,18 @@ impl NameWord {
         ) || sites::called(&self.text).is_some()
     }
 
+    pub fn is_submission_id(&self) -> bool {
+        self.text.len() >= 7 && self.text.starts_with(|c: char| c.is_ascii_digit())
+    }
+
     #[rustfmt::skip]
     fn means_wrong(&self) -> bool {
         matches!(
             &*self.text,
             "wa" | "tle" | "mle" | "re" | "rte" | "wrong" | "rejected" | "incorrect" | "fail" | "fails" | "failed" | "timeout"
-                | "hacked" | "partial" | "wip" | "todo" | "unsolved" | "notsolved" | "unfinished" | "incomplete" | "unaccepted"
-                | "attempted" | "attempting" | "trying" | "solving" | "실패" | "오답" | "틀림" | "틀렸습니다" | "시간초과"
+                | "limitexceeded" | "runtimeerror" | "compileerror" | "compilationerror"
+                | "hacked" | "wip" | "todo" | "unsolved" | "notsolved" | "unfinished" | "incomplete" | "unaccepted"
+                | "attempted" | "attempting" | "실패" | "오답" | "틀림" | "틀렸습니다" | "시간초과"
                 | "메모리초과" | "런타임에러" | "미해결" | "미완" | "미완성" | "못품" | "못푼" | "푸는중"
         )
     }
@@ -65,7 +71,7 @@ impl NameWord {
         matches!(
             &*self.text,
             "gen" | "generator" | "generate" | "singlegen" | "checker" | "validator" | "interactor" | "grader" | "stress"
-                | "test" | "tests" | "tester" | "template" | "brute" | "naive" | "slow"
+                | "test" | "tests" | "tester" | "template" | "brute" | "naive" | "slow" | "partial"
         )
     }
 }
@@ -106,6 +112,19 @@ pub fn letter(words: &[NameWord]) -> Option<(String, &[NameWord])> {
         [part, rest @ ..] if is_part(part) => Some((format!("{}{}", first.text, part.text), rest)),
         _ => Some((first.text.clone(), rest)),
     }
+}
+
+/// The letter of one of AtCoder's tasks. Its first contests have `1` for A, and a number after a letter is a second try.
+pub fn task_letter(words: &[NameWord]) -> Option<String> {
+    match words.first().and_then(NameWord::number) {
+        Some(number @ 1..=8) => char::from_digit(9 + number, 36).map(String::from),
+        _ => letter(words).map(|(letter, _)| letter[..1].into()),
+    }
+}
+
+/// The words that follow `start`, if they begin with it.
+pub fn after<'a>(start: &str, words: &'a [NameWord]) -> Option<&'a [NameWord]> {
+    (1..words.len()).find(|&count| joined(&words[..count]) == start).map(|count| &words[count..])
 }
 
 /// A title as one word, without the letter or the place in a list that may stand before it.
