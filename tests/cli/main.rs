@@ -4,6 +4,7 @@
 mod agreement;
 mod changes;
 mod class;
+mod collections;
 mod confinement;
 mod contests;
 mod downloads;

@@ -1,10 +1,10 @@
 //! All that the collections hold for one problem.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use judge_base::paths;
+use judge_base::{paths, text};
 use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_import::sites::recorded;
@@ -147,5 +147,11 @@ fn chosen(config: &Config, mut solutions: Vec<(&Path, FoundSolution)>) -> Vec<Fo
     solutions.sort_by_key(|&(turn, _)| turn);
     solutions.truncate(MOST_SOLUTIONS);
     solutions.sort_by_key(|(_, solution)| rank(solution));
-    solutions.into_iter().map(|(_, solution)| solution).collect()
+    let mut names = HashSet::new();
+    // Two clones may have the same name, and a solution is withdrawn by its own.
+    let with_own_name = |(_, solution): (usize, FoundSolution)| {
+        let name = if names.insert(solution.name.clone()) { solution.name } else { text::from_os(&solution.path) };
+        FoundSolution { name, ..solution }
+    };
+    solutions.into_iter().map(with_own_name).collect()
 }

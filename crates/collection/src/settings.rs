@@ -1,11 +1,12 @@
-//! Adds a folder to `collections` in `judge.toml`, and leaves every other byte of that file alone.
+//! Adds a folder to `collections` in `judge.toml`, and keeps the comments and the layout of that file.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use judge_base::caps;
 use judge_base::paths::{self, At};
 use judge_engine::config;
-use judge_storage::{draft, encoding};
+use judge_storage::{draft, encoding, files};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -27,12 +28,12 @@ pub fn list(workspace: &Path, collection: &Path) -> Result<()> {
             // Further down, the key might become a part of some table.
             let after_format =
                 format.and_then(|format| Some(format.span().end + text[format.span().end..].find('\n')? + 1));
-            let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            (after_format.unwrap_or(0), format!("collections = [{entry}]{ending}"))
+            (after_format.unwrap_or(0), format!("collections = [{entry}]\n"))
         }
     };
     text.insert_str(at, &addition);
-    draft::replace(&path, text.as_bytes())
+    let has_windows_lines = files::read(&path, caps::CONFIG_SIZE)?.contains(&b'\r');
+    draft::replace(&path, text.replace('\n', if has_windows_lines { "\r\n" } else { "\n" }).as_bytes())
 }
 
 /// A path that still holds when the workspace, or the whole home folder, is moved.

@@ -8,9 +8,6 @@ use crate::sites::{ATCODER, BOJ, CODEFORCES, ELSEWHERE, NamingScheme, OnlineJudg
 use crate::words::{self, NameWord};
 
 const YEARS: RangeInclusive<u32> = 2005..=2035;
-/// With no site named, a number above these is BOJ's, whatever letter follows it.
-const CODEFORCES_CONTESTS: RangeInclusive<u32> = 1..=2999;
-const CODEFORCES_GYMS: RangeInclusive<u32> = 100_001..=109_999;
 const ATCODER_SERIES: [&str; 3] = ["abc", "arc", "agc"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -158,7 +155,6 @@ impl Trail {
 
     /// With no site named, a number is BOJ's, unless a letter makes it Codeforces's.
     fn read_unknown(&mut self, name: &str, words: &[NameWord]) {
-        let is_contest = |number: u32| CODEFORCES_CONTESTS.contains(&number) || CODEFORCES_GYMS.contains(&number);
         // The `A` of `1000 A+B` is no letter.
         let letter =
             |words| words::letter(words).filter(|(_, rest)| rest.first().is_none_or(|word| word.text.len() > 1));
@@ -194,7 +190,7 @@ impl Trail {
         let found = match leading {
             _ if is_range => Some((numbers[0], CodeKind::Doubtful)),
             Some(number) if is_labelled => Some((number, CodeKind::Firm)),
-            Some(number) if own.len() == 1 => Some((number, kind_of(number))),
+            Some(number) if own.len() == 1 || !YEARS.contains(&number) => Some((number, kind_of(number))),
             // What a folder has said outweighs a number that only stands somewhere in a name.
             None if self.is_firm() => None,
             _ => {
@@ -208,17 +204,18 @@ impl Trail {
             Some((number, _)) if self.is_firm() && self.code == number.to_string() => {}
             Some((number, kind)) => self.set(number, kind),
             None if self.is_firm() => {}
+            // In `12100/a.cpp` the letter is only a name, but in `2020/a.cpp` it is a problem of that year's contest.
+            None if own.len() == 1 && words::letter(own).is_some() && self.code.ends_with("00") => {}
             None => self.set(words::title(words), CodeKind::Name),
         }
     }
 
     fn read_numbered_contest(&mut self, words: &[NameWord]) {
-        let is_contest = |number: &u32| CODEFORCES_CONTESTS.contains(number) || CODEFORCES_GYMS.contains(number);
         // The number of a round or a division is not its contest's.
         let is_round =
             |word: &NameWord| matches!(&*word.text, "round" | "r" | "div" | "edu" | "educational" | "global");
         let first = words.iter().take_while(|word| !is_round(word)).position(|word| word.number().is_some());
-        let number = first.and_then(|at| Some((at, words[at].number().filter(is_contest)?)));
+        let number = first.and_then(|at| Some((at, words[at].number().filter(|&number| is_contest(number))?)));
         let (own, leads) = (words::letter(words), |at| words::without_fillers(&words[..at]).is_empty());
         match number.map(|(at, number)| (at, number, words::letter(&words[at + 1..]))) {
             Some((at, number, Some((letter, _))))
@@ -275,6 +272,11 @@ impl Trail {
     }
 }
 
+/// Whether Codeforces may have a contest or a gym with this number.
+fn is_contest(number: u32) -> bool {
+    matches!(number, 1..=2999 | 100_001..=109_999)
+}
+
 fn kind_of(number: u32) -> CodeKind {
     if number.is_multiple_of(100) || YEARS.contains(&number) { CodeKind::Doubtful } else { CodeKind::Firm }
 }
@@ -298,9 +300,9 @@ mod tests {
             ),
             (
                 "BOJ 1753",
-                "Main_G4_1753_최단경로 | 2024-03-15_1753 | leetcode/boj/b1753/Main | 1753/Solution2 | boj/1753/a",
+                "Main_G4_1753_최단경로 | 2024-03-15_1753 | leetcode/boj/b1753/Main | 1753/Solution2 | boj/1753/a | 1753/dp_1024",
             ),
-            ("BOJ 12100", "Gold/12100. 2048 (Easy)/2048 (Easy) | 12100_2048 | 12100/a | 12100/dp_1024"),
+            ("BOJ 12100", "Gold/12100. 2048 (Easy)/2048 (Easy) | 12100_2048 | 12100/Main | 12100/a"),
             ("BOJ 1000", "1000 | 1000 A+B | Bronze/1000. A＋B/A＋B | 1000/src/Main | 1000s/1000 | 1000/67788990"),
             ("BOJ 2020", "2020 | 2020/main | boj2020 | 2020. 제목/제목"),
             ("Codeforces 1234a", "1234/A | cf1234a | 1234A | 1234_a | 1234/A/Main | 1200/30/1234a | 1234A-SomeTitle"),

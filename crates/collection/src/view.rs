@@ -38,7 +38,7 @@ fn site(own: &SiteCoverage) -> String {
     );
     let parts = [
         (own.problems, format!("{} ({})", count(own.problems, "problem"), kinds.join(", ")).replace(" ()", "")),
-        (own.titles, format!("{} that may be titles", count(own.titles, "name"))),
+        (own.titles, format!("{} known only by title", count(own.titles, "problem"))),
     ];
     Vec::from_iter(parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part)).join(", and ")
 }
