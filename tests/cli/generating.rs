@@ -42,11 +42,15 @@ fn generated_tests_catch_what_the_samples_let_through() {
     let made = space.judge("generate sum --with right.c --json").exits(0).json()["problems"][0].clone();
     assert!(made["inferred"] == true && made["bytes"].as_u64().unwrap() < 20 << 20, "{made}");
     assert!(space.read("problems/sum/input.format").contains("\nN\nA[N]\n"));
-    let report = space.submit("right.c", &summing(""), "-p sum");
+    let report = space.submit(
+        "other.c",
+        &c(r#"long s = 0, x; scanf("%*d"); while (scanf("%ld", &x) > 0) s += x; printf("%ld\n", s);"#),
+        "-p sum",
+    );
     assert_eq!([&report["verdict"], &report["basis"]], ["AC", "generated"]);
     expect(&space.submit("quadratic.c", &quadratic, "-p sum"), "TLE", "");
     let ran = space.judge("run overflows.c -p sum").exits(1).shows("Wrong answer on test generated/");
-    ran.shows("This test comes from an inferred format").shows("problems/sum/input.format").shows("on generated tests");
+    ran.shows("a statement that was read in full").shows("WA Wrong answer 0/100 on generated tests");
 }
 
 #[test]
@@ -109,7 +113,7 @@ fn an_edited_format_is_kept_and_its_tests_replace_the_old_ones() {
         space.read("problems/sum/input.format").replace("N <= 40", "N <= 3").replace("1 <= A <= 10^9", "A in 4, 7, 10");
     assert!(edited.contains("N <= 3 "), "{edited}");
     space.write("problems/sum/input.format", &edited);
-    space.judge("run right.c -p sum").exits(0).warns("input.format has changed since the tests were made");
+    space.judge("verify sum").exits(0).warns("input.format has changed since the tests were made");
 
     space.judge("regen sum").refuses("input.format has changed");
     let made = space.judge("generate sum --json").exits(0).json()["problems"][0]["tests"].as_u64().unwrap();
@@ -120,21 +124,24 @@ fn an_edited_format_is_kept_and_its_tests_replace_the_old_ones() {
 #[test]
 fn doubtful_inputs_are_dropped_with_the_reason() {
     needs!("gcc");
+    let has_none = |space: &Space, count: &[u8]| {
+        let mut files = space.snapshot("problems/sum/tests/generated").into_iter();
+        files.all(|(path, content)| path.extension().unwrap() == "out" || !content.starts_with(count))
+    };
+    let fragile = summing("if (n == 1) abort(); if (n == 2) { volatile int big = 2147483647; big += (int)n; }");
+    let space = described().with(&[("fragile.c", &fragile)]);
+    let ran = space.judge("generate sum --with fragile.c").exits(0);
+    ran.shows("fragile.c crashes").shows("fragile.c trips the checks of its debug build");
+    assert!(has_none(&space, b"1\n") && has_none(&space, b"2\n"));
+
+    // A setter's reference is not put to the vote.
     let space = described().with(&[
-        ("fragile.c", &summing("if (n == 1) abort(); if (n == 2) { volatile int big = 2147483647; big += (int)n; }")),
+        ("problems/sum/problem.toml", "reference = 'reference.c'"),
+        ("problems/sum/reference.c", &summing("")),
         ("other.c", &summing("s += n == 4;")),
     ]);
-    let ran = space.judge("generate sum --with fragile.c --with other.c").exits(0);
-    ran.shows("fragile.c crashes")
-        .shows("other.c gives another answer")
-        .shows("fragile.c trips the checks of its debug build");
-    for (path, content) in space.snapshot("problems/sum/tests/generated") {
-        assert!(
-            path.extension().unwrap() == "out"
-                || ![b"1\n", b"2\n", b"4\n"].iter().any(|start| content.starts_with(*start)),
-            "{path:?}"
-        );
-    }
+    space.judge("generate sum --with other.c").exits(0).shows("other.c gives another answer");
+    assert!(has_none(&space, b"4\n"));
 }
 
 #[test]
@@ -202,7 +209,7 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
     refused(
         &[("problems/sum/generated.toml", "trusted = ['statement.md']")],
         with,
-        "names a file that `judge generate` would not",
+        "names a file or a program that `judge generate` would not",
     );
     refused(
         &[("problems/sum/input.format", &format!("{FORMAT}subtask all: N % 2 == 0 and N % 4 == 1"))],
@@ -210,22 +217,16 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
         "found no value of N",
     );
     refused(&[], "", "there is no solution to trust; pass an accepted one with --with FILE");
-    refused(&[("right.c", &summing("s++;"))], with, "right.c cannot be trusted, since it gets WA on test sample/1");
-    refused(
-        &[("problems/sum/problem.toml", "warning = 'it needs a checker, which the import could not bring'")],
-        with,
-        "it needs a checker",
-    );
-    refused(
-        &[("problems/sum/statement.md", "## Output\nIf there are several, print any of them.")],
-        with,
-        "it needs a checker",
-    );
+    refused(&[("right.c", &summing("s++;"))], with, "right.c cannot be trusted: it gets WA on test sample/1");
+    refused(&[("problems/sum/problem.toml", "lacks = ['interactor']")], with, "it needs a program of the jury's");
     refused(&[("problems/sum/tests/sample/1.in", "3*(4+3)\n")], with, "its input is not understood");
     refused(
-        &[("problems/sum/statement.md", "## Input\n첫째 줄에 N, 둘째 줄에 점수 N개가 주어진다.")],
+        &[(
+            "problems/sum/statement.md",
+            "## Input\n첫째 줄에 N (1 ≤ N ≤ 99), 둘째 줄에 트리를 전위 순회한 결과 N개가 주어진다.",
+        )],
         with,
-        "no bound was found for A",
+        "a traversal of a tree",
     );
     refused(
         &[("problems/sum/input.format", "N\nA[M]\n")],
@@ -254,11 +255,12 @@ fn a_copied_solution_that_the_user_has_edited_stays() {
     needs!("gcc");
     let space = described().with(&[("other.c", &summing("s += 0;"))]);
     space.judge("generate sum --with right.c").exits(0);
-    space.judge("generate sum --with other.c").exits(0);
+    space.judge("generate sum --with other.c --without right.c").exits(0);
     assert!(!space.path("problems/sum/trusted/right.c").exists());
     space.write("problems/sum/trusted/other.c", summing("/* mine */"));
-    space.judge("generate sum --with other.c").refuses("trusted/other.c is in the way");
-    space.judge("generate sum --with right.c").exits(0);
+    space.judge("generate sum").exits(0);
+    space.judge("generate sum --with other.c").exits(0);
+    space.judge("generate sum --with right.c --without other.c").exits(0);
     assert!(space.read("problems/sum/trusted/other.c").contains("mine"));
 }
 

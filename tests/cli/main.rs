@@ -8,6 +8,7 @@ mod collections;
 mod confinement;
 mod contests;
 mod downloads;
+mod evidence;
 mod exporting;
 mod feedback;
 mod files;

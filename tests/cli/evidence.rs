@@ -1,0 +1,270 @@
+//! What generated tests rest on, when a failure on one is `UNSURE`, and how a run makes them.
+
+use serde_json::Value;
+
+use crate::support::*;
+
+/// The problem is to print the greatest of some numbers.
+const FORMAT: &str = "N\nA[N]\nwhere\n1 <= N <= 2\n-2 <= A <= 2\n";
+const STAMP: &str = "inferred 0\n";
+const UNREAD: &str = "# not understood: No number is below zero.\n";
+
+/// A program that reads the numbers into `a`, and prints `m` after these statements.
+fn program(statements: &str) -> String {
+    c(&format!(
+        r#"int n, a[9], m; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", a + i);
+        {statements} printf("%d\n", m);"#
+    ))
+}
+
+const FIRST: &str = "m = a[0]; if (a[n - 1] > m) m = a[n - 1];";
+const SECOND: &str = "m = -99; while (n--) m = a[n] > m ? a[n] : m;";
+const THIRD: &str = "m = a[a[0] < a[n - 1] ? n - 1 : 0];";
+/// Wrong if all numbers are negative.
+const FROM_ZERO: &str = "m = 0; for (int i = 0; i < n; i++) if (a[i] > m) m = a[i];";
+
+fn problem(format: &str) -> Space {
+    Space::new().with(&[
+        ("judge.toml", ""),
+        ("problems/99001/problem.toml", "basis = 'samples'\n"),
+        ("problems/99001/input.format", format),
+        ("problems/99001/tests/sample/1.in", "2\n1 2\n"),
+        ("problems/99001/tests/sample/1.out", "2\n"),
+        ("first.c", &program(FIRST)),
+        ("second.c", &program(SECOND)),
+        ("third.c", &program(THIRD)),
+        ("zero.c", &program(FROM_ZERO)),
+    ])
+}
+
+const SHELF: &str = "shelf/testcase/boj/99001";
+const GENERATOR: &str = r#"int seed = atoi(argv[1]); printf("3\n%d %d %d\n", seed % 5, -1, seed % 3);"#;
+const VALIDATOR: &str = "#include <cstdio>\nint main() { int n, a; scanf(\"%d\", &n); while (n--) if (scanf(\"%d\", &a) != 1 || a < -1) return 3; }\n";
+
+/// With a collection whose validator forbids -2, which the inferred format allows.
+fn covered() -> Space {
+    problem(&format!("{STAMP}{FORMAT}{UNREAD}")).with(&[
+        ("judge.toml", "collections = ['shelf']"),
+        (
+            &format!("{SHELF}/metadata.yaml"),
+            "title: Greatest\ntimeLimitMs: 1000\nmemoryLimitMb: 256\nisSpecialJudge: false\n",
+        ),
+        (&format!("{SHELF}/correct_a.c"), &program(SECOND)),
+        (&format!("{SHELF}/generator_a.c"), &c(GENERATOR)),
+        (&format!("{SHELF}/validator.cpp"), VALIDATOR),
+    ])
+}
+
+fn run(space: &Space, file: &str) -> Value {
+    space.judge(&format!("run {file} -p 99001 --json")).json()
+}
+
+/// The kinds of doubt about the test that decides a report.
+fn doubts(report: &Value) -> String {
+    let deciding = report["tests"].as_array().unwrap().iter().find(|test| test["name"] == report["deciding_test"]);
+    assert_eq!(report["verdict"], "UNSURE", "{report:#}");
+    column(&deciding.unwrap()["unsure"]["doubts"], "kind")
+}
+
+#[test]
+fn a_run_makes_tests_from_a_collections_generators_and_ours() {
+    needs!("gcc", "g++");
+    let space = covered().with(&[("sample.c", &program("m = 0;")), ("two.c", &program(FIRST))]);
+    let before = space.snapshot("problems");
+    space.judge("run sample.c -p 99001").exits(1).shows("Wrong answer on test sample/1");
+    space.judge("run zero.c -p 99001 --samples").exits(0);
+    assert!(space.snapshot("problems") == before);
+
+    // Only the format makes an input with no positive number, and only the generator one with three numbers.
+    let ran = space.judge("run zero.c -p 99001").exits(1).warns("tests generated").shows("Input\n 1\n -1\n");
+    ran.shows("The input is checked by a validator. Answer from shelf/correct_a.c").shows("WA Wrong answer");
+    expect(&space.submit("a.c", &program(&format!("{SECOND} m += a[1] == -1 && a[0] == 4;")), "-p 99001"), "WA", "");
+    assert!(
+        space
+            .snapshot("problems/99001/tests/generated")
+            .iter()
+            .all(|(_, text)| !text.windows(2).any(|own| own == b"-2"))
+    );
+
+    // The tests are kept, and no longer need the collection.
+    let made = space.snapshot("problems");
+    assert!(!space.judge("run zero.c -p 99001").stderr.contains("generated"));
+    std::fs::remove_dir_all(space.path("shelf")).unwrap();
+    std::fs::remove_dir_all(space.path("problems/99001/tests/generated")).unwrap();
+    space.judge("regen 99001").exits(0);
+    assert!(space.snapshot("problems") == made);
+}
+
+#[test]
+fn a_majority_outvotes_a_wrong_solution_and_new_evidence_makes_new_tests() {
+    needs!("gcc", "g++");
+    let space = covered().with(&[(&format!("{SHELF}/correct_a.c"), &program(FROM_ZERO))]);
+    let other = "m = -9; for (int i = n; i--;) if (a[i] >= m) m = a[i];";
+    space.judge("run zero.c -p 99001").exits(0).shows("This program wrote the answers").shows("on the samples only");
+
+    space.write(format!("{SHELF}/correct_b.c"), program(SECOND));
+    assert_eq!(doubts(&run(&space, "second.c")), "disagreement");
+
+    space.write(format!("{SHELF}/correct_c.c"), program(other));
+    space.judge("run zero.c -p 99001").exits(1).shows("Outvoted: shelf/correct_a.c").shows("WA Wrong answer");
+    space.judge("run second.c -p 99001").exits(0).shows("shelf/correct_a.c disagrees on");
+}
+
+#[test]
+fn a_validator_that_guesses_vouches_for_nothing() {
+    needs!("gcc", "g++");
+    let space =
+        covered().with(&[(&format!("{SHELF}/validator.cpp"), &format!("// CHECK: -1 may be allowed.\n{VALIDATOR}"))]);
+    space.judge("run zero.c -p 99001").exits(1).shows("Doubt: the validator guesses at a rule: -1 may be allowed.");
+}
+
+#[test]
+fn a_guessed_input_is_unsure_until_a_person_settles_it() {
+    needs!("gcc");
+    let question = |space: &Space| {
+        space.judge("generate 99001 --with first.c").exits(0);
+        let ran = space.judge("run zero.c -p 99001").exits(1).shows("UNSURE").shows("Input\n 1\n -");
+        let ran = ran.shows("Doubt: I could not read this sentence: No number is below zero.");
+        ran.stdout.split("judge settle ").nth(1).unwrap()[..8].to_owned()
+    };
+    let format = format!("{STAMP}{FORMAT}{UNREAD}");
+
+    let space = problem(&format);
+    space.judge(&format!("settle {} right", question(&space))).exits(0);
+    space.judge("generate 99001").exits(0);
+    space.judge("run zero.c -p 99001").exits(1).shows("Wrong answer on test added-1").shows("WA Wrong answer");
+
+    let space = problem(&format);
+    space.judge(&format!("settle {} wrong", question(&space))).exits(0).shows("Set 6 tests of 99001 aside");
+    space.judge("generate 99001 --with second.c").exits(0);
+    space.judge("run zero.c -p 99001").exits(0).shows("You have set 6 tests aside");
+    space.judge("settle 12345678 right").refuses("there is no open question `12345678`");
+
+    // Confirming the format settles every input at once, and correcting it makes new tests.
+    let space = problem(&format);
+    question(&space);
+    space.write("problems/99001/input.format", FORMAT);
+    expect(&run(&space, "zero.c"), "WA", "");
+    space.write("problems/99001/input.format", FORMAT.replace("-2", "0"));
+    expect(&run(&space, "zero.c"), "AC", "");
+}
+
+#[test]
+fn a_format_that_was_read_in_full_vouches_until_it_troubles_a_witness() {
+    needs!("gcc");
+    let format = format!("{STAMP}{FORMAT}# the statement was read in full\n");
+    let space = problem(&format);
+    space.judge("generate 99001 --with first.c").exits(0);
+    expect(&run(&space, "zero.c"), "WA", "");
+
+    let space = problem(&format).with(&[("fragile.c", &program(&format!("if (a[0] == 2) abort(); {FIRST}")))]);
+    space.judge("generate 99001 --with fragile.c").exits(0);
+    assert_eq!(doubts(&run(&space, "zero.c")), "troubled-witness");
+}
+
+#[test]
+fn a_firm_failure_is_looked_for_after_an_unsure_one() {
+    needs!("gcc");
+    let space = problem(FORMAT).with(&[("odd.c", &program(&format!("{FIRST} m += n == 1;")))]);
+    space.judge("generate 99001 --with first.c --with odd.c").exits(0).shows("odd.c disagrees on 5 tests");
+    // It is wrong on every single number too, but shrinking must not trade the firm input for one of those.
+    let report = space.submit("a.c", &program(&format!("{FIRST} m += n == 1 || m == -2;")), "-p 99001");
+    assert_eq!([&report["verdict"], &report["tests"][0]["verdict"]], ["WA", "UNSURE"], "{report:#}");
+    assert!(report["generated_failure"]["smallest"].is_null(), "{report:#}");
+}
+
+#[test]
+fn new_evidence_joins_the_old_and_can_be_withdrawn() {
+    needs!("gcc");
+    let space = problem(FORMAT);
+    space.judge("generate 99001 --with first.c").exits(0);
+    space.judge("generate 99001 --with zero.c").exits(0).shows("Answers from first.c, zero.c");
+    expect(&run(&space, "second.c"), "AC", "");
+    assert_eq!(doubts(&run(&space, "zero.c")), "disagreement");
+
+    space.judge("generate 99001 --without zeor.c").refuses("the programs are: first.c, zero.c");
+    space.judge("generate 99001 --without zero.c").exits(0);
+    assert!(!space.path("problems/99001/trusted/zero.c").exists());
+    expect(&run(&space, "zero.c"), "WA", "");
+
+    space.judge("generate 99001 --without first.c").exits(0).shows("no witness is left");
+    assert_eq!(run(&space, "zero.c")["test_count"], 1);
+}
+
+#[test]
+fn copies_are_one_witness_and_one_stranger_is_not_enough() {
+    needs!("gcc");
+    let copy = format!("// My own work.\n{}", program(FIRST).replace("m = ", "best=").replace(" m", " best"));
+    let space = problem(FORMAT).with(&[
+        ("judge.toml", "collections = ['ann', 'bob']"),
+        ("ann/99001.c", &program(FIRST)),
+        ("ann/old/99001.c", "int main( {"),
+        ("bob/99001.c", &copy),
+        ("bob/later/99001.c", &program("m = 0;")),
+    ]);
+    assert_eq!(doubts(&run(&space, "zero.c")), "one-solution");
+    let made = space.judge("generate 99001").exits(0).shows("Not used: bob/99001.c: it is a copy of ann/99001.c");
+    made.shows("bob/later/99001.c: it gets WA on test sample/1").shows("ann/old/99001.c does not compile");
+    space.write("bob/99001.c", program(THIRD));
+    expect(&run(&space, "zero.c"), "WA", "");
+}
+
+#[test]
+fn several_right_answers_need_a_checker_but_a_crash_does_not() {
+    needs!("gcc", "g++");
+    let any = [
+        ("problems/99001/statement.md", "## Output\nIf there are several, print any of them."),
+        ("last.c", &program("m = a[0];")),
+    ];
+    let space = problem(FORMAT).with(&any);
+    assert_eq!(doubts(&run(&space, "last.c")), "several-answers");
+    space.judge("generate 99001 --with first.c").exits(0).shows("There is no checker");
+    space.judge("run last.c -p 99001").exits(1).shows("UNSURE").shows("judge new 99001 --checker");
+    expect(&space.submit("a.c", &program("m = a[0]; if (n == 1) abort();"), "-p 99001"), "RE", "");
+
+    let checker = "#include <fstream>\nint main(int, char **f) { int n, a, m; std::ifstream in(f[1]); std::ifstream(f[2]) >> m; \
+        for (in >> n; n--;) if (in >> a && a == m) return 0; return 1; }\n";
+    let space = covered().with(&any).with(&[(&format!("{SHELF}/checker.cpp"), checker)]);
+    expect(&run(&space, "last.c"), "AC", "");
+    expect(&run(&space, "zero.c"), "WA", "");
+}
+
+#[test]
+fn a_slow_witness_gives_the_same_tests() {
+    needs!("gcc");
+    let tests = |pause: &str| {
+        let space = problem(FORMAT).with(&[("a.c", &program(&format!("usleep({pause}); {FIRST}")))]);
+        space.judge("generate 99001 --with a.c -j 2").exits(0);
+        Vec::from_iter(space.snapshot("problems/99001/tests/generated").into_iter().map(|(_, text)| text))
+    };
+    assert_eq!(tests("0"), tests("120000"));
+}
+
+#[test]
+fn tests_like_the_samples_are_not_called_generated() {
+    needs!("gcc");
+    let space = problem("");
+    std::fs::remove_file(space.path("problems/99001/input.format")).unwrap();
+    space.judge("generate 99001 --with first.c").exits(0).shows("none is larger than the samples");
+    assert_eq!(run(&space, "second.c")["basis"], "samples");
+}
+
+#[test]
+fn a_run_that_can_make_no_tests_says_why_and_judges_the_samples() {
+    needs!("gcc");
+    let only_sample = "N\nA[N]\nwhere\nN == 2\n1 <= A <= 2\nA is increasing";
+    let space = problem(only_sample).with(&[("judge.toml", "collections = ['ann']"), ("ann/99001.c", &program(FIRST))]);
+    for _ in 0..2 {
+        space.judge("run zero.c -p 99001").exits(0).warns("no tests could be made: there is no input but the samples");
+    }
+}
+
+#[test]
+fn stress_is_unsure_of_a_guessed_input() {
+    needs!("gcc");
+    let space = problem(&format!("{STAMP}{FORMAT}{UNREAD}"));
+    let found = space.judge("stress zero.c -p 99001 --against first.c --json").exits(1).json();
+    assert_eq!([&found["verdict"], &found["unsure"]["doubts"][0]["kind"]], ["UNSURE", "unread-sentence"]);
+    space.write("problems/99001/input.format", FORMAT);
+    assert_eq!(space.judge("stress zero.c -p 99001 --against first.c --json").json()["verdict"], "WA");
+}
