@@ -219,7 +219,7 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
     refused(&[], "", "there is no solution to trust; pass an accepted one with --with FILE");
     refused(&[("right.c", &summing("s++;"))], with, "right.c cannot be trusted: it gets WA on test sample/1");
     refused(&[("problems/sum/problem.toml", "lacks = ['interactor']")], with, "it needs a program of the jury's");
-    refused(&[("problems/sum/tests/sample/1.in", "3*(4+3)\n")], with, "its input is not understood");
+    refused(&[("problems/sum/tests/sample/1.in", "3*(4+3)\n"), ("right.c", &c("puts(\"21\");"))], with, "its input is not understood");
     refused(
         &[(
             "problems/sum/statement.md",
@@ -257,7 +257,7 @@ fn a_copied_solution_that_the_user_has_edited_stays() {
     space.judge("generate sum --with right.c").exits(0);
     space.judge("generate sum --with other.c --without right.c").exits(0);
     assert!(!space.path("problems/sum/trusted/right.c").exists());
-    space.write("problems/sum/trusted/other.c", summing("/* mine */"));
+    space.write("problems/sum/trusted/other.c", summing("s += 0; /* mine */"));
     space.judge("generate sum").exits(0);
     space.judge("generate sum --with other.c").exits(0);
     space.judge("generate sum --with right.c --without other.c").exits(0);

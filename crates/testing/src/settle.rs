@@ -63,7 +63,7 @@ pub(crate) fn ask(host: &Host, problem: &Problem, report: &Report, shown: &Test)
     let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
     files::write(&folder.path().join(QUESTION), &question)?;
     for (file, name) in [(&shown.input, INPUT), (&shown.answer, ANSWER)].into_iter().filter(|(file, _)| file.exists()) {
-        hasher.update_reader(files::open(file)?)?;
+        hasher.update(files::digest(file)?.as_bytes());
         files::copy(file, &folder.path().join(name))?;
     }
     let name = hasher.update(question.as_bytes()).finalize().to_hex()[..8].to_owned();

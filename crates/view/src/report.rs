@@ -247,7 +247,7 @@ fn total(report: &Report) -> String {
     if report.verdict == Verdict::Unsure {
         let failed = count(&|own| own.verdict == Verdict::Unsure);
         return format!(
-            "{verdict}  it fails {failed} of {}, but only where the test may be at fault\n",
+            "{verdict}  it fails {failed} of {}, but the test may be at fault\n",
             text::count(run, "test")
         );
     }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use judge_engine::host::Host;
-use judge_model::{Basis, Dialect, Jury, Lack, Note, OutputCheck, Problem, TaskKind, Validation, Validator};
+use judge_model::{Dialect, Jury, Lack, Note, OutputCheck, Problem, TaskKind, Validation, Validator};
 use judge_statement::source;
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
@@ -33,7 +33,7 @@ pub fn wants_checker(problem: &Problem) -> bool {
 
 /// A page may allow several answers without the label that an import looks for.
 pub fn notice_several_answers(host: &Host, problem: &mut Problem) -> Result<()> {
-    if problem.basis == Basis::Authored || !wants_checker(problem) || problem.doubts.lacks.contains(&Lack::Checker) {
+    if !problem.grounds.stand_in || !wants_checker(problem) || problem.doubts.lacks.contains(&Lack::Checker) {
         return Ok(());
     }
     let Some(file) = source::find(&problem.root)? else { return Ok(()) };

@@ -42,7 +42,7 @@ impl StressInput {
         let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
         for (file, name) in [(&self.test.input, "stress.in"), (&self.test.answer, "stress.out")] {
             if file.exists() {
-                hasher.update_reader(files::open(file)?)?;
+                hasher.update(files::digest(file)?.as_bytes());
                 files::copy(file, &folder.path().join(name))?;
             }
         }

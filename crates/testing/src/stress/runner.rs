@@ -137,18 +137,19 @@ impl<'a> StressTest<'a> {
         if let Some(why) = self.validators.rejection(test)? {
             return Ok(Err(why));
         }
-        let misfit = match self.format.as_ref().filter(|format| format.is_inferred) {
-            Some(format) => {
-                format.constraints(None)?.rejection(encoding::decoded(files::open(&test.input)?), Strictness::Spaces)?
-            }
-            None => None,
-        };
+        let misfit = self.misfit(test)?;
         let voucher = vouching::voucher(&self.prepared.problem, self.format.as_ref().filter(|_| misfit.is_none()));
         Ok(match misfit {
             Some(why) if self.validators.is_empty() => Err(why),
             _ if self.has_own_generator => Ok(voucher.max(Voucher::Person)),
             _ => Ok(voucher),
         })
+    }
+
+    /// Why an inferred format does not allow an input, if there is such a format.
+    pub fn misfit(&self, test: &Test) -> Result<Option<String>> {
+        let Some(format) = self.format.as_ref().filter(|format| format.is_inferred) else { return Ok(None) };
+        format.constraints(None)?.rejection(encoding::decoded(files::open(&test.input)?), Strictness::Spaces)
     }
 
     /// Makes the failure `UNSURE` if the evidence is weak. Returns a reason if the witnesses are against the test.

@@ -20,6 +20,8 @@ struct Shrinker<'a> {
     stress: &'a StressTest<'a>,
     best: StressInput,
     deadline: Instant,
+    /// The input fits the format, and must go on doing so: a validator may let through what it never expected.
+    keeps_to_format: bool,
 }
 
 /// Tries more seeds of the first `sources` sources, and then edits the text. Returns the smallest failing input found.
@@ -28,7 +30,8 @@ pub fn shrink(stress: &StressTest<'_>, failing: StressInput, sources: usize, tim
     let _phase = stress.engine.host.begin(Phase::Shrinking, None);
     // Without a validator, an edit could make an input that the problem forbids.
     let (started, may_edit) = (Instant::now(), stress.can_validate());
-    let mut shrinker = Shrinker { stress, best: failing, deadline: started + if may_edit { time / 3 } else { time } };
+    let (deadline, keeps_to_format) = (started + if may_edit { time / 3 } else { time }, fits_format(stress, &failing));
+    let mut shrinker = Shrinker { stress, best: failing, deadline, keeps_to_format };
     let _ = shrinker.try_smaller_sizes(sources);
     if may_edit {
         shrinker.deadline = started + time;
@@ -88,6 +91,7 @@ impl Shrinker<'_> {
             ensure!(Instant::now() < self.deadline, "out of time");
             let mut candidate = StressInput::new(&self.stress.engine.host, &self.stress.prepared.problem)?;
             let fails_alike = make(index, &candidate).unwrap_or(false)
+                && (!self.keeps_to_format || fits_format(self.stress, &candidate))
                 && matches!(self.stress.judge(&mut candidate), Ok(None))
                 && failure_kind(&candidate.result) == failure_kind(&self.best.result)
                 && candidate.result.doubts().iter().all(|doubt| self.best.result.doubts().contains(doubt));
@@ -100,6 +104,10 @@ impl Shrinker<'_> {
         self.best = candidate;
         index
     }
+}
+
+fn fits_format(stress: &StressTest<'_>, input: &StressInput) -> bool {
+    stress.misfit(&input.test).is_ok_and(|why| why.is_none())
 }
 
 /// What must stay the same while shrinking: the verdict, and for a crash its cause, apart from numbers such as an index.
