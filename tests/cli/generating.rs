@@ -219,7 +219,11 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
     refused(&[], "", "there is no solution to trust; pass an accepted one with --with FILE");
     refused(&[("right.c", &summing("s++;"))], with, "right.c cannot be trusted: it gets WA on test sample/1");
     refused(&[("problems/sum/problem.toml", "lacks = ['interactor']")], with, "it needs a program of the jury's");
-    refused(&[("problems/sum/tests/sample/1.in", "3*(4+3)\n"), ("right.c", &c("puts(\"21\");"))], with, "its input is not understood");
+    refused(
+        &[("problems/sum/tests/sample/1.in", "3*(4+3)\n"), ("right.c", &c("puts(\"21\");"))],
+        with,
+        "its input is not understood",
+    );
     refused(
         &[(
             "problems/sum/statement.md",

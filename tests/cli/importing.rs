@@ -215,7 +215,7 @@ fn a_flattened_sample_is_named_and_text_that_is_no_problem_writes_nothing() {
         assert_eq!(space.read(format!("problems/{name}/tests/sample/1.in")), "2 3 4\n");
         space
             .judge(&format!("run a.txt -p {name}"))
-            .exits(1)
+            .exits(2)
             .shows("No verdict on test sample/1")
             .warns(&format!("line breaks in problems/{name}/tests/sample/1.in"));
     }

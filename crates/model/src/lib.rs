@@ -19,6 +19,7 @@ mod support;
 pub mod task;
 mod test_case;
 mod unchecked;
+mod unsure;
 
 pub use declarations::*;
 pub use doubts::*;
@@ -38,3 +39,4 @@ pub use support::*;
 pub use task::*;
 pub use test_case::*;
 pub use unchecked::*;
+pub use unsure::*;

@@ -7,7 +7,7 @@ use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
-use crate::{Doubt, UnsureFailure};
+use crate::Doubt;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
@@ -86,6 +86,14 @@ pub struct TestResult {
     pub crash: Option<Box<Crash>>,
     pub message: String,
     pub evidence: Option<Box<Evidence>>,
+}
+
+/// A failure that the evidence does not carry.
+#[derive(Clone, Debug)]
+pub struct UnsureFailure {
+    /// The verdict if the test is right.
+    pub verdict: Verdict,
+    pub doubts: Vec<Doubt>,
 }
 
 #[derive(Clone, Debug)]

@@ -115,7 +115,7 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
         // An older report does not say what its test rests on.
         "inferred_format": generated.filter(|own| own.rests_on.is_none()).and_then(|own| own.inferred_format.as_deref()).map(safe),
         "question": generated.and_then(|own| own.question.as_deref()).map(safe),
-        "worth": worth(report).as_deref().map(safe),
+        "worth": worth(report).map(|sentences| safe(&sentences.join(" "))),
         "is_unsure": report.is_unsure(),
         "tests": Vec::from_iter(tests),
         "skipped": report.results().count() - ran.len(),

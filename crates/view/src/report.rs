@@ -51,7 +51,7 @@ pub fn report(report: &Report, command: Option<&str>, is_verbose: bool) -> Strin
         parts.push(evidence::warnings(&report.warnings, is_verbose));
     }
     parts.extend(report.follow_up.explanation.as_ref().map(evidence::explanation));
-    parts.extend(summary::worth(report).as_deref().map(aside));
+    parts.extend(summary::worth(report).map(|all| all.iter().map(|sentence| aside(sentence)).collect()));
     parts.push(total(report));
     parts.join("\n")
 }
@@ -246,10 +246,7 @@ fn total(report: &Report) -> String {
     let count = |is_counted: &dyn Fn(&TestResult) -> bool| report.results().filter(|(_, own)| is_counted(own)).count();
     if report.verdict == Verdict::Unsure {
         let failed = count(&|own| own.verdict == Verdict::Unsure);
-        return format!(
-            "{verdict}  it fails {failed} of {}, but the test may be at fault\n",
-            text::count(run, "test")
-        );
+        return format!("{verdict}  it fails {failed} of {}, but the test may be at fault\n", text::count(run, "test"));
     }
     if let Some((_, deciding)) = report.deciding_test().filter(|(_, result)| result.is_undecided()) {
         let (heading, passed) =

@@ -77,9 +77,9 @@ pub fn at_least(score: String, is_unsure: bool) -> String {
 }
 
 /// What a pass on generated tests proves.
-pub(crate) fn worth(report: &Report) -> Option<String> {
+pub(crate) fn worth(report: &Report) -> Option<Vec<String>> {
     let worth = report.problem.as_ref()?.worth.as_ref().filter(|_| report.verdict.is_pass() && !report.is_partial())?;
-    Some(worth.sentences().join(" "))
+    Some(worth.sentences())
 }
 
 /// The evidence that makes a failure on a generated test firm.

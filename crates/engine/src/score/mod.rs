@@ -88,7 +88,8 @@ fn is_short(score: f64, points: f64) -> bool {
 pub(crate) fn deciding_test(scoring: &Scoring, results: &[Option<TestResult>]) -> Option<usize> {
     let has_failed = |test: &usize| verdict_of(results, *test).is_failure() && !is_undecided(results, *test);
     let undecided = (0..results.len()).filter(|&test| is_undecided(results, test));
-    let undecided = undecided.min_by_key(|&test| verdict_of(results, test) != Verdict::Unsure);
+    // A damaged sample must be mended before anything else means much. A missing answer says the least.
+    let undecided = undecided.min_by_key(|&test| results[test].as_ref().map(|own| (!own.is_doubted, own.lacks_answer)));
     let partial = results.iter().enumerate().filter_map(|(test, result)| Some((test, result.as_ref()?)));
     let least =
         partial.filter(|(_, result)| result.verdict == Verdict::Pc).min_by(|a, b| a.1.score.total_cmp(&b.1.score));

@@ -15,7 +15,7 @@ const MOST_PASSAGES: usize = 10;
 const WIDEST: usize = 8;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Support {
+pub enum Plausibility {
     /// The statement only fails to rule it out.
     Possible,
     Likely,
@@ -23,7 +23,7 @@ pub enum Support {
     Stated,
 }
 
-impl Support {
+impl Plausibility {
     fn stated_if(is_stated: bool) -> Self {
         if is_stated { Self::Stated } else { Self::Likely }
     }
@@ -38,7 +38,7 @@ impl Support {
 pub struct LineLayout {
     pub blocks: Vec<Block>,
     /// The support for its least supported part.
-    pub support: Support,
+    pub support: Plausibility,
     /// What the statement calls each field. Empty where that is not known.
     names: Vec<String>,
     /// The fields that may be counts.
@@ -77,7 +77,7 @@ fn with_cases(layouts: Vec<LineLayout>, reading: &Reading) -> Vec<LineLayout> {
         r"(?i:number of (?:\w+ ){0,2}(?:cases|tests|sets|datasets|testcases))"
     );
     let each = regex!("각각?의? ?(?:테스트|케이스)|케이스(?:마다| ?별)|(?i:each (?:test|case|data))");
-    let support = Support::stated_if(mentions(reading, each) > 0).only_if(mentions(reading, number) > 0);
+    let support = Plausibility::stated_if(mentions(reading, each) > 0).only_if(mentions(reading, number) > 0);
     let mut all = Vec::new();
     for layout in layouts {
         if let [first @ Block::Row(row), body @ ..] = &layout.blocks[..]
@@ -97,7 +97,7 @@ impl LineLayout {
     /// The layout of a whole sample. Where lines may differ in length, that sample's may be even only by chance.
     pub fn of_sample(blocks: Vec<Block>, reading: &Reading) -> Self {
         let mut parts = reading.passages.iter().filter_map(|passage| PassageLines::of(passage, reading));
-        Self { blocks, support: Support::stated_if(!parts.any(|part| part.may_be_uneven())), ..Self::default() }
+        Self { blocks, support: Plausibility::stated_if(!parts.any(|part| part.may_be_uneven())), ..Self::default() }
     }
 
     fn continuations(&self, part: &PassageLines<'_>) -> Vec<Self> {
@@ -109,7 +109,7 @@ impl LineLayout {
             let own = [names, bounded_names].into_iter().find(|all| all.len() == row.fields().len());
             next.names.extend(own.into_iter().flatten().cloned());
             next.names.resize(row.fields().end, String::new());
-            let with = |block: Block, support: Support| Self {
+            let with = |block: Block, support: Plausibility| Self {
                 blocks: [&self.blocks[..], &[block]].concat(),
                 support: self.support.min(row_support).min(support),
                 ..next.clone()
@@ -121,11 +121,11 @@ impl LineLayout {
             // Any tokens fit a list that runs to the end, unless the width of its lines is known.
             let is_sized = width.iter().chain(&stated_widths(part.passage)).any(|&own| own == row.singles.len());
             if part.is_repeated && part.line_counts.is_empty() && is_sized && !part.may_be_uneven() {
-                all.push(repeated(Count::UntilEnd, Support::Likely));
+                all.push(repeated(Count::UntilEnd, Plausibility::Likely));
             }
             if !part.is_repeated {
                 let singles = self.singles.iter().copied().chain(row.singles.clone()).collect();
-                let support = Support::stated_if(!part.names_no_line || (row.array.is_none() && names.len() == 1));
+                let support = Plausibility::stated_if(!part.names_no_line || (row.array.is_none() && names.len() == 1));
                 all.push(Self { singles, ..with(Block::Row(row), support) });
             }
         }
@@ -133,21 +133,21 @@ impl LineLayout {
     }
 
     /// What may count a passage's lines.
-    fn line_counts(&self, part: &PassageLines<'_>) -> (Vec<Count>, Support) {
+    fn line_counts(&self, part: &PassageLines<'_>) -> (Vec<Count>, Plausibility) {
         let named = match part.says(regex!("줄 ?까지")) {
             true => part.line_counts.iter().flat_map(|last| self.counts_up_to(last)).collect(),
             false => self.named_counts(&part.line_counts),
         };
         if !named.is_empty() {
-            return (named, Support::Stated);
+            return (named, Plausibility::Stated);
         }
         // A count that is named, but is none of the values so far, shows that something was misread.
         let has_unnamed = self.singles.iter().any(|&field| self.names[field].is_empty());
-        (self.any_counts().collect(), Support::Likely.only_if(part.line_counts.is_empty() || has_unnamed))
+        (self.any_counts().collect(), Plausibility::Likely.only_if(part.line_counts.is_empty() || has_unnamed))
     }
 
     /// What each of a passage's lines may hold.
-    fn rows(&self, part: &PassageLines<'_>, line_counts: &[Count]) -> Vec<(Row, Support)> {
+    fn rows(&self, part: &PassageLines<'_>, line_counts: &[Count]) -> Vec<(Row, Plausibility)> {
         let (passage, start) = (part.passage, self.names.len());
         let plain = |width: usize| Row { singles: start..start + width, ..Row::default() };
         let list = |count: Count, singles: usize| Row {
@@ -155,35 +155,36 @@ impl LineLayout {
             ..plain(singles)
         };
         if part.may_be_uneven() {
-            return vec![(plain(1), Support::Stated)];
+            return vec![(plain(1), Plausibility::Stated)];
         }
         let stated = stated_widths(passage);
-        let mut rows = Vec::from_iter(stated.iter().map(|&width| (plain(width), Support::Stated)));
+        let mut rows = Vec::from_iter(stated.iter().map(|&width| (plain(width), Plausibility::Stated)));
 
         let mut lengths = self.named_counts(&passage.value_counts);
         // In `N lines with N points`, the second N may say nothing of a line's length.
         lengths.retain(|count| !(count.fields().is_empty() || (part.is_repeated && line_counts.contains(count))));
         let is_text = part.says(regex!("문자|붙[어여]|공백 ?없|(?i:string|character|letter)"));
         if !lengths.is_empty() {
-            rows.push((plain(1), Support::Stated.only_if(is_text)));
-            rows.extend(lengths.into_iter().map(|count| (list(count, 0), Support::Stated)));
+            rows.push((plain(1), Plausibility::Stated.only_if(is_text)));
+            rows.extend(lengths.into_iter().map(|count| (list(count, 0), Plausibility::Stated)));
             return rows;
         }
         let is_one_name = passage.names.len() == 1 && !part.is_repeated;
         let is_spaced = part.says(regex!("_|각|공백|빈 ?칸|(?i:space)"));
         if passage.has_list || (stated.is_empty() && (is_spaced || !is_one_name)) {
-            let support = Support::stated_if(!part.is_repeated || passage.has_grid).only_if(stated.is_empty());
+            let support = Plausibility::stated_if(!part.is_repeated || passage.has_grid).only_if(stated.is_empty());
             rows.extend(self.any_counts().map(|count| (list(count, 0), support)));
         }
         if !stated.is_empty() {
             // The names may be those of a text's characters.
-            rows.extend(is_text.then(|| (plain(1), Support::Stated.only_if(passage.width.is_none()))));
+            rows.extend(is_text.then(|| (plain(1), Plausibility::Stated.only_if(passage.width.is_none()))));
             return rows;
         }
         let widest = if is_one_name || passage.width == Some(1) { 1 } else { WIDEST };
-        let support = |width| Support::stated_if(width == 1).only_if(part.suggests(width) && (width == 1 || !is_text));
+        let support =
+            |width| Plausibility::stated_if(width == 1).only_if(part.suggests(width) && (width == 1 || !is_text));
         rows.extend((1..=widest).map(|width| (plain(width), support(width))));
-        let counts_itself = Support::Likely.only_if(part.says(regex!("개수|[의는] 수[가는와 ]|(?i:number of)")));
+        let counts_itself = Plausibility::Likely.only_if(part.says(regex!("개수|[의는] 수[가는와 ]|(?i:number of)")));
         rows.extend(part.is_repeated.then(|| (list(Count::Of(start, SAME), 1), counts_itself)));
         rows
     }

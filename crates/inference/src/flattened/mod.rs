@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use judge_statement::Statement;
 use regex::Regex;
 
-use self::layouts::{LineLayout, Support};
+use self::layouts::{LineLayout, Plausibility};
 use self::part::stated_widths;
 use self::words::{DRAWN, FIRST, LINE, ONWARD, has_cases, mentions};
 use crate::page::LARGEST_SAMPLE;
@@ -46,8 +46,8 @@ pub fn restore_line_breaks(statement: &Statement, whole: &[&str], flat: &[&str])
     let (inputs, support) =
         readings.try_fold(first, |all, next| (all.0 == next.0).then_some((next.0, all.1.max(next.1))))?;
     let has_lines = inputs.iter().any(|input| input.lines().count() > 1);
-    (has_lines && support > Support::Possible)
-        .then_some(RestoredInputs { inputs, is_certain: support == Support::Stated })
+    (has_lines && support > Plausibility::Possible)
+        .then_some(RestoredInputs { inputs, is_certain: support == Plausibility::Stated })
 }
 
 /// Whether the statement says that the whole input is one line, of which these are samples.
