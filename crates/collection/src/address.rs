@@ -27,7 +27,7 @@ pub fn problem(address: &str) -> Option<ProblemId> {
 pub fn in_source(file: &Path) -> Option<ProblemId> {
     let head = files::head(files::open(file).ok()?, HEAD).ok()?;
     memchr::memmem::find(&head, b"://")?;
-    let head = String::from_utf8_lossy(&head);
+    let head = text::from_bytes(&head);
     // An address that is cut short could be another problem's.
     let whole = head.trim_end_matches(|c: char| !c.is_whitespace());
     let mut cited = whole.split_whitespace().filter(|word| word.contains("://")).filter_map(problem);

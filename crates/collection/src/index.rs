@@ -3,8 +3,7 @@
 //! An index lists the places of each code. Those are read afresh every time, so it says nothing of what they hold.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -19,7 +18,7 @@ use crate::trail::ProblemId;
 use crate::warnings::CollectionWarning;
 
 /// Raise it when the same folder would give another index.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const FILE: &str = "places";
 
 /// What the collections have under any of the IDs, each with the folder of its collection.
@@ -46,11 +45,11 @@ pub fn find(host: &Host, ids: &[ProblemId]) -> Result<Vec<(PathBuf, FoundItem)>>
 
 fn find_in(host: &Host, root: &Path, ids: &[ProblemId]) -> Result<Vec<FoundItem>> {
     let kept = host.cache.get(&key(host, root)).and_then(|entry| std::fs::read(entry.path.join(FILE)).ok());
-    let index = kept.map_or_else(|| renew(host, root).map(|survey| encoded(root, &survey)), Ok)?;
+    let index = kept.map_or_else(|| encoded(root, &renew(host, root)?), Ok)?;
     let mut items = Vec::new();
     for id in ids {
-        for place in places(&index, &id.code).map(|place| root.join(place)) {
-            let finds = Survey::of(host, root, &place)?.finds.into_iter();
+        for place in places(&index, &id.code)? {
+            let finds = Survey::of(host, root, &root.join(place))?.finds.into_iter();
             items.extend(finds.filter(|find| find.problem == *id).map(|find| find.item));
         }
     }
@@ -66,7 +65,7 @@ pub fn renew<'a>(host: &'a Host, root: &'a Path) -> Result<Survey<'a>> {
         |path: &PathBuf| path.metadata().and_then(|own| own.modified()).is_ok_and(|time| meanwhile.contains(&time));
     if !survey.watched.iter().any(has_changed) {
         let made = host.cache.temporary()?;
-        files::write(&made.path().join(FILE), encoded(root, &survey))?;
+        files::write(&made.path().join(FILE), encoded(root, &survey)?)?;
         host.cache.put(&key(host, root), made, survey.watched.clone())?;
     }
     Ok(survey)
@@ -80,18 +79,21 @@ fn key(host: &Host, root: &Path) -> CacheKey {
     CacheKey::new("collection", &(VERSION, root.as_os_str(), workspace, extensions, encoding))
 }
 
-/// Each place as `CODE/PATH`, between zero bytes. That can be searched as it is, with no time spent on parsing.
-fn encoded(root: &Path, survey: &Survey<'_>) -> Vec<u8> {
-    let mut index = vec![0];
-    for (code, place) in &survey.places {
-        let place = place.strip_prefix(root).unwrap_or(place);
-        index.extend([code.as_bytes(), b"/", place.as_os_str().as_bytes(), b"\0"].concat());
-    }
-    index
+/// Each place as its [`heading`] and its path. That can be searched as it is, with no time spent on parsing the rest.
+fn encoded(root: &Path, survey: &Survey<'_>) -> Result<Vec<u8>> {
+    survey.places.iter().try_fold(Vec::new(), |mut index, (code, place)| {
+        index.extend_from_slice(heading(code).as_bytes());
+        Ok(postcard::to_extend(place.strip_prefix(root)?.as_os_str(), index)?)
+    })
 }
 
-fn places<'a>(index: &'a [u8], code: &str) -> impl Iterator<Item = &'a OsStr> {
-    let start = format!("\0{code}/");
-    let found = Vec::from_iter(memchr::memmem::find_iter(index, &start).map(|at| &index[at + start.len()..]));
-    found.into_iter().filter_map(|rest| rest.split(|&byte| byte == 0).next()).map(OsStr::from_bytes)
+fn places(index: &[u8], code: &str) -> Result<Vec<OsString>> {
+    let heading = heading(code);
+    let starts = memchr::memmem::find_iter(index, &heading).map(|at| at + heading.len());
+    starts.map(|start| Ok(postcard::from_bytes(&index[start..])?)).collect()
+}
+
+/// An encoded path never has two zero bytes in a row.
+fn heading(code: &str) -> String {
+    format!("\0\0{code}/")
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct OnlineJudge {
+pub struct ContestSite {
     pub name: &'static str,
     /// What people call it in the names of files and folders, in lower case and without separators.
     words: &'static str,
@@ -35,28 +35,28 @@ const fn site(
     scheme: NamingScheme,
     hosts: &'static str,
     address: &'static str,
-) -> OnlineJudge {
-    OnlineJudge { name, words, scheme, hosts, address }
+) -> ContestSite {
+    ContestSite { name, words, scheme, hosts, address }
 }
 
-pub static BOJ: OnlineJudge = site(
+pub static BOJ: ContestSite = site(
     "BOJ",
     "boj bj baekjoon baekjun backjoon backjun beakjoon baejoon acmicpc solvedac 백준",
     Number(1000, 99_999),
     "acmicpc.net boj.kr",
     r"(?:\.net/problem|\.kr)/(\d+)",
 );
-pub static CODEFORCES: OnlineJudge = site(
+pub static CODEFORCES: ContestSite = site(
     "Codeforces",
     "cf codeforces codeforce 코드포스",
     NumberedContest,
     "codeforces.",
     r"/(?:contest|gym|problem)/(\d+)/(?:problem/)?([a-z]\d?)\b",
 );
-pub static ATCODER: OnlineJudge =
+pub static ATCODER: ContestSite =
     site("AtCoder", "atcoder 앳코더", NamedContest, "atcoder.jp", r"/tasks/([\w-]+)_(\w+)");
 
-pub static SITES: [&OnlineJudge; 10] = [
+pub static SITES: [&ContestSite; 10] = [
     &BOJ,
     &CODEFORCES,
     &ATCODER,
@@ -70,7 +70,7 @@ pub static SITES: [&OnlineJudge; 10] = [
 ];
 
 /// All the sites that are known only so that their numbers are not taken for BOJ's.
-pub static ELSEWHERE: OnlineJudge = site(
+pub static ELSEWHERE: ContestSite = site(
     "other sites",
     "programmers pgs prgms 프로그래머스 swea swexpert swexpertacademy leetcode leet lc 리트코드 jungol 정올 codeup \
      코드업 codetree 코드트리 softeer goorm goormlevel 구름 algospot hackerrank hackerearth topcoder projecteuler uva luogu 洛谷 \
@@ -80,8 +80,8 @@ pub static ELSEWHERE: OnlineJudge = site(
     "",
 );
 
-pub fn called(word: &str) -> Option<&'static OnlineJudge> {
-    static BY_WORD: LazyLock<HashMap<&str, &OnlineJudge>> = LazyLock::new(|| {
+pub fn called(word: &str) -> Option<&'static ContestSite> {
+    static BY_WORD: LazyLock<HashMap<&str, &ContestSite>> = LazyLock::new(|| {
         let all = SITES.into_iter().chain([&ELSEWHERE]);
         all.flat_map(|site| site.words.split(' ').map(move |word| (word, site))).collect()
     });

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use judge_problems::workspace::naming;
 
-use crate::sites::{ATCODER, BOJ, CODEFORCES, ELSEWHERE, NamingScheme, OnlineJudge};
+use crate::sites::{ATCODER, BOJ, CODEFORCES, ContestSite, ELSEWHERE, NamingScheme};
 use crate::words::{self, NameWord};
 
 const YEARS: RangeInclusive<u32> = 2005..=2035;
@@ -12,7 +12,7 @@ const ATCODER_SERIES: [&str; 3] = ["abc", "arc", "agc"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProblemId {
-    pub site: &'static OnlineJudge,
+    pub site: &'static ContestSite,
     /// Its number, its contest, its slug or its title, as one word in lower case.
     pub code: String,
     /// Empty unless the code is a contest's.
@@ -21,7 +21,7 @@ pub struct ProblemId {
 
 #[derive(Clone, Default)]
 pub struct Trail {
-    site: Option<&'static OnlineJudge>,
+    site: Option<&'static ContestSite>,
     code: String,
     kind: CodeKind,
     letter: String,

@@ -1,6 +1,6 @@
 //! The words in the name of a file or a folder, and what some of them mean.
 
-use crate::sites::{self, ELSEWHERE, OnlineJudge};
+use crate::sites::{self, ContestSite, ELSEWHERE};
 
 /// A run of letters or of digits, in lower case.
 pub struct NameWord {
@@ -83,7 +83,7 @@ fn with_pairs(words: &[NameWord]) -> impl Iterator<Item = NameWord> {
 }
 
 /// The site that the words name. Of several, one whose problems can be told apart goes first.
-pub fn site(words: &[NameWord]) -> Option<&'static OnlineJudge> {
+pub fn site(words: &[NameWord]) -> Option<&'static ContestSite> {
     with_pairs(words).filter_map(|word| sites::called(&word.text)).min_by_key(|&site| *site == ELSEWHERE)
 }
 
