@@ -12,10 +12,6 @@ pub enum FormatDoubt {
     Indescribable(Indescribable),
     #[error("a format cannot state the promise `{sentence}`")]
     UnstatablePromise { sentence: String },
-    #[error("the promise `{sentence}` gave no rule")]
-    UnreadPromise { sentence: String },
-    #[error("the bound on {name} in `{sentence}` was not understood")]
-    UnreadBound { name: String, sentence: String },
     #[error("each sample has a line of {0} values, but the statement gives no such length")]
     UnstatedLength(usize),
     #[error("the samples seem to have a list of {0}, but the statement has no such count")]
@@ -26,6 +22,14 @@ pub enum FormatDoubt {
     SpareNames(Vec<String>),
     #[error("{name} seems to be a square, but would be too large for one")]
     HugeSquare { name: String },
+    #[error("only the samples say how {name} is laid out")]
+    GuessedLayout { name: String },
+    #[error("only the samples say which values {name} may have")]
+    GuessedValues { name: String },
+    #[error("the answers have decimal places, but the statement allows no error")]
+    RoundedAnswer,
+    #[error("`{sentence}` does not say what to print in a tie")]
+    OpenTie { sentence: String },
 }
 
 impl FormatDoubt {
@@ -38,9 +42,12 @@ impl FormatDoubt {
             | Self::UnstatedCount(_)
             | Self::SpareNames(_)
             | Self::HugeSquare { .. } => true,
-            Self::UnknownLanguage | Self::UnreadPromise { .. } | Self::UnreadBound { .. } | Self::Unbounded { .. } => {
-                false
-            }
+            Self::UnknownLanguage
+            | Self::Unbounded { .. }
+            | Self::GuessedLayout { .. }
+            | Self::GuessedValues { .. }
+            | Self::RoundedAnswer
+            | Self::OpenTie { .. } => false,
         }
     }
 }

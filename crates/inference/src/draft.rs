@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use judge_format::syntax::{Clause, Commented, Expression, FormatTree, LayoutLine, Property, RuleLine};
-use judge_format::{InputFormat, Integer, Relation, Span, Strictness};
+use judge_format::{GraphKind, InputFormat, Integer, Relation, Span, Strictness};
 use regex::Regex;
 
 use crate::fields::{self, Field};
@@ -11,7 +11,7 @@ use crate::layout;
 use crate::page::ProblemPage;
 use crate::patterns::regex;
 use crate::statement::formula::Symbol;
-use crate::statement::{Reading, Section};
+use crate::statement::{Fact, Reading, Section};
 use crate::structure::{Block, FieldLabel, Observed};
 
 /// So many values of the samples are unlikely to be in order, or a permutation, by chance.
@@ -30,7 +30,9 @@ pub struct Draft<'a> {
     pub rules: Vec<DraftRule>,
     /// The sentences that have given a rule.
     pub understood: BTreeSet<usize>,
-    /// The sentences that restrict the input but gave no rule.
+    /// The facts that have become rules.
+    pub kept_facts: Vec<Fact>,
+    /// The sentences that may restrict the input and were not wholly understood.
     pub unread: Vec<String>,
     pub subtasks: Vec<DraftSubtask>,
 }
@@ -54,7 +56,7 @@ pub struct FieldBound {
 pub struct DraftSubtask {
     pub name: String,
     pub clauses: Vec<Clause>,
-    /// Its sentences that gave no rule.
+    /// Its sentences that were not wholly understood.
     pub unread: Vec<String>,
     /// The statement does not describe it, or the rules that were read contradict each other.
     pub lacks_rules: bool,
@@ -98,6 +100,7 @@ impl<'a> Draft<'a> {
             open_rounds,
             rules: Vec::new(),
             understood: BTreeSet::new(),
+            kept_facts: Vec::new(),
             unread: Vec::new(),
             subtasks: Vec::new(),
         }
@@ -132,6 +135,11 @@ impl<'a> Draft<'a> {
 
     pub fn has_graph(&self) -> bool {
         self.main_clauses().flat_map(Clause::properties).any(|property| matches!(property, Property::Graph(_)))
+    }
+
+    pub fn has_tree(&self) -> bool {
+        let is_tree = |own: &Property| matches!(own, Property::Graph(GraphKind::Tree | GraphKind::RootedTree));
+        self.main_clauses().flat_map(Clause::properties).any(is_tree)
     }
 
     /// Whether the samples obey the rules so far, and some more.

@@ -1,3 +1,4 @@
+use judge_format::{FormatCaveats, InputFormat};
 use judge_statement::{Statement, read};
 
 use crate::{InferredFormat, ProblemPage, infer, restore_line_breaks};
@@ -267,12 +268,6 @@ fn doubts_a_format_that_does_not_match_its_statement() {
         ("첫째 줄에 A가 주어진다. 모든 수는 9 이하이다.\n## Limits\n1 ≤ x, y, z ≤ 5", "4\n", "no place for x, y, z"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 트리를 전위 순회한 결과가 주어진다.", "3\n2 1 3\n", "traversal"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이, 둘째 줄에 99 이하의 수들이 주어진다.", "5\n31 41 59 26 53 58\n", "a list of N + 1"),
-        (
-            "The line has r and f (1 ≤ r, f ≤ 99). It is guaranteed that the pan is not upright.",
-            "10 20\n",
-            "gave no rule",
-        ),
-        ("첫째 줄에 N(1 ≤ N ≤ 9)과 K가 주어진다. (1 ≤ K ≤ (N의 약수의 합))", "6 4\n", "the bound on K"),
         ("첫째 줄에 99 이하의 자연수로 된 수열이 주어진다.", "31 41 59 26 53 58\n", "a line of 6 values"),
         (
             "첫째 줄에 N(1 ≤ N ≤ 9)이, 다음 N개의 줄에 원 x, y, r이 주어진다. (1 ≤ x, y, r ≤ 99) 원이 교차하는 경우는 없다.",
@@ -305,4 +300,91 @@ fn restores_line_breaks_only_where_there_is_one_way() {
     assert_eq!(restored(statement, &[], "3 2 1 2 9 2 3 8").unwrap(), "3 2\n1 2 9\n2 3 8\n");
     assert_eq!(restored("", &["3\n7 8 9\n"], "2 5 6").unwrap(), "2\n5 6\n");
     assert_eq!(restored("## Input\n첫째 줄에 어떤 것이, 둘째 줄에 다른 것이 주어진다.", &[], "7 8 9 5"), None);
+}
+
+/// The caveats that a format's own comments give, where the statement is a story, an input section and an output section.
+fn caveats([story, input, output]: [&str; 3], sample: &str, answer: &str) -> FormatCaveats {
+    let statement = &document(&format!("{story}\n## Input\n{input}\n## Output\n{output}"));
+    let tree = infer(&ProblemPage { statement, inputs: &[sample], answers: &[answer], subtasks: &[] }).unwrap().tree;
+    InputFormat::parse(&tree.to_string(), judge_format::FILE).unwrap().caveats
+}
+
+const LIST: &str = "첫째 줄에 N이 주어진다. (1 ≤ N ≤ 1,000) 둘째 줄에 N개의 정수 A_i가 주어진다. (-1000 ≤ A_i ≤ 1000)";
+const ENGLISH_LIST: &str =
+    "The first line contains n (1 ≤ n ≤ 10^5). The second line contains n integers a_i (1 ≤ a_i ≤ 10^9).";
+
+#[test]
+fn reads_a_plain_statement_in_full() {
+    let list = "3\n10 4 7\n";
+    for (statement, sample) in [
+        (["가장 큰 수를 찾는다.", LIST, "가장 큰 수를 출력한다."], list),
+        (["Weigh the crates.", ENGLISH_LIST, "Print the total weight."], list),
+        (["", &format!("{LIST} A_i는 모두 다르다."), "합을 출력한다."], list),
+        (
+            [
+                "",
+                "첫째 줄에 수의 개수 N이 주어진다. (1 ≤ N ≤ 99) 둘째 줄에 N개의 정수 A_i가 주어진다. (1 ≤ A_i ≤ 99)",
+                "",
+            ],
+            list,
+        ),
+        (
+            [
+                "",
+                "첫째 줄에 상자의 개수 N(1 ≤ N ≤ 100,000)이 주어진다. 둘째 줄에 상자의 무게 N개가 주어진다. 무게는 1,000,000,000보다 작은 자연수이다.",
+                "무게의 합을 출력한다.",
+            ],
+            list,
+        ),
+        (
+            [
+                "합이 N인 두 자연수를 찾는다.",
+                "첫째 줄에 N이 주어진다. (2 ≤ N ≤ 1,000,000)",
+                "두 수를 출력한다. 답이 여러 개이면 아무거나 출력한다.",
+            ],
+            "5\n",
+        ),
+        (["", "The only line contains an integer k (1 ≤ k ≤ 50), the number of pears that Ana sold.", ""], "5\n"),
+    ] {
+        let found = caveats(statement, sample, "21\n");
+        assert!(found.is_read_in_full, "{statement:?}: {:?} {:?}", found.not_understood, found.doubt);
+    }
+}
+
+#[test]
+fn quotes_a_sentence_unless_all_of_it_was_read() {
+    let (story, input, output) = (0, 1, 2);
+    for (start, section, sentence) in [
+        (LIST, input, "N은 1000 이하이고, 수열은 가운데가 볼록하다."),
+        (LIST, input, "A는 순열이다."),
+        (LIST, input, "A_i 중에 7이 있다."),
+        (LIST, input, "|A_i - A_(i+1)| ≤ 9"),
+        (LIST, story, "수열은 정렬된 채로 놓여 있다."),
+        (LIST, story, "N은 삼각수이다."),
+        (LIST, output, "답이 있는 경우만 주어진다."),
+        (ENGLISH_LIST, input, "The first value is the largest."),
+        (ENGLISH_LIST, story, "Exactly one crate is heavier than the others."),
+    ] {
+        let mut statement = ["", start, ""].map(String::from);
+        statement[section] += &format!("\n\n{sentence}");
+        let found = caveats(statement.each_ref().map(String::as_str), "3\n10 4 7\n", "21\n");
+        assert_eq!((found.not_understood, found.is_read_in_full), (vec![sentence.into()], false));
+    }
+}
+
+#[test]
+fn quotes_the_likeliest_culprit_first() {
+    let input = format!("{LIST} 수열은 아름답다. 짝이 맞음이 보장된다.");
+    let found = caveats(["", &input, ""], "3\n10 4 7\n", "21\n");
+    assert_eq!(found.not_understood, ["짝이 맞음이 보장된다.", "수열은 아름답다."]);
+}
+
+#[test]
+fn doubts_an_answer_that_right_programs_may_differ_on() {
+    for (output, answer, doubt) in
+        [("평균을 출력한다.", "7.0\n", "allows no error"), ("가장 큰 수의 위치를 출력한다.", "1\n", "in a tie")]
+    {
+        let found = caveats(["", LIST, output], "3\n10 4 7\n", answer);
+        assert!(found.doubt.is_some_and(|found| found.contains(doubt)) && !found.is_read_in_full, "{output}");
+    }
 }

@@ -7,7 +7,6 @@ use thiserror::Error;
 
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground};
-use crate::statement::Section;
 
 /// The comment beside a rule.
 #[derive(Clone, Debug, Error, PartialEq)]
@@ -56,9 +55,9 @@ pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
 }
 
 fn is_read_in_full(draft: &Draft<'_>) -> bool {
-    draft.reading.within(&[Section::Input]).next().is_some()
+    draft.reading.is_complete()
         && draft.unread.is_empty()
-        && draft.rules.iter().all(|rule| rule.ground != Ground::Unstated)
+        && !(0..draft.fields.len()).any(|id| draft.has_upper_bound_from(id, Ground::Unstated))
         && draft.subtasks.iter().all(|subtask| subtask.unread.is_empty() && !subtask.lacks_rules)
 }
 

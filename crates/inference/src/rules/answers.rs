@@ -3,6 +3,7 @@
 use judge_format::syntax::Expression;
 use judge_format::{Integer, Relation};
 
+use super::unread;
 use crate::draft::{Draft, Ground, WHOLE_STATEMENT};
 use crate::patterns::regex;
 use crate::statement::{Fact, Said, Section};
@@ -60,7 +61,7 @@ pub fn add_signs(draft: &mut Draft<'_>) {
         || is_mentioned(regex!(r"(?:^|[^\w)] ?|[가-힣] )-1|음수|negative|빼|subtract|[A-Z] ?- ?[A-Z]"));
     if least >= 0 && !has_negatives {
         let has_zero = least == 0
-            || draft.unread.is_empty()
+            || !draft.unread.iter().any(|sentence| unread::is_promise(sentence))
             || draft.cue(&[Section::Output], regex!("(?:^|[^0-9])0[을를 .]")).is_some();
         draft.offer(answer().compared(Relation::AtLeast, Integer::from(!has_zero)), Ground::Samples);
     }

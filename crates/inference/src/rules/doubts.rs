@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 
 use judge_base::text;
-use judge_format::syntax::{Clause, Function, Property, Term};
-use judge_format::{GraphKind, Integer};
+use judge_format::Integer;
+use judge_format::syntax::{Clause, Function, Term};
 
-use super::named;
+use super::{guesses, named};
 use crate::doubt::{FormatDoubt, Indescribable};
-use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
+use crate::draft::{Draft, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
 use crate::patterns::regex;
-use crate::statement::formula::Formula;
 use crate::statement::{Fact, Measure, Section, Sentence};
 use crate::structure::{Count, ONE_LESS};
 
@@ -22,17 +21,16 @@ pub fn find(draft: &Draft<'_>, unnamed: &[&Fact]) -> Option<FormatDoubt> {
     if draft.reading.passages.is_empty() {
         return None;
     }
-    unread_language(draft)
-        .or_else(|| inexpressible(draft))
+    // The grave ones come first.
+    inexpressible(draft)
         .or_else(|| shapes_apart(draft))
         .or_else(|| excluded_grids(draft))
-        .or_else(|| unread_bound(draft))
         .or_else(|| unspoken_length(draft))
-        .or_else(|| unbounded_value(draft))
-        .or_else(|| unread_guarantee(draft))
         .or_else(|| spare_names(draft, unnamed))
         .or_else(|| huge_square(draft))
         .or_else(|| unspoken_count(draft))
+        .or_else(|| unread_language(draft))
+        .or_else(|| guesses::find(draft))
 }
 
 /// Formulas can be read in any language, but words cannot.
@@ -40,8 +38,7 @@ fn unread_language(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let is_known = draft
         .cue(&[Section::Input, Section::Story], regex!(r"[가-힣]|(?i:\b(?:the|lines?|integers?|input)\b)"))
         .is_some();
-    let has_guesses = draft.rules.iter().any(|rule| rule.bound.is_some() && matches!(rule.ground, Ground::Hinted(_)));
-    (!is_known && has_guesses).then_some(FormatDoubt::UnknownLanguage)
+    (!is_known).then_some(FormatDoubt::UnknownLanguage)
 }
 
 /// Inputs whose values hang together in a way that no rule can state, and that random values never do.
@@ -102,37 +99,8 @@ fn excluded_grids(draft: &Draft<'_>) -> Option<FormatDoubt> {
     draft.fields.iter().any(Field::is_grid).then(|| unstatable(&draft.reading.sentences[cue]))
 }
 
-/// Random inputs may break a guarantee that gave no rule. One that an answer exists is harmless: answers are checked later.
-fn unread_guarantee(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let is_harmless = regex!(
-        "존재|이상|적어도|한 번만|연결|답|(?i:exist|at least one|possible|reach|connect|answer|solution|between|less than|fit)"
-    );
-    let is_unread = |(number, sentence): &(usize, &Sentence)| {
-        regex!("보장[된됩하할한]|(?i:guaranteed that)").is_match(&sentence.text)
-            && !is_harmless.is_match(&sentence.text)
-            && !draft.understood.contains(number)
-    };
-    let (_, sentence) = draft.reading.within(RULING).find(is_unread)?;
-    Some(FormatDoubt::UnreadPromise { sentence: text::first_line(&sentence.text) })
-}
-
 fn unstatable(promise: &Sentence) -> FormatDoubt {
     FormatDoubt::UnstatablePromise { sentence: text::first_line(&promise.text) }
-}
-
-/// The statement bounds a value, but in a way that gave no rule.
-fn unread_bound(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    draft.reading.within(RULING).find_map(|(_, sentence)| {
-        let bounded =
-            regex!("‹n› ?[≤<]").find_iter(&sentence.coded).flat_map(|found| sentence.formulas_in(found.as_str()));
-        let symbols = bounded.filter_map(Formula::symbol).filter(|symbol| symbol.name != "i");
-        let mut named = symbols.flat_map(|symbol| draft.called(symbol));
-        let id = named.find(|&id| draft.has_upper_bound_from(id, Ground::Unstated) && !draft.fields[id].is_count)?;
-        Some(FormatDoubt::UnreadBound {
-            name: draft.fields[id].name.clone(),
-            sentence: text::first_line(&sentence.text),
-        })
-    })
 }
 
 /// A line of any length, which ends with a zero or with the line, has the same length in a few samples by chance.
@@ -161,27 +129,15 @@ fn unspoken_length(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// The likeliest layout may still have a count that only the samples speak for.
 fn unspoken_count(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let is_tree = |own: &Property| matches!(own, Property::Graph(GraphKind::Tree | GraphKind::RootedTree));
     let has_parents = |clause: &Clause| {
         clause.expressions().iter().any(|part| matches!(part.term.value, Term::Call(Function::Index, _)))
     };
-    let has_tree = draft.main_clauses().any(|clause| clause.properties().any(is_tree) || has_parents(clause))
-        && !draft.fields.iter().any(Field::is_grid);
+    let has_tree =
+        (draft.has_tree() || draft.main_clauses().any(has_parents)) && !draft.fields.iter().any(Field::is_grid);
     let counts = draft.fields.iter().flat_map(|field| field.array.iter().chain(&field.repeat));
     let derived = counts.filter(|count| count.is_derived() && !(has_tree && matches!(count, Count::Of(_, ONE_LESS))));
     let mut written = derived.filter_map(|count| count.written(&draft.names()));
     written.find(|count| !draft.reading.has_formula(count)).map(FormatDoubt::UnstatedCount)
-}
-
-/// One unbounded value is no cause for doubt if the statement bounds others by name: it has only left that one out.
-fn unbounded_value(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let has_unread = !draft.unread.is_empty();
-    let unbounded = Vec::from_iter(draft.fields.iter().enumerate().filter(|&(id, field)| {
-        !field.is_count && (!field.has_codes || has_unread) && draft.has_upper_bound_from(id, Ground::Unstated)
-    }));
-    let names_bounds = (0..draft.fields.len()).any(|id| draft.has_read_bound(id));
-    let (_, field) = unbounded.first().filter(|_| unbounded.len() > 1 || has_unread || !names_bounds)?;
-    Some(FormatDoubt::Unbounded { name: field.name.clone(), example: field.tokens.first()?.to_string() })
 }
 
 /// The statement bounds more values than the layout has room for.

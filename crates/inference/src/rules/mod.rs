@@ -3,17 +3,19 @@
 //! A needless rule only makes the tests weaker, but a missing one makes them invalid. So guesses only ever narrow the input.
 
 mod answers;
+mod claims;
 mod doubts;
 mod graphs;
 mod grids;
+mod guesses;
 mod indexes;
 mod kinds;
 mod lines;
 mod lists;
 mod named;
-mod promises;
 mod subtasks;
 mod unnamed;
+mod unread;
 
 use anyhow::{Context, Result};
 use judge_base::units::Bytes;
@@ -37,7 +39,7 @@ pub fn find(draft: &mut Draft<'_>) -> Result<Option<FormatDoubt>> {
     drop_guesses_until_generable(draft)?;
     subtasks::add(draft);
     answers::add_stated(draft);
-    draft.unread = promises::unread(draft);
+    draft.unread = unread::sentences(draft);
     answers::add_signs(draft);
     Ok(doubts::find(draft, &unnamed))
 }

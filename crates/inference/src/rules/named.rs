@@ -96,6 +96,12 @@ fn factors(draft: &Draft<'_>, symbol: &Symbol) -> Option<[usize; 2]> {
 
 /// Adds what a fact says of a field, and returns whether the samples obey it.
 pub fn offer(draft: &mut Draft<'_>, fact: &Fact, id: usize, ground: Ground) -> bool {
+    let is_kept = offer_rules(draft, fact, id, ground);
+    draft.kept_facts.extend(is_kept.then(|| fact.clone()));
+    is_kept
+}
+
+fn offer_rules(draft: &mut Draft<'_>, fact: &Fact, id: usize, ground: Ground) -> bool {
     if let Said::Bound(relation, bound) = &fact.said
         && bound.symbol().is_some_and(|symbol| symbol.name == "i" && draft.called(symbol).is_empty())
     {

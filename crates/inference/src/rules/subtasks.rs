@@ -4,6 +4,7 @@ use judge_base::text;
 use judge_format::syntax::Clause;
 
 use super::named::{self, Phrased};
+use super::unread;
 use crate::draft::{Draft, DraftSubtask};
 use crate::patterns::regex;
 use crate::statement::{Fact, Section};
@@ -24,7 +25,11 @@ fn read(draft: &Draft<'_>, name: &str) -> DraftSubtask {
         let read = Vec::from_iter(facts.map(|fact| clauses_of(draft, fact, name)));
         let says_nothing =
             regex!("추가|원래|제[약한][^.]{0,8}없|(?i:no (?:add|furth|other)|none|original)").is_match(&sentence.text);
-        if (read.is_empty() && !says_nothing) || read.iter().any(Vec::is_empty) {
+        let is_read = match &read[..] {
+            [] => says_nothing,
+            read => !read.iter().any(Vec::is_empty) && unread::is_plain(draft, number),
+        };
+        if !is_read {
             subtask.unread.push(text::first_line(&sentence.text));
         }
         subtask.clauses.extend(read.concat());

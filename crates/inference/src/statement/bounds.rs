@@ -11,7 +11,7 @@ use crate::patterns::regex;
 pub type Position = (usize, usize);
 
 /// One thing that the statement says of a value, such as `N ≤ 100`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub position: Position,
     /// `None` if the statement has only words for what is bounded.
@@ -22,7 +22,7 @@ pub struct Fact {
     pub said: Said,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Said {
     Bound(Relation, Box<Formula>),
     OneOf(Vec<Formula>),
@@ -40,6 +40,18 @@ pub enum Measure {
 }
 
 impl Fact {
+    /// What its subject is compared with.
+    pub fn limit(&self) -> Option<&Formula> {
+        if let Said::Bound(_, limit) = &self.said { Some(limit) } else { None }
+    }
+
+    /// Whether a formula of its sentence is part of it.
+    pub fn has(&self, formula: &Formula) -> bool {
+        let options = if let Said::OneOf(options) = &self.said { &options[..] } else { &[] };
+        let mut parts = self.subject.iter().chain(self.limit()).chain(options);
+        parts.any(|part| part.source == formula.source || (part.value.is_some() && part.value == formula.value))
+    }
+
     /// Whether it bounds on the same side as `AtLeast` or `AtMost`.
     pub fn bounds_on(&self, side: Relation) -> bool {
         match self.said {

@@ -5,6 +5,7 @@ mod diagram;
 pub mod formula;
 mod lines;
 mod prose;
+pub mod vocabulary;
 
 use std::ops::Range;
 
@@ -14,6 +15,7 @@ use judge_statement::{Statement, write};
 pub use self::bounds::{Fact, Measure, Position, Said};
 pub use self::lines::Passage;
 pub use self::prose::{Section, Sentence};
+use self::vocabulary::Vocabulary;
 use crate::patterns::regex;
 
 pub struct Reading {
@@ -23,6 +25,7 @@ pub struct Reading {
     /// The section on the input, cut where it turns to another line of it.
     pub passages: Vec<Passage>,
     pub facts: Vec<Fact>,
+    pub vocabulary: Vocabulary,
 }
 
 impl Reading {
@@ -31,7 +34,22 @@ impl Reading {
         let sentences = prose::sentences(&plain);
         let facts =
             Vec::from_iter(sentences.iter().enumerate().flat_map(|(number, sentence)| bounds::facts(sentence, number)));
-        Self { passages: lines::passages(&sentences, &facts), facts, sentences, plain }
+        Self {
+            passages: lines::passages(&sentences, &facts),
+            vocabulary: Vocabulary::of(&sentences),
+            facts,
+            sentences,
+            plain,
+        }
+    }
+
+    pub fn facts_in(&self, sentence: usize) -> impl Iterator<Item = &Fact> {
+        self.facts.iter().filter(move |fact| fact.position.0 == sentence)
+    }
+
+    /// Whether it has a section on the input, and was short enough to be taken whole.
+    pub fn is_complete(&self) -> bool {
+        !self.passages.is_empty() && !prose::are_cut_short(&self.sentences)
     }
 
     /// The sentences of some sections, each with its number.

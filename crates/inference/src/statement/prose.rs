@@ -91,6 +91,10 @@ pub fn sentences(statement: &str) -> Vec<Sentence> {
     all
 }
 
+pub fn are_cut_short(sentences: &[Sentence]) -> bool {
+    sentences.len() == MOST_SENTENCES || sentences.iter().any(|own| own.text.chars().count() == LONGEST_SENTENCE)
+}
+
 /// Lines that were only wrapped are joined. A heading, an item and a row of a table stand alone.
 fn paragraphs(statement: &str) -> Vec<String> {
     let (mut all, mut is_open) = (Vec::<String>::new(), false);

@@ -1,0 +1,98 @@
+//! What a format only guesses, although every sentence may have been read.
+
+use judge_base::text;
+use judge_format::Relation;
+use judge_format::syntax::{Clause, Property};
+
+use super::indexes;
+use crate::doubt::FormatDoubt;
+use crate::draft::{Draft, DraftRule, Ground, WHOLE_STATEMENT};
+use crate::fields::Field;
+use crate::patterns::regex;
+use crate::statement::Section;
+use crate::structure::{Count, SAME};
+
+pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    unbounded_value(draft)
+        .or_else(|| chance_layout(draft))
+        .or_else(|| guessed_values(draft))
+        .or_else(|| rounded_answer(draft))
+        .or_else(|| open_tie(draft))
+}
+
+fn unbounded_value(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let (_, field) =
+        draft.fields.iter().enumerate().find(|&(id, field)| {
+            !field.is_count && !field.has_codes && draft.has_upper_bound_from(id, Ground::Unstated)
+        })?;
+    Some(FormatDoubt::Unbounded { name: field.name.clone(), example: field.tokens.first()?.to_string() })
+}
+
+/// A line fits the samples, but the statement does not describe it so, or another value could as well be its count.
+fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let is_by_chance = |id: usize, field: &Field<'_>| {
+        let is_open_to_doubt = |count: &Count| {
+            let &Count::Of(own, SAME) = count else { return false };
+            let (own, passage) = (&draft.fields[own], draft.passage(id));
+            let is_twin =
+                |other: usize| draft.fields[other].name != own.name && draft.fields[other].tokens == own.tokens;
+            let is_said = own.label.name.as_ref().is_some_and(|name| passage.contains(name));
+            !is_said && (own.label.name.is_none() || draft.sizes_before(id).into_iter().any(is_twin))
+        };
+        field.label.passage.is_empty()
+            || (field.is_in_query && field.label.name.is_none())
+            || field.array.iter().chain(&field.repeat).any(is_open_to_doubt)
+    };
+    let (_, field) = draft.fields.iter().enumerate().find(|&(id, field)| is_by_chance(id, field))?;
+    Some(FormatDoubt::GuessedLayout { name: field.name.clone() })
+}
+
+/// Only the samples say what kind of value a field has, or how large it is. It is safe to guess that an index is within its list.
+fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let is_guessed = |id: usize, rule: &DraftRule| match &rule.bound {
+        Some(bound) => {
+            let is_index = draft.has_graph() || indexes::speaks_of_index(&draft.words(id));
+            bound.field == id
+                && bound.relation != Relation::Equal
+                && bound.relation.bounds_on(Relation::AtMost)
+                && !is_index
+        }
+        None => {
+            rule.clauses.iter().filter(|own| own.mentions(&draft.fields[id].name)).flat_map(Clause::properties).any(
+                |own| {
+                    matches!(
+                        own,
+                        Property::Text(_) | Property::Balanced(_) | Property::Decimal(_) | Property::Digits { .. }
+                    )
+                },
+            )
+        }
+    };
+    let guesses = || draft.rules.iter().filter(|rule| rule.ground == Ground::Samples);
+    let id = (0..draft.fields.len()).find(|&id| guesses().any(|rule| is_guessed(id, rule)))?;
+    Some(FormatDoubt::GuessedValues { name: draft.fields[id].name.clone() })
+}
+
+/// Right programs round differently, and a site's own tests keep clear of the inputs on which that shows.
+fn rounded_answer(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let has_fractions = draft.page.answers.iter().any(|answer| regex!(r"[0-9]\.[0-9]").is_match(answer));
+    let has_tolerance = draft.cue(&[Section::Output], regex!("오차| error")).is_some();
+    (has_fractions && !has_tolerance).then_some(FormatDoubt::RoundedAnswer)
+}
+
+/// The output names a best thing, and the statement does not say which one where several are as good.
+fn open_tie(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let thing = regex!(
+        r"(?:번호|이름|위치|좌표|경로|방법|순서|수열|문자열|단어|것|번째[^.]{0,6}인지)[을를와과][^.의]{0,24}출력|(?i:(?:print|output) (?:the|its|their) (?:index|indices|name|position|path|sequence))"
+    );
+    let best = regex!("가장|제일|최[대소댓솟단장적고저]|(?i:[a-z]{3}est|m(?:ax|in)im|most|best)");
+    let rule =
+        regex!("여러|여럿|둘 이상|아무|사전 ?순|같[으은다]|(?i:several|multiple|more than one|any of|tie|lexicograph)");
+    let is_task = |text: &str| regex!("출력|작성|구[하해]|찾|(?i:print|output|find|determine)").is_match(text);
+    let asks_for_best =
+        draft.reading.within(WHOLE_STATEMENT).any(|(_, own)| is_task(&own.text) && best.is_match(&own.text));
+    let cue = draft
+        .cue(&[Section::Output], thing)
+        .filter(|_| asks_for_best && draft.cue(&[Section::Output], rule).is_none())?;
+    Some(FormatDoubt::OpenTie { sentence: text::first_line(&draft.reading.sentences[cue].text) })
+}
