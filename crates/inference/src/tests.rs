@@ -13,7 +13,7 @@ fn inferred(statement: &str, inputs: &[&str]) -> String {
     let text = infer(&ProblemPage { statement: &document(statement), inputs, answers: &[], subtasks: &[] })
         .map_or_else(|error| format!("\n{error:#}"), |inferred| inferred.tree.to_string());
     let lines = text.lines().skip(1).map(|line| line.rsplit_once(" # ").map_or(line, |(rule, _)| rule).trim_end());
-    Vec::from_iter(lines.filter(|line| !line.is_empty())).join("; ")
+    Vec::from_iter(lines.filter(|line| !line.is_empty() && !line.starts_with('#'))).join("; ")
 }
 
 #[test]

@@ -94,7 +94,7 @@ pub fn is_loaded(text: &str) -> bool {
         "이[상하내]|미만|초과|[없않같]|서로|다[른르]|보다|정확히|적어도|[로에]만 |",
         r"\b(?i:permutation|tree|graph|parent|rank|order|set|prime|real|decimal|fraction|binary|odd|even|multiple|divisor|power|",
         r"digit|sum|total|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|",
-        r"distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible)s?\b"
+        r"distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible|[a-z]{3,}est)s?\b"
     )
     .is_match(text)
 }
