@@ -137,7 +137,7 @@ fn a_guessed_input_is_unsure_until_a_person_settles_it() {
     let space = problem(&format);
     space.judge(&format!("settle {} wrong", question(&space))).exits(0).shows("Set 6 tests of 99001 aside");
     space.judge("generate 99001 --with second.c").exits(0);
-    space.judge("run zero.c -p 99001").exits(0).shows("You have set 6 tests aside");
+    space.judge("run zero.c -p 99001").exits(0).shows("You have set 6 inputs aside");
     space.judge("settle 12345678 right").refuses("there is no open question `12345678`");
 
     // Confirming the format settles every input at once, and correcting it makes new tests.
@@ -189,6 +189,44 @@ fn new_evidence_joins_the_old_and_can_be_withdrawn() {
 
     space.judge("generate 99001 --without first.c").exits(0).shows("no witness is left");
     assert_eq!(run(&space, "zero.c")["test_count"], 1);
+}
+
+#[test]
+fn a_witness_is_no_match_for_its_own_fix() {
+    needs!("gcc");
+    let (wrong, fixed) = (program(FROM_ZERO), program(&FROM_ZERO.replace("m = 0", "m = a[0]")));
+    let space = problem(FORMAT).with(&[("mine.c", &wrong)]);
+    space.judge("generate 99001 --with mine.c").exits(0);
+    assert_eq!(doubts(&space.submit("mine.c", &fixed, "-p 99001")), "own-answer");
+
+    // A long program and its fix are near copies. Both are heard, and only the one that is named is withdrawn.
+    let long =
+        |text: &str| String::from_iter((0..40).map(|n| format!("int f{n}(int x) {{ return x + {n}; }}\n"))) + text;
+    let space = problem(FORMAT).with(&[("old.c", &long(&wrong)), ("new.c", &long(&fixed))]);
+    space.judge("generate 99001 --with old.c --with new.c").exits(0).shows("new.c disagrees on");
+    assert_eq!(doubts(&run(&space, "second.c")), "disagreement");
+    space.judge("generate 99001 --without old.c").exits(0).shows("Answers from new.c");
+    expect(&run(&space, "second.c"), "AC", "");
+}
+
+#[test]
+fn a_stranger_that_crashes_removes_no_test() {
+    needs!("gcc");
+    let fragile = program(&format!("if (n == 1) abort(); {THIRD}"));
+    let space = problem(FORMAT).with(&[("judge.toml", "collections = ['ann']"), ("ann/99001.c", &fragile)]);
+    space.judge("generate 99001 --with first.c").exits(0);
+    expect(&run(&space, "ann/99001.c"), "RE", "");
+}
+
+#[test]
+fn witnesses_that_often_differ_reveal_an_open_tie() {
+    needs!("gcc");
+    // Each prints one of the numbers, and they agree only where the two are equal, or on the sample.
+    let (either, last) = (program("m = a[0] == 1 ? a[n - 1] : a[0];"), program("m = a[n - 1];"));
+    let space = problem(FORMAT).with(&[("either.c", &either), ("last.c", &last)]);
+    space.judge("generate 99001 --with last.c --with either.c").exits(0);
+    let report = space.submit("a.c", &program("m = a[n - 1] + (n == 1);"), "-p 99001");
+    assert_eq!(doubts(&report), "open-ties");
 }
 
 #[test]

@@ -77,6 +77,10 @@ impl Lack {
         }
     }
 
+    pub fn is_about_output(self) -> bool {
+        self.doubt().is_some()
+    }
+
     /// What to tell the user of a problem that lacks these.
     pub fn warning(lacks: &[Self]) -> Option<String> {
         let [all, keys] =

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BuildContext, Declarations, Grounds, ImportDoubts, Lack, LanguageLimits, Limits, Note, Scoring, Task, Test,
-    TestMaking, TimeRule,
+    BuildContext, Declarations, Grounds, ImportDoubts, Lack, LanguageLimits, Limits, Note, Scoring, Support, Task,
+    Test, TestMaking, TimeRule,
 };
 
 /// What every package format is loaded into.
@@ -72,14 +72,19 @@ impl Problem {
         self.notes.iter().map(ToString::to_string).collect()
     }
 
+    /// What each of its generated tests rests on.
+    pub fn supports(&self) -> Vec<&Support> {
+        self.tests.iter().filter_map(|test| test.support.as_deref()).collect()
+    }
+
     /// Whether its site has an interactor, a grader or the like, without which no solution runs as it should.
     pub fn lacks_jury(&self) -> bool {
-        self.doubts.lacks.iter().any(|lack| *lack != Lack::TimeLimit && lack.doubt().is_none())
+        self.doubts.lacks.iter().any(|lack| *lack != Lack::TimeLimit && !lack.is_about_output())
     }
 
     /// Whether an output may be right although it differs from the answer.
     pub fn lacks_checker(&self) -> bool {
-        self.doubts.lacks.iter().any(|lack| lack.doubt().is_some())
+        self.doubts.lacks.iter().any(|lack| lack.is_about_output())
     }
 
     /// The error for a missing reference solution. `flag` is the command's option for giving one.

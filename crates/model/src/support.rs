@@ -1,10 +1,12 @@
 //! What a generated test rests on, and so whether failing it proves a program wrong.
 
+use std::collections::BTreeSet;
+
 use judge_base::text;
 use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{Doubt, Program, Test, Verdict};
+use crate::{Doubt, Program, Verdict};
 
 /// Who vouches that the statement allows an input, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -23,6 +25,8 @@ pub enum Voucher {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
+    /// A submission that only this judge has passed. All such count as one witness, since they tend to share their bugs.
+    Submitted,
     /// It passes the samples, and no more is known. Somebody's repository may hold unfinished work.
     Unconfirmed,
     /// A site accepted it, or a collection lists it as correct.
@@ -38,8 +42,6 @@ pub enum Standing {
 pub struct Witness {
     pub name: String,
     pub standing: Standing,
-    /// The same for all copies of one program.
-    pub fingerprint: String,
     /// `None` for the problem's reference.
     pub program: Option<Program>,
 }
@@ -72,8 +74,10 @@ pub struct Grounds {
     pub largest_input: Bytes,
     /// No generated input is larger than the samples.
     pub is_small: bool,
-    /// How many inputs the user has ruled out.
-    pub set_aside: usize,
+    /// The witnesses differ so often that the problem seems to have several right answers.
+    pub has_open_ties: bool,
+    /// The digests of the inputs that the user has ruled out.
+    pub set_aside: BTreeSet<String>,
 }
 
 /// How much it proves to pass a problem's generated tests.
@@ -96,6 +100,13 @@ pub struct Worth {
     pub set_aside: usize,
 }
 
+impl Standing {
+    /// Whether more is known of the solution than that it passes some tests here.
+    pub fn is_known_right(self) -> bool {
+        self >= Self::Accepted
+    }
+}
+
 impl Grounds {
     /// Why a program that gets this verdict on a test may be right all the same. If there is no reason, the failure is firm.
     pub fn doubts(&self, support: &Support, verdict: Verdict) -> Vec<Doubt> {
@@ -105,17 +116,11 @@ impl Grounds {
             (Voucher::Guess, known) => known.into(),
             _ => Vec::new(),
         };
-        // Solutions also differ on a forbidden input, or where the statement leaves a tie open. A validator rules out
-        // the first and as a rule the second, so only then does a majority decide.
-        let is_known =
-            |witnesses: &[usize]| witnesses.iter().any(|&own| self.witnesses[own].standing > Standing::Unconfirmed);
-        let is_outvoted =
-            *input == Voucher::Validator && agree.len() > differ.len() && is_known(agree) >= is_known(differ);
-        if !differ.is_empty() && !is_outvoted && (verdict == Verdict::Wa || *input <= Voucher::Format) {
+        if self.is_disputed(support) && (verdict == Verdict::Wa || *input <= Voucher::Format) {
             doubts.push(Doubt::Disagreement { agree: self.names(agree), differ: self.names(differ) });
-        } else if let (&[only], Verdict::Wa) = (&agree[..], verdict)
-            && self.witnesses[only].standing == Standing::Unconfirmed
-        {
+        } else if verdict == Verdict::Wa && self.has_open_ties {
+            doubts.push(Doubt::OpenTies);
+        } else if let (&[only], Verdict::Wa, false) = (&agree[..], verdict, self.has_known_right(agree)) {
             doubts.push(Doubt::OneSolution(self.witnesses[only].name.clone()));
         }
         if *is_slow && verdict == Verdict::Tle {
@@ -124,25 +129,37 @@ impl Grounds {
         doubts
     }
 
+    /// Right solutions also differ on a forbidden input, or where the statement leaves a tie open. A validator rules out
+    /// the first, and as a rule the second. So only with one does a majority decide.
+    fn is_disputed(&self, Support { input, agree, differ, .. }: &Support) -> bool {
+        let is_majority = agree.len() > differ.len() && self.has_known_right(agree) >= self.has_known_right(differ);
+        !(differ.is_empty() || (*input == Voucher::Validator && is_majority))
+    }
+
+    /// A solution that a site has accepted is hardly wrong on a third of all inputs. More likely, its answers are right too.
+    pub fn notice_open_ties(&mut self, all: &[&Support]) {
+        let disputed = all.iter().filter(|support| self.is_disputed(support) && self.has_known_right(&support.differ));
+        self.has_open_ties = disputed.count() * 3 > all.len();
+    }
+
+    fn has_known_right(&self, witnesses: &[usize]) -> bool {
+        witnesses.iter().any(|&witness| self.witnesses[witness].standing.is_known_right())
+    }
+
     pub fn names(&self, witnesses: &[usize]) -> Vec<String> {
         witnesses.iter().map(|&witness| self.witnesses[witness].name.clone()).collect()
     }
 
-    /// `fingerprint` is that of the judged program, which is no witness for itself. `None` if no test is generated.
-    pub fn worth(&self, tests: &[Test], fingerprint: Option<&str>) -> Option<Worth> {
-        let all = Vec::from_iter(tests.iter().filter_map(|test| test.support.as_deref()));
+    /// What passing all these tests proves of a program. `own` are the witnesses that are that program, or copies of it.
+    pub fn worth(&self, all: &[&Support], own: &[usize]) -> Option<Worth> {
         let count = |is_counted: &dyn Fn(&Support) -> bool| all.iter().filter(|support| is_counted(support)).count();
-        // A setter's reference defines the answers, so it needs no witness.
-        let is_own = |&index: &usize| {
-            let witness = &self.witnesses[index];
-            Some(&*witness.fingerprint) == fingerprint && witness.standing != Standing::Reference
-        };
+        let is_own = |witness: &usize| own.contains(witness);
         let mut worth = Worth {
             tests: all.len(),
             largest_input: self.largest_input.0,
             is_small: self.is_small,
             own_answers: count(&|support| support.agree.iter().all(is_own)),
-            set_aside: self.set_aside,
+            set_aside: self.set_aside.len(),
             ..Worth::default()
         };
         for voucher in [Voucher::Validator, Voucher::Person, Voucher::Format, Voucher::Guess] {
@@ -203,7 +220,7 @@ impl Worth {
             ));
         }
         if self.set_aside > 0 {
-            all.push(format!("You have set {} aside.", tests(self.set_aside)));
+            all.push(format!("You have set {} aside.", text::count(self.set_aside, "input")));
         }
         all
     }

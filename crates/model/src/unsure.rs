@@ -30,6 +30,10 @@ pub enum Doubt {
     OneSolution(String),
     #[error("the solutions disagree here: {} against {}", .agree.join(", "), .differ.join(", "))]
     Disagreement { agree: Vec<String>, differ: Vec<String> },
+    #[error("only this file gave this answer, in an earlier version: {0}")]
+    OwnAnswer(String),
+    #[error("the solutions differ on many inputs, so the problem may have several right answers")]
+    OpenTies,
     #[error("the problem may have several right answers, and there is no checker to tell")]
     SeveralAnswers,
     #[error("the answer's numbers may allow an error, and problem.toml has no `tolerance`")]

@@ -44,7 +44,7 @@ pub enum Settlement {
 #[derive(Serialize, Deserialize)]
 struct OpenQuestion {
     problem: PathBuf,
-    /// The digests of the unsure tests' inputs. Names would change when tests are made again.
+    /// The digests of the unsure tests' inputs, and of the one shown. Names would change when tests are made again.
     inputs: Vec<String>,
 }
 
@@ -57,7 +57,11 @@ pub(crate) fn ask(host: &Host, problem: &Problem, report: &Report, shown: &Test)
     let unsure = problem.tests.iter().zip(&report.tests).filter(|(test, row)| {
         test.support.is_some() && row.result.as_ref().is_some_and(|result| is_unsure(result.verdict))
     });
-    let inputs = unsure.map(|(test, _)| files::short_digest(&test.input)).collect::<Result<_>>()?;
+    let inputs = unsure
+        .map(|(test, _)| test)
+        .chain([shown])
+        .map(|test| files::short_digest(&test.input))
+        .collect::<Result<_>>()?;
     let question = toml::to_string(&OpenQuestion { problem: problem.root.clone(), inputs })?;
 
     let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());

@@ -14,6 +14,11 @@ const FEWEST_TOKENS: usize = 300;
 const RUN: usize = 8;
 const SHARED: f64 = 0.85;
 
+/// Words of the languages and their libraries, which an author cannot rename, and which a fix often swaps.
+const FIXED_NAMES: &str = "abs all and any begin break ceil char continue double elif else end false False first float floor for if in int \
+    len long lower_bound max min not or pop print push range return reverse round second set short sort sorted sum true True \
+    unsigned upper_bound while";
+
 /// The comments of C's family and of Python's, each before the pattern for a token. A string is one token, so that
 /// `"#"` starts no comment.
 static TOKENS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
@@ -30,8 +35,9 @@ impl Likeness {
         let has_hash_comments = ["py", "rb", "sh"].contains(&&*paths::extension(&sources.entry));
         let found = TOKENS[usize::from(has_hash_comments)].captures_iter(&sources.files[&sources.entry].content);
         let (mut tokens, mut last_use) = (Vec::new(), HashMap::new());
+        let fixed = HashSet::<_>::from_iter(FIXED_NAMES.split_whitespace().map(str::as_bytes));
         for groups in found {
-            if let Some(name) = groups.name("name") {
+            if let Some(name) = groups.name("name").filter(|name| !fixed.contains(name.as_bytes())) {
                 let distance = last_use.insert(name.as_bytes(), tokens.len()).map_or(0, |last| tokens.len() - last);
                 // Longer distances would change with every edit in between.
                 tokens.push(vec![0, if distance < 32 { distance as u8 } else { 0 }]);

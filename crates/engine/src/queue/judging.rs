@@ -12,9 +12,10 @@ use judge_model::{
     Worth,
 };
 
+use super::own_witnesses::OwnWitnesses;
 use super::pool::Steps;
 use super::request::{Request, Submission};
-use crate::build::{self, Executable, Likeness, Sources};
+use crate::build::{self, Executable, Sources};
 use crate::config::Language;
 use crate::host::{Cancellation, Host};
 use crate::score::{self, expectations};
@@ -28,8 +29,7 @@ pub struct Judging {
     language: OnceLock<Arc<Language>>,
     /// The program's files, and their digest.
     files: OnceLock<(Vec<JudgedFile>, String)>,
-    /// Only for a problem that has witnesses, of which the program may be one.
-    fingerprint: OnceLock<String>,
+    own_witnesses: OnceLock<OwnWitnesses>,
     solution: OnceLock<Result<ReadySubmission, Unscored>>,
     /// Taken when the request ends, so that it ends only once.
     outcome: Mutex<Option<mpsc::Sender<Report>>>,
@@ -63,7 +63,7 @@ impl Judging {
             request,
             language: OnceLock::new(),
             files: OnceLock::new(),
-            fingerprint: OnceLock::new(),
+            own_witnesses: OnceLock::new(),
             solution: OnceLock::new(),
             outcome: Mutex::new(Some(outcome)),
         }
@@ -96,9 +96,7 @@ impl Judging {
         let sources = sources.map_err(unusable)?;
         self.language.get_or_init(|| sources.language.clone());
         self.files.get_or_init(|| (sources.judged_files(program), sources.digest()));
-        if !problem.grounds.witnesses.is_empty() {
-            self.fingerprint.get_or_init(|| Likeness::of(&sources).fingerprint());
-        }
+        self.own_witnesses.get_or_init(|| OwnWitnesses::of(&host.config, problem, &sources));
         let others = sources.other_entry_candidates();
         if !others.is_empty() && program.entry.is_none() && problem.build_context.graders.is_empty() {
             let (program, chosen) = (&paths::shown(program.path()), &paths::name(&sources.entry));
@@ -157,7 +155,7 @@ impl Judging {
         let coverage = if is_whole { Coverage::Whole } else { Coverage::Partial { total: Some(problem.tests.len()) } };
         let row =
             |(test, result): (&Test, _)| TestReport { name: test.name.clone(), is_sample: test.is_sample, result };
-        let worth = problem.grounds.worth(&problem.tests, self.fingerprint.get().map(String::as_str));
+        let worth = problem.grounds.worth(&problem.supports(), self.own_witnesses.get().map_or(&[], |own| &own.all));
         let is_as_weak_as_samples = problem.grounds.stand_in && worth.as_ref().is_some_and(Worth::adds_nothing);
         let mut report = Report {
             problem: Some(ProblemSummary {
@@ -232,7 +230,11 @@ impl Steps for Judging {
             }
             ReadySubmission::Outputs(outputs) => outputs.judge(&host, problem, test),
         };
-        result.unwrap_or_else(|error| TestResult::new(Verdict::Je, format!("{error:#}")))
+        let mut result = result.unwrap_or_else(|error| TestResult::new(Verdict::Je, format!("{error:#}")));
+        if let Some(own) = self.own_witnesses.get() {
+            own.weigh(self.problem(), &self.problem().tests[test], &mut result);
+        }
+        result
     }
 
     fn announce(&self, progress: Progress<'_>) {

@@ -8,6 +8,7 @@
 //! the threads, and `judging` does the steps themselves.
 
 mod judging;
+mod own_witnesses;
 mod pool;
 mod request;
 mod schedule;

@@ -18,7 +18,7 @@ pub fn adopt(problem: &mut Problem) {
         && let TaskKind::Batch(batch) = &mut problem.task.kind
     {
         batch.check = OutputCheck::Checkers(vec![Jury::new(program, Dialect::Testlib)]);
-        problem.doubts.lacks.retain(|lack| lack.doubt().is_none());
+        problem.doubts.lacks.retain(|lack| !lack.is_about_output());
         problem.notes.retain(|note| !matches!(note, Note::Lacks(_)));
         if !problem.doubts.lacks.is_empty() {
             problem.notes.push(Note::Lacks(problem.doubts.lacks.clone()));

@@ -167,7 +167,7 @@ impl BackgroundJob {
             }
             JobKind::Generate(name) => {
                 // To pass our own tests confirms nothing, since they may be only the samples.
-                let standing = if upload.is_imported { Standing::Accepted } else { Standing::Unconfirmed };
+                let standing = if upload.is_imported { Standing::Accepted } else { Standing::Submitted };
                 let witness = NewWitness { name: name.clone(), program: program.clone(), standing };
                 generate(EvidenceChange { with: vec![witness], without: Vec::new() })?
             }

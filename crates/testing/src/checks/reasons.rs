@@ -16,6 +16,9 @@ pub enum DropReason {
     #[error("the validator rejects it: {0}")]
     Rejected(String),
 
+    #[error("you have set it aside")]
+    SetAside,
+
     // A solution that is known to be right fails on the input. These hold the name of its file.
     #[error("{0} runs out of time")]
     TooSlow(String),

@@ -13,8 +13,8 @@ pub struct Exhibit {
     pub name: String,
     pub program: Program,
     pub standing: Standing,
-    /// The user gave it just now, so it is an error if it cannot be used.
-    pub is_required: bool,
+    /// The user gave it just now.
+    pub is_new: bool,
     pub likeness: Arc<Likeness>,
 }
 
@@ -37,7 +37,17 @@ pub enum UnusedReason {
 impl Exhibit {
     pub fn new(host: &Host, problem: &Problem, name: String, program: Program, standing: Standing) -> Result<Self> {
         let likeness = Arc::new(Likeness::of(&Sources::gather(&host.config, &problem.build_context, &program)?));
-        Ok(Self { name, program, standing, is_required: false, likeness })
+        Ok(Self { name, program, standing, is_new: false, likeness })
+    }
+
+    /// Whether it must not be left out in silence.
+    pub fn is_required(&self) -> bool {
+        self.is_new || self.standing >= Standing::Named
+    }
+
+    /// Whether the two count as one witness where they agree.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.likeness.is_copy_of(&other.likeness) || [self.standing, other.standing] == [Standing::Submitted; 2]
     }
 
     /// By its whole name, or by the last parts of it.

@@ -115,12 +115,9 @@ impl Materials {
         self.solutions.iter().chain(generators).chain(&self.validator).chain(&self.checker)
     }
 
-    /// Takes out the programs with these names, and those withdrawn earlier that the user has not given again.
+    /// Takes out the programs with these names, and copies of any that was withdrawn, unless the user has given those.
     fn withdraw(&mut self, names: &[String]) -> Result<()> {
-        let mut withdrawn = self.withdrawn.clone();
-        for given in self.solutions.iter().filter(|own| own.is_required) {
-            withdrawn.remove(&given.likeness.fingerprint());
-        }
+        let (mut withdrawn, mut named) = (self.withdrawn.clone(), Vec::new());
         for name in names {
             let listed = |all: Vec<&Exhibit>| Vec::from_iter(all.iter().map(|own| &*own.name)).join(", ");
             let mut called = Vec::from_iter(self.programs().filter(|own| own.is_called(name)));
@@ -135,12 +132,14 @@ impl Materials {
                         "{name} is the reference; change it in {NATIVE_FILE}"
                     );
                     withdrawn.insert(only.likeness.fingerprint());
+                    named.push(only.name.clone());
                 }
                 _ => bail!("`{name}` could be any of {}", listed(called)),
             }
         }
-        let is_out =
-            |own: &Exhibit| own.standing != Standing::Reference && withdrawn.contains(&own.likeness.fingerprint());
+        let is_out = |own: &Exhibit| {
+            named.contains(&own.name) || (!own.is_required() && withdrawn.contains(&own.likeness.fingerprint()))
+        };
         for list in [&mut self.solutions, &mut self.generators, &mut self.single_generators] {
             list.retain(|own| !is_out(own));
         }
@@ -168,8 +167,7 @@ impl Collector<'_> {
         let name_of = |program: &Program| paths::below(&host.config.root, program.path());
         let mut all = self.stored(&earlier.witnesses);
         if let Some(reference) = own_reference(problem, earlier) {
-            let exhibit = Exhibit::new(host, problem, name_of(reference), reference.clone(), Standing::Reference)?;
-            join(&mut all, Exhibit { is_required: true, ..exhibit });
+            join(&mut all, Exhibit::new(host, problem, name_of(reference), reference.clone(), Standing::Reference)?);
         }
         for program in declared_solutions(problem) {
             self.add(&mut all, name_of(&program), program, Standing::Accepted);
@@ -181,7 +179,7 @@ impl Collector<'_> {
         }
         for NewWitness { name, program, standing } in given {
             let exhibit = Exhibit::new(host, problem, name.clone(), program.clone(), *standing)?;
-            join(&mut all, Exhibit { is_required: true, ..exhibit });
+            join(&mut all, Exhibit { is_new: true, ..exhibit });
         }
         all.sort_by_key(|own| Reverse(own.standing));
         Ok(all)

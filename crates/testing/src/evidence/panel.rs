@@ -11,6 +11,7 @@ use judge_engine::build::Executable;
 use judge_engine::task::{ExecutionOptions, PreparedProblem, judge_output};
 use judge_model::{Standing, Support, Test, TestResult, Verdict, Voucher};
 
+use super::exhibit::Exhibit;
 use crate::checks::reasons::DropReason;
 
 /// If no witness finishes within this share of the time limit, another right solution may well exceed it.
@@ -26,8 +27,7 @@ pub struct Panel<'a> {
 }
 
 pub struct Panelist {
-    pub name: String,
-    pub standing: Standing,
+    pub exhibit: Exhibit,
     pub built: Arc<Executable>,
     timeouts: AtomicUsize,
     is_excused: bool,
@@ -49,8 +49,8 @@ enum WitnessReply {
 }
 
 impl Panelist {
-    pub fn new(name: String, standing: Standing, built: Arc<Executable>) -> Self {
-        Self { name, standing, built, timeouts: AtomicUsize::new(0), is_excused: false }
+    pub fn new(exhibit: Exhibit, built: Arc<Executable>) -> Self {
+        Self { exhibit, built, timeouts: AtomicUsize::new(0), is_excused: false }
     }
 }
 
@@ -59,14 +59,10 @@ impl Poll {
     pub fn first_answer(&self) -> Result<usize, DropReason> {
         let answered = self.0.iter().position(|reply| matches!(reply, WitnessReply::Answer { .. }));
         let crashed = || self.0.iter().find(|reply| matches!(reply, WitnessReply::Failure(_)));
-        answered.ok_or_else(|| self.objection(crashed().or(self.0.last())))
-    }
-
-    fn objection(&self, reply: Option<&WitnessReply>) -> DropReason {
-        match reply {
+        answered.ok_or_else(|| match crashed().or(self.0.last()) {
             Some(WitnessReply::Failure(reason) | WitnessReply::Abstention(reason)) => reason.clone(),
             _ => unreachable!("a witness has been asked, and has not answered"),
-        }
+        })
     }
 }
 
@@ -107,13 +103,16 @@ impl<'a> Panel<'a> {
         // A crash suggests that the input is forbidden. If a validator allows it, the crash is only the witness's bug.
         let has_failed = |&witness: &usize| matches!(poll.0[witness], WitnessReply::Failure(_));
         let failed = Vec::from_iter((0..poll.0.len()).filter(has_failed).filter(|_| input != Voucher::Validator));
-        if failed.len() >= agree.len() {
-            return Ok(Err(poll.objection(poll.0.get(failed[0]))));
+        let standing = |witness: usize| self.members[witness].exhibit.standing;
+        // A witness that is less trusted must not remove the tests that show its bugs.
+        let may_veto = |&&witness: &&usize| standing(witness).is_known_right() || !standing(agree[0]).is_known_right();
+        if input <= Voucher::Format && failed.iter().filter(may_veto).count() >= agree.len() {
+            return Ok(Err(self.dissent(&poll, failed[0])));
         }
         let mut differ = [others.concat(), failed].concat();
         differ.sort_unstable();
         // A setter's tests are not put to the vote. The setter is told of the input, and can settle it.
-        if let Some(&witness) = differ.last().filter(|_| self.members[0].standing == Standing::Reference) {
+        if let Some(&witness) = differ.iter().rfind(may_veto).filter(|_| standing(0) == Standing::Reference) {
             return Ok(Err(self.dissent(&poll, witness)));
         }
         let is_fast = |&witness: &usize| matches!(poll.0[witness], WitnessReply::Answer { is_fast: true });
@@ -124,7 +123,7 @@ impl<'a> Panel<'a> {
     pub fn dissent(&self, poll: &Poll, witness: usize) -> DropReason {
         match poll.0.get(witness) {
             Some(WitnessReply::Failure(reason) | WitnessReply::Abstention(reason)) => reason.clone(),
-            _ => DropReason::Disagreement(self.members[witness].name.clone()),
+            _ => DropReason::Disagreement(self.members[witness].exhibit.name.clone()),
         }
     }
 
@@ -132,14 +131,14 @@ impl<'a> Panel<'a> {
     pub fn excuse_slow_witnesses(&mut self) {
         let is_slow = |member: &Panelist| member.timeouts.load(Ordering::Relaxed) >= MOST_TIMEOUTS;
         if !self.members.iter().all(|member| member.is_excused || is_slow(member)) {
-            let others = self.members.iter_mut().filter(|member| member.standing != Standing::Reference);
+            let others = self.members.iter_mut().filter(|member| member.exhibit.standing != Standing::Reference);
             others.for_each(|member| member.is_excused = is_slow(member));
         }
     }
 
     fn ask(&self, test: &Test, witness: usize) -> Result<WitnessReply> {
         let (problem, member) = (&*self.prepared.problem, &self.members[witness]);
-        let name = member.name.clone();
+        let name = member.exhibit.name.clone();
         if member.is_excused {
             return Ok(WitnessReply::Abstention(DropReason::TooSlow(name)));
         }
@@ -164,11 +163,13 @@ impl<'a> Panel<'a> {
         })
     }
 
-    /// The witnesses that have answered, grouped by their answer.
+    /// The witnesses that have answered, grouped by their answer. A copy adds nothing to its original's camp.
     fn camps(&self, test: &Test, poll: &Poll) -> Vec<Vec<usize>> {
+        let exhibit = |witness: usize| &self.members[witness].exhibit;
         let mut camps: Vec<Vec<usize>> = Vec::new();
         for witness in (0..poll.0.len()).filter(|&witness| matches!(poll.0[witness], WitnessReply::Answer { .. })) {
             match camps.iter_mut().find(|camp| self.accepts(&answered_by(test, camp[0]), witness)) {
+                Some(camp) if camp.iter().any(|&other| exhibit(other).is_copy_of(exhibit(witness))) => {}
                 Some(camp) => camp.push(witness),
                 None => camps.push(vec![witness]),
             }

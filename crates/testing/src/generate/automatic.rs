@@ -13,7 +13,7 @@ use judge_problems::workspace::Location;
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
 
-use super::making::{check_suitable, generate, loosen_comparison};
+use super::making::{NoGoodInput, check_suitable, generate, loosen_comparison};
 use super::saving::ChangedMeanwhile;
 use super::view;
 use crate::checks::known::accepted_solutions;
@@ -36,12 +36,12 @@ pub fn open_with_tests(
     let has_samples = !package.problem.tests.is_empty();
     // A problem with no test at all needs some even for a compile error to be judged on.
     if passes_samples(engine, package, submission)? || !has_samples {
-        // Trying takes seconds, so a failure is remembered until the evidence changes.
-        let failure =
-            host.cache.recall(&evidence).map_or_else(|| try_to_generate(engine, location), |known| Ok(Some(known)))?;
+        let failure = host
+            .cache
+            .recall(&evidence)
+            .map_or_else(|| try_to_generate(engine, location, &evidence), |known| Ok(Some(known)))?;
         if let Some(why) = failure {
             host.warn(TestingWarning::NoTestsMade { problem: &name, why: &why });
-            host.cache.remember(&evidence, &why, Vec::new())?;
         }
     }
     prepare::open(engine, location, overrides)
@@ -81,14 +81,21 @@ fn passes_samples(engine: &Engine, mut package: Package, submission: Submission)
 }
 
 /// Returns why no tests were made, if so.
-fn try_to_generate(engine: &Engine, location: &Location) -> Result<Option<String>> {
+fn try_to_generate(engine: &Engine, location: &Location, evidence: &CacheKey) -> Result<Option<String>> {
     // The tests are kept, so they must not depend on the flags of one run.
     let made = generate(engine, location, &Overrides::default(), &EvidenceChange::default());
     engine.host.cancellation.check()?;
     match made {
         Ok(made) => engine.host.emit(Event::Notice(&view::brief(&made))),
         Err(error) if error.is::<ChangedMeanwhile>() => {}
-        Err(error) => return Ok(Some(format!("{error:#}"))),
+        Err(error) => {
+            let why = format!("{error:#}");
+            // Finding this out takes seconds, so it is remembered until the evidence changes.
+            if error.is::<NoGoodInput>() {
+                engine.host.cache.remember(evidence, &why, Vec::new())?;
+            }
+            return Ok(Some(why));
+        }
     }
     Ok(None)
 }

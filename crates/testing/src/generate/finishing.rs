@@ -34,10 +34,10 @@ pub struct TestSet {
 }
 
 impl Screening<'_> {
-    pub fn finish(mut self, engine: &Engine, prepared: &PreparedProblem, witnesses: &[Exhibit]) -> Result<TestSet> {
+    pub fn finish(mut self, engine: &Engine, prepared: &PreparedProblem) -> Result<TestSet> {
         let author = self.choose_author();
         if self.panel.members[author].built.language().has_checked_build() {
-            self.check_lone_answers(engine, prepared, &witnesses[author])?;
+            self.check_lone_answers(engine, prepared, &self.panel.members[author].exhibit.clone())?;
         }
         let (doubts, is_small) = (self.weigh_format(), self.is_small());
         let mut tests = std::mem::take(&mut self.kept);
@@ -57,8 +57,9 @@ impl Screening<'_> {
     fn choose_author(&mut self) -> usize {
         let agreements =
             |witness: usize| self.kept.iter().filter(|made| made.record.rests_on.agree.contains(&witness)).count();
-        let rank =
-            |&witness: &usize| (self.panel.members[witness].standing == Standing::Reference, agreements(witness));
+        let rank = |&witness: &usize| {
+            (self.panel.members[witness].exhibit.standing == Standing::Reference, agreements(witness))
+        };
         let author = (0..self.panel.members.len()).min_by_key(|witness| Reverse(rank(witness))).unwrap_or(0);
         let all = std::mem::take(&mut self.kept);
         let outcomes = all.iter().map(|made| match made.record.rests_on.agree.contains(&author) {
@@ -94,7 +95,8 @@ impl Screening<'_> {
     fn weigh_format(&mut self) -> Vec<Doubt> {
         let mut doubts = self.problem.grounds.input_doubts.clone();
         let has_validator = !self.problem.declared.validators.is_empty();
-        if let Some(reason) = self.dropped.sign_of_forbidden_input().filter(|_| !has_validator) {
+        let is_validator_sure = vouching::voucher(self.problem, None) == Voucher::Validator;
+        if let Some(reason) = self.dropped.sign_of_forbidden_input().filter(|_| !is_validator_sure) {
             doubts.push(Doubt::TroubledWitness(reason.to_string()));
             let supports = self.kept.iter_mut().map(|made| &mut made.record.rests_on);
             supports
@@ -110,12 +112,14 @@ impl Screening<'_> {
         doubts
     }
 
-    /// Where a statement gives no bound, the format keeps to the samples' range, and may do so for every value.
+    /// Whether the tests are no larger than the samples, although the problem may allow larger ones.
     fn is_small(&self) -> bool {
         let largest_sample = samples(self.problem).map(|test| files::size(&test.input)).max().unwrap_or(0);
-        // The same number of values can have a few more digits.
-        let is_like_samples =
-            |made: &MadeTest| made.record.plan.is_some() && files::size(&made.test.input) <= 2 * largest_sample;
-        self.format.is_some_and(|format| !format.caveats.unbounded.is_empty()) && self.kept.iter().all(is_like_samples)
+        let lacks_bounds = self.format.is_some_and(|format| !format.caveats.unbounded.is_empty());
+        self.kept.iter().all(|made| match made.record.plan {
+            // Without a bound, a format keeps to the samples' range. As many values can have a few more digits.
+            Some(_) => lacks_bounds && files::size(&made.test.input) <= 2 * largest_sample,
+            None => files::size(&made.test.input) <= largest_sample,
+        })
     }
 }

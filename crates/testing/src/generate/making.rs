@@ -86,8 +86,8 @@ pub fn generate(
         chooser.inputs.finish()?;
     }
     let tried = chooser.inputs.tried;
-    let set = screening.finish(engine, &prepared, &materials.solutions)?;
-    ensure!(!set.tests.is_empty(), no_tests(&set, described.as_ref()));
+    let set = screening.finish(engine, &prepared)?;
+    ensure!(!set.tests.is_empty(), NoGoodInput::new(&set, described.as_ref()));
 
     // An inferred format that gave no test is of no use to the problem.
     let has_planned = set.tests.iter().any(|made| made.record.plan.is_some());
@@ -101,7 +101,7 @@ pub fn generate(
 
     let saved = prepare::load(host, location, overrides)?.problem;
     Ok(TestGeneration {
-        worth: saved.grounds.worth(&saved.tests, None).unwrap_or_default(),
+        worth: saved.grounds.worth(&saved.supports(), &[]).unwrap_or_default(),
         doubts: saved.grounds.input_doubts,
         lacks_checker: problem.lacks_checker(),
         size: Bytes(set.tests.iter().map(|made| made.size()).sum()),
@@ -152,18 +152,26 @@ fn no_witness(materials: &Materials) -> anyhow::Error {
     anyhow!("there is no solution to trust; pass an accepted one with --with FILE, or add a collection{unused}")
 }
 
-fn no_tests(set: &TestSet, described: Option<&FormatText>) -> anyhow::Error {
-    let reasons = Vec::from_iter(set.dropped.iter().map(|dropped| dropped.reason.to_string())).join("; ");
-    let cause = match &*reasons {
-        "" => "there is no input but the samples".into(),
-        _ => format!("no input could be trusted: {reasons}"),
-    };
-    match described {
-        Some(own) if own.is_unreviewed() => {
-            anyhow!("{cause}. Correct {}. This is what was inferred:\n\n{}", own.format.file, own.text)
-        }
-        Some(own) => anyhow!("{cause}. Check {}", own.format.file),
-        None => anyhow!(cause),
+/// The error when many inputs were tried in vain. Only other evidence can change that.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}{advice}")]
+pub struct NoGoodInput {
+    cause: String,
+    advice: String,
+}
+
+impl NoGoodInput {
+    fn new(set: &TestSet, described: Option<&FormatText>) -> Self {
+        let reasons = Vec::from_iter(set.dropped.iter().map(|dropped| dropped.reason.to_string()));
+        let cause = match reasons[..] {
+            [] => "there is no input but the samples".into(),
+            _ => format!("no input could be trusted: {}", reasons.join("; ")),
+        };
+        let advice = described.map(|own| match own.is_unreviewed() {
+            true => format!(". Correct {}. This is what was inferred:\n\n{}", own.format.file, own.text),
+            false => format!(". Check {}", own.format.file),
+        });
+        Self { cause, advice: advice.unwrap_or_default() }
     }
 }
 

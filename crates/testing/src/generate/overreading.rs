@@ -58,7 +58,7 @@ pub fn check(host: &Host, problem: &Problem, format: &InputFormat, panel: &Panel
             overread += usize::from(has_read);
         }
         if overread == TOO_MANY {
-            let doubt = format!("{} reads more values than the inferred layout has", panel.members[0].name);
+            let doubt = format!("{} reads more values than the inferred layout has", panel.members[0].exhibit.name);
             return Err(format::needs_review(problem, format, doubt));
         }
     }

@@ -33,7 +33,7 @@ pub struct Replacement<'a> {
     folder: &'a Path,
     /// For each file that the problem will have, the file to copy it from.
     origins: BTreeMap<PathBuf, PathBuf>,
-    /// The files that an earlier `generate` wrote, and that nobody has edited since.
+    /// The earlier tests, and the earlier copies that nobody has edited since.
     replaceable: BTreeSet<PathBuf>,
     pub new: GeneratedTests,
 }
@@ -123,10 +123,9 @@ impl<'a> Replacement<'a> {
 
     /// Puts a program in `trusted/`, or in a numbered folder there if one of its names is taken.
     fn copy(&mut self, exhibit: &Exhibit) -> Result<TrustedProgram> {
-        let Exhibit { name, standing, program, likeness, .. } = exhibit;
-        let (name, standing, fingerprint) = (name.clone(), *standing, likeness.fingerprint());
-        let mut record = TrustedProgram { name, standing, fingerprint, ..TrustedProgram::default() };
-        if standing == Standing::Reference {
+        let Exhibit { name, standing, program, .. } = exhibit;
+        let mut record = TrustedProgram { name: name.clone(), standing: *standing, ..TrustedProgram::default() };
+        if *standing == Standing::Reference {
             return Ok(record);
         }
         let sources = Sources::gather(&self.host.config, &self.problem.build_context, program)?;

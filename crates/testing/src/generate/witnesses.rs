@@ -8,7 +8,7 @@ use judge_engine::build::{self, Executable};
 use judge_engine::explain::checked_build;
 use judge_engine::host::Host;
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
-use judge_model::{Phase, Problem, Standing, Test, TestResult, Verdict};
+use judge_model::{Phase, Problem, Test, TestResult, Verdict};
 use judge_problems::prepare::borrowed;
 use judge_storage::{encoding, files};
 
@@ -84,19 +84,22 @@ pub fn choose(engine: &Engine, prepared: &PreparedProblem, materials: &mut Mater
     let _phase = engine.host.begin(Phase::Building, None);
     let (mut chosen, mut members): (Vec<Exhibit>, _) = (Vec::new(), Vec::new());
     for exhibit in std::mem::take(&mut materials.solutions) {
-        if chosen.len() >= ENOUGH_WITNESSES && exhibit.standing < Standing::Named && !exhibit.is_required {
+        if chosen.len() >= ENOUGH_WITNESSES && !exhibit.is_required() {
             continue;
         }
-        if let Some(original) = chosen.iter().find(|known| known.likeness.is_copy_of(&exhibit.likeness)) {
+        // A copy that the user gives may hold a fix, so it is heard where it differs.
+        if let Some(original) =
+            chosen.iter().find(|known| known.likeness.is_copy_of(&exhibit.likeness) && !exhibit.is_required())
+        {
             materials.unused.push(exhibit.unused(UnusedReason::Copy(original.name.clone())));
             continue;
         }
         match pass_samples(engine, prepared, &exhibit) {
             Ok(built) => {
-                members.push(Panelist::new(exhibit.name.clone(), exhibit.standing, built));
+                members.push(Panelist::new(exhibit.clone(), built));
                 chosen.push(exhibit);
             }
-            Err(error) if exhibit.is_required => {
+            Err(error) if exhibit.is_required() => {
                 return Err(error.context(format!("{} cannot be trusted", exhibit.name)));
             }
             Err(error) => materials.unused.push(exhibit.unused(UnusedReason::Failed(error))),

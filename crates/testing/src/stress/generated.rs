@@ -46,7 +46,8 @@ pub fn look_into_failure(
         let input_file = paths::shown(&shrunk.keep(host)?);
         let TestResult { message, evidence, .. } = shrunk.result.clone();
         failure.smallest = Some(SmallestFailure { input_file, message, evidence });
-        doubts = shrunk.result.doubts().into();
+        // The shrinker does not know whose program it runs.
+        doubts.retain(|doubt| matches!(doubt, Doubt::OwnAnswer(_)) || shrunk.result.doubts().contains(doubt));
     }
     let (shown, support) = shrunk.as_ref().map_or((test, support), |own| (&own.test, &own.support));
     let [agree, differ] = [&support.agree, &support.differ].map(|witnesses| problem.grounds.names(witnesses));

@@ -17,6 +17,7 @@ use super::sources::InputSource;
 use crate::checks::answers::AnswerCheck;
 use crate::checks::reasons::DropReason;
 use crate::checks::validators::Validators;
+use crate::evidence::exhibit::Exhibit;
 use crate::evidence::panel::{Panel, Panelist, Poll};
 use crate::evidence::vouching;
 
@@ -74,7 +75,8 @@ impl<'a> StressTest<'a> {
         let members = problem.grounds.witnesses.iter().map(|witness| {
             let program =
                 witness.program.as_ref().or(problem.making.reference.as_ref()).context("a witness is missing")?;
-            Ok(Panelist::new(witness.name.clone(), witness.standing, build::solution(host, problem, program)?))
+            let exhibit = Exhibit::new(host, problem, witness.name.clone(), program.clone(), witness.standing)?;
+            Ok(Panelist::new(exhibit, build::solution(host, problem, program)?))
         });
         let members = members.collect::<Result<Vec<_>>>()?;
         self.panel = (!members.is_empty()).then(|| Panel::new(self.engine, self.prepared, members));
@@ -155,6 +157,9 @@ impl<'a> StressTest<'a> {
     /// Makes the failure `UNSURE` if the evidence is weak. Returns a reason if the witnesses are against the test.
     fn weigh_failure(&self, input: &mut StressInput, voucher: Voucher) -> Result<Option<DropReason>> {
         let (problem, verdict) = (&*self.prepared.problem, input.result.verdict);
+        if problem.grounds.set_aside.contains(&files::short_digest(&input.test.input)?) {
+            return Ok(Some(DropReason::SetAside));
+        }
         input.support = Support { input: voucher, ..Support::default() };
         if let Some(panel) = &self.panel {
             input.support = match panel.vote(&input.test, Poll::default(), voucher)? {

@@ -70,7 +70,6 @@ pub struct GeneratedTests {
 pub struct TrustedProgram {
     pub name: String,
     pub standing: Standing,
-    pub fingerprint: String,
     /// Its copied sources. The problem's reference has none.
     pub files: Vec<PathBuf>,
     pub language: Option<String>,
@@ -220,7 +219,7 @@ impl GeneratedTests {
             return;
         }
         if problem.grounds.stand_in && !self.small {
-            let is_vouched = self.is_confirmed && self.witnesses.iter().any(|own| own.standing > Standing::Unconfirmed);
+            let is_vouched = self.is_confirmed && self.witnesses.iter().any(|own| own.standing.is_known_right());
             problem.basis = if is_vouched { Basis::Authored } else { Basis::Generated };
         }
         problem.notes.extend(self.staleness(&problem.name));
@@ -240,13 +239,15 @@ impl GeneratedTests {
             }
         }
         problem.making.recipes.sort_by_key(|recipe| recipe.test);
+        problem
+            .grounds
+            .notice_open_ties(&Vec::from_iter(problem.tests.iter().filter_map(|test| test.support.as_deref())));
     }
 
     fn grounds(&self, root: &Path) -> Grounds {
         let witnesses = self.witnesses.iter().map(|own| Witness {
             name: own.name.clone(),
             standing: own.standing,
-            fingerprint: own.fingerprint.clone(),
             program: own.program(root),
         });
         Grounds {
@@ -257,7 +258,8 @@ impl GeneratedTests {
             checker: self.checker.as_ref().and_then(|own| own.program(root)),
             largest_input: Bytes(self.largest_input),
             is_small: self.small,
-            set_aside: self.set_aside.len(),
+            has_open_ties: false,
+            set_aside: self.set_aside.clone(),
         }
     }
 
