@@ -14,6 +14,7 @@ use judge_import::outcome::ImportOutcome;
 use judge_import::sites::{self, Imported};
 use judge_import::view::{self, NEW_WORKSPACE};
 use judge_model::ONLY_SAMPLES;
+use judge_problems::package::GENERATED_FILE;
 use judge_problems::workspace::Workspace;
 use judge_sandbox::interrupt;
 use judge_site::web::{Server, extension};
@@ -119,7 +120,8 @@ fn add(config: &Config, problems: Vec<Imported>, name: Option<&str>) -> Result<V
                 ""
             };
             errors.push(format!("{} exists already, and is left as it is{advice}", paths::shown(&problem.folder)));
-        } else {
+        } else if !problem.folder.join(GENERATED_FILE).exists() {
+            // With generated tests, a problem has more than samples, and may have a collection's checker.
             // A contest is known to have only samples, and would repeat that for each problem.
             let caveat = problem.contest.is_none().then(|| ONLY_SAMPLES.into());
             let warnings = view::warnings(problem).into_iter().chain(caveat);

@@ -74,7 +74,7 @@ fn a_witness_and_its_copies_are_counted_apart() {
         c(r#"int x, sum = 0; while (scanf("%d", &x) == 1) sum += x; printf("%d", sum);"#),
     );
     record("later.c");
-    let ran = space.judge("verify").exits(0).shows("4 of 4 solutions as declared");
+    let ran = space.judge("verify").exits(0).shows("5 of 5 solutions as declared");
     let ran = ran.shows("AC 1 1 0 0 0 0\nAC, a witness 2 2 0 0 0 0\nWA 1 0 1 0 0 0\n").shows("no witness: 0 of 1 ");
     assert!(!ran.stdout.contains("Suggested time limit"), "{}", ran.stdout);
 

@@ -130,7 +130,10 @@ fn a_guessed_input_is_unsure_until_a_person_settles_it() {
     let format = format!("{STAMP}{FORMAT}{UNREAD}");
 
     let space = problem(&format);
-    space.judge(&format!("settle {} right", question(&space))).exits(0);
+    let name = question(&space);
+    problem(&format).judge(&format!("settle {name} right")).refuses("there is no open question");
+    space.judge(&format!("settle {name} right")).exits(0);
+    space.judge(&format!("settle {name} wrong")).refuses("you have kept this input as test added-1");
     space.judge("generate 99001").exits(0);
     space.judge("run zero.c -p 99001").exits(1).shows("Wrong answer on test added-1").shows("WA Wrong answer");
 
@@ -138,7 +141,6 @@ fn a_guessed_input_is_unsure_until_a_person_settles_it() {
     space.judge(&format!("settle {} wrong", question(&space))).exits(0).shows("Set 6 tests of 99001 aside");
     space.judge("generate 99001 --with second.c").exits(0);
     space.judge("run zero.c -p 99001").exits(0).shows("You have set 6 inputs aside");
-    space.judge("settle 12345678 right").refuses("there is no open question `12345678`");
 
     // Confirming the format settles every input at once, and correcting it makes new tests.
     let space = problem(&format);
@@ -240,6 +242,7 @@ fn copies_are_one_witness_and_one_stranger_is_not_enough() {
         ("bob/99001.c", &copy),
         ("bob/later/99001.c", &program("m = 0;")),
     ]);
+    space.judge("run first.c -p 99001").exits(0).warns("Not used: ann/old/99001.c");
     assert_eq!(doubts(&run(&space, "zero.c")), "one-solution");
     let made = space.judge("generate 99001").exits(0).shows("Not used: bob/99001.c: it is a copy of ann/99001.c");
     made.shows("bob/later/99001.c: it gets WA on test sample/1").shows("ann/old/99001.c does not compile");

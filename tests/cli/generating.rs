@@ -225,10 +225,7 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
         "its input is not understood",
     );
     refused(
-        &[(
-            "problems/sum/statement.md",
-            "## Input\n첫째 줄에 N (1 ≤ N ≤ 99), 둘째 줄에 트리를 전위 순회한 결과 N개가 주어진다.",
-        )],
+        &[("problems/sum/statement.md", &STATEMENT.replace("둘째 줄에", "둘째 줄에 전위 순회한"))],
         with,
         "a traversal of a tree",
     );

@@ -39,9 +39,13 @@ fn its_problems_are_the_same_and_score_the_same() {
     let space = workspace();
     says_the_same(&space, "list --json", "list.json");
     let now = space.judge("verify --json").exits(0).json();
-    for key in ["submission", "verdict", "score", "time_limit_ms", "memory_limit_kib", "test_count"] {
+    for key in ["submission", "score", "time_limit_ms", "memory_limit_kib", "test_count"] {
         assert_eq!(column(&now["results"], key), column(&stored("verify.json")["results"], key));
     }
+    // That release did not say whether it had read the whole statement, so its inputs are guesses until they are made again.
+    assert_eq!(column(&stored("verify.json")["results"], "verdict"), "AC AC WA AC WA");
+    assert_eq!(column(&now["results"], "verdict"), "AC AC UNSURE AC WA");
+    assert_eq!(space.judge("run solutions/31337/2.py --json").json()["verdict"], "WA");
 }
 
 #[test]

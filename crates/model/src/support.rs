@@ -200,7 +200,7 @@ impl Worth {
             format!("The {} made here are no larger than the samples, so they prove little.", tests(self.tests))
         } else {
             format!(
-                "There are {}, with inputs of up to {}.",
+                "It passed {}, with inputs of up to {}.",
                 text::count(self.tests, "generated test"),
                 Bytes(self.largest_input)
             )

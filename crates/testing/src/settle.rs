@@ -5,8 +5,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use judge_base::text;
+use anyhow::{Context, Result, bail};
+use judge_base::{paths, text};
 use judge_engine::host::Host;
 use judge_model::{Problem, Report, Test, Verdict};
 use judge_problems::overrides::Overrides;
@@ -71,7 +71,8 @@ pub(crate) fn ask(host: &Host, problem: &Problem, report: &Report, shown: &Test)
         files::copy(file, &folder.path().join(name))?;
     }
     let name = hasher.update(question.as_bytes()).finalize().to_hex()[..8].to_owned();
-    let entry = host.cache.get(&key(&name)).map_or_else(|| host.cache.put(&key(&name), folder, Vec::new()), Ok)?;
+    let entry =
+        host.cache.get(&key(host, &name)).map_or_else(|| host.cache.put(&key(host, &name), folder, Vec::new()), Ok)?;
     host.cache.spare(&entry);
     Ok(name)
 }
@@ -79,7 +80,7 @@ pub(crate) fn ask(host: &Host, problem: &Problem, report: &Report, shown: &Test)
 pub fn settle(host: &Host, name: &str, ruling: Ruling) -> Result<Settlement> {
     let unknown =
         || format!("there is no open question `{name}`; judge the solution again, and use the name that is printed");
-    let entry = host.cache.get(&key(name)).with_context(unknown)?;
+    let entry = host.cache.get(&key(host, name)).with_context(unknown)?;
     let OpenQuestion { problem, inputs } = Document::read(&entry.path.join(QUESTION))?.parse()?;
     let location = Workspace::new(&host.config.root).resolve(&problem)?;
     let problem = prepare::load(host, &location, &Overrides::default())?.problem;
@@ -96,6 +97,13 @@ pub fn settle(host: &Host, name: &str, ruling: Ruling) -> Result<Settlement> {
 fn set_aside(host: &Host, problem: &Problem, inputs: &[String]) -> Result<Settlement> {
     let earlier = GeneratedTests::read(problem)?;
     let is_named = |input: &Path| files::short_digest(input).is_ok_and(|digest| inputs.contains(&digest));
+    if let Some(own) = problem.tests.iter().find(|test| test.is_added() && is_named(&test.input)) {
+        bail!(
+            "you have kept this input as test {}; to take that back, delete {} and its answer first",
+            own.name,
+            paths::shown(&own.input)
+        );
+    }
     let mut new = earlier.clone();
     new.set_aside.extend(inputs.iter().cloned());
     for test in problem.tests.iter().filter(|test| test.support.is_some() && is_named(&test.input)) {
@@ -108,8 +116,9 @@ fn set_aside(host: &Host, problem: &Problem, inputs: &[String]) -> Result<Settle
     Ok(Settlement::SetAside { problem: problem.name.clone(), tests })
 }
 
-fn key(name: &str) -> CacheKey {
-    CacheKey::new("question", &name)
+/// A copy of a workspace has questions of its own.
+fn key(host: &Host, name: &str) -> CacheKey {
+    CacheKey::new("question", &(host.config.root.as_os_str(), name))
 }
 
 pub fn terminal(settlement: &Settlement) -> String {

@@ -50,9 +50,9 @@ impl Exhibit {
         self.likeness.is_copy_of(&other.likeness) || [self.standing, other.standing] == [Standing::Submitted; 2]
     }
 
-    /// By its whole name, or by the last parts of it.
+    /// By its whole name, by the last parts of it, or by a path that ends in it.
     pub fn is_called(&self, name: &str) -> bool {
-        Path::new(&self.name).ends_with(name.trim_start_matches("./"))
+        Path::new(&self.name).ends_with(name) || Path::new(name).ends_with(&self.name)
     }
 
     pub fn unused(&self, reason: UnusedReason) -> UnusedProgram {

@@ -125,7 +125,10 @@ impl Materials {
                 called = vec![exact];
             }
             match called[..] {
-                [] => bail!("no test rests on `{name}`; the programs are: {}", listed(self.programs().collect())),
+                [] => {
+                    let in_use = self.programs().filter(|own| !withdrawn.contains(&own.likeness.fingerprint()));
+                    bail!("no test rests on `{name}`; the programs are: {}", listed(in_use.collect()))
+                }
                 [only] => {
                     ensure!(
                         only.standing != Standing::Reference,

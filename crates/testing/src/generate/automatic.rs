@@ -86,7 +86,7 @@ fn try_to_generate(engine: &Engine, location: &Location, evidence: &CacheKey) ->
     let made = generate(engine, location, &Overrides::default(), &EvidenceChange::default());
     engine.host.cancellation.check()?;
     match made {
-        Ok(made) => engine.host.emit(Event::Notice(&view::brief(&made))),
+        Ok(made) => view::brief(&made).iter().for_each(|line| engine.host.emit(Event::Notice(line))),
         Err(error) if error.is::<ChangedMeanwhile>() => {}
         Err(error) => {
             let why = format!("{error:#}");

@@ -11,6 +11,7 @@ use judge_view::style::{STRONG, paint, safe};
 use serde_json::{Value, json};
 
 use super::outcome::{DroppedInputs, TestGeneration};
+use crate::evidence::exhibit::{UnusedProgram, UnusedReason};
 
 /// A problem that got no tests prints nothing here, since that is an error.
 pub fn terminal(made: &TestGeneration) -> String {
@@ -18,7 +19,7 @@ pub fn terminal(made: &TestGeneration) -> String {
         return String::new();
     }
     let mut lines = if made.worth.tests > 0 { evidence(made) } else { Vec::new() };
-    lines.extend(made.unused.iter().map(|own| format!("Not used: {}: {}", own.name, own.reason)));
+    lines.extend(made.unused.iter().map(not_used));
     lines.extend(made.dropped.iter().map(|DroppedInputs { reason, inputs, example }| {
         let example = example.as_ref().map(|input| format!(", as on `{}`", input.trim_end().replace('\n', " / ")));
         format!("Dropped {inputs} of {} inputs: {reason}{}", made.tried, example.unwrap_or_default())
@@ -42,9 +43,14 @@ pub fn terminal(made: &TestGeneration) -> String {
     )
 }
 
-/// One line, for a run that has made the tests on its way.
-pub fn brief(made: &TestGeneration) -> String {
-    format!("{}: {}", made.problem, outcome(made))
+/// For a run that has made the tests on its way: the outcome, and the evidence that could not be used.
+pub fn brief(made: &TestGeneration) -> Vec<String> {
+    let failed = made.unused.iter().filter(|own| !matches!(own.reason, UnusedReason::Copy(_)));
+    [format!("{}: {}", made.problem, outcome(made))].into_iter().chain(failed.map(not_used)).collect()
+}
+
+fn not_used(UnusedProgram { name, reason }: &UnusedProgram) -> String {
+    format!("Not used: {name}: {reason}")
 }
 
 fn outcome(TestGeneration { worth, size, format_file, .. }: &TestGeneration) -> String {

@@ -46,8 +46,7 @@ pub fn verify_all(
     let mut all = Vec::new();
     for location in Workspace::new(&engine.host.config.root).at_least_one(options.problems)? {
         let mut recorded = Vec::new();
-        let verified = prepare::load_locked(&engine.host, &location, &options.overrides).and_then(|mut package| {
-            leave_out_witness_copy(&mut package.problem);
+        let verified = prepare::load_locked(&engine.host, &location, &options.overrides).and_then(|package| {
             recorded = agreement::unjudged(&engine.host, &package.problem);
             verify(engine, &prepare::prepare(engine, package)?, options.runs_all)
         });
@@ -94,21 +93,12 @@ pub fn check_declared(engine: &Engine, prepared: &PreparedProblem, runs_all: boo
     Ok(verification)
 }
 
-/// The copy of the witness that wrote the answers stands in for a reference. Beside a backup's submissions, it would
-/// only be judged against its own output.
-fn leave_out_witness_copy(Problem { declared, grounds, .. }: &mut Problem) {
-    let is_copy =
-        |own: &Solution| grounds.witnesses.iter().any(|witness| witness.program.as_ref() == Some(&own.program));
-    if let Some(copy) = declared.solutions.iter().position(is_copy).filter(|_| !declared.recorded.is_empty()) {
-        declared.solutions.remove(copy);
-        declared.recorded =
-            declared.recorded.iter().map(|(&index, &site)| (index - usize::from(index > copy), site)).collect();
-    }
-}
-
 /// Advice is for a setter, and takes most of the time. A problem that has only a backup's submissions has no setter.
-fn wants_advice(Problem { declared, .. }: &Problem, runs_all: bool) -> bool {
-    let is_from_backup = !declared.recorded.is_empty() && declared.recorded.len() == declared.solutions.len();
+fn wants_advice(Problem { declared, grounds, .. }: &Problem, runs_all: bool) -> bool {
+    let is_copy =
+        |own: &&Solution| grounds.witnesses.iter().any(|witness| witness.program.as_ref() == Some(&own.program));
+    let copies = declared.solutions.iter().filter(is_copy).count();
+    let is_from_backup = !declared.recorded.is_empty() && declared.recorded.len() + copies == declared.solutions.len();
     runs_all || !is_from_backup
 }
 

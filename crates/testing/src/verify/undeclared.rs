@@ -27,6 +27,7 @@ pub fn solutions(host: &Host, problem: &Problem) -> Result<Vec<Finding>> {
     let declared = problem.declared.solutions.iter().filter(|own| !own.expectations.is_empty()).map(|own| &own.program);
     let programs = (declared.chain(problem.making.generators.iter().map(|own| &own.program)))
         .chain(problem.declared.validators.iter().map(|own| &own.program))
+        .chain(problem.grounds.witnesses.iter().flat_map(|own| &own.program))
         .chain(problem.task.juries().into_iter().map(|own| &own.program));
     let mut used: Vec<PathBuf> =
         problem.build_context.graders.iter().flat_map(|own| &own.files).map(|(_, path)| path.clone()).collect();
