@@ -137,7 +137,7 @@ fn personal(config: &Config, clone: &Path, path: &Path) -> Option<FoundSolution>
 fn chosen(config: &Config, mut solutions: Vec<(&Path, FoundSolution)>) -> Vec<FoundSolution> {
     let rank = |solution: &FoundSolution| {
         let language = config.language_of(&solution.path);
-        let is_native = language.is_some_and(|language| language.run.0.first().is_some_and(|word| word == "{exe}"));
+        let is_native = language.is_some_and(|language| language.is_native());
         (!solution.is_curated, !is_native, language.is_none_or(|language| language.name != "java"))
     };
     solutions.sort_by_key(|(_, solution)| rank(solution));
