@@ -20,7 +20,7 @@ def check(given: list[str], output: list[str], answer: list[str]) -> tuple[int, 
 
 try:
     code, message = check(*(Path(path).read_text("utf-8", "replace").split() for path in sys.argv[1:4]))
-except Exception:  # Python would exit with 1, which means WRONG.
+except Exception:  # noqa: BLE001  On any error Python would exit with 1, which means WRONG.
     code, message = FAILED, traceback.format_exc()
 print(message, file=sys.stderr)
 sys.exit(code)
