@@ -271,6 +271,18 @@ fn several_right_answers_need_a_checker_but_a_crash_does_not() {
 }
 
 #[test]
+fn a_collections_checker_sees_no_blanks_at_the_ends_of_lines() {
+    needs!("gcc", "g++");
+    let same_bytes = "#include <fstream>\n#include <string>\nint main(int, char **f) { std::string a, b; \
+        getline(std::ifstream(f[2]), a, '$'); getline(std::ifstream(f[3]), b, '$'); return a != b || isspace(a.back()); }\n";
+    let space = covered().with(&[(&format!("{SHELF}/checker.cpp"), same_bytes)]);
+    let printing = |format: &str| space.submit("a.c", &program(SECOND).replace("%d\\n", format), "-p 99001");
+    let report = printing("%d \\r\\n\\n");
+    assert_eq!([&report["verdict"], &report["test_count"]], [&Value::from("AC"), &35.into()], "{report:#}");
+    expect(&printing("\\n%d"), "WA", "");
+}
+
+#[test]
 fn a_slow_witness_gives_the_same_tests() {
     needs!("gcc");
     let tests = |pause: &str| {

@@ -162,11 +162,13 @@ pub struct Jury {
     pub arguments: Vec<String>,
     /// Replaces the scale of every test.
     pub scale: Option<Scale>,
+    /// It expects the output and the answer without blanks at the ends of their lines, or after the last.
+    pub needs_trimmed_text: bool,
 }
 
 impl Jury {
     pub fn new(program: Program, dialect: Dialect) -> Self {
-        Self { program, dialect, arguments: Vec::new(), scale: None }
+        Self { program, dialect, arguments: Vec::new(), scale: None, needs_trimmed_text: false }
     }
 }
 

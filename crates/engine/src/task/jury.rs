@@ -1,16 +1,18 @@
 //! Starting a checker, an interactor or a manager, and reading its decision.
 
 use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use judge_base::paths::At;
 use judge_base::text;
 use judge_model::{Dialect, Jury, Scale, TestResult, Verdict};
 use judge_sandbox::{Launch, Outcome, Role};
 use judge_storage::files;
 
-use super::blame;
 use super::test_run::{JURY, SHOWN_BYTES, TestRun};
+use super::{TestFile, blame};
 use crate::check::dialect::{self, JuryFiles, JuryReply};
 
 /// The file that a Kattis jury program leaves to ask for another pass.
@@ -57,6 +59,14 @@ impl TestRun<'_> {
 
     /// The checker that gives the lowest score decides.
     pub(super) fn ask_checkers(&mut self, checkers: &[Jury], output: &Path) -> Result<TestResult> {
+        let [trimmed_output, trimmed_answer] = ["trimmed-output", "trimmed-answer"].map(|name| self.spool.join(name));
+        let needs_trimming = checkers.iter().any(|checker| checker.needs_trimmed_text);
+        if needs_trimming {
+            trim_lines(output, &trimmed_output)?;
+            trim_lines(&self.answer.path, &trimmed_answer)?;
+            self.answer = TestFile::as_saved(&trimmed_answer)?;
+        }
+        let output = if needs_trimming { &trimmed_output } else { output };
         let mut lowest = TestResult::new(Verdict::Ac, "");
         for (index, checker) in checkers.iter().enumerate() {
             if index > 0 {
@@ -81,4 +91,18 @@ impl TestRun<'_> {
         }
         Ok(lowest)
     }
+}
+
+/// Copies a text without the blanks at the end of each line, and with nothing after its last token.
+fn trim_lines(from: &Path, to: &Path) -> Result<()> {
+    let (mut trimmed, mut line_breaks) = (BufWriter::new(files::create(to)?), 0);
+    for line in BufReader::new(std::fs::File::open(from).at(from)?).split(b'\n') {
+        let line = line.at(from)?;
+        if !line.trim_ascii_end().is_empty() {
+            let breaks = io::repeat(b'\n').take(std::mem::take(&mut line_breaks));
+            io::copy(&mut breaks.chain(line.trim_ascii_end()), &mut trimmed).at(to)?;
+        }
+        line_breaks += 1;
+    }
+    trimmed.flush().at(to)
 }

@@ -171,7 +171,7 @@ impl VersionParts<'_> {
             TaskKind::Communication(Communication { processes, fifos, .. }) => self.add((processes, fifos)),
             other => self.add(other.is_interactive()),
         }
-        for Jury { program, dialect, arguments, scale } in task.juries() {
+        for Jury { program, dialect, arguments, scale, .. } in task.juries() {
             let dialect = match dialect {
                 Dialect::Testlib => "testlib",
                 Dialect::Kattis => "kattis",

@@ -17,7 +17,9 @@ pub fn adopt(problem: &mut Problem) {
     if let Some(program) = problem.grounds.checker.clone().filter(|_| wants_checker(problem))
         && let TaskKind::Batch(batch) = &mut problem.task.kind
     {
-        batch.check = OutputCheck::Checkers(vec![Jury::new(program, Dialect::Testlib)]);
+        // testcase.ac trims outputs, so many of its checkers reject a space at the end of a line.
+        let checker = Jury { needs_trimmed_text: true, ..Jury::new(program, Dialect::Testlib) };
+        batch.check = OutputCheck::Checkers(vec![checker]);
         problem.doubts.lacks.retain(|lack| !lack.is_about_output());
         problem.notes.retain(|note| !matches!(note, Note::Lacks(_)));
         if !problem.doubts.lacks.is_empty() {
