@@ -109,6 +109,11 @@ pub fn short_digest(path: &Path) -> Result<String> {
     Ok(digest(path)?.to_hex()[..16].into())
 }
 
+/// Whether two files have the same content.
+pub fn are_equal(a: &Path, b: &Path) -> bool {
+    size(a) == size(b) && digest(a).ok() == digest(b).ok()
+}
+
 /// Writes a file, making its folder first.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     create(path)?.write_all(content.as_ref()).at(path)

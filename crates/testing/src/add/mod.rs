@@ -54,11 +54,9 @@ pub fn problem(host: &Host, named: Option<&Path>, input: &Path) -> Result<Proble
 
 /// An input that is already a test is not added again. That test gets the answer, if it has none.
 pub fn add(host: &Host, problem: &Problem, input: &Path, answer: Option<&Path>) -> Result<AddedTest> {
-    let are_equal =
-        |a: &Path, b: &Path| files::size(a) == files::size(b) && files::digest(a).ok() == files::digest(b).ok();
     // A generated test may be replaced at any time, so the user's answer must not go there.
     let mut lasting = problem.tests.iter().filter(|test| answer.is_none() || !test.is_generated());
-    let same = lasting.find(|test| are_equal(&test.input, input));
+    let same = lasting.find(|test| files::are_equal(&test.input, input));
     // The answer now counts as the user's, even if the test already had it or they still have to edit the file.
     if same.is_some() && answer.is_some() && problem.storage.tests_folder.is_some() {
         let transaction = saving::begin(problem)?;
@@ -73,7 +71,7 @@ pub fn add(host: &Host, problem: &Problem, input: &Path, answer: Option<&Path>) 
             transaction.commit()?;
             (same.clone(), Addition::Answer)
         }
-        (Some(same), Some(answer)) if !are_equal(&same.answer, answer) => {
+        (Some(same), Some(answer)) if !files::are_equal(&same.answer, answer) => {
             let file = paths::shown(&same.answer);
             bail!("test {} has this input, with another answer; to change that, edit {file}", same.name)
         }

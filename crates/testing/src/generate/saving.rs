@@ -149,17 +149,13 @@ impl<'a> Replacement<'a> {
     }
 
     fn is_free(&self, name: &Path, origin: &Path) -> bool {
-        self.origins.get(name).map_or_else(|| self.may_write(name, origin), |taken| are_equal(taken, origin))
+        self.origins.get(name).map_or_else(|| self.may_write(name, origin), |taken| files::are_equal(taken, origin))
     }
 
     fn may_write(&self, name: &Path, origin: &Path) -> bool {
         let place = self.problem.root.join(name);
-        self.replaceable.contains(name) || !place.exists() || are_equal(&place, origin)
+        self.replaceable.contains(name) || !place.exists() || files::are_equal(&place, origin)
     }
-}
-
-fn are_equal(a: &Path, b: &Path) -> bool {
-    files::digest(a).ok() == files::digest(b).ok()
 }
 
 fn files_of(folder: &Path, name: &str) -> [PathBuf; 2] {
