@@ -60,6 +60,6 @@ pub enum RepeatCause {
     NarrowFormat,
 }
 
-fn first_line_of(error: &anyhow::Error) -> String {
+pub(crate) fn first_line_of(error: &anyhow::Error) -> String {
     text::first_line(&format!("{error:#}"))
 }

@@ -30,7 +30,7 @@ pub enum UnusedReason {
     Copy(String),
     #[error("it rejects the samples")]
     RejectsSamples,
-    #[error("{}", judge_base::text::first_line(&format!("{:#}", .0)))]
+    #[error("{}", crate::warnings::first_line_of(.0))]
     Failed(anyhow::Error),
 }
 

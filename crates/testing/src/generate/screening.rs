@@ -12,7 +12,7 @@ use super::outcome::DropCounts;
 use crate::checks::answers::AnswerCheck;
 use crate::checks::reasons::DropReason;
 use crate::checks::validators::Validators;
-use crate::evidence::panel::{Panel, output_of};
+use crate::evidence::panel::{Panel, answered_by};
 use crate::evidence::vouching;
 
 /// The space for all inputs and answers together.
@@ -40,7 +40,7 @@ impl Screening<'_> {
             }
             let (input, poll) = (self.voucher(made)?, self.panel.ask_for_answer(&made.test)?);
             let answered = match poll.first_answer() {
-                Ok(witness) => Test { answer: output_of(&made.test, witness), ..made.test.clone() },
+                Ok(witness) => answered_by(&made.test, witness),
                 Err(reason) => return Ok(Err(reason)),
             };
             // An odd answer is a sign of a forbidden input, and a validator knows better.
