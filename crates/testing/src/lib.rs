@@ -13,4 +13,4 @@ pub mod stress;
 pub mod verify;
 mod warnings;
 
-pub use self::checks::known::{accepted_solutions, confirmed_format};
+pub use self::checks::known::confirmed_format;
