@@ -55,8 +55,12 @@ impl Likeness {
 
     /// Whether the two are one program, perhaps with a few lines changed.
     pub fn is_copy_of(&self, other: &Self) -> bool {
+        self.0 == other.0 || (self.0.len().min(other.0.len()) >= FEWEST_TOKENS && self.shared_with(other) >= SHARED)
+    }
+
+    /// The share of the runs of tokens that both have.
+    fn shared_with(&self, other: &Self) -> f64 {
         let [ours, theirs] = [self, other].map(|own| HashSet::<_>::from_iter(own.0.windows(RUN)));
-        let shared = ours.intersection(&theirs).count() as f64 / ours.len().max(theirs.len()) as f64;
-        self.0 == other.0 || (self.0.len().min(other.0.len()) >= FEWEST_TOKENS && shared >= SHARED)
+        ours.intersection(&theirs).count() as f64 / ours.len().max(theirs.len()) as f64
     }
 }
