@@ -36,8 +36,9 @@ fn site(own: &SiteCoverage) -> String {
     let kinds = Vec::from_iter(
         kinds.iter().filter(|(number, _)| *number > 0).map(|(number, what)| format!("{number} with {what}")),
     );
+    let kinds = if kinds.is_empty() { String::new() } else { format!(" ({})", kinds.join(", ")) };
     let parts = [
-        (own.problems, format!("{} ({})", count(own.problems, "problem"), kinds.join(", ")).replace(" ()", "")),
+        (own.problems, count(own.problems, "problem") + &kinds),
         (own.titles, format!("{} known only by title", count(own.titles, "problem"))),
     ];
     Vec::from_iter(parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, part)| part)).join(", and ")
