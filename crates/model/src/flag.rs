@@ -5,16 +5,13 @@ use thiserror::Error;
 
 use crate::{CompileNote, Doubt};
 
-/// A stored report has only the text of each flag. So what is read back is [`Flag::Worded`], or a refusal of that.
+/// A stored report has only the text of each flag. So what is read back is [`Flag::Worded`].
 #[derive(Clone, Debug, Error, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", from = "String")]
 pub enum Flag {
     /// Worded elsewhere: in a stored report, or by an error that kept the work from being judged.
     #[error("{0}")]
     Worded(String),
-    /// Why the work was not judged. The report's error says so too.
-    #[error("{0}")]
-    Refusal(Box<Flag>),
     /// A flag about one file of the work.
     #[error("{0}: {1}")]
     OfFile(String, Box<Flag>),

@@ -27,6 +27,9 @@ pub struct HandIn {
     pub is_from_download: bool,
     #[serde(rename = "check")]
     pub flags: Vec<Flag>,
+    /// One of the flags says why the work was not judged.
+    #[serde(rename = "refused", skip_serializing_if = "std::ops::Not::not")]
+    pub is_refused: bool,
     /// The student's other programs for this problem, which do not count.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub others: Vec<Uncounted>,
@@ -91,13 +94,10 @@ impl HandIn {
         }
     }
 
-    /// Flags why the work was not judged. If that is a flag already, it keeps its place.
+    /// Flags why the work was not judged.
     pub fn flag_refusal(&mut self, reason: Flag) {
-        let refusal = Flag::Refusal(reason.clone().into());
-        match self.flags.iter_mut().find(|flag| **flag == reason) {
-            Some(flag) => *flag = refusal,
-            None => self.flags.push(refusal),
-        }
+        self.flag(reason);
+        self.is_refused = true;
     }
 }
 

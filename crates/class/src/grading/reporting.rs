@@ -36,6 +36,10 @@ pub fn report(mut row: GradedRow, mut reports: Vec<Report>, sandbox: Sandbox) ->
     if let Some(candidate) = row.candidates.get(best) {
         name_files(&mut report, candidate);
         row.hand_in.flags.extend(flags(&row, candidate, &report));
+        // No compiler has seen it, since its files are too large, say, or in no known language.
+        if report.verdict == Verdict::Ce && report.submission.language.is_none() {
+            row.hand_in.flag_refusal(Flag::Worded(summary::reason(&report)));
+        }
     } else if *verdict == Verdict::Ce {
         row.hand_in.flag_refusal(reason.clone());
     }
@@ -64,10 +68,6 @@ fn flags(row: &GradedRow, candidate: &CandidateProgram, report: &Report) -> Vec<
     let folders = HashSet::<_>::from_iter(row.candidates.iter().filter_map(|own| own.label.parent()));
     if folders.len() >= MANY_FOLDERS && !row.hand_in.is_from_download {
         flags.push(Flag::ManyFolders);
-    }
-    // No compiler has seen it, since its files are too large, say, or in no known language.
-    if report.verdict == Verdict::Ce && report.submission.language.is_none() {
-        flags.push(Flag::Refusal(Flag::Worded(summary::reason(report)).into()));
     }
     flags
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use csv::{Terminator, Writer, WriterBuilder};
 use judge_base::text;
-use judge_model::{Flag, Report, SubtaskResult, Verdict};
+use judge_model::{Report, SubtaskResult, Verdict};
 use judge_view::style;
 use judge_view::summary::{SOME_TESTS, file_names, summary};
 
@@ -99,7 +99,7 @@ fn message(report: &Report, student_flag: Option<&StudentFlag>) -> String {
     parts.extend(report.is_late().then(|| "late".into()));
     if report.is_partial() {
         parts.push(SOME_TESTS.into());
-    } else if !report.flags().iter().any(|flag| matches!(flag, Flag::Refusal(_))) {
+    } else if !report.submission.hand_in.as_ref().is_some_and(|own| own.is_refused) {
         parts.extend(Some(summary(report)).filter(|summary| !summary.is_empty()));
     }
     parts.join("; ")

@@ -8,7 +8,7 @@ use judge_base::units::Bytes;
 
 use super::schema::{LimitsJson, ReportJson, SubtaskJson, TestJson};
 use crate::{
-    Basis, Conditions, Coverage, FollowUp, HandIn, JudgedFile, ONLY_SAMPLES, ProblemSummary, Report, Student,
+    Basis, Conditions, Coverage, FollowUp, JudgedFile, ONLY_SAMPLES, ProblemSummary, Report, Student,
     SubmissionSummary, SubtaskResult, TestReport, TestResult, Usage, Verdict,
 };
 
@@ -45,7 +45,8 @@ fn report(json: ReadReport) -> Result<Report> {
     let is_on_scoreboard = json.hand_in.as_ref().is_none_or(|own| own.on_scoreboard);
     let mut hand_in = json.hand_in.map(|json| Box::new(json.own.into_owned()));
     if let Some(hand_in) = hand_in.as_mut().filter(|_| json.language.is_empty()) {
-        mark_refusal(hand_in, &json.message);
+        // Version 0.1 stored no `refused`. Its error repeats that flag, perhaps after the submission's name.
+        hand_in.is_refused |= hand_in.flags.iter().any(|flag| json.message.ends_with(&flag.to_string()));
     }
     Ok(Report {
         problem: unless_empty(json.problem).map(|name| ProblemSummary {
@@ -95,14 +96,6 @@ fn report(json: ReadReport) -> Result<Report> {
         tests,
         deciding_test,
     })
-}
-
-/// The stored form does not say which flag is the refusal. It is the one that the error repeats, perhaps after the
-/// submission's name.
-fn mark_refusal(hand_in: &mut HandIn, error: &str) {
-    if let Some(reason) = hand_in.flags.iter().find(|flag| error.ends_with(&flag.to_string())) {
-        hand_in.flag_refusal(reason.clone());
-    }
 }
 
 fn test(json: TestJson<'_>) -> Result<TestReport> {
