@@ -3,6 +3,7 @@
 //! `cargo bench --bench overhead [WORD]` runs the rows whose names hold the word.
 
 mod class;
+mod collection;
 mod edits;
 mod large;
 mod tiny;
@@ -32,6 +33,7 @@ fn main() {
     bench.first_runs();
     bench.edits();
     bench.class();
+    bench.collection();
     bench.large_outputs();
     bench.large_inputs();
     bench.tiny_tests();
