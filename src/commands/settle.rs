@@ -16,9 +16,9 @@ pub struct SettleArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum RulingArg {
-    /// The statement allows the input, and the answer is right: keep it as a test of your own
+    /// The statement allows the input, and the program is wrong on it: keep it as a test of your own
     Right,
-    /// The input is forbidden, or the answer is wrong: set aside every test on which that run was unsure
+    /// The input is forbidden, or the program's output is right: excuse every test on which that run was unsure
     Wrong,
 }
 

@@ -321,3 +321,66 @@ fn stress_is_unsure_of_a_guessed_input() {
     space.write("problems/99001/input.format", FORMAT);
     assert_eq!(space.judge("stress zero.c -p 99001 --against first.c --json").json()["verdict"], "WA");
 }
+
+#[test]
+fn an_unsure_find_of_stress_is_settled_like_that_of_a_run() {
+    needs!("gcc");
+    let space = problem(&format!("{STAMP}{FORMAT}{UNREAD}"));
+    let stress = "stress zero.c -p 99001 --against first.c";
+    let find = || space.judge(&format!("{stress} --json")).exits(1).json();
+    let settle = |find: &Value, ruling| space.judge(&format!("settle {} {ruling}", find["question"].as_str().unwrap()));
+    space.judge(stress).exits(1).shows("If the test is wrong: judge settle ");
+
+    let first = find();
+    settle(&first, "wrong").exits(0).shows("Set that input of 99001 aside");
+    let second = find();
+    assert_ne!(first["input_file"], second["input_file"]);
+    settle(&second, "right").exits(0);
+    space.judge("run zero.c -p 99001").exits(1).shows("Wrong answer on test added-1");
+}
+
+#[test]
+fn stress_goes_on_after_an_unsure_failure_to_find_a_firm_one() {
+    needs!("gcc");
+    let space = problem(&FORMAT.replace("N <= 2", "N <= 6")).with(&[
+        ("odd.c", &program(&format!("int is_off = n == 1; {SECOND} m += is_off;"))),
+        ("a.c", &program(&format!("int is_off = n == 1 || n == 6; {SECOND} m += is_off;"))),
+    ]);
+    space.judge("generate 99001 --with second.c --with odd.c").exits(0);
+    let verdict = |flags: String| {
+        space.judge(&format!("stress a.c -p 99001 --json --shrink-time 0 {flags}")).json()["verdict"].clone()
+    };
+    let unsure = (1..50).find(|seed| verdict(format!("--seed {seed} --runs 1")) == "UNSURE").unwrap();
+    assert_eq!(verdict(format!("--seed {unsure}")), "WA");
+}
+
+#[test]
+fn one_solution_does_not_decide_how_a_number_is_rounded() {
+    needs!("gcc");
+    let eighth = |value: &str| c(&format!(r#"int n; scanf("%d", &n); printf("%.2f\n", {value});"#));
+    let space = problem("N\nwhere\n80 <= N <= 99\n").with(&[
+        ("problems/99001/tests/sample/1.in", "80\n"),
+        ("problems/99001/tests/sample/1.out", "10.00\n"),
+        ("cut.c", &eighth("n * 100 / 8 / 100.0")),
+        ("cut_too.c", &eighth("(double) (long) (12.5 * n) / 100")),
+        ("round.c", &eighth("n / 8.0 + 1e-9")),
+        ("far.c", &eighth("(double) (n / 8)")),
+    ]);
+    space.judge("generate 99001 --with cut.c").exits(0);
+    assert_eq!(doubts(&run(&space, "round.c")), "rounding");
+    expect(&run(&space, "far.c"), "WA", "");
+    space.judge("generate 99001 --with cut_too.c").exits(0);
+    expect(&run(&space, "round.c"), "WA", "");
+}
+
+#[test]
+fn a_failure_on_small_generated_tests_is_not_said_to_be_on_the_samples() {
+    needs!("gcc");
+    let space = problem(&format!(
+        "{STAMP}N\nA[N]\nwhere\n1 <= N <= 2\n1 <= A <= 2 # guessed: no bound was found\n# the statement was read in full\n"
+    ));
+    space.judge("generate 99001 --with first.c").exits(0);
+    space.judge("run second.c -p 99001").exits(0).shows("on the samples only");
+    space.write("last.c", program("m = a[n - 1];"));
+    space.judge("run last.c -p 99001").exits(1).shows("on generated tests");
+}

@@ -110,3 +110,39 @@ fn a_new_checker_overwrites_nothing_and_supplies_no_interactor() {
     space.judge("new p --checker").exits(0);
     space.judge("run crash.py -p p").exits(2).shows("needs an interactor");
 }
+
+fn settle(space: &Space, file: &str, ruling: &str) -> Ran {
+    let question = space.judge(&format!("run {file} -p p --json")).json()["question"].as_str().unwrap().to_owned();
+    let shown = format!("If the test is {ruling} to reject this output: judge settle {question} {ruling}");
+    space.judge(&format!("run {file} -p p")).exits(1).shows(&shown);
+    space.judge(&format!("settle {question} {ruling}")).exits(0)
+}
+
+#[test]
+fn a_ruling_on_an_output_holds_for_that_output_alone() {
+    for lack in ["checker", "tolerance"] {
+        let space = imported(format!("lacks = ['{lack}']"));
+        settle(&space, "lines.txt", "wrong").shows("Accepted 1 output for p");
+        settle(&space, "wrong.txt", "right").shows("That output is a wrong answer from now on");
+        assert_eq!(verdicts(&space, ""), "AC AC UNSURE WA");
+    }
+}
+
+#[test]
+fn rulings_on_outputs_cover_generated_tests_and_outlast_them() {
+    needs!("gcc");
+    let split = |first: &str| c(&format!(r#"int n; scanf("%d", &n); printf("%d %d\n", {first}, n - {first});"#));
+    let space = imported("basis = 'samples'\nlacks = ['checker']").with(&[
+        ("problems/p/input.format", "N\nwhere\n2 <= N <= 20\n"),
+        ("problems/p/tests/sample/1.out", "1 4\n"),
+        ("one.c", &split("1")),
+        ("late.c", &split("(1 + n / 10)")),
+        ("zero.c", &split("(n < 15)")),
+    ]);
+    space.judge("generate p --with one.c").exits(0);
+    settle(&space, "late.c", "wrong").shows("Accepted 11 outputs");
+    settle(&space, "zero.c", "right").shows("Added test added-1");
+    space.judge("generate p").exits(0);
+    space.judge("run late.c -p p").exits(0).shows("you have accepted this output");
+    space.judge("run zero.c -p p").exits(1).shows("Wrong answer on test added-1").shows("WA Wrong answer");
+}

@@ -77,6 +77,8 @@ pub struct Conditions {
 pub struct FollowUp {
     pub explanation: Option<Explanation>,
     pub generated_failure: Option<Box<GeneratedFailure>>,
+    /// What `judge settle` calls the question, if the first failure is unsure.
+    pub question: Option<String>,
     /// If the solution has declared results: a sentence for each one that it does not meet.
     pub unmet: Option<Vec<String>>,
 }
@@ -155,9 +157,6 @@ pub struct GeneratedFailure {
     /// What the test rests on. Older stored reports do not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rests_on: Option<NamedSupport>,
-    /// What `judge settle` calls the question, if the failure is unsure and a person can decide it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub question: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -82,6 +82,8 @@ pub struct TestResult {
     pub is_doubted: bool,
     /// The failure behind the verdict `UNSURE`.
     pub unsure: Option<Box<UnsureFailure>>,
+    /// The first number that differs from the answer is nearly right. This is not stored.
+    pub is_near_miss: bool,
     /// How the solution crashed, if it did. This is not stored.
     pub crash: Option<Box<Crash>>,
     pub message: String,
@@ -94,6 +96,8 @@ pub struct UnsureFailure {
     /// The verdict if the test is right.
     pub verdict: Verdict,
     pub doubts: Vec<Doubt>,
+    /// If only a checker could tell whether the output is right: a digest of it and its input. This is not stored.
+    pub output: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -127,11 +131,15 @@ impl TestResult {
         self.unsure.as_ref().map_or(&[], |unsure| &unsure.doubts)
     }
 
+    pub fn doubted_output(&self) -> Option<&String> {
+        self.unsure.as_ref()?.output.as_ref()
+    }
+
     /// Makes a failure `UNSURE` for these reasons. With none, it is firm.
     pub fn set_doubts(&mut self, doubts: Vec<Doubt>) {
-        let verdict = self.apparent_verdict();
+        let (verdict, output) = (self.apparent_verdict(), self.doubted_output().cloned());
         self.verdict = if doubts.is_empty() { verdict } else { Verdict::Unsure };
-        self.unsure = (!doubts.is_empty()).then(|| Box::new(UnsureFailure { verdict, doubts }));
+        self.unsure = (!doubts.is_empty()).then(|| Box::new(UnsureFailure { verdict, doubts, output }));
     }
 
     pub fn cpu(&self) -> Option<Duration> {

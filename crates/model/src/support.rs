@@ -1,12 +1,12 @@
 //! What a generated test rests on, and so whether failing it proves a program wrong.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use judge_base::text;
 use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{Doubt, Program, Verdict};
+use crate::{Doubt, Program, TestResult, Verdict};
 
 /// Who vouches that the statement allows an input, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -78,6 +78,8 @@ pub struct Grounds {
     pub has_open_ties: bool,
     /// The digests of the inputs that the user has ruled out.
     pub set_aside: BTreeSet<String>,
+    /// The user's verdicts on outputs that only a checker could judge, by [`crate::UnsureFailure::output`].
+    pub ruled_outputs: BTreeMap<String, Verdict>,
 }
 
 /// How much it proves to pass a problem's generated tests.
@@ -108,9 +110,9 @@ impl Standing {
 }
 
 impl Grounds {
-    /// Why a program that gets this verdict on a test may be right all the same. If there is no reason, the failure is firm.
-    pub fn doubts(&self, support: &Support, verdict: Verdict) -> Vec<Doubt> {
-        let Support { input, agree, differ, is_slow } = support;
+    /// Why a program that fails a test in this way may be right all the same. If there is no reason, the failure is firm.
+    pub fn doubts(&self, support: &Support, failure: &TestResult) -> Vec<Doubt> {
+        let (Support { input, agree, differ, is_slow }, verdict) = (support, failure.apparent_verdict());
         let mut doubts = match (input, &self.input_doubts[..]) {
             (Voucher::Guess, []) => vec![Doubt::UncheckedFormat],
             (Voucher::Guess, known) => known.into(),
@@ -120,8 +122,14 @@ impl Grounds {
             doubts.push(Doubt::Disagreement { agree: self.names(agree), differ: self.names(differ) });
         } else if verdict == Verdict::Wa && self.has_open_ties {
             doubts.push(Doubt::OpenTies);
-        } else if let (&[only], Verdict::Wa, false) = (&agree[..], verdict, self.has_known_right(agree)) {
-            doubts.push(Doubt::OneSolution(self.witnesses[only].name.clone()));
+        } else if let (&[only], Verdict::Wa) = (&agree[..], verdict) {
+            let Witness { name, standing, .. } = &self.witnesses[only];
+            if !standing.is_known_right() {
+                doubts.push(Doubt::OneSolution(name.clone()));
+            } else if failure.is_near_miss && *standing != Standing::Reference {
+                // A site's tests avoid values that round either way, so it accepts solutions that get those wrong.
+                doubts.push(Doubt::Rounding(name.clone()));
+            }
         }
         if *is_slow && verdict == Verdict::Tle {
             doubts.push(Doubt::SlowForAll);

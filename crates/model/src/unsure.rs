@@ -28,6 +28,8 @@ pub enum Doubt {
     // The answer may be wrong, or one of several.
     #[error("only one solution gave this answer, and it is not known to be right: {0}")]
     OneSolution(String),
+    #[error("the numbers differ only slightly, and the one solution that gave this answer may round badly: {0}")]
+    Rounding(String),
     #[error("the solutions disagree here: {} against {}", .agree.join(", "), .differ.join(", "))]
     Disagreement { agree: Vec<String>, differ: Vec<String> },
     #[error("only this file gave this answer, in an earlier version: {0}")]
@@ -44,7 +46,7 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    /// Whether it is about how outputs are checked. Then it holds for every test, and no ruling on one test settles it.
+    /// Whether it is about how outputs are checked. Then it holds for every test, and a ruling is on the output.
     pub fn needs_checker(&self) -> bool {
         matches!(self, Self::SeveralAnswers | Self::NoTolerance)
     }

@@ -2,7 +2,7 @@
 
 use anstyle::AnsiColor;
 use judge_base::units::Time;
-use judge_model::{Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
+use judge_model::{Doubt, Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
 
 use crate::diff;
 use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, safe_lines, wrapped};
@@ -52,6 +52,19 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
     ];
     text.extend(sections.iter().map(|(title, body)| section(title, body)));
     text + &hints(&evidence.hints) + &doubts
+}
+
+/// The two commands that settle an unsure failure.
+pub fn how_to_settle(result: &TestResult, question: &str) -> String {
+    let about = if result.doubts().iter().any(Doubt::needs_checker) { " to reject this output" } else { "" };
+    let line = |ruling: &str| {
+        format!(
+            "{} judge settle {} {ruling}\n",
+            paint(FAINT, &format!("If the test is {ruling}{about}:")),
+            safe(question)
+        )
+    };
+    line("right") + &line("wrong")
 }
 
 /// Nothing, if the body is empty.

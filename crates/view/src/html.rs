@@ -114,7 +114,7 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
         "failures": Vec::from_iter(detailed.into_iter().flatten()),
         // An older report does not say what its test rests on.
         "inferred_format": generated.filter(|own| own.rests_on.is_none()).and_then(|own| own.inferred_format.as_deref()).map(safe),
-        "question": generated.and_then(|own| own.question.as_deref()).map(safe),
+        "question": report.follow_up.question.as_deref().map(safe),
         "worth": worth(report).map(|sentences| safe(&sentences.join(" "))),
         "is_unsure": report.is_unsure(),
         "tests": Vec::from_iter(tests),

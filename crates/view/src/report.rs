@@ -70,9 +70,9 @@ fn tests_in_brief(report: &Report, command: Option<&str>) -> Vec<String> {
             && [Verdict::Wa, Verdict::Re, Verdict::Mle].contains(&result.apparent_verdict());
         let generated = report.follow_up.generated_failure.as_ref().filter(|failure| failure.test == test.name);
         let failure = generated.map_or_else(|| shown((test, result)), |failure| generated_failure(failure, result));
-        let question = generated.and_then(|failure| failure.question.as_deref());
         failure
-            + &how_to_settle(report, result, question)
+            + &String::from_iter(report.follow_up.question.iter().map(|name| evidence::how_to_settle(result, name)))
+            + &how_to_check(report, result)
             + &command.map(|command| next_steps(command, &test.name, can_explain)).unwrap_or_default()
     });
     failure.into_iter().chain(unanswered.map(shown)).collect()
@@ -96,21 +96,14 @@ fn generated_failure(
     failure + &String::from_iter(evidence)
 }
 
-/// The command that settles the doubts about a failure, if it has any.
-fn how_to_settle(report: &Report, result: &TestResult, question: Option<&str>) -> String {
-    let line = |label: &str, command: String| format!("{} {}\n", paint(FAINT, label), safe(&command));
-    let problem = text::quoted(report.problem_name().unwrap_or_default());
-    match question {
-        Some(id) => {
-            line("If the test is right:", format!("judge settle {id} right"))
-                + &line("If the test is wrong:", format!("judge settle {id} wrong"))
-        }
-        None if result.doubts().contains(&Doubt::SeveralAnswers) => {
-            line("To write a checker:", format!("judge new {problem} --checker"))
-                + &aside("If only the order may differ, or nothing, set `compare` in problem.toml instead.")
-        }
-        None => String::new(),
+/// The way to judge every output of a problem that has several right answers.
+fn how_to_check(report: &Report, result: &TestResult) -> String {
+    if !result.doubts().contains(&Doubt::SeveralAnswers) {
+        return String::new();
     }
+    let problem = text::quoted(report.problem_name().unwrap_or_default());
+    format!("{} judge new {} --checker\n", paint(FAINT, "To write a checker:"), safe(&problem))
+        + &aside("If only the order may differ, or nothing, set `compare` in problem.toml instead.")
 }
 
 fn aside(text: &str) -> String {

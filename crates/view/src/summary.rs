@@ -21,7 +21,12 @@ pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) -> BTreeS
 
 /// What to say beside a score, if the tests are not a setter's.
 pub fn caveat(report: &Report) -> Option<&'static str> {
-    caveat_on(report.problem.as_ref()?.basis, &report.tests)
+    // Tests that prove no more than the samples can still be failed.
+    let has_failed_generated = report.first_failure().is_some_and(|(test, _)| test.name.starts_with(Test::GENERATED));
+    match report.problem.as_ref()?.basis {
+        Basis::Samples if has_failed_generated => caveat_on(Basis::Generated, &report.tests),
+        basis => caveat_on(basis, &report.tests),
+    }
 }
 
 pub fn caveat_on(basis: Basis, tests: &[TestReport]) -> Option<&'static str> {

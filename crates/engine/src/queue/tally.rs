@@ -63,7 +63,10 @@ impl Tally {
     fn would_time_out_unsure(&self, test: usize) -> bool {
         let Problem { tests, grounds, .. } = &*self.problem;
         self.has_unsure_timeout
-            && tests[test].support.as_ref().is_some_and(|support| !grounds.doubts(support, Verdict::Tle).is_empty())
+            && tests[test]
+                .support
+                .as_ref()
+                .is_some_and(|support| !grounds.doubts(support, &TestResult::new(Verdict::Tle, "")).is_empty())
     }
 
     /// Whether there is a test to hand to a worker. Those that no longer matter are passed over.

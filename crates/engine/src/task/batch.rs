@@ -67,8 +67,9 @@ impl TestRun<'_> {
             _ => None,
         };
 
-        // An output that is to be shown is saved first, and compared afterwards.
-        let streaming_rules = rules.filter(|_| !solution.options.keeps_evidence);
+        // An output that is to be shown, or that a person may rule on, is saved first and compared afterwards.
+        let streaming_rules =
+            rules.filter(|_| !solution.options.keeps_evidence && !self.prepared.problem.lacks_checker());
         let mut destination = Destination::new(&mut self.answer, streaming_rules, &saved)?;
         let mut start = Vec::new();
         let consume = |output: &mut dyn Read| {

@@ -6,13 +6,14 @@
 use std::path::PathBuf;
 
 use judge_model::{Doubt, Lack, SampleDoubt, TestResult, Verdict};
+use judge_storage::files;
 
 use super::test_run::{SlightDifference, TestRun};
 use crate::hint::Hint;
 
 impl TestRun<'_> {
     /// The result, unless a right solution might fail in the same way.
-    pub(super) fn unless_doubted(&mut self, mut result: TestResult, has_own_limits: bool) -> TestResult {
+    pub(super) fn unless_doubted(&mut self, result: TestResult, has_own_limits: bool) -> TestResult {
         let (doubts, verdict) = (&self.prepared.problem.doubts, result.verdict);
         if !Verdict::FAULTS.contains(&verdict) {
             return result;
@@ -21,12 +22,8 @@ impl TestRun<'_> {
         let applies = |lack: &Lack| lack.may_cause(verdict) && !(*lack == Lack::TimeLimit && has_own_limits);
         let lacks = Vec::from_iter(doubts.lacks.iter().copied().filter(applies));
         let of_output: Option<Vec<Doubt>> = lacks.iter().map(|lack| lack.doubt()).collect();
-        if let Some(mut all) = of_output.filter(|_| samples.is_empty()) {
-            all.dedup();
-            let grounds = &self.prepared.problem.grounds;
-            all.extend(self.test.support.iter().flat_map(|support| grounds.doubts(support, verdict)));
-            result.set_doubts(all);
-            return result;
+        if let Some(of_output) = of_output.filter(|_| samples.is_empty()) {
+            return self.weigh(result, of_output);
         }
         let advice =
             Vec::from_iter(samples.iter().map(|(file, doubt)| doubt.advice(file)).chain(Lack::warning(&lacks)));
@@ -39,6 +36,34 @@ impl TestRun<'_> {
         };
         self.evidence.hints.push(hint.to_string());
         TestResult { usage: result.usage, is_doubted: true, ..TestResult::new(Verdict::Je, advice.join(". Also, ")) }
+    }
+
+    /// Adds the doubts about the test to those about the output, unless the user has ruled on that output.
+    fn weigh(&self, mut result: TestResult, mut doubts: Vec<Doubt>) -> TestResult {
+        let grounds = &self.prepared.problem.grounds;
+        let output = if doubts.is_empty() { None } else { self.output_digest() };
+        match output.as_ref().and_then(|output| grounds.ruled_outputs.get(output)) {
+            Some(Verdict::Ac) => {
+                return TestResult {
+                    usage: result.usage,
+                    ..TestResult::new(Verdict::Ac, "you have accepted this output")
+                };
+            }
+            Some(_) => return result,
+            None => doubts.dedup(),
+        }
+        doubts.extend(self.test.support.iter().flat_map(|support| grounds.doubts(support, &result)));
+        result.set_doubts(doubts);
+        if let Some(unsure) = &mut result.unsure {
+            unsure.output = output;
+        }
+        result
+    }
+
+    /// `None` if the program wrote no output file.
+    fn output_digest(&self) -> Option<String> {
+        let [input, output] = [&self.test.input, &self.saved_output()].map(|file| files::short_digest(file).ok());
+        Some(format!("{}-{}", input?, output?))
     }
 
     fn may_explain(&self, (file, doubt): &(PathBuf, SampleDoubt), verdict: Verdict) -> bool {

@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use judge_base::text;
 use judge_model::{
     AfterFailure, Aggregation, Batch, BuildContext, Communication, Comparison, Dialect, Group, InputPart, Jury, Member,
-    OutputCheck, Problem, Program, Scale, Task, TaskKind, Test, TestMaking, TestOptions, Verdict, VerdictRule,
+    OutputCheck, Problem, Program, Scale, Task, TaskKind, Test, TestMaking, TestOptions, TestResult, Verdict,
+    VerdictRule,
 };
 use judge_sandbox::fs::Stamp;
 use judge_storage::cache::CacheKey;
@@ -88,6 +89,7 @@ impl VersionParts<'_> {
         // Resolving one of these doubts turns a judge error into a verdict.
         let doubts = &self.problem.doubts;
         self.add((&doubts.lacks, Vec::from_iter(doubts.samples.iter().map(|(_, doubt)| doubt))));
+        self.problem.grounds.ruled_outputs.iter().for_each(|ruling| self.add(ruling));
         for grader in graders {
             self.add((
                 &grader.language,
@@ -112,7 +114,8 @@ impl VersionParts<'_> {
             plain_scale(*scale),
         ));
         if let Some(support) = &test.support {
-            self.add(Verdict::FAULTS.map(|verdict| self.problem.grounds.doubts(support, verdict).is_empty()));
+            let is_firm = |verdict| self.problem.grounds.doubts(support, &TestResult::new(verdict, "")).is_empty();
+            self.add(Verdict::FAULTS.map(is_firm));
         }
         self.files.extend([test.input.clone(), test.answer.clone()]);
         self.add_placed(files);

@@ -90,6 +90,7 @@ fn report(json: ReadReport) -> Result<Report> {
         follow_up: FollowUp {
             explanation: json.explanation.map(Cow::into_owned),
             generated_failure: json.generated_failure.map(|failure| failure.into_owned().into()),
+            question: json.question.map(Cow::into_owned),
             unmet: json.unmet.map(Cow::into_owned),
         },
         subtasks,

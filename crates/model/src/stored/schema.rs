@@ -62,6 +62,8 @@ pub struct ReportJson<'a, Tests> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generated_failure: Option<Cow<'a, GeneratedFailure>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub unmet: Option<Cow<'a, [String]>>,
 }
 
@@ -124,7 +126,7 @@ struct DoubtJson {
 }
 
 impl From<&UnsureFailure> for UnsureJson {
-    fn from(UnsureFailure { verdict, doubts }: &UnsureFailure) -> Self {
+    fn from(UnsureFailure { verdict, doubts, .. }: &UnsureFailure) -> Self {
         let doubts = doubts.iter().map(|doubt| DoubtJson { doubt: doubt.clone(), text: doubt.to_string() });
         Self { verdict: *verdict, doubts: doubts.collect() }
     }
@@ -132,7 +134,7 @@ impl From<&UnsureFailure> for UnsureJson {
 
 impl From<UnsureJson> for UnsureFailure {
     fn from(UnsureJson { verdict, doubts }: UnsureJson) -> Self {
-        Self { verdict, doubts: doubts.into_iter().map(|json| json.doubt).collect() }
+        Self { verdict, doubts: doubts.into_iter().map(|json| json.doubt).collect(), output: None }
     }
 }
 

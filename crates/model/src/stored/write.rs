@@ -73,6 +73,7 @@ impl Serialize for WrittenReport<'_> {
             source_digest: report.submission.source_digest.as_ref().map(Cow::from),
             explanation: report.follow_up.explanation.as_ref().map(Cow::Borrowed),
             generated_failure: report.follow_up.generated_failure.as_deref().map(Cow::Borrowed),
+            question: report.follow_up.question.as_deref().map(Cow::from),
             unmet: report.follow_up.unmet.as_deref().map(Cow::from),
         };
         json.serialize(serializer)

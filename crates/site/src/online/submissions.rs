@@ -96,7 +96,7 @@ impl Submissions {
         let past = self.judge.find(id)?;
         ensure!(past.via == Via::Site, Denial::NotFromSite);
         let report = self.history.with(|history| history.report(id))?.filter(|_| !past.is_waiting);
-        let question = report.and_then(|report| report.follow_up.generated_failure?.question);
+        let question = report.and_then(|report| report.follow_up.question);
         self.problems.settle(&past.problem, &question.ok_or(Denial::Missing("question"))?, ruling)?;
         self.rejudge_one(who, id)
     }

@@ -43,8 +43,7 @@ pub fn generate(
     problem.build_context.bounds.extend(holdings.roots.iter().chain(&holdings.include).cloned());
     problem.build_context.include.extend(holdings.include.iter().cloned());
     let mut materials = Materials::collect(host, problem, &earlier, holdings, change)?;
-    let (withdrawn, set_aside) = (materials.withdrawn.clone(), earlier.set_aside.clone());
-    let mut new = GeneratedTests { format: 1, seen, withdrawn, set_aside, ..GeneratedTests::default() };
+    let mut new = GeneratedTests { seen, withdrawn: materials.withdrawn.clone(), ..earlier.with_only_rulings() };
     if materials.solutions.is_empty() && !change.without.is_empty() {
         Replacement::begin(host, problem, &earlier, new)?.commit()?;
         return Ok(TestGeneration { problem: problem.name.clone(), ..TestGeneration::default() });

@@ -16,7 +16,7 @@ mod choosing;
 mod finishing;
 pub(crate) mod format;
 mod inputs;
-mod making;
+pub(crate) mod making;
 pub mod outcome;
 mod overreading;
 pub(crate) mod plans;

@@ -1,7 +1,7 @@
 //! Looks for an input that a solution fails on, and makes it small.
 
 mod edits;
-mod generated;
+mod follow_up;
 mod input;
 pub mod outcome;
 mod runner;
@@ -24,7 +24,7 @@ use judge_problems::prepare::{self, borrowed};
 use judge_problems::workspace::Location;
 use judge_problems::workspace::submissions::program_at;
 
-pub use self::generated::look_into_failure;
+pub use self::follow_up::look_into_failure;
 use self::input::StressInput;
 use self::outcome::{Counterexample, StressOutcome};
 use self::runner::StressTest;
@@ -32,6 +32,7 @@ use self::search::SearchEnd;
 use self::sources::InputSource;
 use crate::add::saving;
 use crate::checks::known::accepted_solutions;
+use crate::settle;
 use crate::warnings::TestingWarning;
 
 /// A solution given with `--against` gets at least this long for one input, since it is often a brute force.
@@ -87,7 +88,7 @@ fn counterexample(
     input: StressInput,
     options: &StressOptions<'_>,
 ) -> Result<Counterexample> {
-    let (host, generated_size) = (&stress.engine.host, input.size());
+    let (host, problem, generated_size) = (&stress.engine.host, &*stress.prepared.problem, input.size());
     // A solution that is too slow is best shown with the large input.
     let stays_large = stress.is_speed_only() && input.result.apparent_verdict() != Verdict::Re;
     let (started, time) = (Instant::now(), if stays_large { Duration::ZERO } else { options.shrink_time });
@@ -100,12 +101,14 @@ fn counterexample(
     }
     let (input_file, mut saved_as) = (smallest.keep(host)?, None);
     if options.saves {
-        let (problem, Test { input, answer, .. }) = (&stress.prepared.problem, &smallest.test);
+        let Test { input, answer, .. } = &smallest.test;
         let answer = answer.exists().then_some(answer.as_path());
         saved_as = Some(saving::add(problem, Test::FOUND, input, answer, options.against.is_some())?.name);
         saving::warn_if_unscored(host, problem);
     }
-    Ok(Counterexample { seed, generated_size, size: smallest.size(), result: smallest.result, input_file, saved_as })
+    let question = settle::ask(host, problem, (&smallest.test, &smallest.result), &[])?;
+    let (size, result) = (smallest.size(), smallest.result);
+    Ok(Counterexample { seed, generated_size, size, result, input_file, saved_as, question })
 }
 
 fn open_problem(engine: &Engine, options: &StressOptions<'_>) -> Result<PreparedProblem> {

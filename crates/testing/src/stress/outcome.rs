@@ -30,4 +30,6 @@ pub struct Counterexample {
     pub input_file: PathBuf,
     /// Its name among the problem's tests, if it was added to them.
     pub saved_as: Option<String>,
+    /// What `judge settle` calls it, if the failure is unsure.
+    pub question: Option<String>,
 }

@@ -156,7 +156,7 @@ impl<'a> StressTest<'a> {
 
     /// Makes the failure `UNSURE` if the evidence is weak. Returns a reason if the witnesses are against the test.
     fn weigh_failure(&self, input: &mut StressInput, voucher: Voucher) -> Result<Option<DropReason>> {
-        let (problem, verdict) = (&*self.prepared.problem, input.result.verdict);
+        let problem = &*self.prepared.problem;
         if problem.grounds.set_aside.contains(&files::short_digest(&input.test.input)?) {
             return Ok(Some(DropReason::SetAside));
         }
@@ -168,9 +168,7 @@ impl<'a> StressTest<'a> {
                 Err(reason) => return Ok(Some(reason)),
             };
         }
-        let lacks = problem.doubts.lacks.iter().filter(|lack| lack.may_cause(verdict));
-        let mut doubts = Vec::from_iter(lacks.filter_map(|lack| lack.doubt()));
-        doubts.extend(problem.grounds.doubts(&input.support, verdict));
+        let mut doubts = [input.result.doubts(), &problem.grounds.doubts(&input.support, &input.result)].concat();
         // A format that has no tests yet has no recorded doubts either.
         if let Some(own) = self.format.as_ref().map(vouching::doubts_about).filter(|own| !own.is_empty())
             && let Some(place) = doubts.iter().position(|doubt| *doubt == Doubt::UncheckedFormat)

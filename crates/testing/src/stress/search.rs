@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use judge_base::sync::locked;
-use judge_model::{Event, Phase, Usage};
+use judge_model::{Event, Phase, Usage, Verdict, Voucher};
 use judge_storage::files;
 
 use super::input::StressInput;
@@ -17,6 +17,8 @@ use crate::warnings::TestingWarning;
 const DEFAULT_RUNS: usize = 1000;
 const DEFAULT_LARGE_RUNS: usize = 12;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
+/// After an unsure failure, so many more seeds are tried for a firm one.
+const RUNS_FOR_FIRM_FAILURE: usize = 200;
 /// With fewer runs than this for each source, the inputs could all be equal by chance.
 const RUNS_TO_SEE_VARIETY: usize = 5;
 
@@ -50,7 +52,7 @@ pub fn search(
         stress.judge(input)
     };
     let most_runs = runs.unwrap_or(usize::MAX);
-    let end = host.search(stress.workers, most_runs, |index| {
+    let run = |index: usize| {
         if time.is_some_and(|time| started.elapsed() > time) {
             return Ok(Some(SearchEnd::Passed { runs: index, usage: None }));
         }
@@ -69,10 +71,18 @@ pub fn search(
             Ok(Some(reason)) => locked(&dropped).push(reason),
         }
         Ok(None)
-    })?;
-    let mut runs = match end {
+    };
+    let mut runs = match host.search(stress.workers, most_runs, run)? {
         None => most_runs,
         Some(SearchEnd::Passed { runs, .. }) => runs,
+        // Where nobody vouches for the inputs, no failure can be firm.
+        Some(SearchEnd::Failed { seed, input }) if is_unsure(&input) && input.support.input != Voucher::Guess => {
+            let next = seed.wrapping_sub(first_seed) as usize + 1;
+            let is_firm = |end: &SearchEnd| matches!(end, SearchEnd::Failed { input, .. } if !is_unsure(input));
+            let more = RUNS_FOR_FIRM_FAILURE.min(most_runs - next);
+            let firm = host.search(stress.workers, more, |index| Ok(run(next + index)?.filter(is_firm)))?;
+            return Ok(firm.unwrap_or(SearchEnd::Failed { seed, input }));
+        }
         Some(failure) => return Ok(failure),
     };
 
@@ -89,4 +99,8 @@ pub fn search(
         host.warn(TestingWarning::FewDistinctInputs { runs, distinct, cause });
     }
     Ok(SearchEnd::Passed { runs, usage: *locked(&worst) })
+}
+
+fn is_unsure(input: &StressInput) -> bool {
+    input.result.verdict == Verdict::Unsure
 }

@@ -14,7 +14,7 @@ use super::outcome::{Counterexample, StressOutcome};
 
 /// A broken run prints nothing here, since it is an error.
 pub fn terminal(outcome: &StressOutcome) -> String {
-    let Counterexample { seed, generated_size, size, result, input_file, saved_as } = match outcome {
+    let Counterexample { seed, generated_size, size, result, input_file, saved_as, question } = match outcome {
         StressOutcome::Passed { runs, speed: None } => {
             return format!("No failure in {}.\n", text::count(*runs, "run"));
         }
@@ -29,11 +29,15 @@ pub fn terminal(outcome: &StressOutcome) -> String {
     let shrunk =
         if size < generated_size { format!(", shrunk from {generated_size} to {size}") } else { String::new() };
     let failure = evidence::test(&format!("the input of seed {seed}{shrunk}"), result, false);
-    let saved = match saved_as {
-        Some(name) => format!("Saved as test {}", safe(name)),
-        None => paint(FAINT, "Add --save to make it one of the problem's tests."),
+    let next = match (saved_as, question) {
+        (Some(name), None) => format!("Saved as test {}\n", safe(name)),
+        (Some(name), Some(_)) => {
+            format!("Saved as test {}. Delete it if it is wrong, since a run trusts it.\n", safe(name))
+        }
+        (None, Some(question)) => evidence::how_to_settle(result, question),
+        (None, None) => paint(FAINT, "Add --save to make it one of the problem's tests.") + "\n",
     };
-    format!("{failure}{} {}\n{saved}\n", paint(FAINT, "Input file:"), safe(&paths::shown(input_file)))
+    format!("{failure}{} {}\n{next}", paint(FAINT, "Input file:"), safe(&paths::shown(input_file)))
 }
 
 pub fn json(outcome: &StressOutcome) -> Result<()> {
@@ -46,9 +50,10 @@ pub fn json(outcome: &StressOutcome) -> Result<()> {
             "schema": SCHEMA, "found": false, "verdict": Verdict::Je, "seed": seed,
             "input_file": text::from_os(input_file), "message": error,
         }),
-        StressOutcome::Failed(Counterexample { seed, result, input_file, saved_as, .. }) => json!({
+        StressOutcome::Failed(Counterexample { seed, result, input_file, saved_as, question, .. }) => json!({
             "schema": SCHEMA, "found": true, "verdict": result.verdict, "seed": seed,
-            "input_file": text::from_os(input_file), "message": result.message, "unsure": result.unsure.as_deref().map(UnsureJson::from), "saved_as": saved_as,
+            "input_file": text::from_os(input_file), "message": result.message, "saved_as": saved_as,
+            "unsure": result.unsure.as_deref().map(UnsureJson::from), "question": question,
         }),
     })
 }

@@ -9,7 +9,7 @@ use judge_base::{paths, text};
 use judge_format::stamp;
 use judge_model::{
     Basis, Doubt, Generation, Generator, Grounds, InputPart, InputPlan, Note, Problem, Program, Recipe, Standing,
-    Support, Test, Voucher, Witness,
+    Support, Test, Verdict, Voucher, Witness,
 };
 use judge_storage::document::Document;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,9 @@ pub struct GeneratedTests {
     /// The fingerprints of the programs, and the digests of the inputs, that the user has ruled out.
     pub withdrawn: BTreeSet<String>,
     pub set_aside: BTreeSet<String>,
+    /// The user's verdicts on outputs that only a checker could judge.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub ruled_outputs: BTreeMap<String, Verdict>,
     /// Why an input that nobody vouches for may be forbidden.
     #[serde(rename = "doubt")]
     pub doubts: Vec<Doubt>,
@@ -162,6 +165,12 @@ impl GeneratedTests {
             && self.programs().flat_map(|own| &own.files).chain(self.copies.keys()).all(is_copy)
     }
 
+    /// No tests and no programs, but all that the user has decided.
+    pub fn with_only_rulings(&self) -> Self {
+        let (set_aside, ruled_outputs) = (self.set_aside.clone(), self.ruled_outputs.clone());
+        Self { set_aside, ruled_outputs, ..Self::default() }
+    }
+
     pub fn programs(&self) -> impl Iterator<Item = &TrustedProgram> {
         self.witnesses.iter().chain(&self.generators).chain(&self.validator).chain(&self.checker)
     }
@@ -184,8 +193,9 @@ impl GeneratedTests {
     pub fn to_toml(&self) -> Result<String> {
         let line = |(name, test): (&String, &GeneratedTest)| Ok(format!("{name} = {}\n", toml::Value::try_from(test)?));
         let tests = self.tests.iter().map(line).collect::<Result<String>>()?;
+        let head = toml::to_string(&Self { format: 1, ..self.clone() })?;
         let comment = "# Written by `judge generate`: what each generated test rests on, and how to make it again.";
-        Ok(format!("{comment}\n{}\n[tests]\n{tests}", toml::to_string(self)?))
+        Ok(format!("{comment}\n{head}\n[tests]\n{tests}"))
     }
 
     fn by_full_name(&self) -> impl Iterator<Item = (String, &GeneratedTest)> {
@@ -260,6 +270,7 @@ impl GeneratedTests {
             is_small: self.small,
             has_open_ties: false,
             set_aside: self.set_aside.clone(),
+            ruled_outputs: self.ruled_outputs.clone(),
         }
     }
 

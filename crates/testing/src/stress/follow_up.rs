@@ -1,4 +1,4 @@
-//! Looks into the generated test that a run has failed on: shrinks it, and says what it rests on.
+//! Looks into the test that a run has failed on: shrinks a generated one, and leaves a question if the failure is unsure.
 
 use std::time::Duration;
 
@@ -20,8 +20,7 @@ use crate::settle;
 /// The user only asked for a run, so shrinking must not keep them waiting.
 const BRIEF_SHRINKING: Duration = Duration::from_secs(2);
 
-/// Adds to a report whose first failure is on a generated test. An unsure failure becomes firm if it also shows on a
-/// smaller input that is beyond doubt.
+/// An unsure failure becomes firm if it also shows on a smaller input that is beyond doubt.
 pub fn look_into_failure(
     engine: &Engine,
     prepared: &PreparedProblem,
@@ -31,14 +30,17 @@ pub fn look_into_failure(
     let (host, problem) = (&engine.host, &*prepared.problem);
     let Some((failed, result)) = report.first_failure() else { return Ok(()) };
     let Some(test) = problem.tests.iter().find(|test| test.name == failed.name) else { return Ok(()) };
-    let Some(support) = test.support.as_deref() else { return Ok(()) };
+    let unsure = Vec::from_iter(settle::unsure_tests(problem, report));
+    let Some(support) = test.support.as_deref() else {
+        report.follow_up.question = settle::ask(host, problem, (test, result), &unsure)?;
+        return Ok(());
+    };
     let format = problem.making.input_format.as_deref().map(format_file::read).transpose()?;
     let mut failure = GeneratedFailure {
         test: test.name.clone(),
         inferred_format: format.as_ref().filter(|format| format.is_inferred).map(|format| format.file.clone()),
         smallest: None,
         rests_on: None,
-        question: None,
     };
 
     let (mut shrunk, mut doubts) = (shrunk(engine, prepared, program, format, test, result)?, result.doubts().to_vec());
@@ -49,12 +51,13 @@ pub fn look_into_failure(
         // The shrinker does not know whose program it runs.
         doubts.retain(|doubt| matches!(doubt, Doubt::OwnAnswer(_)) || shrunk.result.doubts().contains(doubt));
     }
-    let (shown, support) = shrunk.as_ref().map_or((test, support), |own| (&own.test, &own.support));
+    let (shown, shown_result, support) =
+        shrunk.as_ref().map_or((test, result, support), |own| (&own.test, &own.result, &own.support));
     let [agree, differ] = [&support.agree, &support.differ].map(|witnesses| problem.grounds.names(witnesses));
     failure.rests_on = Some(NamedSupport { input: support.input, agree, differ });
-    if !doubts.is_empty() && !doubts.iter().any(Doubt::needs_checker) {
-        failure.question = Some(settle::ask(host, problem, report, shown)?);
-    }
+    let mut shown_result = shown_result.clone();
+    shown_result.set_doubts(doubts.clone());
+    report.follow_up.question = settle::ask(host, problem, (shown, &shown_result), &unsure)?;
     report.set_doubts(&test.name, doubts);
     report.follow_up.generated_failure = Some(Box::new(failure));
     Ok(())
