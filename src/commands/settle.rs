@@ -18,7 +18,7 @@ pub struct SettleArgs {
 enum RulingArg {
     /// The statement allows the input, and the program is wrong on it: keep it as a test of your own
     Right,
-    /// The input is forbidden, or the program's output is right: excuse every test on which that run was unsure
+    /// The input is forbidden, or the program is right on it: excuse every test on which that run was unsure
     Wrong,
 }
 

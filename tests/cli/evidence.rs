@@ -337,6 +337,40 @@ fn an_unsure_find_of_stress_is_settled_like_that_of_a_run() {
     assert_ne!(first["input_file"], second["input_file"]);
     settle(&second, "right").exits(0);
     space.judge("run zero.c -p 99001").exits(1).shows("Wrong answer on test added-1");
+    assert_eq!(find()["verdict"], "WA");
+}
+
+#[test]
+fn to_confirm_a_crash_is_not_to_confirm_an_answer() {
+    needs!("gcc");
+    let space = problem(&format!("{STAMP}{FORMAT}{UNREAD}")).with(&[
+        ("judge.toml", "collections = ['stranger']"),
+        ("stranger/99001.c", &program(FROM_ZERO)),
+        ("fragile.c", &program(&format!("{FIRST} if (m < 0) abort();"))),
+    ]);
+    let settle = |file: &str| {
+        let question = run(&space, file)["question"].clone();
+        space.judge(&format!("settle {} right", question.as_str().unwrap())).exits(0)
+    };
+    settle("fragile.c").shows("Added test added-1");
+    expect(&run(&space, "fragile.c"), "RE", "");
+    assert_eq!(doubts(&run(&space, "second.c")), "one-solution");
+    settle("second.c").shows("That is test added-1");
+    expect(&run(&space, "second.c"), "WA", "");
+}
+
+#[test]
+fn an_unsure_subtask_beside_a_firm_failure_has_its_question() {
+    needs!("gcc");
+    let subtasks = "basis = 'samples'\n[[subtask]]\nname = '1'\npoints = 50\ntests = []\n[[subtask]]\nname = '2'\npoints = 50\ntests = []\n";
+    let space = problem(&format!("{FORMAT}subtask 1: N == 1\nsubtask 2: N == 2\n")).with(&[
+        ("problems/99001/problem.toml", subtasks),
+        ("odd.c", &program(&format!("{FIRST} m += n == 1;"))),
+        ("a.c", &program(&format!("{FIRST} m += n == 1 || m == -2;"))),
+    ]);
+    space.judge("generate 99001 --with first.c --with odd.c").exits(0);
+    let ran = space.judge("run a.c -p 99001").exits(1).shows("WA Wrong answer");
+    ran.shows("Unsure: wrong answer on test").shows("If the test is wrong: judge settle ");
 }
 
 #[test]
@@ -358,9 +392,9 @@ fn stress_goes_on_after_an_unsure_failure_to_find_a_firm_one() {
 fn one_solution_does_not_decide_how_a_number_is_rounded() {
     needs!("gcc");
     let eighth = |value: &str| c(&format!(r#"int n; scanf("%d", &n); printf("%.2f\n", {value});"#));
-    let space = problem("N\nwhere\n80 <= N <= 99\n").with(&[
-        ("problems/99001/tests/sample/1.in", "80\n"),
-        ("problems/99001/tests/sample/1.out", "10.00\n"),
+    let space = problem("N\nwhere\n1 <= N <= 20\n").with(&[
+        ("problems/99001/tests/sample/1.in", "8\n"),
+        ("problems/99001/tests/sample/1.out", "1.00\n"),
         ("cut.c", &eighth("n * 100 / 8 / 100.0")),
         ("cut_too.c", &eighth("(double) (long) (12.5 * n) / 100")),
         ("round.c", &eighth("n / 8.0 + 1e-9")),

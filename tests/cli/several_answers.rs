@@ -113,8 +113,8 @@ fn a_new_checker_overwrites_nothing_and_supplies_no_interactor() {
 
 fn settle(space: &Space, file: &str, ruling: &str) -> Ran {
     let question = space.judge(&format!("run {file} -p p --json")).json()["question"].as_str().unwrap().to_owned();
-    let shown = format!("If the test is {ruling} to reject this output: judge settle {question} {ruling}");
-    space.judge(&format!("run {file} -p p")).exits(1).shows(&shown);
+    let shown = format!("judge settle {question} {ruling}");
+    space.judge(&format!("run {file} -p p")).exits(1).shows("your output is right too").shows(&shown);
     space.judge(&format!("settle {question} {ruling}")).exits(0)
 }
 
@@ -143,6 +143,22 @@ fn rulings_on_outputs_cover_generated_tests_and_outlast_them() {
     settle(&space, "late.c", "wrong").shows("Accepted 11 outputs");
     settle(&space, "zero.c", "right").shows("Added test added-1");
     space.judge("generate p").exits(0);
-    space.judge("run late.c -p p").exits(0).shows("you have accepted this output");
+    space.judge("run late.c -p p").exits(0).shows("this output was ruled right").shows("You have accepted 11 outputs");
     space.judge("run zero.c -p p").exits(1).shows("Wrong answer on test added-1").shows("WA Wrong answer");
+}
+
+#[test]
+fn ruling_a_guessed_input_out_accepts_no_output() {
+    needs!("gcc");
+    let print = |first: &str| c(&format!(r#"int n; scanf("%d", &n); printf("%d 4\n", {first});"#));
+    let space = imported("basis = 'samples'\nlacks = ['checker']").with(&[
+        ("problems/p/input.format", "inferred 0\nN\nwhere\n2 <= N <= 20\n"),
+        ("problems/p/tests/sample/1.out", "1 4\n"),
+        ("one.c", &print("1")),
+        ("late.c", &print("1 + n / 10")),
+    ]);
+    space.judge("generate p --with one.c").exits(0);
+    let question = space.judge("run late.c -p p --json").json()["question"].clone();
+    space.judge(&format!("settle {} wrong", question.as_str().unwrap())).exits(0).shows("Set 11 tests of p aside");
+    assert_eq!(space.judge("run late.c -p p --json").json()["worth"]["accepted_outputs"], 0);
 }

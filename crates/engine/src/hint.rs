@@ -91,14 +91,6 @@ pub enum Hint {
     Doubted { samples: Vec<SampleDoubt>, has_lacks: bool, has_old_keys: bool, verdict: Verdict, message: String },
 }
 
-impl Hint {
-    /// Whether it says that a number is nearly that of the answer.
-    pub fn is_about_rounding(&self) -> bool {
-        use Hint::{AboveTolerance, NearlyEqual, NegativeZeroExpected, NegativeZeroPrinted};
-        matches!(self, NearlyEqual { .. } | AboveTolerance { .. } | NegativeZeroPrinted | NegativeZeroExpected)
-    }
-}
-
 fn unopened(file: Option<&str>) -> String {
     match file {
         // The source builds the name, as in `name + ".in"`.

@@ -77,7 +77,7 @@ pub struct Conditions {
 pub struct FollowUp {
     pub explanation: Option<Explanation>,
     pub generated_failure: Option<Box<GeneratedFailure>>,
-    /// What `judge settle` calls the question, if the first failure is unsure.
+    /// What `judge settle` calls the question, if the score is unsure.
     pub question: Option<String>,
     /// If the solution has declared results: a sentence for each one that it does not meet.
     pub unmet: Option<Vec<String>>,
@@ -330,12 +330,18 @@ impl Report {
 
     /// The failure that is easiest to look into: that of a sample, if one failed. Any firm one comes before the unsure.
     pub fn first_failure(&self) -> Option<(&TestReport, &TestResult)> {
-        let first_of = |verdicts: &[Verdict]| {
-            let failed = || self.results().filter(|(_, result)| verdicts.contains(&result.verdict));
-            let deciding = self.deciding_test().filter(|(_, result)| verdicts.contains(&result.verdict));
-            failed().find(|(test, _)| test.is_sample).or(deciding).or_else(|| failed().next())
-        };
-        first_of(&Verdict::FAULTS).or_else(|| first_of(&[Verdict::Unsure]))
+        self.first_of(&Verdict::FAULTS).or_else(|| self.first_unsure())
+    }
+
+    /// The unsure failure that is shown, and that `follow_up.question` is about.
+    pub fn first_unsure(&self) -> Option<(&TestReport, &TestResult)> {
+        self.first_of(&[Verdict::Unsure])
+    }
+
+    fn first_of(&self, verdicts: &[Verdict]) -> Option<(&TestReport, &TestResult)> {
+        let failed = || self.results().filter(|(_, result)| verdicts.contains(&result.verdict));
+        let deciding = self.deciding_test().filter(|(_, result)| verdicts.contains(&result.verdict));
+        failed().find(|(test, _)| test.is_sample).or(deciding).or_else(|| failed().next())
     }
 
     /// Whether the score may be too low, since a test that took points may be at fault.

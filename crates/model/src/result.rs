@@ -135,6 +135,11 @@ impl TestResult {
         self.unsure.as_ref()?.output.as_ref()
     }
 
+    /// Whether the test itself is beyond doubt, but may have other right answers.
+    pub fn is_only_output_in_doubt(&self) -> bool {
+        self.verdict == Verdict::Unsure && self.doubts().iter().all(Doubt::needs_checker)
+    }
+
     /// Makes a failure `UNSURE` for these reasons. With none, it is firm.
     pub fn set_doubts(&mut self, doubts: Vec<Doubt>) {
         let (verdict, output) = (self.apparent_verdict(), self.doubted_output().cloned());

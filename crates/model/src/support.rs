@@ -1,12 +1,10 @@
 //! What a generated test rests on, and so whether failing it proves a program wrong.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use judge_base::text;
 use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 
-use crate::{Doubt, Program, TestResult, Verdict};
+use crate::{Doubt, Program, Rulings, TestResult, Verdict};
 
 /// Who vouches that the statement allows an input, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -76,10 +74,7 @@ pub struct Grounds {
     pub is_small: bool,
     /// The witnesses differ so often that the problem seems to have several right answers.
     pub has_open_ties: bool,
-    /// The digests of the inputs that the user has ruled out.
-    pub set_aside: BTreeSet<String>,
-    /// The user's verdicts on outputs that only a checker could judge, by [`crate::UnsureFailure::output`].
-    pub ruled_outputs: BTreeMap<String, Verdict>,
+    pub rulings: Rulings,
 }
 
 /// How much it proves to pass a problem's generated tests.
@@ -100,6 +95,7 @@ pub struct Worth {
     /// The tests whose answer only the judged program itself gave, or a copy of it.
     pub own_answers: usize,
     pub set_aside: usize,
+    pub accepted_outputs: usize,
 }
 
 impl Standing {
@@ -147,7 +143,7 @@ impl Grounds {
     /// A solution that a site has accepted is hardly wrong on a third of all inputs. More likely, its answers are right too.
     pub fn notice_open_ties(&mut self, all: &[&Support]) {
         let disputed = all.iter().filter(|support| self.is_disputed(support) && self.has_known_right(&support.differ));
-        self.has_open_ties = disputed.count() * 3 > all.len();
+        self.has_open_ties = self.rulings.had_open_ties || disputed.count() * 3 > all.len();
     }
 
     fn has_known_right(&self, witnesses: &[usize]) -> bool {
@@ -167,7 +163,8 @@ impl Grounds {
             largest_input: self.largest_input.0,
             is_small: self.is_small,
             own_answers: count(&|support| support.agree.iter().all(is_own)),
-            set_aside: self.set_aside.len(),
+            set_aside: self.rulings.set_aside.len(),
+            accepted_outputs: self.rulings.outputs.values().filter(|verdict| verdict.is_pass()).count(),
             ..Worth::default()
         };
         for voucher in [Voucher::Validator, Voucher::Person, Voucher::Format, Voucher::Guess] {
@@ -229,6 +226,9 @@ impl Worth {
         }
         if self.set_aside > 0 {
             all.push(format!("You have set {} aside.", text::count(self.set_aside, "input")));
+        }
+        if self.accepted_outputs > 0 {
+            all.push(format!("You have accepted {} with no checker.", text::count(self.accepted_outputs, "output")));
         }
         all
     }

@@ -46,7 +46,7 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    /// Whether it is about how outputs are checked. Then it holds for every test, and a ruling is on the output.
+    /// Whether it is about how outputs are checked. Then it holds for every test.
     pub fn needs_checker(&self) -> bool {
         matches!(self, Self::SeveralAnswers | Self::NoTolerance)
     }

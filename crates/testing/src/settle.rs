@@ -3,12 +3,13 @@
 //! A run leaves the question in the cache, under a short name that it prints: the input that it showed, that input's
 //! answer, and what else was unsure in the same run.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use judge_base::{paths, text};
 use judge_engine::host::Host;
-use judge_model::{Problem, Report, Test, TestResult, Verdict};
+use judge_model::{Doubt, Problem, Report, Support, Test, TestResult, Verdict, Voucher};
 use judge_problems::overrides::Overrides;
 use judge_problems::package::GeneratedTests;
 use judge_problems::prepare;
@@ -16,6 +17,7 @@ use judge_problems::workspace::Workspace;
 use judge_storage::cache::CacheKey;
 use judge_storage::document::Document;
 use judge_storage::files;
+use judge_view::style::safe;
 use serde::{Deserialize, Serialize};
 
 use crate::add::{self, AddedTest};
@@ -39,23 +41,26 @@ pub enum Settlement {
         added: Box<AddedTest>,
         is_about_output: bool,
     },
-    Excused {
+    SetAside {
         problem: String,
-        tests_set_aside: usize,
-        outputs_accepted: usize,
+        tests: usize,
+    },
+    Accepted {
+        problem: String,
+        outputs: usize,
     },
 }
 
-/// It holds digests, since names would change when tests are made again.
+/// What either ruling would record, with the digests of inputs and outputs.
 #[derive(Default, Serialize, Deserialize)]
 struct OpenQuestion {
     problem: PathBuf,
-    /// The inputs that may be forbidden, or whose answers may be wrong.
-    inputs: Vec<String>,
-    /// The outputs that only a checker could judge.
-    outputs: Vec<String>,
-    /// The output on the input that was shown, if it is one of those.
-    shown_output: Option<String>,
+    /// If the test is right: the output that is then wrong, and why the answer stays in doubt.
+    wrong_output: Option<String>,
+    answer_doubts: Vec<Doubt>,
+    /// If the test is wrong: either these inputs are set aside, or these outputs are right too.
+    inputs: BTreeSet<String>,
+    outputs: BTreeSet<String>,
 }
 
 /// A test, and how a program has fared on it.
@@ -84,22 +89,29 @@ pub(crate) fn ask(
     shown: Outcome<'_>,
     others: &[Outcome<'_>],
 ) -> Result<Option<String>> {
-    if shown.1.verdict != Verdict::Unsure || check_suitable(problem).is_err() {
+    let (test, result) = shown;
+    if result.verdict != Verdict::Unsure || check_suitable(problem).is_err() {
         return Ok(None);
     }
-    let shown_output = shown.1.doubted_output().cloned();
-    let mut question = OpenQuestion { problem: problem.root.clone(), shown_output, ..OpenQuestion::default() };
-    for (test, result) in others.iter().chain([&shown]) {
-        match result.doubted_output() {
-            Some(output) => question.outputs.push(output.clone()),
-            None => question.inputs.push(files::short_digest(&test.input)?),
+    let wrong_output = result.doubted_output().cloned();
+    let mut question = OpenQuestion { problem: problem.root.clone(), wrong_output, ..OpenQuestion::default() };
+    // After a crash, the person is shown no answer, and so vouches only for the input.
+    if let Some(support) = test.support.as_deref().filter(|_| result.apparent_verdict() != Verdict::Wa) {
+        let vouched = Support { input: support.input.max(Voucher::Person), ..support.clone() };
+        question.answer_doubts = problem.grounds.doubts(&vouched, &TestResult::new(Verdict::Wa, ""));
+    }
+    for (test, other) in others.iter().chain([&shown]) {
+        if result.is_only_output_in_doubt() {
+            question.outputs.extend(other.doubted_output().cloned());
+        } else if !other.is_only_output_in_doubt() {
+            question.inputs.insert(files::short_digest(&test.input)?);
         }
     }
-    let (question, shown) = (toml::to_string(&question)?, shown.0);
+    let question = toml::to_string(&question)?;
 
     let (folder, mut hasher) = (host.cache.temporary()?, blake3::Hasher::new());
     files::write(&folder.path().join(QUESTION), &question)?;
-    for (file, name) in [(&shown.input, INPUT), (&shown.answer, ANSWER)].into_iter().filter(|(file, _)| file.exists()) {
+    for (file, name) in [(&test.input, INPUT), (&test.answer, ANSWER)].into_iter().filter(|(file, _)| file.exists()) {
         hasher.update(files::digest(file)?.as_bytes());
         files::copy(file, &folder.path().join(name))?;
     }
@@ -118,28 +130,27 @@ pub fn settle(host: &Host, name: &str, ruling: Ruling) -> Result<Settlement> {
     let location = Workspace::new(&host.config.root).resolve(&question.problem)?;
     let problem = prepare::load(host, &location, &Overrides::default())?.problem;
     match ruling {
-        Ruling::Right => confirm(host, &problem, &entry.path, question.shown_output),
-        Ruling::Wrong => excuse(host, &problem, question),
+        Ruling::Right => confirm(host, &problem, &entry.path, question),
+        Ruling::Wrong if question.outputs.is_empty() => set_aside(host, &problem, question.inputs),
+        Ruling::Wrong => accept(host, &problem, question),
     }
 }
 
-fn confirm(host: &Host, problem: &Problem, folder: &Path, output: Option<String>) -> Result<Settlement> {
-    let answer = Some(folder.join(ANSWER)).filter(|file| file.exists());
-    let added = Box::new(add::add(host, problem, &folder.join(INPUT), answer.as_deref())?);
-    let is_about_output = output.is_some();
-    // Another output may still be right, so the ruling is on this one alone.
-    if let Some(output) = output {
-        amend(host, problem, |record| record.ruled_outputs.extend([(output, Verdict::Wa)]))?;
-    }
-    Ok(Settlement::Confirmed { added, is_about_output })
+fn confirm(host: &Host, problem: &Problem, folder: &Path, question: OpenQuestion) -> Result<Settlement> {
+    let (input, answer) = (folder.join(INPUT), Some(folder.join(ANSWER)).filter(|file| file.exists()));
+    let (digest, is_about_output) = (files::short_digest(&input)?, question.wrong_output.is_some());
+    // The doubts are recorded first, so that the test never exists without them.
+    amend(host, problem, |GeneratedTests { rulings, .. }| {
+        // Another output may still be right, so the ruling is on this one alone.
+        rulings.outputs.extend(question.wrong_output.map(|output| (output, Verdict::Wa)));
+        rulings.doubted_answers.insert(digest, question.answer_doubts);
+        rulings.doubted_answers.retain(|_, doubts| !doubts.is_empty());
+    })?;
+    Ok(Settlement::Confirmed { added: Box::new(add::add(host, problem, &input, answer.as_deref())?), is_about_output })
 }
 
-/// The tests that one program fails unsure are likely to have the same flaw, so the ruling is on them all.
-fn excuse(
-    host: &Host,
-    problem: &Problem,
-    OpenQuestion { inputs, mut outputs, .. }: OpenQuestion,
-) -> Result<Settlement> {
+/// The tests that one program fails unsure are likely to have the same flaw, so they all go.
+fn set_aside(host: &Host, problem: &Problem, inputs: BTreeSet<String>) -> Result<Settlement> {
     let is_named = |test: &&Test| files::short_digest(&test.input).is_ok_and(|digest| inputs.contains(&digest));
     let named = Vec::from_iter(problem.tests.iter().filter(is_named));
     if let Some(own) = named.iter().find(|test| test.is_added()) {
@@ -150,15 +161,24 @@ fn excuse(
         );
     }
     let gone = Vec::from_iter(named.iter().filter_map(|test| test.name.strip_prefix(Test::GENERATED)));
-    outputs.sort_unstable();
-    outputs.dedup();
-    let (tests_set_aside, outputs_accepted) = (gone.len(), outputs.len());
-    amend(host, problem, |record| {
-        record.set_aside.extend(inputs.iter().cloned());
-        record.tests.retain(|name, _| !gone.contains(&name.as_str()));
-        record.ruled_outputs.extend(outputs.into_iter().map(|output| (output, Verdict::Ac)));
+    amend(host, problem, |GeneratedTests { rulings, tests, .. }| {
+        rulings.set_aside.extend(inputs);
+        rulings.had_open_ties = problem.grounds.has_open_ties;
+        tests.retain(|name, _| !gone.contains(&name.as_str()));
     })?;
-    Ok(Settlement::Excused { problem: problem.name.clone(), tests_set_aside, outputs_accepted })
+    Ok(Settlement::SetAside { problem: problem.name.clone(), tests: gone.len() })
+}
+
+/// Of the earlier rulings, only that on the output which was shown is overturned.
+fn accept(host: &Host, problem: &Problem, question: OpenQuestion) -> Result<Settlement> {
+    let outputs = question.outputs.len();
+    amend(host, problem, |GeneratedTests { rulings, .. }| {
+        rulings.outputs.retain(|output, _| Some(output) != question.wrong_output.as_ref());
+        for output in question.outputs {
+            rulings.outputs.entry(output).or_insert(Verdict::Ac);
+        }
+    })?;
+    Ok(Settlement::Accepted { problem: problem.name.clone(), outputs })
 }
 
 /// Changes `generated.toml`, and removes the tests that it then no longer has.
@@ -166,6 +186,9 @@ fn amend(host: &Host, problem: &Problem, change: impl FnOnce(&mut GeneratedTests
     let earlier = GeneratedTests::read(problem)?;
     let mut new = earlier.clone();
     change(&mut new);
+    if new == earlier {
+        return Ok(());
+    }
     let mut replacement = Replacement::begin(host, problem, &earlier, new)?;
     replacement.keep_the_rest();
     replacement.commit()
@@ -182,23 +205,25 @@ pub fn terminal(settlement: &Settlement) -> String {
             let failure = if *is_about_output { "That output is a wrong answer" } else { "A failure on it is firm" };
             format!("{}{failure} from now on.\n", add::view::terminal(added))
         }
-        Settlement::Excused { problem, tests_set_aside, outputs_accepted } => {
-            let (tests, outputs) = (text::count(*tests_set_aside, "test"), text::count(*outputs_accepted, "output"));
-            let problem = judge_view::style::safe(problem);
-            let set_aside = match tests_set_aside {
-                0 => format!("Set that input of {problem} aside for good."),
-                _ => format!("Set {tests} of {problem} aside for good: those on which that run was unsure."),
+        Settlement::SetAside { problem, tests } => {
+            let what = match tests {
+                0 => format!("that input of {} aside for good", safe(problem)),
+                _ => format!(
+                    "{} of {} aside for good: those on which that run was unsure",
+                    text::count(*tests, "test"),
+                    safe(problem)
+                ),
             };
-            let set_aside = format!(
-                "{set_aside}\nIf you know the rule that was broken, add it to the problem's input.format, and the next run makes better tests.\n"
-            );
-            let accepted = format!(
-                "Accepted {outputs} for {problem} for good: those of that run that differ from the answer.\n\
-                 Any other output that differs is still UNSURE. Only a checker can judge them all.\n"
-            );
-            let parts =
-                [(*tests_set_aside > 0 || *outputs_accepted == 0, set_aside), (*outputs_accepted > 0, accepted)];
-            parts.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect()
+            format!(
+                "Set {what}.\n\
+                 If you know the rule that was broken, add it to the problem's input.format, and the next run makes better tests.\n"
+            )
         }
+        Settlement::Accepted { problem, outputs } => format!(
+            "Accepted {} for {} for good: those of that run that differ from the answer.\n\
+             Any other output that differs is still UNSURE. Only a checker can judge them all.\n",
+            text::count(*outputs, "output"),
+            safe(problem)
+        ),
     }
 }

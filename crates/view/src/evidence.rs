@@ -2,7 +2,7 @@
 
 use anstyle::AnsiColor;
 use judge_base::units::Time;
-use judge_model::{Doubt, Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
+use judge_model::{Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
 
 use crate::diff;
 use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, safe_lines, wrapped};
@@ -56,15 +56,15 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
 
 /// The two commands that settle an unsure failure.
 pub fn how_to_settle(result: &TestResult, question: &str) -> String {
-    let about = if result.doubts().iter().any(Doubt::needs_checker) { " to reject this output" } else { "" };
-    let line = |ruling: &str| {
-        format!(
-            "{} judge settle {} {ruling}\n",
-            paint(FAINT, &format!("If the test is {ruling}{about}:")),
-            safe(question)
-        )
+    let [if_right, if_wrong] = match result.is_only_output_in_doubt() {
+        true => {
+            ["If the test is right, and your output is not:", "If the test is wrong, and your output is right too:"]
+        }
+        false => ["If the test is right:", "If the test is wrong:"],
     };
-    line("right") + &line("wrong")
+    let line =
+        |label: &str, ruling: &str| format!("{} judge settle {} {ruling}\n", paint(FAINT, label), safe(question));
+    line(if_right, "right") + &line(if_wrong, "wrong")
 }
 
 /// Nothing, if the body is empty.

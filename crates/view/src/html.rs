@@ -73,19 +73,22 @@ pub fn submission(report: &Report, id: usize, reports: usize) -> Value {
             json!({ "name": safe(&test.name), "verdict": result.verdict, "near": result.is_near_limit, "message": safe_lines(&result.message), "usage": usage })
         });
     let generated = report.follow_up.generated_failure.as_deref();
-    let first_unsure = failures.iter().find(|&&row| ran[row].1.verdict == Verdict::Unsure);
+    let first_unsure = report.first_unsure().map(|(test, _)| &test.name);
     let details = |row: &usize| {
         let (test, result) = ran[*row];
         let evidence = result.evidence.as_deref();
         match generated {
             Some(own) if own.test == test.name => Some(generated_failure(own, result, evidence)),
             // Unsure failures do not end a run, so there may be many that say the same.
-            _ if result.verdict == Verdict::Unsure && (generated.is_some() || Some(row) != first_unsure) => None,
+            _ if result.verdict == Verdict::Unsure && Some(&test.name) != first_unsure => None,
             _ => Some(vec![failure(&format!("test {}", test.name), result, evidence?)]),
         }
     };
     let mut in_order = failures.clone();
-    in_order.sort_by_key(|&row| generated.is_none_or(|own| own.test != ran[row].0.name));
+    // The test that a question is about must not be among those that there is no room for.
+    let asked_about = first_unsure.filter(|_| report.follow_up.question.is_some());
+    let leading = [asked_about, generated.map(|own| &own.test)];
+    in_order.sort_by_key(|&row| leading.map(|name| name != Some(&ran[row].0.name)));
     let detailed = Vec::from_iter(in_order.iter().filter_map(details).take(FAILURES_IN_DETAIL.share(reports)));
     let mut room = SOURCE_BYTES.share(reports);
     let files = report.submission.files.iter().map(|file| {

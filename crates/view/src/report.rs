@@ -71,11 +71,14 @@ fn tests_in_brief(report: &Report, command: Option<&str>) -> Vec<String> {
         let generated = report.follow_up.generated_failure.as_ref().filter(|failure| failure.test == test.name);
         let failure = generated.map_or_else(|| shown((test, result)), |failure| generated_failure(failure, result));
         failure
-            + &String::from_iter(report.follow_up.question.iter().map(|name| evidence::how_to_settle(result, name)))
-            + &how_to_check(report, result)
+            + &how_to_settle(report, result)
             + &command.map(|command| next_steps(command, &test.name, can_explain)).unwrap_or_default()
     });
-    failure.into_iter().chain(unanswered.map(shown)).collect()
+    // Beside a firm failure, an unsure one matters only if it may have cost points.
+    let unsure =
+        report.first_unsure().filter(|_| report.follow_up.question.is_some() && report.verdict != Verdict::Unsure);
+    let unsure = unsure.map(|(test, result)| shown((test, result)) + &how_to_settle(report, result));
+    failure.into_iter().chain(unsure).chain(unanswered.map(shown)).collect()
 }
 
 /// On the smallest input that is known to fail, and with the evidence if that makes it firm.
@@ -96,13 +99,15 @@ fn generated_failure(
     failure + &String::from_iter(evidence)
 }
 
-/// The way to judge every output of a problem that has several right answers.
-fn how_to_check(report: &Report, result: &TestResult) -> String {
+/// The commands that settle the doubts about a failure, if it has any.
+fn how_to_settle(report: &Report, result: &TestResult) -> String {
+    let question = report.follow_up.question.as_ref().filter(|_| result.verdict == Verdict::Unsure);
+    let rulings = question.map(|name| evidence::how_to_settle(result, name)).unwrap_or_default();
     if !result.doubts().contains(&Doubt::SeveralAnswers) {
-        return String::new();
+        return rulings;
     }
     let problem = text::quoted(report.problem_name().unwrap_or_default());
-    format!("{} judge new {} --checker\n", paint(FAINT, "To write a checker:"), safe(&problem))
+    format!("{rulings}{} judge new {} --checker\n", paint(FAINT, "To write a checker:"), safe(&problem))
         + &aside("If only the order may differ, or nothing, set `compare` in problem.toml instead.")
 }
 

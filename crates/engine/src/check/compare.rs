@@ -21,6 +21,7 @@ pub struct Difference {
     pub hint: Option<Hint>,
     /// One text is the start of the other.
     pub is_only_in_length: bool,
+    pub is_near_miss: bool,
 }
 
 /// A run of white space, reduced to what the kinds of [`Spacing`] compare.
@@ -59,6 +60,7 @@ pub fn compare(expected: impl Read, got: impl Read, rules: Comparison) -> io::Re
                 mismatch,
                 hint: Some(Hint::OnlySpacingDiffers),
                 is_only_in_length: false,
+                is_near_miss: false,
             }));
         }
         if !pair.pass_token()? {
@@ -118,7 +120,15 @@ impl<E: Read, G: Read> Pair<E, G> {
             format!("{place}: expected {wanted}, got {found}{}", code_points(&expected, &got))
         };
         let hint = near_miss::hint(&expected, &got, self.rules);
-        Ok(Difference { message, mismatch, hint, is_only_in_length: expected.is_empty() || got.is_empty() })
+        let numbers = number(&expected).zip(number(&got));
+        let is_near_miss = numbers.is_some_and(|(wanted, found)| near_miss::may_be_rounding(&expected, wanted, found));
+        Ok(Difference {
+            message,
+            mismatch,
+            hint,
+            is_only_in_length: expected.is_empty() || got.is_empty(),
+            is_near_miss,
+        })
     }
 
     fn mismatch(&mut self, shift: usize) -> io::Result<Mismatch> {

@@ -9,6 +9,12 @@ const NEAR: f64 = 5e-3;
 /// What most statements allow.
 const USUAL_TOLERANCE: f64 = 1e-6;
 
+/// Whether a number is close to a real answer, or off by one in its last decimal place. `expected` is the answer's text.
+pub fn may_be_rounding(expected: &[u8], wanted: f64, found: f64) -> bool {
+    let Some(places) = expected.iter().rev().position(|&byte| byte == b'.') else { return false };
+    (wanted - found).abs() <= (NEAR * wanted.abs().max(1.0)).max(1.5 * 0.1f64.powi(places as i32))
+}
+
 pub fn hint(expected: &[u8], got: &[u8], rules: Comparison) -> Option<Hint> {
     let (expected, got) = (str::from_utf8(expected).ok()?, str::from_utf8(got).ok()?);
     if !rules.ignores_case && expected.eq_ignore_ascii_case(got) {

@@ -44,6 +44,7 @@ pub fn compare(expected: impl Read, got: impl Read, rules: Comparison) -> io::Re
         message: complaints.join("; "),
         mismatch: Mismatch { expected: expected.excerpt(missing), got: got.excerpt(extra) },
         hint: None,
+        is_near_miss: false,
         is_only_in_length: complaints.len() == 1 && expected.all.len() != got.all.len(),
     }))
 }

@@ -42,17 +42,26 @@ impl TestRun<'_> {
     fn weigh(&self, mut result: TestResult, mut doubts: Vec<Doubt>) -> TestResult {
         let grounds = &self.prepared.problem.grounds;
         let output = if doubts.is_empty() { None } else { self.output_digest() };
-        match output.as_ref().and_then(|output| grounds.ruled_outputs.get(output)) {
+        match output.as_ref().and_then(|output| grounds.rulings.outputs.get(output)) {
             Some(Verdict::Ac) => {
                 return TestResult {
                     usage: result.usage,
-                    ..TestResult::new(Verdict::Ac, "you have accepted this output")
+                    ..TestResult::new(Verdict::Ac, "this output was ruled right")
                 };
             }
-            Some(_) => return result,
-            None => doubts.dedup(),
+            // The input was kept as a test then, and deleting that test takes the ruling back.
+            Some(_) if self.test.support.is_none() => {
+                result.message += "; this output was ruled wrong";
+                return result;
+            }
+            _ => doubts.dedup(),
         }
-        doubts.extend(self.test.support.iter().flat_map(|support| grounds.doubts(support, &result)));
+        if let Some(support) = &self.test.support {
+            doubts.extend(grounds.doubts(support, &result));
+        } else if result.verdict == Verdict::Wa && !grounds.rulings.doubted_answers.is_empty() {
+            let input = files::short_digest(&self.test.input).unwrap_or_default();
+            doubts.extend(grounds.rulings.doubted_answers.get(&input).into_iter().flatten().cloned());
+        }
         result.set_doubts(doubts);
         if let Some(unsure) = &mut result.unsure {
             unsure.output = output;

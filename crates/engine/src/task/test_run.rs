@@ -13,7 +13,6 @@ use judge_storage::files;
 use super::solution::{SolutionSetup, place_files};
 use super::{PreparedProblem, TestFile, blame};
 use crate::check::Difference;
-use crate::hint::Hint;
 
 /// How much of an input or an output is kept as evidence.
 pub const SHOWN_BYTES: u64 = 2048;
@@ -89,10 +88,9 @@ impl<'a> TestRun<'a> {
 
     /// The result for an output that differs from the answer. The difference becomes evidence.
     pub fn wrong_answer(&mut self, difference: Difference) -> TestResult {
-        let is_near_miss = difference.hint.as_ref().is_some_and(Hint::is_about_rounding);
         self.evidence.hints.extend(difference.hint.map(|hint| hint.to_string()));
         self.evidence.mismatch = Some(difference.mismatch);
-        TestResult { is_near_miss, ..TestResult::new(Verdict::Wa, difference.message) }
+        TestResult { is_near_miss: difference.is_near_miss, ..TestResult::new(Verdict::Wa, difference.message) }
     }
 
     /// The message for a test that has no expected output.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use judge_base::text;
 use judge_model::{
     AfterFailure, Aggregation, Batch, BuildContext, Communication, Comparison, Dialect, Group, InputPart, Jury, Member,
-    OutputCheck, Problem, Program, Scale, Task, TaskKind, Test, TestMaking, TestOptions, TestResult, Verdict,
+    OutputCheck, Problem, Program, Rulings, Scale, Task, TaskKind, Test, TestMaking, TestOptions, TestResult, Verdict,
     VerdictRule,
 };
 use judge_sandbox::fs::Stamp;
@@ -89,7 +89,9 @@ impl VersionParts<'_> {
         // Resolving one of these doubts turns a judge error into a verdict.
         let doubts = &self.problem.doubts;
         self.add((&doubts.lacks, Vec::from_iter(doubts.samples.iter().map(|(_, doubt)| doubt))));
-        self.problem.grounds.ruled_outputs.iter().for_each(|ruling| self.add(ruling));
+        let Rulings { outputs, doubted_answers, .. } = &self.problem.grounds.rulings;
+        outputs.iter().for_each(|ruling| self.add(ruling));
+        doubted_answers.keys().for_each(|input| self.add(input));
         for grader in graders {
             self.add((
                 &grader.language,
@@ -114,8 +116,14 @@ impl VersionParts<'_> {
             plain_scale(*scale),
         ));
         if let Some(support) = &test.support {
-            let is_firm = |verdict| self.problem.grounds.doubts(support, &TestResult::new(verdict, "")).is_empty();
-            self.add(Verdict::FAULTS.map(is_firm));
+            let is_firm = |verdict, is_near_miss| {
+                self.problem
+                    .grounds
+                    .doubts(support, &TestResult { verdict, is_near_miss, ..TestResult::default() })
+                    .is_empty()
+            };
+            let (usual, if_near) = (Verdict::FAULTS.map(|verdict| is_firm(verdict, false)), is_firm(Verdict::Wa, true));
+            self.add((usual, if_near));
         }
         self.files.extend([test.input.clone(), test.answer.clone()]);
         self.add_placed(files);

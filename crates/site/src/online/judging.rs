@@ -91,7 +91,7 @@ impl SubmissionJudge {
             let request = Request::of(prepared.clone(), Submission::HandedIn(program.clone()), String::new());
             let mut report = session.judge_all(Phase::Judging, vec![request])?.remove(0);
             // Shrinking takes time, so a student's failure gets it only if the teacher must settle a doubt.
-            if report.verdict == Verdict::Unsure
+            if report.is_unsure()
                 && let Err(error) = stress::look_into_failure(session, &prepared, &program, &mut report)
             {
                 session.host.warn(SiteWarning::NoQuestion { id, error });

@@ -43,7 +43,10 @@ pub fn generate(
     problem.build_context.bounds.extend(holdings.roots.iter().chain(&holdings.include).cloned());
     problem.build_context.include.extend(holdings.include.iter().cloned());
     let mut materials = Materials::collect(host, problem, &earlier, holdings, change)?;
-    let mut new = GeneratedTests { seen, withdrawn: materials.withdrawn.clone(), ..earlier.with_only_rulings() };
+    let (withdrawn, mut rulings) = (materials.withdrawn.clone(), earlier.rulings.clone());
+    // A wrong witness can look like an open tie.
+    rulings.had_open_ties &= change.without.is_empty();
+    let mut new = GeneratedTests { seen, withdrawn, rulings, ..GeneratedTests::default() };
     if materials.solutions.is_empty() && !change.without.is_empty() {
         Replacement::begin(host, problem, &earlier, new)?.commit()?;
         return Ok(TestGeneration { problem: problem.name.clone(), ..TestGeneration::default() });
@@ -77,7 +80,7 @@ pub fn generate(
         kept: Vec::new(),
         dropped: DropCounts::default(),
     };
-    let inputs = InputMaker::new(host, problem, folder.path(), new.set_aside.iter().cloned().collect())?;
+    let inputs = InputMaker::new(host, problem, folder.path(), new.rulings.set_aside.iter().cloned().collect())?;
     let mut chooser = Chooser { screening: &mut screening, inputs };
     chooser.add_borrowed(&materials)?;
     format.map_or(Ok(()), |format| chooser.add_planned(format))?;

@@ -7,7 +7,9 @@ use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
 use judge_format::InputFormat;
-use judge_model::{Doubt, GeneratedFailure, NamedSupport, Program, Report, SmallestFailure, Test, TestResult, Verdict};
+use judge_model::{
+    Doubt, GeneratedFailure, NamedSupport, Program, Report, SmallestFailure, Test, TestReport, TestResult, Verdict,
+};
 use judge_problems::format_file;
 use judge_storage::files;
 
@@ -28,13 +30,32 @@ pub fn look_into_failure(
     report: &mut Report,
 ) -> Result<()> {
     let (host, problem) = (&engine.host, &*prepared.problem);
-    let Some((failed, result)) = report.first_failure() else { return Ok(()) };
-    let Some(test) = problem.tests.iter().find(|test| test.name == failed.name) else { return Ok(()) };
-    let unsure = Vec::from_iter(settle::unsure_tests(problem, report));
-    let Some(support) = test.support.as_deref() else {
-        report.follow_up.question = settle::ask(host, problem, (test, result), &unsure)?;
-        return Ok(());
+    let in_problem = |(failed, result): (&TestReport, &TestResult)| {
+        Some((problem.tests.iter().find(|test| test.name == failed.name)?, result.clone()))
     };
+    let mut smallest = None;
+    if let Some((test, result)) = report.first_failure().and_then(in_problem).filter(|(test, _)| test.support.is_some())
+    {
+        smallest = look_into_generated(engine, prepared, program, (test, &result), report)?;
+    }
+    if let Some((test, result)) = report.first_unsure().and_then(in_problem).filter(|_| report.is_unsure()) {
+        let smallest = smallest.as_ref().filter(|own| own.result.verdict == Verdict::Unsure);
+        let shown = smallest.map_or((test, &result), |own| (&own.test, &own.result));
+        let unsure = Vec::from_iter(settle::unsure_tests(problem, report));
+        report.follow_up.question = settle::ask(host, problem, shown, &unsure)?;
+    }
+    Ok(())
+}
+
+/// Adds the smallest failing input and its evidence to the report. Returns that input, if it is not the test itself.
+fn look_into_generated(
+    engine: &Engine,
+    prepared: &PreparedProblem,
+    program: &Program,
+    (test, result): settle::Outcome<'_>,
+    report: &mut Report,
+) -> Result<Option<StressInput>> {
+    let problem = &*prepared.problem;
     let format = problem.making.input_format.as_deref().map(format_file::read).transpose()?;
     let mut failure = GeneratedFailure {
         test: test.name.clone(),
@@ -42,25 +63,22 @@ pub fn look_into_failure(
         smallest: None,
         rests_on: None,
     };
-
     let (mut shrunk, mut doubts) = (shrunk(engine, prepared, program, format, test, result)?, result.doubts().to_vec());
     if let Some(shrunk) = &mut shrunk {
-        let input_file = paths::shown(&shrunk.keep(host)?);
+        let input_file = paths::shown(&shrunk.keep(&engine.host)?);
         let TestResult { message, evidence, .. } = shrunk.result.clone();
         failure.smallest = Some(SmallestFailure { input_file, message, evidence });
         // The shrinker does not know whose program it runs.
         doubts.retain(|doubt| matches!(doubt, Doubt::OwnAnswer(_)) || shrunk.result.doubts().contains(doubt));
+        shrunk.result.set_doubts(doubts.clone());
     }
-    let (shown, shown_result, support) =
-        shrunk.as_ref().map_or((test, result, support), |own| (&own.test, &own.result, &own.support));
-    let [agree, differ] = [&support.agree, &support.differ].map(|witnesses| problem.grounds.names(witnesses));
-    failure.rests_on = Some(NamedSupport { input: support.input, agree, differ });
-    let mut shown_result = shown_result.clone();
-    shown_result.set_doubts(doubts.clone());
-    report.follow_up.question = settle::ask(host, problem, (shown, &shown_result), &unsure)?;
+    failure.rests_on = shrunk.as_ref().map_or(test, |own| &own.test).support.as_deref().map(|support| {
+        let [agree, differ] = [&support.agree, &support.differ].map(|witnesses| problem.grounds.names(witnesses));
+        NamedSupport { input: support.input, agree, differ }
+    });
     report.set_doubts(&test.name, doubts);
     report.follow_up.generated_failure = Some(Box::new(failure));
-    Ok(())
+    Ok(shrunk)
 }
 
 /// A smaller input with the same wrong answer or crash, if one is found.

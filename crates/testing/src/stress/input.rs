@@ -6,17 +6,16 @@ use anyhow::Result;
 use judge_base::paths;
 use judge_base::units::Bytes;
 use judge_engine::host::Host;
-use judge_model::{Problem, Support, Test, TestResult};
+use judge_model::{Problem, Test, TestResult};
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
 use tempfile::TempDir;
 
 /// An input in a temporary folder, with the solution's result on it.
 pub struct StressInput {
+    /// It gets its `support` once the solution has failed it.
     pub test: Test,
     pub result: TestResult,
-    /// What the test rests on, once the solution has failed it.
-    pub support: Support,
     _folder: TempDir,
 }
 
@@ -25,7 +24,7 @@ impl StressInput {
     pub fn new(host: &Host, problem: &Problem) -> Result<Self> {
         let folder = host.cache.temporary()?;
         let test = Test::like_last_of(problem, folder.path().join("input"), folder.path().join("answer"));
-        Ok(Self { test, result: TestResult::default(), support: Support::default(), _folder: folder })
+        Ok(Self { test, result: TestResult::default(), _folder: folder })
     }
 
     pub fn size(&self) -> Bytes {

@@ -157,18 +157,27 @@ impl<'a> StressTest<'a> {
     /// Makes the failure `UNSURE` if the evidence is weak. Returns a reason if the witnesses are against the test.
     fn weigh_failure(&self, input: &mut StressInput, voucher: Voucher) -> Result<Option<DropReason>> {
         let problem = &*self.prepared.problem;
-        if problem.grounds.set_aside.contains(&files::short_digest(&input.test.input)?) {
+        if problem.grounds.rulings.set_aside.contains(&files::short_digest(&input.test.input)?) {
             return Ok(Some(DropReason::SetAside));
         }
-        input.support = Support { input: voucher, ..Support::default() };
+        let is_same = |own: &Test| {
+            [(&own.input, &input.test.input), (&own.answer, &input.test.answer)]
+                .iter()
+                .all(|(a, b)| files::are_equal(a, b))
+        };
+        // The user has kept this very test, and so vouches for it.
+        if problem.tests.iter().filter(|own| own.is_added()).any(is_same) {
+            return Ok(None);
+        }
+        let mut support = Support { input: voucher, ..Support::default() };
         if let Some(panel) = &self.panel {
-            input.support = match panel.vote(&input.test, Poll::default(), voucher)? {
+            support = match panel.vote(&input.test, Poll::default(), voucher)? {
                 Ok(support) if panel.accepts(&input.test, support.agree[0]) => support,
                 Ok(support) => return Ok(Some(panel.dissent(&Poll::default(), support.agree[0]))),
                 Err(reason) => return Ok(Some(reason)),
             };
         }
-        let mut doubts = [input.result.doubts(), &problem.grounds.doubts(&input.support, &input.result)].concat();
+        let mut doubts = [input.result.doubts(), &problem.grounds.doubts(&support, &input.result)].concat();
         // A format that has no tests yet has no recorded doubts either.
         if let Some(own) = self.format.as_ref().map(vouching::doubts_about).filter(|own| !own.is_empty())
             && let Some(place) = doubts.iter().position(|doubt| *doubt == Doubt::UncheckedFormat)
@@ -177,6 +186,7 @@ impl<'a> StressTest<'a> {
             doubts.splice(place..=place, own);
         }
         input.result.set_doubts(doubts);
+        input.test.support = Some(Box::new(support));
         Ok(None)
     }
 }

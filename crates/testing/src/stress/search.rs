@@ -76,7 +76,7 @@ pub fn search(
         None => most_runs,
         Some(SearchEnd::Passed { runs, .. }) => runs,
         // Where nobody vouches for the inputs, no failure can be firm.
-        Some(SearchEnd::Failed { seed, input }) if is_unsure(&input) && input.support.input != Voucher::Guess => {
+        Some(SearchEnd::Failed { seed, input }) if is_unsure(&input) && !is_guess(&input) => {
             let next = seed.wrapping_sub(first_seed) as usize + 1;
             let is_firm = |end: &SearchEnd| matches!(end, SearchEnd::Failed { input, .. } if !is_unsure(input));
             let more = RUNS_FOR_FIRM_FAILURE.min(most_runs - next);
@@ -103,4 +103,8 @@ pub fn search(
 
 fn is_unsure(input: &StressInput) -> bool {
     input.result.verdict == Verdict::Unsure
+}
+
+fn is_guess(input: &StressInput) -> bool {
+    input.test.support.as_ref().is_some_and(|support| support.input == Voucher::Guess)
 }

@@ -8,8 +8,8 @@ use judge_base::units::Bytes;
 use judge_base::{paths, text};
 use judge_format::stamp;
 use judge_model::{
-    Basis, Doubt, Generation, Generator, Grounds, InputPart, InputPlan, Note, Problem, Program, Recipe, Standing,
-    Support, Test, Verdict, Voucher, Witness,
+    Basis, Doubt, Generation, Generator, Grounds, InputPart, InputPlan, Note, Problem, Program, Recipe, Rulings,
+    Standing, Support, Test, Voucher, Witness,
 };
 use judge_storage::document::Document;
 use serde::{Deserialize, Serialize};
@@ -33,12 +33,10 @@ pub struct GeneratedTests {
     pub author: usize,
     /// The digest of each file that was weighed as evidence. Any other is new evidence.
     pub seen: BTreeSet<String>,
-    /// The fingerprints of the programs, and the digests of the inputs, that the user has ruled out.
+    /// The fingerprints of the programs that the user has ruled out.
     pub withdrawn: BTreeSet<String>,
-    pub set_aside: BTreeSet<String>,
-    /// The user's verdicts on outputs that only a checker could judge.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub ruled_outputs: BTreeMap<String, Verdict>,
+    #[serde(skip_serializing_if = "Rulings::is_empty")]
+    pub rulings: Rulings,
     /// Why an input that nobody vouches for may be forbidden.
     #[serde(rename = "doubt")]
     pub doubts: Vec<Doubt>,
@@ -165,12 +163,6 @@ impl GeneratedTests {
             && self.programs().flat_map(|own| &own.files).chain(self.copies.keys()).all(is_copy)
     }
 
-    /// No tests and no programs, but all that the user has decided.
-    pub fn with_only_rulings(&self) -> Self {
-        let (set_aside, ruled_outputs) = (self.set_aside.clone(), self.ruled_outputs.clone());
-        Self { set_aside, ruled_outputs, ..Self::default() }
-    }
-
     pub fn programs(&self) -> impl Iterator<Item = &TrustedProgram> {
         self.witnesses.iter().chain(&self.generators).chain(&self.validator).chain(&self.checker)
     }
@@ -269,8 +261,7 @@ impl GeneratedTests {
             largest_input: Bytes(self.largest_input),
             is_small: self.small,
             has_open_ties: false,
-            set_aside: self.set_aside.clone(),
-            ruled_outputs: self.ruled_outputs.clone(),
+            rulings: self.rulings.clone(),
         }
     }
 
