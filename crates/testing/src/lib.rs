@@ -1,5 +1,5 @@
 //! Makes and checks a problem's tests. Each command has a folder: `add`, `generate`, `stress`, `regen` and `verify`, and
-//! `settle` has a file.
+//! `settle` has a file. `survey` measures inference.
 //! What they share is in `checks`, `evidence` and `origins`.
 
 pub mod add;
@@ -10,6 +10,7 @@ mod origins;
 pub mod regen;
 pub mod settle;
 pub mod stress;
+pub mod survey;
 pub mod verify;
 mod warnings;
 
