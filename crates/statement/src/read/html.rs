@@ -10,6 +10,7 @@ use regex::Regex;
 use scraper::{ElementRef, Html, HtmlTreeSink};
 
 use super::builder::BlockBuilder;
+use super::math::{self, MathElement};
 use super::text;
 use crate::document::{
     Alignment, Inline, MOST_COLUMNS, Picture, Statement, TableCell, TextBlock, TextStyle, bare_text, flattened,
@@ -20,8 +21,8 @@ use crate::formula;
 /// Elements whose content is not a part of the statement. The last two are MathJax's drawing of a formula.
 const UNSEEN: [&str; 10] =
     ["script", "rp", "style", "title", "template", "noscript", "iframe", "button", "mjx-math", "mjx-assistive-mml"];
-/// Polygon's classes for the limits and the samples, which the judge shows by itself.
-const UNSEEN_CLASSES: [&str; 2] = ["header", "sample-tests"];
+/// Polygon's classes for the limits and the samples, which the judge shows by itself, and buttons that copy a sample.
+const UNSEEN_CLASSES: [&str; 4] = ["header", "sample-tests", "input-output-copier", "btn-copy"];
 /// Polygon's other classes, each with the element that it stands for.
 const CLASSES: [(&str, &str); 4] =
     [("section-title", "h2"), ("tex-font-style-it", "i"), ("tex-font-style-bf", "b"), ("tex-font-style-tt", "tt")];
@@ -84,6 +85,12 @@ impl HtmlReader {
     fn add_children(self, element: ElementRef<'_>, to: &mut BlockBuilder) {
         static WRAP: LazyLock<Regex> = LazyLock::new(|| pattern(r" *[\n\t][ \n\t]*"));
         for child in element.children() {
+            if let Some(found) = ElementRef::wrap(child).filter(|own| !is_hidden(*own)).and_then(math::read) {
+                if let MathElement::Formula(formula) = found {
+                    to.inline(formula);
+                }
+                continue;
+            }
             match (child.value().as_text(), ElementRef::wrap(child).filter(is_shown)) {
                 (Some(text), _) if self.is_from_markdown => to.text(text),
                 (Some(text), _) => to.text(&WRAP.replace_all(text, " ")),
@@ -119,11 +126,6 @@ impl HtmlReader {
             })),
             "md-formula" => to.inline(Inline::Formula(verbatim(element))),
             "md-display-formula" => to.inline(Inline::DisplayFormula(verbatim(element))),
-            "math" => {
-                let tex = element.attr("alttext").map_or_else(|| mathml_as_tex(element, 0), String::from);
-                let is_display = element.attr("display") == Some("block");
-                to.inline(if is_display { Inline::DisplayFormula(tex) } else { Inline::Formula(tex) });
-            }
             _ if self.depth >= caps::NESTING => return false,
             "code" | "tt" | "kbd" | "samp" if !holds(element, &["sub", "sup", "br", "img", "a", "md-formula"]) => {
                 to.inline(Inline::Code(verbatim(element)));
@@ -252,8 +254,11 @@ fn style_of(element: ElementRef<'_>) -> Option<TextStyle> {
 fn is_shown(element: &ElementRef<'_>) -> bool {
     !UNSEEN.contains(&element.value().name())
         && !UNSEEN_CLASSES.iter().any(|class| has_class(*element, class))
-        && element.attr("hidden").is_none()
-        && !has_style(*element, "display:none")
+        && !is_hidden(*element)
+}
+
+fn is_hidden(element: ElementRef<'_>) -> bool {
+    element.attr("hidden").is_some() || has_style(element, "display:none")
 }
 
 fn has_class(element: ElementRef<'_>, class: &str) -> bool {
@@ -277,32 +282,22 @@ fn verbatim(element: ElementRef<'_>) -> String {
     let mut text = String::new();
     for child in element.children() {
         text += child.value().as_text().map_or("", |own| own);
-        let Some(inner) = ElementRef::wrap(child).filter(is_shown) else { continue };
+        let Some(inner) = ElementRef::wrap(child) else { continue };
+        if let Some(found) = math::read(inner) {
+            if let MathElement::Formula(formula) = found {
+                text += &format!("${}$", bare_text(&[formula]));
+            }
+            continue;
+        }
         text += &match inner.value().name() {
+            _ if !is_shown(&inner) => continue,
             "br" => "\n".into(),
+            // Codeforces has each line of a sample in an element of its own.
+            "div" | "li" => verbatim(inner).trim_end_matches('\n').to_owned() + "\n",
             "sup" => formula::script('^', &verbatim(inner)),
             "sub" => formula::script('_', &verbatim(inner)),
             _ => verbatim(inner),
         };
     }
     text
-}
-
-fn mathml_as_tex(element: ElementRef<'_>, depth: usize) -> String {
-    let children = shown_children(element).filter(|_| depth < caps::NESTING);
-    let parts = Vec::from_iter(children.map(|child| mathml_as_tex(child, depth + 1)));
-    match (element.value().name(), &parts[..]) {
-        ("annotation" | "annotation-xml", _) => String::new(),
-        ("msup" | "mover", [base, upper]) => format!("{{{base}}}^{{{upper}}}"),
-        ("msub" | "munder", [base, lower]) => format!("{{{base}}}_{{{lower}}}"),
-        ("msubsup" | "munderover", [base, lower, upper]) => format!("{{{base}}}_{{{lower}}}^{{{upper}}}"),
-        ("mfrac", [upper, lower]) => format!(r"\frac{{{upper}}}{{{lower}}}"),
-        ("mroot", [base, degree]) => format!(r"\sqrt[{degree}]{{{base}}}"),
-        ("msqrt", _) => format!(r"\sqrt{{{}}}", parts.concat()),
-        ("mtable", _) => format!(r"\begin{{matrix}}{}\end{{matrix}}", parts.join(r" \\ ")),
-        ("mtr", _) => parts.join(" & "),
-        ("mtext", []) => format!(r"\text{{{}}}", verbatim(element)),
-        (_, []) => verbatim(element).trim().replace('{', r"\{").replace('}', r"\}"),
-        _ => parts.concat(),
-    }
 }

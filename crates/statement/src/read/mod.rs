@@ -3,6 +3,7 @@
 mod builder;
 mod html;
 mod markdown;
+mod math;
 mod tex;
 mod text;
 
