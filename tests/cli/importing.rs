@@ -205,7 +205,7 @@ fn a_flattened_sample_is_named_and_text_that_is_no_problem_writes_nothing() {
     let space = Space::new().with(&[("notes.txt", "문제\n오늘 할 일"), ("empty.txt", "\n"), ("a.txt", "")]);
     space.judge("import notes.txt").refuses("notes.txt: neither").warns("예제 입력 1");
     space.judge("import empty.txt").refuses("it is empty");
-    space.judge("import .").refuses("holds no saved BOJ page");
+    space.judge("import .").refuses("holds no saved or pasted page");
     assert_eq!(space.shell("ls -A").stdout, "a.txt\nempty.txt\nnotes.txt\n");
     for (name, samples) in
         [("one", "예제 입력 1 \n2 3 4\n예제 출력 1 \n7\n"), ("two", "예제 입력 1 2 3 4 예제 출력 1 7\n")]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use judge_base::paths;
+use judge_base::{paths, text};
 use judge_model::{Lack, SampleDoubt};
 use thiserror::Error;
 
@@ -28,6 +28,14 @@ pub enum ImportNote {
     LinesRestored(usize),
     #[error("{0}")]
     OtherSamples(SampleConflict),
+    #[error("its subtasks are left out, so all tests count as one; add [[subtask]] to problem.toml")]
+    SubtasksLeftOut,
+}
+
+impl ImportNote {
+    pub fn sample_without_output(input: &str) -> Self {
+        Self::SampleWithoutOutput(text::first_line(input))
+    }
 }
 
 /// A file has a problem that is in the workspace already, with other samples.

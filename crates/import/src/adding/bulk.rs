@@ -24,6 +24,9 @@ pub fn add_folder(host: &Host, source: &Path) -> Result<BulkImport> {
 
     let _phase = host.begin(Phase::Importing, None);
     let mut importer = Importer::new(&host.config)?;
+    let contests = HashSet::<&str>::from_iter(problems.iter().filter_map(|(_, imported)| imported.contest()));
+    importer.is_archive = contests.len() > 1;
+    let mut folders = HashSet::new();
     for (path, imported) in problems {
         host.cancellation.check()?;
         match importer.add(imported, None) {
@@ -34,12 +37,13 @@ pub fn add_folder(host: &Host, source: &Path) -> Result<BulkImport> {
                 if problem.has_other_samples {
                     let conflict = SampleConflict { file: path, folder: problem.folder.clone() };
                     // Two files of this folder that disagree are an error. An earlier import may just have been corrected.
-                    if outcome.problems.iter().any(|other| other.folder == problem.folder) {
+                    if folders.contains(&problem.folder) {
                         outcome.errors.push(conflict.to_string());
                     } else {
                         problem.notes.push(ImportNote::OtherSamples(conflict));
                     }
                 }
+                folders.insert(problem.folder.clone());
                 outcome.problems.push(problem);
             }
             Err(error) if error.downcast_ref::<std::io::Error>().is_some() => return Err(error),
@@ -83,7 +87,7 @@ fn read(
     }
     ensure!(
         !problems.is_empty() || !submissions.is_empty(),
-        "{}: holds no saved BOJ page, no README.md of BaekjoonHub's, no pasted page and no backup's submissions{}",
+        "{}: holds no saved or pasted page, no Hydro package, no README.md of BaekjoonHub's and no backup's submissions{}",
         paths::shown(source),
         outcome.errors.iter().chain(&outcome.foreign).map(|error| format!("\n{error}")).collect::<String>()
     );

@@ -13,6 +13,7 @@ use judge_storage::transaction::Transaction;
 use judge_storage::{draft, files};
 
 use crate::outcome::{ImportOutcome, ImportedProblem};
+use crate::sites::site::ProblemAddress;
 use crate::sites::{Imported, Outline, STATEMENT_FILE};
 
 /// One import of any number of problems. Nothing is in the workspace until it is committed.
@@ -27,13 +28,19 @@ pub struct Importer<'a> {
     /// How many problems each contest has.
     contest_sizes: HashMap<String, usize>,
     latest_contest: Option<String>,
+    /// The pages of several contests are coming, so none of those is to become the contest that letters refer to.
+    pub is_archive: bool,
     /// Copies of the templates that are to be written.
     sources: Files,
 }
 
 /// What a problem is recognised by when it comes again. Some sites have one address for a whole contest, so the title counts too.
 fn identity(url: Option<&str>, title: &str) -> Option<String> {
-    url.map(|url| if url.contains("acmicpc.net/problem/") { url.into() } else { format!("{url} {title}") })
+    url.map(|url| match ProblemAddress::find(url) {
+        Some(ProblemAddress { site, code, .. }) => format!("{} {}", site.name, code.join(" ")),
+        None if url.contains("acmicpc.net/problem/") => url.into(),
+        None => format!("{url} {title}"),
+    })
 }
 
 /// Adds all of some problems or none, with their source files. Also returns whether that has made a workspace.
@@ -77,6 +84,7 @@ impl<'a> Importer<'a> {
             met: HashSet::new(),
             contest_sizes,
             latest_contest: None,
+            is_archive: false,
             sources: Vec::new(),
         })
     }
@@ -111,16 +119,20 @@ impl<'a> Importer<'a> {
                 content.push((picture.clone(), files::read(origin, caps::ATTACHMENT_SIZE)?));
             }
             self.write(&name, &content)?;
+            for (test, origin) in &imported.tests {
+                self.transaction.write(&Path::new(&name).join(test), files::open(origin)?)?;
+            }
         }
         let has_other_samples =
             outcome == ImportOutcome::Present && !self.has_files(&name, &imported, |path| path.starts_with("tests"));
         self.names.extend(identity.map(|identity| (identity, name.clone())));
         self.met.insert(name.clone());
-        self.latest_contest = imported.contest().map(String::from).or(self.latest_contest.take());
+        let contest = imported.contest().filter(|_| imported.is_sent || !self.is_archive).map(String::from);
+        self.latest_contest = contest.clone().or(self.latest_contest.take());
         Ok(ImportedProblem {
             outcome,
-            handle: imported.contest().and(imported.letter.as_ref()).map_or(name, |letter| letter.to_lowercase()),
-            contest: imported.contest().map(String::from),
+            handle: contest.as_ref().and(imported.letter.as_ref()).map_or(name, |letter| letter.to_lowercase()),
+            contest,
             unfinished: imported.unfinished(),
             samples: imported.samples.len(),
             has_other_samples,

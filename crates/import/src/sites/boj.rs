@@ -8,17 +8,14 @@ use judge_base::text::pattern;
 use judge_base::units::{Bytes, Limit, Time};
 use judge_model::{Lack, LanguageLimits};
 use judge_problems::package::boj::{EXTRAS, extras};
-use judge_statement::{EXPLANATION, Inline, Picture, Statement, TextStyle, write};
+use judge_statement::{EXPLANATION, Inline, Picture, Statement, TextStyle};
 use regex::Regex;
-
-use super::imported::{Doubts, Imported};
-use crate::warnings::ImportNote;
 
 /// A label beside a title, which says that the site judges with a program that the page does not have.
 pub struct Label {
     pub class: &'static str,
     pub word: &'static str,
-    lack: Lack,
+    pub lack: Lack,
 }
 
 pub static LABELS: [Label; 5] = [
@@ -49,81 +46,22 @@ const LANGUAGES: [(&str, &str); 16] = [
     ("text", "Text"),
 ];
 
+/// What only this site's pages have.
 #[derive(Default)]
-pub struct BojPage {
+pub struct BojDetails {
     pub number: Option<String>,
-    pub title: String,
-    pub labels: Vec<&'static Label>,
-    /// The cells of the table of limits, such as `1 초 (추가 시간 없음)` and `512 MB`.
-    pub time: String,
-    pub memory: String,
     /// Lines such as `Java 11: 2 초`.
     pub language_times: Vec<String>,
     pub language_memories: Vec<String>,
-    /// Each heading, with what stands under it.
-    pub sections: Vec<(String, Statement)>,
-    pub translations: BTreeMap<&'static str, Statement>,
-    pub samples: Vec<(String, String)>,
-    pub doubts: Doubts,
-    pub compares_tokens: bool,
-    /// It is pasted text or a README, which may have lost the labels beside the title.
-    pub is_copy: bool,
-    pub subtask_points: Vec<f64>,
-    pub notes: Vec<ImportNote>,
 }
 
-impl BojPage {
-    /// A section as a writer gives it. Empty if the page has none under that heading.
-    pub fn section(&self, heading: &str, writer: fn(&Statement) -> String) -> String {
-        self.sections.iter().find(|(own, _)| own == heading).map_or(String::new(), |(_, body)| writer(body))
-    }
-
-    pub fn into_problem(mut self, file_stem: &str) -> Imported {
-        let (time_limit, memory_limit) = (figure::<Time>(&self.time), figure::<Bytes>(&self.memory));
-        let (statement, on_output) = (Statement::of_sections(&self.sections), self.section("Output", write::plain));
-        let says_any = |words: [&str; 2]| words.iter().any(|word| on_output.contains(word));
-        let tolerance = tolerance(&on_output);
-
-        let mut lacks = Vec::from_iter(self.labels.iter().map(|label| label.lack));
-        // A tolerance does the checker's job, unless several answers are right.
-        if tolerance.is_some() && !says_any(["아무", "여러"]) {
-            lacks.retain(|&lack| lack != Lack::Checker);
-        }
-        // Inference takes longer than all the rest of an import, so it is asked only if a word suggests a choice.
-        let may_choose = self.is_copy && lacks.is_empty() && says_any(["아무", "any"]);
-        lacks.extend((may_choose && judge_inference::allows_several_answers(&statement)).then_some(Lack::Checker));
-        lacks.extend(time_limit.is_none().then_some(Lack::TimeLimit));
-
-        let number = self.number.clone().or_else(|| leading_number(file_stem));
-        if let Some(guessed) = number.as_ref().filter(|&number| self.number.is_none() && number != file_stem) {
-            self.notes.push(ImportNote::NumberFromFileName(guessed.clone()));
-        }
-        Imported {
-            title: [&self.title, file_stem].into_iter().find(|title| !title.is_empty()).unwrap_or("Untitled").into(),
-            url: number.as_deref().map(address),
-            number,
-            time_limit,
-            memory_limit,
-            language_limits: self.language_limits(time_limit, memory_limit),
-            tolerance,
-            statement,
-            translations: self.translations,
-            samples: self.samples,
-            doubts: self.doubts,
-            compares_tokens: self.compares_tokens,
-            is_from_boj: true,
-            subtask_points: self.subtask_points,
-            lacks,
-            notes: self.notes,
-            ..Imported::default()
-        }
-    }
-
+impl BojDetails {
     /// The site's usual extras for slow languages, unless the page denies them or lists limits of its own.
-    fn language_limits(&self, time: Option<Time>, memory: Option<Bytes>) -> BTreeMap<&'static str, LanguageLimits> {
+    pub fn language_limits(&self, time_cell: &str, memory_cell: &str) -> BTreeMap<&'static str, LanguageLimits> {
+        let (time, memory) = (figure::<Time>(time_cell), figure::<Bytes>(memory_cell));
         let mut limits = extras(
-            time.filter(|_| !self.time.contains("추가 시간 없음")),
-            memory.filter(|_| !self.memory.contains("추가 메모리 없음")),
+            time.filter(|_| !time_cell.contains("추가 시간 없음")),
+            memory.filter(|_| !memory_cell.contains("추가 메모리 없음")),
         );
         for (language, Time(time)) in greatest(&self.language_times) {
             limits.entry(language).or_default().time = Some(time);
@@ -178,25 +116,12 @@ where
 }
 
 /// The limit at the start of a cell, which may hold no number at all.
-fn figure<T>(cell: &str) -> Option<T>
+pub fn figure<T>(cell: &str) -> Option<T>
 where
     Limit<T>: FromStr,
 {
     let words: String = cell.split('(').next()?.split_whitespace().take(2).collect();
     words.parse().ok().map(|Limit(limit)| limit)
-}
-
-/// The error that a statement allows, as in `절대/상대 오차는 10^(-9)까지 허용한다`.
-fn tolerance(output: &str) -> Option<f64> {
-    static BOUND: LazyLock<Regex> = LazyLock::new(|| {
-        let power = r"(?:(?:([0-9.]+) ?(?:[×*·]|\\times|\\cdot) ?)?10(?:\^[{(]?)?|([0-9.]+)[eE])\s*[-−–](\d{1,2})";
-        pattern(&format!(r"(?:^|[^0-9.])(?:{power}|(0\.0+[1-9])(?:\D|$))"))
-    });
-    let mut sentences = output.lines().filter(|line| line.contains("오차") || line.contains(" error"));
-    let found = sentences.find_map(|line| BOUND.captures(line))?;
-    let factor = found.get(1).or(found.get(2)).or(found.get(4)).map_or("1", |factor| factor.as_str());
-    let exponent = found.get(3).map_or("0", |exponent| exponent.as_str());
-    format!("{factor}e-{exponent}").parse().ok().filter(|error| (f64::MIN_POSITIVE..1.0).contains(error))
 }
 
 pub fn address(number: &str) -> String {

@@ -12,8 +12,9 @@ use judge_statement::{Inline, Statement, TextBlock};
 use regex::Regex;
 use serde::Deserialize;
 
-use super::boj;
 use super::imported::Imported;
+use super::page::split_title;
+use super::{boj, judging};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -70,9 +71,8 @@ fn problem(task: CompanionTask) -> Result<Imported> {
     let number = boj::number_in(&task.url).filter(|_| is_on_boj && !task.url.contains("/contest/"));
     let has_patterned_input = task.input.as_ref().is_some_and(|input| input.kind == "regex");
     // The extension does not tell of an allowed error, but an answer with so many decimals rarely comes without one.
-    static REAL: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"(?:^|\s)-?[0-9]+\.[0-9]{4,}(?:\s|$)"));
     let lacks = [
-        (task.tests.iter().any(|sample| REAL.is_match(&sample.output)), Lack::Tolerance),
+        (task.tests.iter().any(|sample| judging::has_real_number(&sample.output, 4)), Lack::Tolerance),
         (task.interactive, Lack::Interactor),
         (has_patterned_input, Lack::InputFile),
         (time_limit.is_none(), Lack::TimeLimit),
@@ -80,6 +80,7 @@ fn problem(task: CompanionTask) -> Result<Imported> {
     Ok(Imported {
         number,
         is_from_boj: is_on_boj,
+        is_sent: true,
         group: group(&task),
         letter: letter(&task),
         is_in_batch: task.batch.is_some_and(|batch| batch.size > 1),
@@ -118,9 +119,8 @@ fn group(task: &CompanionTask) -> Option<String> {
 
 /// From a name such as `A. Sum` or `Problem C1 - Sum`, or else from the end of the address.
 fn letter(task: &CompanionTask) -> Option<String> {
-    static IN_NAME: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"^(?:Problem )?([A-Z][0-9]?|Ex)(?:[.:]| -) "));
     static IN_ADDRESS: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"/([A-Z][0-9]?)/?(?:\?|$)"));
-    IN_NAME.captures(task.name.trim()).or_else(|| IN_ADDRESS.captures(&task.url)).map(|found| found[1].into())
+    split_title(task.name.trim()).0.map(String::from).or_else(|| Some(IN_ADDRESS.captures(&task.url)?[1].into()))
 }
 
 fn limit<T>(value: Option<f64>, unit: &str) -> Result<Option<T>>

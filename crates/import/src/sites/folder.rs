@@ -1,4 +1,4 @@
-//! A folder of many problems: a backup of the site, what BaekjoonHub has uploaded, or saved pages.
+//! A folder of many problems: a backup of BOJ, what BaekjoonHub has uploaded, saved pages, or Hydro packages.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ use judge_storage::{encoding, files};
 
 use super::imported::Imported;
 use super::recorded::{self, SavedSubmission};
-use super::{forms, hub, pasted};
+use super::{forms, hub, hydro, pasted};
 
 /// How much of a source, or a file of an unknown kind, is read to tell whether it holds a page.
 const PEEKED_BYTES: u64 = 64 << 10;
@@ -35,6 +35,8 @@ pub struct BackupFolder<'a> {
     pub candidates: Vec<PathBuf>,
     /// The files that may be a submission's source, by their path without the extension.
     sources: HashMap<PathBuf, PathBuf>,
+    /// The statements of Hydro packages.
+    packages: HashSet<PathBuf>,
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -62,15 +64,26 @@ impl<'a> BackupFolder<'a> {
             path.ancestors().filter_map(page_of).any(|page| pages.contains(&page))
         };
         let is_copy_of_page = |path: &Path| !has_readable_form(path) && pages.contains(&path.with_extension(""));
-        candidates.retain(|path| picture_type(path).is_none() && !is_asset(path) && !is_copy_of_page(path));
+        let settings = candidates.iter().filter(|path| path.ends_with(hydro::SETTINGS_FILE));
+        let packages: HashMap<PathBuf, PathBuf> =
+            settings.filter_map(|path| Some((path.parent()?.into(), hydro::statement_file(path.parent()?)?))).collect();
+        // A package is read as a whole, when its statement's turn comes.
+        let is_in_package =
+            |path: &Path| path.ancestors().find_map(|folder| packages.get(folder)).is_some_and(|own| own != path);
+        candidates.retain(|path| {
+            picture_type(path).is_none() && !is_asset(path) && !is_copy_of_page(path) && !is_in_package(path)
+        });
         // If a problem comes in two forms, the first is imported. A saved page is the most exact form.
         candidates.sort_by_key(|path| !is_page(path));
-        Ok(Self { config, candidates, sources })
+        Ok(Self { config, candidates, sources, packages: packages.into_values().collect() })
     }
 
     /// An error is a part of the result, so that the other files are still imported.
     pub fn contents(&self, path: &Path) -> FileContents {
         let contents = match has_readable_form(path) {
+            true if self.packages.contains(path) => {
+                hydro::read(path).map(|problem| FileContents { problems: vec![problem], ..FileContents::default() })
+            }
             true if recorded::is_record(path) => self.read_records(path),
             true => read_problems(self.config, path),
             false => check_holds_no_page(path).map(|()| FileContents::default()),

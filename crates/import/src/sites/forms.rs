@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use judge_base::paths;
 
 use super::imported::Imported;
-use super::{companion, hub, page, pasted};
+use super::{companion, hub, pasted, saved};
 
 const RESAVE: &str = "open it, then save the page as HTML or paste its text into a .txt file";
 
@@ -38,11 +38,16 @@ pub fn parse(text: &str, file_stem: &str) -> Result<Vec<Imported>> {
         return companion::parse(text.as_bytes());
     }
     let page = match hub::parse(text)? {
-        Some(page) => page,
-        None if start.starts_with('<') && (text.contains("problem_title") || !pasted::has_samples(text)) => {
-            page::parse(text)?
+        Some(page) => Some(page),
+        None if start.starts_with('<') && (text.contains("problem_title") || !pasted::is_from_boj(text)) => {
+            saved::parse(text)?
         }
         None => pasted::parse(text)?,
     };
+    let page = page.context(
+        "neither a problem's page, nor its text, nor Competitive Companion's JSON. Text needs a sample under headings \
+         such as `Sample Input 1` and `Sample Output 1`, or `예제 입력 1` and `예제 출력 1`. A page that is cut short must be \
+         pasted whole, and one that has no samples must be saved as HTML",
+    )?;
     Ok(vec![page.into_problem(file_stem)])
 }

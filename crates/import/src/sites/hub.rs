@@ -7,7 +7,8 @@ use judge_base::text::pattern;
 use judge_statement::read;
 use regex::Regex;
 
-use super::boj::{self, BojPage};
+use super::boj;
+use super::page::SitePage;
 
 /// `# [Gold V] Title - 12865`, and a link that tells this site from the others that the extension serves.
 static START: LazyLock<Regex> =
@@ -20,10 +21,10 @@ pub fn is_readme(text: &str) -> bool {
 }
 
 /// `None` for any other text.
-pub fn parse(readme: &str) -> Result<Option<BojPage>> {
+pub fn parse(readme: &str) -> Result<Option<SitePage>> {
     let Some(start) = START.captures(readme) else { return Ok(None) };
-    let mut page =
-        BojPage { title: start[1].trim().into(), number: Some(start[2].into()), is_copy: true, ..BojPage::default() };
+    let mut page = SitePage { title: start[1].trim().into(), ..SitePage::default() };
+    page.boj.number = Some(start[2].into());
     for (theirs, ours) in SECTIONS {
         page.sections.push((ours.into(), boj::simplified(read::html(section(readme, theirs).unwrap_or_default())?)));
     }

@@ -31,15 +31,22 @@ pub struct Imported {
     pub(super) statement: Statement,
     /// It has no statement, and its page is to complete it.
     pub(crate) is_outline: bool,
+    /// Competitive Companion has sent it, so its statement is only a link.
+    pub(crate) is_sent: bool,
     /// The whole statement in other languages, by their codes.
     pub(super) translations: BTreeMap<&'static str, Statement>,
     /// Each picture's path within the problem, and the file to copy it from.
     pub(crate) pictures: Vec<(PathBuf, PathBuf)>,
+    /// The same for the files of its tests, beside the samples.
+    pub(crate) tests: Vec<(PathBuf, PathBuf)>,
     /// Inputs and their answers.
     pub(crate) samples: Vec<(String, String)>,
     pub(super) doubts: Doubts,
     /// Outputs are to be compared by tokens, since the answers may have lost or gained line breaks.
     pub(super) compares_tokens: bool,
+    /// Its site does not look at how tokens are spaced.
+    pub(super) ignores_spacing: bool,
+    pub(super) ignores_case: bool,
     pub(super) is_from_boj: bool,
     pub(super) subtask_points: Vec<f64>,
     pub(super) lacks: Vec<Lack>,

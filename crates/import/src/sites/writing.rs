@@ -28,7 +28,8 @@ impl Imported {
 
     fn settings(&self) -> String {
         // To state `compare` would say that no checker is needed.
-        let lacks_checker = self.lacks.contains(&Lack::Checker);
+        let states_compare = self.compares_tokens && self.is_from_boj && !self.lacks.contains(&Lack::Checker);
+        let has_any_spacing = (self.compares_tokens || self.ignores_spacing) && !states_compare;
         let keys = [
             ("format", Some(1.into())),
             ("title", Some(self.title.clone().into())),
@@ -37,12 +38,13 @@ impl Imported {
             ("site", self.is_from_boj.then(|| "boj".into())),
             ("contest", self.contest().map(Value::from)),
             ("letter", self.contest().and(self.letter.clone()).map(Value::from)),
-            ("basis", Some("samples".into())),
+            ("basis", self.tests.is_empty().then(|| "samples".into())),
             ("lacks", Value::try_from(&self.lacks).ok().filter(|_| !self.lacks.is_empty())),
             ("time_limit", self.time_limit.map(time)),
             ("memory_limit", self.memory_limit.map(memory)),
-            ("compare", (self.compares_tokens && !lacks_checker).then(|| "tokens".into())),
-            ("any_spacing", (self.compares_tokens && lacks_checker).then(|| true.into())),
+            ("compare", states_compare.then(|| "tokens".into())),
+            ("any_spacing", has_any_spacing.then(|| true.into())),
+            ("ignore_case", self.ignores_case.then(|| true.into())),
             ("tolerance", self.tolerance.map(Value::from)),
             ("input_file", self.input_file.clone().map(Value::from)),
             ("output_file", self.output_file.clone().map(Value::from)),

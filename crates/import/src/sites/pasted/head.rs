@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use judge_base::text::pattern;
 use regex::Regex;
 
-use crate::sites::boj::{self, BojPage};
+use crate::sites::boj::{self, BojDetails};
+use crate::sites::page::SitePage;
 
 /// The headings of the table of limits, which a paste may have run together.
 pub static LIMITS: LazyLock<Regex> = LazyLock::new(|| pattern(r"시간 ?제한[\s|*]*메모리 ?제한"));
@@ -33,7 +34,7 @@ const OTHER_LABELS: [&str; 10] =
 /// A title may end in one of these words too, so they count as labels only next to another label.
 const ALSO_WORDS: [&str; 3] = ["점수", "출처", "분류"];
 
-pub fn parse(head: &str) -> BojPage {
+pub fn parse(head: &str) -> SitePage {
     let (above, limits) = head.split_at(LIMITS.find(head).map_or(0, |table| table.start()));
     let above = if above.is_empty() && !LIMITS.is_match(head) { head } else { above };
     let cell = |figure: &Regex| figure.find(limits).map_or(String::new(), |found| found.as_str().into());
@@ -47,13 +48,13 @@ pub fn parse(head: &str) -> BojPage {
     let line = numbered.map(|(_, rest)| rest).or_else(|| lines.rev().find(|line| is_title(line))).unwrap_or_default();
     let (title, words) =
         without_labels(line.strip_prefix('[').and_then(|line| line.strip_suffix(']')).unwrap_or(&line));
-    BojPage {
-        number,
+    SitePage {
+        boj: BojDetails { number, ..BojDetails::default() },
         title: title.into(),
-        labels: boj::LABELS.iter().filter(|label| words.contains(&label.word)).collect(),
+        lacks: boj::LABELS.iter().filter(|label| words.contains(&label.word)).map(|label| label.lack).collect(),
         time: cell(&TIME),
         memory: cell(&MEMORY),
-        ..BojPage::default()
+        ..SitePage::default()
     }
 }
 

@@ -11,15 +11,17 @@ mod samples;
 use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
-use judge_base::text::{self, pattern};
+use judge_base::text::pattern;
 use judge_statement::{Statement, read};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use self::parts::{Heading, PagePart};
+use self::parts::PagePart;
 use self::samples::PastedSample;
-use super::boj::{self, BojPage};
+use super::boj;
+use super::headings::Heading;
 use super::imported::Side;
+use super::page::SitePage;
 use crate::warnings::ImportNote;
 
 static OUTPUT_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"예제\s*출력"));
@@ -27,7 +29,7 @@ static SIDE_BY_SIDE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"예제 ?입력 ?1(?: *복사)?[ \t|*]+예제 ?출력 ?1[^\n]*\n[^\n]*[\t|]"));
 static FIRST_OUTPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[#* ]*예제 ?출력 ?1(?: *복사)?[*: ]*$"));
 
-pub fn has_samples(text: &str) -> bool {
+pub fn is_from_boj(text: &str) -> bool {
     OUTPUT_HEADING.is_match(&text.nfc().collect::<String>())
 }
 
@@ -55,15 +57,15 @@ fn cleaned(pasted: &str) -> Result<String> {
     Ok(text)
 }
 
-pub fn parse(pasted: &str) -> Result<BojPage> {
+pub fn parse(pasted: &str) -> Result<Option<SitePage>> {
     let text = cleaned(pasted)?;
     let (head, parts) = parts::split(&text);
     let is_markdown = parts.iter().any(|part| part.is_marked_up);
-    let mut page = BojPage { is_copy: true, ..head::parse(head) };
+    let mut page = head::parse(head);
     let mut input = None;
     for PagePart { heading, lines, .. } in &parts {
         let title = match *heading {
-            Heading::Statement(title) => title.into(),
+            Heading::Section(title) => title.into(),
             Heading::Subtask(points) => {
                 page.subtask_points.push(points);
                 boj::subtask_heading(page.subtask_points.len(), points)
@@ -84,36 +86,33 @@ pub fn parse(pasted: &str) -> Result<BojPage> {
                 continue;
             }
             Heading::LanguageTimes => {
-                page.language_times.extend(lines.iter().map(|line| line.trim().to_owned()));
+                page.boj.language_times.extend(lines.iter().map(|line| line.trim().to_owned()));
                 continue;
             }
             Heading::LanguageMemories => {
-                page.language_memories.extend(lines.iter().map(|line| line.trim().to_owned()));
+                page.boj.language_memories.extend(lines.iter().map(|line| line.trim().to_owned()));
                 continue;
             }
-            Heading::Other => continue,
+            _ => continue,
         };
         if title == "Subtasks" {
             page.subtask_points = table_points(lines);
         }
         page.sections.push((title, prose(lines, is_markdown)?));
     }
-    ensure!(
-        !page.samples.is_empty(),
-        "neither a saved BOJ page (no #problem_title), nor Competitive Companion's JSON, nor the text of a BOJ page \
-         (no lines `예제 입력 1` and `예제 출력 1`, which head a sample). A page that is cut short must be pasted whole, \
-         and one that has no samples must be saved as HTML"
-    );
+    if page.samples.is_empty() {
+        return Ok(None);
+    }
     page.notes.extend(input.map(left_out));
     samples::review(&mut page);
     if !text.contains("```") && !text.contains("<pre") {
         samples::doubt_blanks(&mut page);
     }
-    Ok(page)
+    Ok(Some(page))
 }
 
 fn left_out(input: PastedSample) -> ImportNote {
-    ImportNote::SampleWithoutOutput(text::first_line(&input.text))
+    ImportNote::sample_without_output(&input.text)
 }
 
 fn prose(lines: &[&str], is_markdown: bool) -> Result<Statement> {

@@ -7,48 +7,10 @@ use regex::Regex;
 
 use super::head::LIMITS;
 use super::samples;
-use crate::sites::boj;
+use crate::sites::headings::{Heading, HeadingTracker};
 
 /// A sample's heading, with the label of its copy button.
 static SAMPLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"예제 ?(입력|출력) ?([0-9]*)\**(?: *복사)?[*:]*(?:\s|$)"));
-static SUBTASK: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:서브태스크|[A-Za-z]+)(?: [0-9]+)? \([0-9.]+ ?점\)$"));
-
-const STATEMENT: [(&str, &str); 8] = [
-    ("문제", "Problem"),
-    ("문제 설명", "Problem"),
-    ("입력", "Input"),
-    ("출력", "Output"),
-    ("제한", "Limits"),
-    ("서브태스크", "Subtasks"),
-    ("힌트", "Hint"),
-    ("노트", "Hint"),
-];
-const OTHERS: [&str; 11] = [
-    "출처",
-    "알고리즘 분류",
-    "채점 및 기타 정보",
-    "비슷한 문제",
-    "메모",
-    "링크",
-    "첨부",
-    "제출할 수 있는 언어",
-    "제출할 수 없는 언어",
-    "문제의 오타를 찾은 사람",
-    "Baekjoon Online Judge",
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Heading {
-    /// With our name for it.
-    Statement(&'static str),
-    /// With its points.
-    Subtask(f64),
-    SampleInput,
-    SampleOutput,
-    LanguageTimes,
-    LanguageMemories,
-    Other,
-}
 
 pub struct PagePart<'a> {
     pub heading: Heading,
@@ -60,7 +22,8 @@ pub struct PagePart<'a> {
 /// The text before the first heading, and the parts. Headings above the table of limits are the site's menu, and do not count.
 pub fn split(text: &str) -> (&str, Vec<PagePart<'_>>) {
     let start = LIMITS.find(text).map_or(0, |table| table.end());
-    let (mut splitter, mut head_end) = (Splitter::default(), start);
+    let (mut splitter, mut head_end) =
+        (Splitter { tracker: HeadingTracker::new(true, true), ..Splitter::default() }, start);
     for line in text[start..].split_inclusive('\n') {
         splitter.take(line.trim_end_matches('\n'));
         head_end += if splitter.parts.is_empty() { line.len() } else { 0 };
@@ -79,10 +42,7 @@ pub fn split(text: &str) -> (&str, Vec<PagePart<'_>>) {
 #[derive(Default)]
 struct Splitter<'a> {
     parts: Vec<PagePart<'a>>,
-    /// The names of the parts of the statement that have come.
-    seen: Vec<&'static str>,
-    outputs: usize,
-    awaits_output: bool,
+    tracker: HeadingTracker,
     is_fenced: bool,
 }
 
@@ -121,30 +81,17 @@ impl<'a> Splitter<'a> {
         let found = SAMPLE.captures(line)?;
         let heading = if &found[1] == "입력" { Heading::SampleInput } else { Heading::SampleOutput };
         let (before, after) = (&line[..found.get(0)?.start()], &line[found.get(0)?.end()..]);
-        let is_numbered_next = found[2].parse() == Ok(self.outputs + 1);
-        let is_due =
-            (is_numbered_next && !(self.awaits_output && heading == Heading::SampleInput)) || after.trim().is_empty();
+        let is_numbered_next = found[2].parse() == Ok(self.tracker.outputs + 1);
+        let is_due = (is_numbered_next && !(self.tracker.awaits_output && heading == Heading::SampleInput))
+            || after.trim().is_empty();
         is_due.then_some((before, heading, after))
     }
 
     fn heading(&self, line: &str, bare: &str) -> Option<Heading> {
-        let has_started = !self.parts.is_empty();
-        // A sample may hold any of these words.
-        if self.awaits_output {
-            return None;
-        }
-        Some(match (STATEMENT.iter().find(|(theirs, _)| *theirs == bare), bare) {
-            // The foot of the page has a menu with the same words.
-            (Some((_, ours)), _) if self.seen.contains(ours) => return (self.outputs > 0).then_some(Heading::Other),
-            (Some((_, ours)), _) => Heading::Statement(ours),
-            (_, "시간 제한") if has_started => Heading::LanguageTimes,
-            (_, "메모리 제한") if has_started => Heading::LanguageMemories,
-            _ if self.outputs == 0 && SUBTASK.is_match(bare) => Heading::Subtask(boj::points(bare)?),
-            _ if has_started && OTHERS.contains(&bare) => Heading::Other,
-            // The author of a blog goes on below the samples.
-            _ if self.outputs > 0 && is_any_heading(line) && self.is_after_a_gap() => Heading::Other,
-            _ => return None,
-        })
+        // The author of a blog goes on below the samples.
+        let is_below_samples = self.tracker.outputs > 0 && !self.tracker.awaits_output;
+        let is_authors = || is_below_samples && is_any_heading(line) && self.is_after_a_gap();
+        self.tracker.read(bare, is_any_heading(line)).or_else(|| is_authors().then_some(Heading::Other))
     }
 
     /// Whether a heading that is not the site's can come here. Within a bare sample, `# abc` is just a line.
@@ -156,12 +103,7 @@ impl<'a> Splitter<'a> {
     }
 
     fn start(&mut self, heading: Heading, is_marked_up: bool) {
-        match heading {
-            Heading::Statement(name) => self.seen.push(name),
-            Heading::SampleInput => self.awaits_output = true,
-            Heading::SampleOutput => (self.outputs, self.awaits_output) = (self.outputs + 1, false),
-            _ => {}
-        }
+        self.tracker.pass(heading);
         self.parts.push(PagePart { heading, is_marked_up, lines: Vec::new() });
     }
 

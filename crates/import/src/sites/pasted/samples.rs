@@ -7,8 +7,8 @@ use judge_model::SampleDoubt;
 use judge_statement::{Statement, read, write};
 use regex::Regex;
 
-use crate::sites::boj::BojPage;
 use crate::sites::imported::Side;
+use crate::sites::page::SitePage;
 use crate::warnings::ImportNote;
 
 /// How a statement says that a text has more than one line.
@@ -70,7 +70,7 @@ pub fn output<'a>(lines: &'a [&'a str], number: usize, notes: &mut Vec<ImportNot
 }
 
 /// Puts back the line breaks of flattened inputs where only one way fits. Adds the doubts that need the whole page to see.
-pub fn review(page: &mut BojPage) {
+pub fn review(page: &mut SitePage) {
     let statement = Statement::of_sections(&page.sections);
     let [on_input, on_output] = ["Input", "Output"].map(|name| page.section(name, write::markdown));
     let (inputs, answers): (Vec<&str>, Vec<&str>) =
@@ -117,7 +117,7 @@ pub fn review(page: &mut BojPage) {
 }
 
 /// Doubts the samples that are likely to have had empty lines or leading blanks, where the paste shows none.
-pub fn doubt_blanks(page: &mut BojPage) {
+pub fn doubt_blanks(page: &mut SitePage) {
     static EMPTY_LINE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?:빈|공백) ?(?:줄|행|라인)|(?i:(?:blank|empty) line)"));
     let lines = || page.samples.iter().flat_map(|(input, answer)| input.lines().chain(answer.lines()));

@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use judge_statement::read;
 use scraper::{ElementRef, Selector};
 
-use super::boj::{self, BojPage, leading_number, number_in};
 use super::translations;
+use crate::sites::boj::{self, BojDetails, leading_number, number_in};
+use crate::sites::page::SitePage;
 use crate::warnings::ImportNote;
 
-pub fn parse(html: &str) -> Result<BojPage> {
+/// `None` for another site's page.
+pub fn parse(html: &str) -> Result<Option<SitePage>> {
     let page = read::html_tree(html)?;
     let all = |selector: &str| {
         Selector::parse(selector).map(|selector| page.select(&selector).collect::<Vec<_>>()).unwrap_or_default()
@@ -19,8 +21,7 @@ pub fn parse(html: &str) -> Result<BojPage> {
     let first = |selector: &str| texts(selector).into_iter().next();
     let attribute = |selector: &str, name: &str| all(selector).first().and_then(|element| element.attr(name));
 
-    let title = first("#problem_title")
-        .context("neither a saved BOJ problem page (it has no #problem_title) nor Competitive Companion's JSON")?;
+    let Some(title) = first("#problem_title") else { return Ok(None) };
     let number = (attribute("meta[name='problem-id']", "content").and_then(leading_number))
         .or_else(|| leading_number(&first("title")?))
         .or_else(|| {
@@ -46,26 +47,30 @@ pub fn parse(html: &str) -> Result<BojPage> {
     let mut cells = texts("#problem-info tbody td").into_iter();
     let mut notes = Vec::from_iter(is_cut.then_some(ImportNote::PageCutShort));
     let translations = translations::parse(&first("#problem-lang-base64").unwrap_or_default(), title.trim());
-    Ok(BojPage {
+    Ok(Some(SitePage {
         translations: translations
             .map_err(|error| notes.push(ImportNote::TranslationsLeftOut(error)))
             .unwrap_or_default(),
-        number,
+        boj: BojDetails {
+            number,
+            language_times: texts("#problem-time-limit li"),
+            language_memories: texts("#problem-memory-limit li"),
+        },
+        has_all_labels: true,
         title: title.trim().into(),
-        labels: boj::LABELS
+        lacks: boj::LABELS
             .iter()
             .filter(|label| !all(&format!(".problem-label-{}", label.class)).is_empty())
+            .map(|label| label.lack)
             .collect(),
         time: cells.next().unwrap_or_default(),
         memory: cells.next().unwrap_or_default(),
-        language_times: texts("#problem-time-limit li"),
-        language_memories: texts("#problem-memory-limit li"),
         sections: all("[id^='problem_']").into_iter().filter_map(section).collect(),
         samples: samples.collect(),
         subtask_points: points.iter().filter_map(|text| boj::points(text)).collect(),
         notes,
-        ..BojPage::default()
-    })
+        ..SitePage::default()
+    }))
 }
 
 fn text_of(element: ElementRef<'_>) -> String {

@@ -8,7 +8,7 @@ use judge_statement::source::language_code;
 use judge_statement::{Statement, TextBlock, read};
 use serde_json::Value;
 
-use super::boj;
+use crate::sites::boj;
 
 const SECTIONS: [(&str, &str); 5] =
     [("description", "Problem"), ("input", "Input"), ("output", "Output"), ("limit", "Limits"), ("hint", "Hint")];
