@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, reason = "the tests cannot import the judge's own functions")]
 
 mod agreement;
+mod assistant;
 mod changes;
 mod class;
 mod collections;

@@ -44,6 +44,8 @@ pub const FORMAT_VALUES: usize = 200;
 pub const FORMAT_RULES: usize = 2_000;
 pub const FORMAT_LINE_TOKENS: usize = 400;
 pub const DECIMAL_PLACES: u32 = 18;
+/// A statement that is sent to the assistant, and its reply.
+pub const ASSISTANT_TEXT: Bytes = Bytes::from_kib(256);
 /// A program that is sent to the site, an input that is typed there, and what is shown of the output.
 pub const UPLOAD_FILES: usize = 32;
 pub const UPLOAD_SIZE: Bytes = Bytes::from_kib(512);

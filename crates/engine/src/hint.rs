@@ -10,6 +10,8 @@ pub enum Hint {
     OnlySpacingDiffers,
     #[error("If the statement allows any order, pass --compare {}.", .0.name())]
     OnlyOrderDiffers(Spacing),
+    #[error("The model-written checker does not accept it either{}.", in_brackets(.0))]
+    ModelCheckerObjects(String),
     #[error("Here only the letter case differs. If the statement allows any case, pass --ignore-case.")]
     OnlyCaseDiffers,
     #[error(

@@ -87,6 +87,7 @@ pub enum Phase<'a> {
     Exporting,
     Explaining,
     Inferring,
+    AskingAssistant,
     /// Running the trusted solutions on inputs, of which some will become tests.
     TryingInputs {
         problem: &'a str,

@@ -59,6 +59,8 @@ pub enum Note {
     StaleTests { problem: String },
     #[error("{}", Lack::warning(.0).unwrap_or_default())]
     Lacks(Vec<Lack>),
+    #[error("an output that differs from the answer passes if {file} accepts it, and a language model wrote that")]
+    ModelChecker { file: String },
     #[error("{}", .doubt.advice(.file.as_ref()))]
     DoubtfulSample { file: String, doubt: SampleDoubt },
 

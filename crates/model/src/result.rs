@@ -84,6 +84,8 @@ pub struct TestResult {
     pub unsure: Option<Box<UnsureFailure>>,
     /// The first number that differs from the answer is nearly right. This is not stored.
     pub is_near_miss: bool,
+    /// The output differs from the answer, and a checker that a language model wrote accepts it. This is not stored.
+    pub is_model_checked: bool,
     /// How the solution crashed, if it did. This is not stored.
     pub crash: Option<Box<Crash>>,
     pub message: String,

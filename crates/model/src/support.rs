@@ -23,6 +23,8 @@ pub enum Voucher {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Standing {
+    /// A language model wrote it. Only a checker has this standing.
+    Model,
     /// A submission that only this judge has passed. All such count as one witness, since they tend to share their bugs.
     Submitted,
     /// It passes the samples, and no more is known. Somebody's repository may hold unfinished work.
@@ -69,6 +71,8 @@ pub struct Grounds {
     /// The programs that were copied from a collection.
     pub validator: Option<Program>,
     pub checker: Option<Program>,
+    /// A checker that a language model wrote. It may accept an output that differs from the answer, but rejects none firmly.
+    pub model_checker: Option<Program>,
     pub largest_input: Bytes,
     /// No generated input is larger than the samples.
     pub is_small: bool,
@@ -94,6 +98,9 @@ pub struct Worth {
     pub dissenters: Vec<(String, usize)>,
     /// The tests whose answer only the judged program itself gave, or a copy of it.
     pub own_answers: usize,
+    /// The outputs that passed only by the word of a model's checker.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_checked: Option<usize>,
     pub set_aside: usize,
     pub accepted_outputs: usize,
 }
@@ -224,6 +231,12 @@ impl Worth {
                 "This program wrote the answers of {own} itself, so those check only its time, memory and crashes."
             ));
         }
+        all.extend(self.model_checked.map(|count| {
+            format!(
+                "On {}, the output differs from the answer, and only a model-written checker accepts it.",
+                tests(count)
+            )
+        }));
         if self.set_aside > 0 {
             all.push(format!("You have set {} aside.", text::count(self.set_aside, "input")));
         }

@@ -1,8 +1,9 @@
 //! Makes and checks a problem's tests. Each command has a folder: `add`, `generate`, `stress`, `regen` and `verify`, and
 //! `settle` has a file. `survey` measures inference.
-//! What they share is in `checks`, `evidence` and `origins`.
+//! What they share is in `assistant`, `checks`, `evidence` and `origins`.
 
 pub mod add;
+mod assistant;
 mod checks;
 mod evidence;
 pub mod generate;

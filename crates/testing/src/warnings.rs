@@ -27,6 +27,8 @@ pub enum TestingWarning<'a> {
     SubtaskWithoutTests { file: &'a str, name: &'a str },
     #[error("{problem}: no tests could be made: {why}")]
     NoTestsMade { problem: &'a str, why: &'a str },
+    #[error("{problem}: the assistant gave no {wanted}: {}", first_line_of(.error))]
+    NoProposal { problem: &'a str, wanted: &'a str, error: &'a anyhow::Error },
     #[error("{problem}: the checked build of {solution} is not used: {}", first_line_of(.error))]
     CheckedBuildNotUsed { problem: &'a str, solution: &'a str, error: &'a anyhow::Error },
 

@@ -62,6 +62,7 @@ pub fn title(phase: Phase<'_>) -> String {
         Phase::Exporting => "Exporting".into(),
         Phase::Explaining => "Explaining".into(),
         Phase::Inferring => "Inferring the input's format".into(),
+        Phase::AskingAssistant => "Asking the assistant".into(),
         Phase::TryingInputs { problem } => format!("Trying inputs for {problem}"),
         Phase::Generating => "Generating".into(),
         Phase::Validating => "Validating".into(),

@@ -3,6 +3,7 @@
 mod language;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,10 +42,17 @@ pub struct Config {
     /// What each imported problem's source file starts as.
     pub template: Option<PathBuf>,
     pub cache_size: Bytes,
+    pub assistant: Option<AssistantCommand>,
     /// What a source, a test, a roster or a name is read as, if it is not Unicode.
     pub legacy_encoding: Option<&'static Encoding>,
     /// Languages that the user added or changed come first, so they win when two have the same extension.
     pub languages: Vec<Arc<Language>>,
+}
+
+/// A command that reads a request on standard input, and prints a reply.
+pub struct AssistantCommand {
+    pub words: Vec<OsString>,
+    pub time_limit: Duration,
 }
 
 #[derive(Default, Deserialize)]
@@ -62,6 +70,8 @@ struct JudgeToml {
     collections: Vec<String>,
     template: Option<String>,
     cache_size: Option<Limit<Bytes>>,
+    assistant: Option<Words>,
+    assistant_time_limit: Option<Limit<Time>>,
     legacy_encoding: Option<Spanned<String>>,
     languages: BTreeMap<String, Language>,
 }
@@ -96,6 +106,11 @@ impl Config {
         };
         let compile_defaults =
             Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(2048), ..Limits::default() };
+        let word = |word: &String| if word.starts_with("~/") { resolve(&root, word).into() } else { word.into() };
+        let assistant = file.assistant.filter(|words| !words.0.is_empty()).map(|words| AssistantCommand {
+            words: words.0.iter().map(word).collect(),
+            time_limit: file.assistant_time_limit.map_or(Duration::from_secs(300), |time| time.0.0),
+        });
         Ok(Self {
             limits: overridden(Limits::default(), file.time_limit, file.memory_limit, file.output_limit),
             compile_limits: overridden(compile_defaults, file.compile_time_limit, file.compile_memory_limit, None),
@@ -104,6 +119,7 @@ impl Config {
             collections: file.collections.iter().map(|folder| resolve(&root, folder)).collect(),
             template: file.template.map(|template| resolve(&root, &template)),
             cache_size: file.cache_size.map_or(Bytes::from_mib(4096), |size| size.0),
+            assistant,
             legacy_encoding: file.legacy_encoding.as_ref().map(encoding).transpose()?,
             languages: languages(overrides.unwrap_or_default()).at(&path)?,
             root,

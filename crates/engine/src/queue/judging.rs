@@ -156,6 +156,8 @@ impl Judging {
         let row =
             |(test, result): (&Test, _)| TestReport { name: test.name.clone(), is_sample: test.is_sample, result };
         let worth = problem.grounds.worth(&problem.supports(), self.own_witnesses.get().map_or(&[], |own| &own.all));
+        let model_checked = results.iter().flatten().filter(|result| result.is_model_checked).count();
+        let worth = worth.map(|own| Worth { model_checked: (model_checked > 0).then_some(model_checked), ..own });
         let is_as_weak_as_samples = problem.grounds.stand_in && worth.as_ref().is_some_and(Worth::adds_nothing);
         let mut report = Report {
             problem: Some(ProblemSummary {

@@ -68,8 +68,8 @@ impl TestRun<'_> {
         };
 
         // An output that is to be shown, or that a person may rule on, is saved first and compared afterwards.
-        let streaming_rules =
-            rules.filter(|_| !solution.options.keeps_evidence && !self.prepared.problem.lacks_checker());
+        let is_open = self.prepared.problem.lacks_checker() || self.prepared.problem.grounds.model_checker.is_some();
+        let streaming_rules = rules.filter(|_| !solution.options.keeps_evidence && !is_open);
         let mut destination = Destination::new(&mut self.answer, streaming_rules, &saved)?;
         let mut start = Vec::new();
         let consume = |output: &mut dyn Read| {

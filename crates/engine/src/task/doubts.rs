@@ -5,13 +5,37 @@
 
 use std::path::PathBuf;
 
-use judge_model::{Doubt, Lack, SampleDoubt, TestResult, Verdict};
+use judge_base::text;
+use judge_model::{Dialect, Doubt, Jury, Lack, SampleDoubt, TestResult, Verdict};
 use judge_storage::files;
 
 use super::test_run::{SlightDifference, TestRun};
 use crate::hint::Hint;
 
 impl TestRun<'_> {
+    /// A wrong answer passes if a model's checker accepts it, unless the user has ruled on that output. Otherwise it
+    /// stays in as much doubt as without that checker, which may be wrong or may crash.
+    pub(super) fn unless_model_accepts(&mut self, result: TestResult) -> TestResult {
+        let grounds = &self.prepared.problem.grounds;
+        let Some(program) = grounds.model_checker.as_ref().filter(|_| result.verdict == Verdict::Wa) else {
+            return result;
+        };
+        if self.output_digest().is_none_or(|output| grounds.rulings.outputs.contains_key(&output)) {
+            return result;
+        }
+        let objection = match self.ask_checkers(&[Jury::new(program.clone(), Dialect::Testlib)], &self.saved_output()) {
+            Ok(decision) if decision.verdict == Verdict::Ac => {
+                let accepted = TestResult::new(Verdict::Ac, "it differs, but a model-written checker accepts it");
+                (self.evidence.mismatch, self.evidence.hints) = (None, Vec::new());
+                return TestResult { usage: result.usage, is_model_checked: true, ..accepted };
+            }
+            Ok(decision) => decision.message,
+            Err(error) => error.to_string(),
+        };
+        self.evidence.hints.push(Hint::ModelCheckerObjects(text::first_line(&objection)).to_string());
+        result
+    }
+
     /// The result, unless a right solution might fail in the same way.
     pub(super) fn unless_doubted(&mut self, result: TestResult, has_own_limits: bool) -> TestResult {
         let (doubts, verdict) = (&self.prepared.problem.doubts, result.verdict);

@@ -13,6 +13,7 @@ use super::test_run::{Purpose, TestRun};
 impl TestRun<'_> {
     pub(super) fn judge(mut self, solution: SolutionSetup<'_>) -> Result<TestResult> {
         let mut result = self.all_passes(solution)?;
+        result = self.unless_model_accepts(result);
         result = self.unless_doubted(result, solution.options.limits.is_some());
         if self.purpose == Purpose::Show && result.verdict.is_pass() {
             let undecided = TestResult::new(Verdict::Je, self.no_answer());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use judge_base::text;
-use judge_model::{GroupResult, ImportDoubts, Problem, ProblemStorage, Program, Scoring, Test, Verdict};
+use judge_model::{Grounds, GroupResult, ImportDoubts, Problem, ProblemStorage, Program, Scoring, Test, Verdict};
 use judge_sandbox::Role;
 use judge_storage::cache::CacheEntry;
 use judge_storage::files;
@@ -29,9 +29,13 @@ pub struct PreparedProblem {
 }
 
 impl PreparedProblem {
-    pub fn new(host: &Host, Package { problem, unpacked, lock }: Package) -> Result<Self> {
+    pub fn new(host: &Host, Package { mut problem, unpacked, lock }: Package) -> Result<Self> {
+        if !problem.lacks_checker() {
+            problem.grounds.model_checker = None;
+        }
         let juries = problem.task.juries().into_iter().map(|jury| &jury.program);
         let mut programs: Vec<&Program> = juries.chain(problem.scoring.programs()).collect();
+        programs.extend(&problem.grounds.model_checker);
         programs.dedup();
         let build = |&program: &&Program| Ok((program.clone(), build::jury(host, &problem, program)?));
         let jury = host.map(host.config.compile_limits.memory, &programs, build)?;
@@ -51,7 +55,7 @@ impl PreparedProblem {
 
     /// The same problem with one test in place of its own, which scores nothing. A failure on it is never `UNSURE`.
     pub(crate) fn with_only(&self, test: Test) -> Self {
-        let Problem { name, limits, language_limits, task, storage, doubts, .. } = &*self.problem;
+        let Problem { name, limits, language_limits, task, storage, doubts, grounds, .. } = &*self.problem;
         let problem = Problem {
             name: name.clone(),
             limits: *limits,
@@ -59,6 +63,7 @@ impl PreparedProblem {
             task: task.clone(),
             storage: ProblemStorage { tests_folder: storage.tests_folder.clone(), ..ProblemStorage::default() },
             doubts: ImportDoubts { lacks: Vec::new(), ..doubts.clone() },
+            grounds: Grounds { model_checker: grounds.model_checker.clone(), ..Grounds::default() },
             tests: vec![Test { support: None, ..test }],
             scoring: Scoring::sum_of(Vec::new()),
             ..Problem::default()

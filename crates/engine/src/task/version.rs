@@ -86,6 +86,7 @@ impl VersionParts<'_> {
         tests.iter().for_each(|test| self.add_test(test));
         scoring.groups.iter().for_each(|group| self.add_group(group));
         self.add_task(task);
+        self.problem.grounds.model_checker.iter().for_each(|checker| self.add_program(checker));
         // Resolving one of these doubts turns a judge error into a verdict.
         let doubts = &self.problem.doubts;
         self.add((&doubts.lacks, Vec::from_iter(doubts.samples.iter().map(|(_, doubt)| doubt))));

@@ -1,11 +1,14 @@
 //! What a problem lacks of a setter's work: it borrows a collection's validator and checker, or notes that it needs one.
 
 use anyhow::Result;
+use judge_base::paths;
 use judge_engine::host::Host;
 use judge_model::{Dialect, Jury, Lack, Note, OutputCheck, Problem, TaskKind, Validation, Validator};
 use judge_statement::source;
 use judge_storage::cache::CacheKey;
 use judge_storage::files;
+
+use crate::warnings::ProblemWarning;
 
 /// Puts the programs of the problem's `grounds` to use, unless it has its own.
 pub fn adopt(problem: &mut Problem) {
@@ -25,6 +28,15 @@ pub fn adopt(problem: &mut Problem) {
         if !problem.doubts.lacks.is_empty() {
             problem.notes.push(Note::Lacks(problem.doubts.lacks.clone()));
         }
+    }
+}
+
+/// Tells the user, and every report, if a model's checker has a say.
+pub(super) fn note_model_checker(host: &Host, problem: &mut Problem) {
+    if let Some(checker) = problem.grounds.model_checker.as_ref().filter(|_| problem.lacks_checker()) {
+        let note = Note::ModelChecker { file: paths::below(&problem.root, checker.path()) };
+        host.warn(ProblemWarning::Noted { problem: &problem.name, note: &note });
+        problem.notes.push(note);
     }
 }
 

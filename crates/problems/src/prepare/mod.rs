@@ -58,6 +58,7 @@ pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem>
     let _phase = host.begin(Phase::Preparing { problem: name }, None);
     let version = ProblemVersion::of(host, problem);
     borrowed::notice_several_answers(host, &mut package.problem)?;
+    borrowed::note_model_checker(host, &mut package.problem);
     let mut prepared = PreparedProblem::new(host, package)?;
     prepared.version = Some(Arc::new(version));
     let problem = &*prepared.problem;

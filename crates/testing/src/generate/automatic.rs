@@ -64,7 +64,8 @@ fn new_evidence(host: &Host, problem: &Problem) -> Result<Option<CacheKey>> {
     let digests = materials::digests(problem, &holdings);
     let is_new = !digests.is_subset(&earlier.seen) || earlier.is_stale();
     let format = problem.making.input_format.as_deref().and_then(|file| files::short_digest(file).ok());
-    Ok(is_new.then(|| CacheKey::new("no-tests", &(problem.root.as_os_str(), digests, format, earlier.seen))))
+    let assistant = host.config.assistant.as_ref().map(|own| &own.words);
+    Ok(is_new.then(|| CacheKey::new("no-tests", &(problem.root.as_os_str(), digests, format, earlier.seen, assistant))))
 }
 
 /// A differing output counts as a pass if a checker, which a collection may have, could accept it.

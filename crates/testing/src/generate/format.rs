@@ -1,4 +1,4 @@
-//! Reads or infers a problem's `input.format`, and checks that it fits the problem.
+//! Reads or infers a problem's `input.format`, or asks the assistant for one, and checks that it fits the problem.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -9,13 +9,17 @@ use judge_engine::host::Host;
 use judge_engine::task::TestFile;
 use judge_format::{InputFormat, Strictness, stamp};
 use judge_inference::{FormatDoubt, InferredFormat, LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
-use judge_model::{Phase, Problem};
+use judge_model::{Group, Phase, Problem, Voucher};
 use judge_problems::format_file;
+use judge_problems::generators::write_input;
 use judge_problems::package::NATIVE_FILE;
 use judge_storage::{draft, encoding, files};
 
 use super::outcome::TestGeneration;
+use super::plans;
+use crate::assistant::{self, Assistant};
 use crate::checks::known::{samples, statement};
+use crate::evidence::vouching;
 use crate::warnings::TestingWarning;
 
 /// A format with its text, which need not be in its file yet.
@@ -28,6 +32,16 @@ pub struct FormatText {
 }
 
 impl FormatText {
+    pub fn new(problem: &Problem, text: String) -> Result<Self> {
+        let path = problem.root.join(judge_format::FILE);
+        Ok(Self { format: InputFormat::parse(&text, &paths::shown(&path))?, text, path, doubt: None })
+    }
+
+    /// The text of an inferred format, without its stamp.
+    pub fn body(&self) -> &str {
+        self.text.split_once('\n').map_or("", |(_, body)| body)
+    }
+
     /// Nobody can have read a format that is not in its file yet.
     pub fn is_unreviewed(&self) -> bool {
         !self.path.exists()
@@ -42,35 +56,77 @@ impl FormatText {
 
 /// The problem's own format, or else an inferred one.
 pub fn read_or_infer(host: &Host, problem: &Problem) -> Result<FormatText> {
-    obtain(host, problem, |_| true)
+    stored(problem)?.map_or_else(|| inferred(host, problem), |text| FormatText::new(problem, text))
 }
 
-/// The same, but a file that nobody has edited is inferred again, since the samples may have changed.
-fn renew(host: &Host, problem: &Problem) -> Result<FormatText> {
-    obtain(host, problem, |text| !stamp::is_untouched(text))
-}
-
-fn obtain(host: &Host, problem: &Problem, is_kept: impl Fn(&str) -> bool) -> Result<FormatText> {
-    let path = problem.root.join(judge_format::FILE);
-    let file = paths::shown(&path);
-    let stored = problem.making.input_format.as_deref().map(format_file::read_text).transpose()?;
-    let remedy = || format!("its input is not understood, so describe it in {file} (see docs/input-format.md)");
-    let (text, doubt) = match stored.filter(|text| is_kept(text)) {
-        Some(kept) => (kept, None),
-        None => {
-            infer(host, problem).map(|inferred| (inferred.tree.to_string(), inferred.doubt)).with_context(remedy)?
-        }
+/// The format to make tests from, which fits the samples and passes `vet`.
+///
+/// A file that nobody has edited is inferred again, since the samples may have changed. One that the assistant wrote
+/// stays for as long as it fits, since another reply would give other tests.
+pub fn for_tests(host: &Host, problem: &Problem, vet: impl Fn(&FormatText) -> Result<()>) -> Result<FormatText> {
+    let vetted = |own: FormatText| check(problem, &own.format).and_then(|()| vet(&own)).map(|()| own);
+    let kept = match stored(problem)? {
+        Some(edited) if !stamp::is_untouched(&edited) => Some(FormatText::new(problem, edited).and_then(vetted)?),
+        untouched => untouched
+            .and_then(|text| FormatText::new(problem, text).ok())
+            .filter(|own| assistant::format::is_model_written(&own.format))
+            .and_then(|own| vetted(own).ok()),
     };
-    Ok(FormatText { format: InputFormat::parse(&text, &file)?, text, path, doubt })
+    let described = kept.map_or_else(|| infer_or_ask(host, problem, vetted), Ok)?;
+    let InputFormat { file, subtasks, .. } = &described.format;
+    for (_, Group { name, .. }) in problem.scoring.subtasks() {
+        if name != "all" && !subtasks.contains(name) {
+            host.warn(TestingWarning::SubtaskWithoutTests { file, name });
+        }
+    }
+    Ok(described)
+}
+
+/// The assistant is asked only if inference fails, or if nobody would vouch for the inputs of its format.
+fn infer_or_ask(
+    host: &Host,
+    problem: &Problem,
+    vetted: impl Fn(FormatText) -> Result<FormatText>,
+) -> Result<FormatText> {
+    let own = inferred(host, problem);
+    let draft = own.as_ref().ok().map(|own| own.body().to_owned());
+    let own = own.and_then(&vetted);
+    let is_enough = own.as_ref().is_ok_and(|own| vouching::voucher(problem, Some(&own.format)) != Voucher::Guess);
+    let Some(assistant) = Assistant::of(host, problem).filter(|_| !is_enough && check_samples(problem).is_ok()) else {
+        return own;
+    };
+    let proposed = assistant::format::propose(&assistant, draft.as_deref(), |text| {
+        let proposed = FormatText::new(problem, text)?;
+        check_generates(host, &proposed.format)?;
+        vetted(proposed)
+    });
+    proposed?.map_or(own, Ok)
+}
+
+fn stored(problem: &Problem) -> Result<Option<String>> {
+    problem.making.input_format.as_deref().map(format_file::read_text).transpose()
+}
+
+fn inferred(host: &Host, problem: &Problem) -> Result<FormatText> {
+    let file = paths::shown(&problem.root.join(judge_format::FILE));
+    let remedy = || format!("its input is not understood, so describe it in {file} (see docs/input-format.md)");
+    let InferredFormat { tree, doubt } = infer(host, problem).with_context(remedy)?;
+    Ok(FormatText { doubt, ..FormatText::new(problem, tree.to_string())? })
+}
+
+/// No format can be told from a sample that pasting may have damaged.
+fn check_samples(problem: &Problem) -> Result<()> {
+    let is_sample = |file: &Path| samples(problem).any(|test| test.input == file);
+    match problem.doubts.samples.iter().find(|(file, _)| is_sample(file)) {
+        Some((file, doubt)) => bail!(doubt.advice(file)),
+        None => Ok(()),
+    }
 }
 
 fn infer(host: &Host, problem: &Problem) -> Result<InferredFormat> {
     let _phase = host.begin(Phase::Inferring, None);
     ensure!(!problem.task.kind.is_interactive(), "the statement of an interactive problem does not describe its tests");
-    let is_sample = |file: &Path| samples(problem).any(|test| test.input == file);
-    if let Some((file, doubt)) = problem.doubts.samples.iter().find(|(file, _)| is_sample(file)) {
-        bail!(doubt.advice(file));
-    }
+    check_samples(problem)?;
     let folder = host.cache.temporary()?;
     let read = |path: &Path| {
         if path.exists() {
@@ -93,17 +149,10 @@ fn infer(host: &Host, problem: &Problem) -> Result<InferredFormat> {
     })
 }
 
-/// The format to make tests from.
-pub fn for_tests(host: &Host, problem: &Problem) -> Result<FormatText> {
-    let described = renew(host, problem)?;
-    check(host, problem, &described.format)?;
-    Ok(described)
-}
-
 /// All that `--format-only` does.
 pub fn write(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     ensure!(!problem.storage.is_packed, "it is an archive, which is never written to");
-    let described = for_tests(host, problem)?;
+    let described = for_tests(host, problem, |_| Ok(()))?;
     if let Some(doubt) = &described.doubt {
         host.warn(TestingWarning::DoubtfulFormat { problem: &problem.name, doubt });
     }
@@ -121,7 +170,7 @@ pub fn needs_review(problem: &Problem, InputFormat { file, .. }: &InputFormat, d
 }
 
 /// The format must accept every sample, and may name only subtasks that the problem has.
-fn check(host: &Host, problem: &Problem, format: &InputFormat) -> Result<()> {
+fn check(problem: &Problem, format: &InputFormat) -> Result<()> {
     let (constraints, file) = (format.constraints(None)?, &format.file);
     for test in samples(problem) {
         if let Some(why) = constraints.rejection(encoding::decoded(files::open(&test.input)?), Strictness::Lines)? {
@@ -132,10 +181,15 @@ fn check(host: &Host, problem: &Problem, format: &InputFormat) -> Result<()> {
     if let Some(unknown) = format.subtasks.iter().find(|name| !subtasks.contains(name)) {
         bail!("{file} has a subtask {unknown}, but {NATIVE_FILE} has none of that name");
     }
-    for name in subtasks.iter().filter(|name| **name != "all" && !format.subtasks.contains(name)) {
-        host.warn(TestingWarning::SubtaskWithoutTests { file, name });
-    }
     Ok(())
+}
+
+/// Fails if the format gives no input, as when a value lacks a bound.
+fn check_generates(host: &Host, format: &InputFormat) -> Result<()> {
+    let file = tempfile::NamedTempFile::new_in(host.cache.work()?)?;
+    let outcomes =
+        plans::tiny().take(3).map(|plan| write_input(format, &plan, caps::SHOWN_SIZE, file.path()).map(drop));
+    outcomes.reduce(Result::or).unwrap_or(Ok(()))
 }
 
 /// The part of the outcome that is about the format.
@@ -143,6 +197,7 @@ pub fn outcome(problem: &Problem, described: Option<&FormatText>) -> TestGenerat
     let mut made = TestGeneration { problem: problem.name.clone(), ..TestGeneration::default() };
     if let Some(FormatText { format, path, .. }) = described {
         (made.format_file, made.is_inferred) = (Some(path.clone()), format.is_inferred);
+        made.is_model_written = assistant::format::is_model_written(format);
         (made.not_understood, made.unbounded) =
             (format.caveats.not_understood.clone(), format.caveats.unbounded.clone());
     }

@@ -20,6 +20,7 @@ use super::outcome::{DropCounts, TestGeneration};
 use super::saving::Replacement;
 use super::screening::Screening;
 use super::{overreading, witnesses};
+use crate::assistant::{Assistant, checker};
 use crate::checks::answers::AnswerCheck;
 use crate::checks::known::answered_samples;
 use crate::checks::validators::Validators;
@@ -41,6 +42,8 @@ pub fn generate(
     let (earlier, holdings) = (GeneratedTests::read(problem)?, judge_collection::holdings(host, problem)?);
     let seen = materials::digests(problem, &holdings);
     problem.build_context.bounds.extend(holdings.roots.iter().chain(&holdings.include).cloned());
+    let folder = host.cache.temporary()?;
+    problem.build_context.bounds.push(folder.path().canonicalize()?);
     problem.build_context.include.extend(holdings.include.iter().cloned());
     let mut materials = Materials::collect(host, problem, &earlier, holdings, change)?;
     let (withdrawn, mut rulings) = (materials.withdrawn.clone(), earlier.rulings.clone());
@@ -69,7 +72,7 @@ pub fn generate(
         Err(error) => return Err(error),
     };
 
-    let (folder, format) = (host.cache.temporary()?, described.as_ref().map(|own| &own.format));
+    let format = described.as_ref().map(|own| &own.format);
     let mut screening = Screening {
         host,
         problem,
@@ -91,6 +94,10 @@ pub fn generate(
     let set = screening.finish(engine, &prepared)?;
     ensure!(!set.tests.is_empty(), NoGoodInput::new(&set, described.as_ref()));
 
+    if let Some(assistant) = Assistant::of(host, problem).filter(|_| materials.checker.is_none()) {
+        materials.checker = checker::propose(&assistant, folder.path(), &materials.withdrawn)?;
+    }
+
     // An inferred format that gave no test is of no use to the problem.
     let has_planned = set.tests.iter().any(|made| made.record.plan.is_some());
     let described = described.filter(|own| has_planned || !own.is_unreviewed());
@@ -106,6 +113,7 @@ pub fn generate(
         worth: saved.grounds.worth(&saved.supports(), &[]).unwrap_or_default(),
         doubts: saved.grounds.input_doubts,
         lacks_checker: problem.lacks_checker(),
+        model_checker: saved.grounds.model_checker.map(|own| own.path().clone()),
         size: Bytes(set.tests.iter().map(|made| made.size()).sum()),
         tried,
         dropped: set.dropped,
@@ -139,14 +147,15 @@ pub fn check_suitable(problem: &Problem) -> Result<()> {
 /// A format that is likely to make only forbidden inputs is refused, unless a validator can weed those out or a person
 /// has had the chance to correct it.
 fn usable_format(host: &Host, problem: &Problem, panel: &Panel<'_>) -> Result<FormatText> {
-    let described = format::for_tests(host, problem)?;
-    if described.is_unreviewed() && vouching::voucher(problem, None) != Voucher::Validator {
-        if let Some(doubt) = described.doubt.as_ref().filter(|doubt| doubt.is_grave()) {
-            return Err(format::needs_review(problem, &described.format, doubt));
+    format::for_tests(host, problem, |described| {
+        if described.is_unreviewed() && vouching::voucher(problem, None) != Voucher::Validator {
+            if let Some(doubt) = described.doubt.as_ref().filter(|doubt| doubt.is_grave()) {
+                return Err(format::needs_review(problem, &described.format, doubt));
+            }
+            overreading::check(host, problem, &described.format, panel)?;
         }
-        overreading::check(host, problem, &described.format, panel)?;
-    }
-    Ok(described)
+        Ok(())
+    })
 }
 
 fn no_witness(materials: &Materials) -> anyhow::Error {

@@ -25,6 +25,7 @@ pub struct TestGeneration {
     pub without_format: Option<String>,
     /// No person has confirmed the format.
     pub is_inferred: bool,
+    pub is_model_written: bool,
     /// The sentences of the statement that inference could not turn into a rule.
     pub not_understood: Vec<String>,
     /// The rules that were guessed from the samples, because the statement gives no bound.
@@ -33,6 +34,8 @@ pub struct TestGeneration {
     /// Why the inputs that nobody vouches for may be forbidden.
     pub doubts: Vec<Doubt>,
     pub lacks_checker: bool,
+    /// The checker that the assistant has written in its place.
+    pub model_checker: Option<PathBuf>,
     pub unused: Vec<UnusedProgram>,
     /// Of all inputs and answers together.
     pub size: Bytes,

@@ -50,11 +50,13 @@ impl<'a> Replacement<'a> {
         let transaction = Transaction::under(FolderLock::exclusive(&[&problem.root, folder])?.into(), &problem.root)?;
         ensure!(GeneratedTests::read(problem)?.to_toml()? == earlier.to_toml()?, ChangedMeanwhile);
         let folder = folder.strip_prefix(&problem.root)?;
-        // The user may have made one of the copies the problem's reference.
-        let reference = own_reference(problem, earlier).map(|own| own.path());
+        // The user may have made one of the copies the problem's reference, or its checker.
+        let juries = problem.task.juries().into_iter().map(|jury| &jury.program);
+        let own_juries = juries.filter(|&own| Some(own) != problem.grounds.checker.as_ref());
+        let adopted = Vec::from_iter(own_juries.chain(own_reference(problem, earlier)).map(|own| own.path()));
         let is_as_copied = |(name, old): &(&PathBuf, &String)| {
             let place = problem.root.join(name);
-            Some(&place) != reference && files::short_digest(&place).is_ok_and(|now| now == **old)
+            !adopted.contains(&&place) && files::short_digest(&place).is_ok_and(|now| now == **old)
         };
         let copies = earlier.copies.iter().filter(is_as_copied).map(|(name, _)| name.clone());
         let replaceable = earlier.tests.keys().flat_map(|name| files_of(folder, name)).chain(copies).collect();

@@ -26,6 +26,7 @@ pub fn terminal(made: &TestGeneration) -> String {
     }));
     lines.extend(made.without_format.iter().map(|why| format!("No inputs from a format: {}", text::first_line(why))));
     lines.extend(made.format_file.as_deref().map(paths::shown).map(|file| match made.is_inferred {
+        true if made.is_model_written => format!("Format written by a model; check it against the statement: {file}"),
         true => format!("Format inferred; check it against the statement: {file}"),
         false => format!("Format: {file}"),
     }));
@@ -63,7 +64,7 @@ fn outcome(TestGeneration { worth, size, format_file, .. }: &TestGeneration) -> 
     }
 }
 
-fn evidence(TestGeneration { worth, lacks_checker, .. }: &TestGeneration) -> Vec<String> {
+fn evidence(TestGeneration { worth, lacks_checker, model_checker, .. }: &TestGeneration) -> Vec<String> {
     let Worth { inputs, witnesses, dissenters, .. } = worth;
     let mut lines = vec![format!("Answers from {}", witnesses.join(", "))];
     lines.extend(dissenters.iter().map(|(name, count)| {
@@ -72,9 +73,10 @@ fn evidence(TestGeneration { worth, lacks_checker, .. }: &TestGeneration) -> Vec
     lines.extend(
         inputs.iter().map(|&(voucher, count)| format!("{} {}", text::count(count, "input"), voucher.in_words())),
     );
-    lines.extend(
-        lacks_checker.then(|| "There is no checker, so an output that differs from the answer is UNSURE".into()),
-    );
+    lines.extend(lacks_checker.then(|| match model_checker.as_deref().map(paths::shown) {
+        Some(file) => format!("Checker written by a model; an output that it rejects is UNSURE: {file}"),
+        None => "There is no checker, so an output that differs from the answer is UNSURE".into(),
+    }));
     lines
 }
 

@@ -8,7 +8,7 @@ use judge_engine::build::{self, Executable};
 use judge_engine::explain::checked_build;
 use judge_engine::host::Host;
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
-use judge_model::{Phase, Problem, Test, TestResult, Verdict};
+use judge_model::{Phase, Problem, Standing, Test, TestResult, Verdict};
 use judge_problems::prepare::borrowed;
 use judge_storage::{encoding, files};
 
@@ -56,7 +56,9 @@ pub fn build_tools(host: &Host, problem: &mut Problem, materials: &mut Materials
     checker.take_if(|tool| is_unused(tool));
 
     problem.grounds.validator = validator.as_ref().map(|own| own.program.clone());
-    problem.grounds.checker = checker.as_ref().map(|own| own.program.clone());
+    // A model's checker has no say in the tests: if it made witnesses agree, a failure could become firm.
+    let trusted_checker = checker.as_ref().filter(|own| own.standing != Standing::Model);
+    (problem.grounds.checker, problem.grounds.model_checker) = (trusted_checker.map(|own| own.program.clone()), None);
     borrowed::adopt(problem);
     if validator.is_some() && !accepts_a_sample(host, problem)? {
         unused.extend(validator.take().map(|own| own.unused(UnusedReason::RejectsSamples)));

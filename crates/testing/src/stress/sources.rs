@@ -13,7 +13,7 @@ use judge_problems::generators::{generate, write_input};
 use judge_problems::workspace::submissions::program_at;
 use judge_storage::files;
 
-use crate::generate::format::{FormatText, read_or_infer};
+use crate::generate::format::read_or_infer;
 use crate::generate::plans;
 use crate::warnings::{RepeatCause, TestingWarning};
 
@@ -60,14 +60,14 @@ impl InputSource {
 /// If the format has to be inferred, it is shown but not saved: judging never writes into a problem.
 pub fn format_of(host: &Host, problem: &Problem) -> Result<InputFormat> {
     let no_generator = || format!("{} has no generator; pass one with --gen FILE", problem.name);
-    let FormatText { format, text, path, .. } = read_or_infer(host, problem).with_context(no_generator)?;
-    if !path.exists() {
-        let body = text.split_once('\n').map_or("", |(_, body)| body);
-        host.warn(TestingWarning::UnsavedFormat { file: &format.file, body });
-    } else if format.is_inferred {
-        host.warn(TestingWarning::InferredFormat { file: &format.file });
+    let described = read_or_infer(host, problem).with_context(no_generator)?;
+    let file = &described.format.file;
+    if described.is_unreviewed() {
+        host.warn(TestingWarning::UnsavedFormat { file, body: described.body() });
+    } else if described.format.is_inferred {
+        host.warn(TestingWarning::InferredFormat { file });
     }
-    Ok(format)
+    Ok(described.format)
 }
 
 /// The generator at `path`, or else the problem's own. Unless `sizes` is empty, it replaces those of the former.

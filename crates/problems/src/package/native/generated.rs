@@ -252,12 +252,16 @@ impl GeneratedTests {
             standing: own.standing,
             program: own.program(root),
         });
+        let checker = |is_models: bool| {
+            self.checker.as_ref().filter(|own| (own.standing == Standing::Model) == is_models)?.program(root)
+        };
         Grounds {
             stand_in: false,
             witnesses: witnesses.collect(),
             input_doubts: if self.is_stale() { vec![Doubt::ChangedFormat] } else { self.doubts.clone() },
             validator: self.validator.as_ref().and_then(|own| own.program(root)),
-            checker: self.checker.as_ref().and_then(|own| own.program(root)),
+            checker: checker(false),
+            model_checker: checker(true),
             largest_input: Bytes(self.largest_input),
             is_small: self.small,
             has_open_ties: false,
