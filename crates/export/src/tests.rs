@@ -55,7 +55,8 @@ fn inputs(format: &str) -> Vec<String> {
 
 #[test]
 fn the_exported_validator_agrees_with_the_judges_own() {
-    let (folder, all) = (tempfile::tempdir().unwrap(), FORMATS.map(|format| (format, inputs(format))));
+    let (folder, all) =
+        (tempfile::tempdir().unwrap(), Vec::from_iter(FORMATS.iter().map(|format| (format, inputs(format)))));
     let cases = all.iter().map(|(format, inputs)| {
         let format = InputFormat::parse(format, "f").unwrap();
         serde_json::to_string(&(format.constraints(None).unwrap().portable(), inputs)).unwrap() + "\n"

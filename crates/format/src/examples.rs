@@ -1,7 +1,7 @@
 //! Formats for the tests of this crate, and of the validator that `export` writes.
 
 /// Between them they use every part of the language.
-pub const FORMATS: [&str; 21] = [
+pub const FORMATS: &[&str] = &[
     "N K\nA[N]\nwhere\n1 <= K <= N <= 1000\n-10^18 <= A <= 10^18",
     "N\nA[N]\nB[N]\nwhere\n1 <= N <= 500\nA is a permutation\n1 <= B <= A",
     "N\nrepeat N: x\nwhere\n0 <= N <= 60\n1 <= x <= 60\nx is increasing",
@@ -23,4 +23,8 @@ pub const FORMATS: [&str; 21] = [
     "N M\nwhere\n1 <= N, M <= 1000\nN * M <= 5000\nN % 2 == 0\nM is prime",
     "N\nA[N]\nwhere\n1 <= N <= 20\n1 <= A <= 50\nsum(A) == 60",
     "p q B\nwhere\n1 <= p < q <= 99\ngcd(p, q) == 1\nB is digits(2)\nlen(B) <= 9",
+    "N\nrepeat N: H ~ \":\" ~ M c ~ r\nwhere\n1 <= N <= 30\nH, M is padded(2)\nH <= 23\nM <= 59\nc in \"a\", \"b\"\n-3 <= r <= 12",
+    "\"[\" ~ A[0..40] separated by \",\" ~ \"]\"\nW[1..9]\nB[0..5] 0\nwhere\n|A| <= 20\nW is text of \"a-c\"\nlen(W) <= 3\n1 <= B <= 19",
+    "N\n(\"(\" ~ x ~ \", \" ~ y ~ \")\")[N] separated by \" - \"\nG[N][2] separated by \"\"\nwhere\n0 <= N <= 9\nx is decimal(1)\n|x|, |y| <= 2\nG is padded(2)",
+    "repeat 1..9 until \"#0\":\n  one of:\n    \"#\" ~ k\n    \"-\" S ~ \"#\" ~ D\nwhere\n0 <= k <= 3\nS is text of \" ab\"\nD is signed digits\nlen(S), len(D) <= 4",
 ];

@@ -29,7 +29,7 @@ pub use self::expr::{Integer, Operator, Relation, Span};
 pub use self::gaps::Gaps;
 pub use self::generate::GenerationEnd;
 pub use self::reader::Strictness;
-use self::resolved::{Cells, Constraint, Length, List, Part, Rule, TextKind, ValueKind, Variable};
+use self::resolved::{Cells, Constraint, Extent, Length, List, Part, Rule, TextKind, ValueKind, Variable};
 pub use self::resolved::{FormatCaveats, GraphKind, InputFormat};
 
 pub const FILE: &str = "input.format";

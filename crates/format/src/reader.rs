@@ -63,6 +63,11 @@ impl<R: Read> InputReader<R> {
         Some(byte)
     }
 
+    /// Passes bytes that `ahead` has shown, none of which is a line break.
+    pub fn skip(&mut self, count: usize) {
+        self.start += count;
+    }
+
     pub fn skip_blanks(&mut self) {
         while self.next_if(|byte| matches!(byte, b' ' | b'\t' | b'\r')).is_some() {}
     }

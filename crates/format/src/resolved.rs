@@ -39,6 +39,8 @@ pub enum Part {
     /// Values that stand side by side.
     Values(Vec<VariableId>),
     Literal(String),
+    /// No blank stands here.
+    Glue,
     LineEnd,
     List(List),
     /// A choice of lines, each of which starts with a different literal.
@@ -52,6 +54,8 @@ pub struct List {
     /// The variables that have one value in each round. A grid's variable has a row in each.
     pub members: Vec<VariableId>,
     pub body: Vec<Part>,
+    /// What stands between two rounds, if it is more than a blank.
+    pub between: Vec<Part>,
 }
 
 #[derive(Debug, Serialize)]
@@ -61,6 +65,11 @@ pub enum Length {
     Until {
         rounds: Span,
         terminator: Option<String>,
+    },
+    /// The list ends where the rest of its line, without blanks, is `tail`.
+    WithinLine {
+        rounds: Span,
+        tail: String,
     },
 }
 
@@ -78,6 +87,19 @@ pub struct Variable {
     pub alternative: Option<usize>,
     /// Its values are single characters with no blank between them.
     pub is_unspaced: bool,
+    /// It has exactly this many digits, with zeros in front.
+    pub padding: Option<usize>,
+    /// Where a value ends, if something may follow it with no blank between them.
+    pub extent: Option<Extent>,
+}
+
+/// A value is a minus sign if it may have one, and then as many of its characters as come.
+#[derive(Debug, Serialize)]
+pub struct Extent {
+    pub is_signed: bool,
+    pub characters: Vec<u8>,
+    /// How many they are, if that is the same for every value.
+    pub width: Option<usize>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -173,6 +195,12 @@ impl InputFormat {
     /// A rule as messages quote it.
     pub(crate) fn quote(&self, rule: &Rule) -> String {
         format!("`{}` ({}:{})", rule.text, self.file, rule.line)
+    }
+}
+
+impl Part {
+    pub(crate) fn is_glue(&self) -> bool {
+        matches!(self, Self::Glue)
     }
 }
 

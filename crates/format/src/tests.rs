@@ -43,17 +43,17 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(14), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn all_that_is_generated_is_valid(format in prop::sample::select(&FORMATS[..]), plan in any_plan()) {
+    fn all_that_is_generated_is_valid(format in prop::sample::select(FORMATS), plan in any_plan()) {
         let input = generated(format, &plan).map_err(TestCaseError::fail)?;
         prop_assert_eq!(rejection(format, &input), None, "{}", input);
     }
 
     #[test]
     fn a_damaged_format_gives_an_error_or_valid_inputs(
-        format in prop::sample::select(&FORMATS[..]),
+        format in prop::sample::select(FORMATS),
         place in any::<prop::sample::Index>(),
         dropped in 0..4usize,
-        added in prop::sample::select(&["", "0", "-", "N", "(", "]", "\n", " ", "^9", ",", "\"", "*N", "/0", "<"][..]),
+        added in prop::sample::select(&["", "0", "-", "N", "(", "]", "\n", " ", "^9", ",", "\"", "*N", "/0", "<", "~"][..]),
         seed in any::<u64>(),
     ) {
         let at = place.index(format.len());
@@ -81,6 +81,12 @@ fn the_largest_input_reaches_its_bounds() {
     let spike = generated("A[50]\nwhere\n1 <= A <= 9", &plan(1, 5, Shape::Spike)).unwrap();
     assert_eq!([spike.matches('1').count(), spike.matches('9').count()], [49, 1]);
     assert_eq!(generated(FORMATS[4], &plan(1, 2, Shape::Rising)).unwrap(), "3\n1 2 0\n2 3 5\n");
+}
+
+#[test]
+fn separators_stand_where_the_layout_has_them() {
+    let date = "Y ~ \"-\" ~ M ~ D\nA[3] separated by \", \" ~ \".\"\nwhere\nY == 2000\nM, D is padded(2)\nM, D, A == 7";
+    assert_eq!(generated(date, &plan(1, 2, Shape::Mixed)).unwrap(), "2000-0707\n7, 7, 7.\n");
 }
 
 #[test]
@@ -139,6 +145,11 @@ fn a_rejection_names_the_line_the_value_and_the_rule() {
         (20, "4 6 1\n", "line 1: q is 6, which breaks `gcd(p, q) == 1` (f:4)"),
         (20, "1 2 12\n", "line 1: B is 12, which is not a number in base 2"),
         (19, "2\n30 31\n", "line 2: the sum is 61, which breaks `sum(A) == 60` (f:6)"),
+        (21, "1\n9:05 a1\n", "line 2: H is 9, which is not a number of 2 digits"),
+        (21, "1\n09 :05 a1\n", "line 2: expected `:`, but found a spare blank"),
+        (22, "[1,2,]\na\n0\n", "line 1: expected A, but found `]`"),
+        (22, "[]\na  b\n0\n", "line 2: expected W, but found a spare blank"),
+        (23, "1\n(1,2)\n0000\n", "line 2: expected a blank, but found `2)`"),
     ] {
         assert_eq!(rejection(FORMATS[format], input).as_deref(), Some(why));
     }
@@ -158,6 +169,10 @@ fn a_mistake_has_its_line_its_column_and_a_remedy() {
         ("N M\nwhere\n1 <= N <= 5, 1 <= M <= 5", "f:3:16: this looks like a second rule; start a new line"),
         ("S\nwhere\nS is text of \"a-z\"\nS <= 5", "f:4:1: `S` is text; write `len(S)`"),
         ("repeat until end: a", "f:1:8: say how many rounds there may be"),
+        ("H:M", "f:1:2: put `:` in quotes"),
+        ("a ~ b", "f:1:1: what follows `a` could be part of it"),
+        ("a ~", "f:1:3: `~` stands between two things"),
+        ("A[1..9] b", "f:1:9: only fixed text can follow"),
     ] {
         let message = InputFormat::parse(format, "f").unwrap_err().to_string();
         assert!(message.starts_with(start), "{message}");

@@ -9,7 +9,7 @@ use crate::constraints::LONGEST_LIST;
 use crate::gaps::Gaps;
 use crate::reader::InputReader;
 use crate::tracker::Tracker;
-use crate::{Constraints, Integer, Length, List, Part, Span, Strictness, TextKind, ValueKind, VariableId};
+use crate::{Constraints, Extent, Integer, Length, List, Part, Span, Strictness, TextKind, ValueKind, VariableId};
 
 /// No number or word is longer.
 const LONGEST_TOKEN: usize = 1 << 10;
@@ -18,6 +18,16 @@ const SHOWN_BYTES: usize = 40;
 /// An error says what is wrong at the reader's place.
 type Checked<T = ()> = Result<T, String>;
 
+/// What is known of the place between the last thing that was read and the next.
+#[derive(Clone, Copy, PartialEq)]
+enum Joint {
+    Usual,
+    /// No blank stands there.
+    Glued,
+    /// The last thing was not read up to a blank, and yet one must follow.
+    Unchecked,
+}
+
 struct Checker<'a, R> {
     tracker: Tracker<'a>,
     reader: InputReader<R>,
@@ -25,6 +35,7 @@ struct Checker<'a, R> {
     token: Vec<u8>,
     /// The last thing on this line: a variable, or `None` for a literal.
     last: Option<Option<VariableId>>,
+    joint: Joint,
     /// How near the values come to their bounds, if that is asked for.
     gaps: Option<Gaps>,
 }
@@ -50,7 +61,7 @@ impl Constraints<'_> {
 impl<'a, R: Read> Checker<'a, R> {
     fn new(constraints: &'a Constraints<'a>, input: R, strictness: Strictness) -> Self {
         let (tracker, reader) = (Tracker::new(constraints), InputReader::new(input));
-        Self { tracker, reader, strictness, token: Vec::new(), last: None, gaps: None }
+        Self { tracker, reader, strictness, token: Vec::new(), last: None, joint: Joint::Usual, gaps: None }
     }
 
     fn whole(&mut self) -> Checked {
@@ -64,6 +75,7 @@ impl<'a, R: Read> Checker<'a, R> {
             match part {
                 Part::Values(ids) => ids.iter().try_for_each(|&id| self.value(id))?,
                 Part::Literal(word) => self.literal(word)?,
+                Part::Glue => self.joint = Joint::Glued,
                 Part::LineEnd => self.line_end()?,
                 Part::List(list) => self.list(list)?,
                 Part::OneOf(lines) => {
@@ -72,8 +84,12 @@ impl<'a, R: Read> Checker<'a, R> {
                             .iter()
                             .filter_map(|line| if let Part::Literal(word) = &line[0] { Some(word) } else { None })
                     };
-                    match starts().position(|word| self.is_at(word, false)) {
-                        Some(chosen) => self.parts(&lines[chosen])?,
+                    let is_next = |(word, line): &(&String, &Vec<Part>)| match line.iter().any(Part::is_glue) {
+                        true => self.reader.ahead().trim_ascii_start().starts_with(word.as_bytes()),
+                        false => self.is_at(word, false),
+                    };
+                    match starts().zip(lines).find(is_next) {
+                        Some((_, line)) => self.parts(line)?,
                         None => return Err(self.unexpected(&Vec::from_iter(starts().map(String::as_str)).join(" or "))),
                     }
                 }
@@ -88,8 +104,11 @@ impl<'a, R: Read> Checker<'a, R> {
                 let rounds = self.tracker.value(count).filter(|count| (0..=LONGEST_LIST).contains(count));
                 let rounds = rounds.ok_or("the count of the next list is negative or too large")? as usize;
                 self.tracker.enter(list, rounds);
-                for _ in 0..rounds {
+                for round in 0..rounds {
                     let before = self.reader.offset();
+                    if !list.between.is_empty() && round > 0 {
+                        self.parts(&list.between)?;
+                    }
                     self.parts(&list.body)?;
                     // A round that reads nothing is like all that follow it.
                     if self.reader.offset() == before {
@@ -98,6 +117,7 @@ impl<'a, R: Read> Checker<'a, R> {
                 }
             }
             Length::Until { rounds, terminator } => self.open_list(list, *rounds, terminator.as_deref())?,
+            Length::WithinLine { rounds, tail } => self.list_within_line(list, *rounds, tail)?,
         }
         if let Some(gaps) = &mut self.gaps {
             list.members.iter().for_each(|&id| gaps.note_sums(&self.tracker, id));
@@ -127,6 +147,21 @@ impl<'a, R: Read> Checker<'a, R> {
         line.split(' ').try_for_each(|word| self.literal(word)).and_then(|()| self.line_end())
     }
 
+    fn list_within_line(&mut self, list: &'a List, allowed: Span, tail: &str) -> Checked {
+        self.tracker.enter(list, allowed.most.min(LONGEST_LIST) as usize);
+        for round in 0..allowed.most {
+            let rest = self.reader.ahead().iter().copied().take_while(|&byte| byte != b'\n');
+            if round >= allowed.least && rest.filter(|byte| !byte.is_ascii_whitespace()).eq(tail.bytes()) {
+                break;
+            }
+            if round > 0 {
+                self.parts(&list.between)?;
+            }
+            self.parts(&list.body)?;
+        }
+        Ok(())
+    }
+
     /// Whether these words come next. No words stand for the end of the input.
     fn is_at(&mut self, words: &str, is_whole_line: bool) -> bool {
         let ends_at_break = is_whole_line && !words.is_empty() && self.strictness != Strictness::Tokens;
@@ -139,9 +174,15 @@ impl<'a, R: Read> Checker<'a, R> {
 
     /// Passes what stands before a value or a literal.
     #[inline]
-    fn separator(&mut self, next: Option<VariableId>) {
-        let is_joined =
+    fn separator(&mut self, next: Option<VariableId>) -> Checked {
+        let mut is_joined =
             next.is_some_and(|id| self.last == Some(next) && self.tracker.constraints.format.variables[id].is_unspaced);
+        if self.joint != Joint::Usual {
+            is_joined = std::mem::replace(&mut self.joint, Joint::Usual) == Joint::Glued;
+            if !is_joined && self.reader.peek().is_some_and(|byte| !byte.is_ascii_whitespace()) {
+                return Err(self.unexpected("a blank"));
+            }
+        }
         match self.strictness {
             _ if is_joined => {}
             Strictness::Spaces if self.last.is_some() => drop(self.reader.next_if(|byte| byte == b' ')),
@@ -150,22 +191,26 @@ impl<'a, R: Read> Checker<'a, R> {
             Strictness::Tokens => self.reader.skip_white_space(),
         }
         self.last = Some(next);
+        Ok(())
     }
 
     fn literal(&mut self, word: &str) -> Checked {
-        self.separator(None);
-        if self.reader.peek().is_none_or(|byte| byte.is_ascii_whitespace()) || !self.is_at(word, false) {
+        self.separator(None)?;
+        if !self.reader.ahead().starts_with(word.as_bytes()) {
             return Err(self.unexpected(&format!("`{word}`")));
         }
-        self.reader.read_while(|byte| !byte.is_ascii_whitespace(), word.len(), &mut self.token);
+        self.reader.skip(word.len());
+        self.joint = Joint::Unchecked;
         Ok(())
     }
 
     fn line_end(&mut self) -> Checked {
         self.last = None;
+        let is_amid_token = std::mem::replace(&mut self.joint, Joint::Usual) == Joint::Unchecked
+            && self.reader.peek().is_some_and(|byte| !byte.is_ascii_whitespace());
         self.reader.skip_blanks();
         let has_ended = self.reader.next_if(|byte| byte == b'\n').is_some() || self.reader.peek().is_none();
-        if has_ended || self.strictness == Strictness::Tokens {
+        if has_ended || (self.strictness == Strictness::Tokens && !is_amid_token) {
             Ok(())
         } else {
             Err(self.unexpected("the end of the line"))
@@ -175,18 +220,19 @@ impl<'a, R: Read> Checker<'a, R> {
     fn value(&mut self, id: VariableId) -> Checked {
         let constraints = self.tracker.constraints;
         let (format, variable) = (constraints.format, &constraints.format.variables[id]);
-        self.separator(Some(id));
+        self.separator(Some(id))?;
         let longest = if variable.kind.is_text() {
             constraints.of[id].range.most.min(LONGEST_LIST) as usize
         } else {
             LONGEST_TOKEN
         };
-        match &variable.kind {
+        match (&variable.kind, &variable.extent) {
+            (_, Some(extent)) => self.read_within(extent, longest),
             _ if variable.is_unspaced => {
                 self.token.clear();
                 self.token.extend(self.reader.next_if(|byte| !byte.is_ascii_whitespace()));
             }
-            ValueKind::Text(TextKind::Alphabet(alphabet)) if alphabet[0] == b' ' => {
+            (ValueKind::Text(TextKind::Alphabet(alphabet)), _) if alphabet[0] == b' ' => {
                 self.reader.read_while(|byte| byte != b'\n', longest + 1, &mut self.token);
                 self.token.truncate(self.token.trim_ascii_end().len());
             }
@@ -196,7 +242,10 @@ impl<'a, R: Read> Checker<'a, R> {
             return Err(self.unexpected(&variable.name));
         }
         let value = match &variable.kind {
-            ValueKind::Whole => number(&self.token, 0).ok_or_else(|| "a plain whole number".into()),
+            ValueKind::Whole => match variable.padding {
+                None => number(&self.token, 0).ok_or_else(|| "a plain whole number".into()),
+                Some(width) => padded_number(&self.token, width).ok_or_else(|| format!("a number of {width} digits")),
+            },
             ValueKind::Decimal(places) => {
                 number(&self.token, *places).ok_or_else(|| format!("a number with up to {places} decimal places"))
             }
@@ -223,6 +272,16 @@ impl<'a, R: Read> Checker<'a, R> {
         }
         self.tracker.commit(id);
         Ok(())
+    }
+
+    /// Reads a token that need not end at a blank.
+    fn read_within(&mut self, Extent { is_signed, characters, width }: &Extent, longest: usize) {
+        self.token.clear();
+        self.token.extend(self.reader.next_if(|byte| *is_signed && byte == b'-'));
+        let next = std::iter::from_fn(|| self.reader.next_if(|byte| characters.contains(&byte)));
+        self.token.extend(next.take(width.unwrap_or(longest + 1)));
+        self.token.truncate(self.token.trim_ascii_end().len());
+        self.joint = Joint::Unchecked;
     }
 
     #[cold]
@@ -296,6 +355,11 @@ fn number(token: &[u8], places: u32) -> Option<Integer> {
     }
     let value = whole.iter().chain(fraction).fold(0, |value, digit| value * 10 + Integer::from(digit - b'0'));
     Some(if digits.len() < token.len() { -value } else { value } * Integer::pow(10, missing))
+}
+
+fn padded_number(token: &[u8], width: usize) -> Option<Integer> {
+    let is_padded = token.len() == width && token.iter().all(u8::is_ascii_digit);
+    is_padded.then(|| token.iter().fold(0, |value, digit| value * 10 + Integer::from(digit - b'0')))
 }
 
 fn shown(bytes: &[u8]) -> String {

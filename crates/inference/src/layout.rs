@@ -1,7 +1,7 @@
 //! A structure as the layout of a syntax tree.
 
 use judge_format::Integer;
-use judge_format::syntax::{Commented, LayoutLine, LineItem, Rounds};
+use judge_format::syntax::{ArraySpacing, Commented, LayoutLine, LineItem, Rounds};
 
 use crate::fields::{Field, FieldKind};
 use crate::structure::{Block, Count, Row};
@@ -31,16 +31,16 @@ pub fn lines(blocks: &[Block], fields: &[Field<'_>], open_rounds: Integer) -> Ve
 fn grid(body: &[Block], fields: &[Field<'_>], names: &[String]) -> Option<LayoutLine> {
     let [Block::Row(row)] = body else { return None };
     let field = &fields[row.fields().start];
-    let is_unspaced = matches!(field.kind, FieldKind::Cells(_));
-    Some(LayoutLine::Grid { name: field.name.clone().into(), sides: field.grid_sides(names)?, is_unspaced })
+    let spacing = if matches!(field.kind, FieldKind::Cells(_)) { ArraySpacing::Unspaced } else { ArraySpacing::Blank };
+    Some(LayoutLine::Grid { name: field.name.clone().into(), sides: field.grid_sides(names)?, spacing })
 }
 
 fn values(literal: Option<&str>, row: &Row, names: &[String]) -> LayoutLine {
     let literal = literal.map(|word| LineItem::Literal(word.into()));
     let singles = names[row.singles.clone()].iter().cloned().map(LineItem::Value);
-    let array = row.array.as_ref().and_then(|(count, members)| {
-        let members = names[members.clone()].iter().map(|name| name.clone().into()).collect();
-        Some(LineItem::Array { names: members, count: count.written(names)?, is_unspaced: false })
-    });
+    let array = row
+        .array
+        .as_ref()
+        .and_then(|(count, members)| Some(LineItem::array(&names[members.clone()], count.written(names)?)));
     LayoutLine::Values(literal.into_iter().chain(singles).chain(array).map(Into::into).collect())
 }

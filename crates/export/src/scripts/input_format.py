@@ -119,6 +119,12 @@ def text_length(text_kind: Json, text: bytes) -> int | None:
     return None if unclosed else len(text)
 
 
+def pattern_of(extent: Json) -> re.Pattern[bytes]:
+    """Matches a value that need not end at a blank."""
+    count = b"{0,%d}" % extent["width"] if extent["width"] else b"*"
+    return re.compile(b"-?" * extent["is_signed"] + b"[" + re.escape(bytes(extent["characters"])) + b"]" + count)
+
+
 class Track:
     """One variable: its latest value, and its current list."""
 
@@ -126,6 +132,7 @@ class Track:
         self.variable = variable
         self.kind, self.detail = kind_of(variable["kind"])
         self.rules = [(rule, *kind_of(rule["demand"])) for rule in rules]
+        self.extent = pattern_of(variable["extent"]) if variable["extent"] else None
         self.value = self.index = 0
         self.key: int | bytes = 0
         self.restart(0, 1)
@@ -145,6 +152,7 @@ class Checker:
         self.data, self.at = data, 0
         self.between = BLANKS if allows_more_blanks else SPACE
         self.is_at_line_start = True
+        self.is_glued = self.must_have_blank = False
         self.last: Track | None = None
 
     def require(self, condition: object, flaw: str) -> None:
@@ -160,9 +168,10 @@ class Checker:
 
     def separator(self, track: Track | None) -> None:
         is_joined = track is not None and track is self.last and track.variable["is_unspaced"]
-        if not is_joined and (self.between is BLANKS or not self.is_at_line_start):
-            self.take(self.between)
-        self.last, self.is_at_line_start = track, False
+        if not is_joined and not self.is_glued and (self.between is BLANKS or not self.is_at_line_start):
+            self.require(self.take(self.between) or not self.must_have_blank, "expected a blank")
+        self.last, self.is_at_line_start, self.is_glued = track, False, False
+        self.must_have_blank = track is None or track.extent is not None
 
     def evaluate(self, expression: Json) -> int:
         ((kind, content),) = expression.items()
@@ -191,18 +200,25 @@ class Checker:
                     self.value(self.tracks[number])
             elif kind == "Literal":
                 self.separator(None)
-                self.require(self.take(TOKEN) == content.encode(), f"expected {content}")
+                self.require(self.data.startswith(content.encode(), self.at), f"expected {content}")
+                self.at += len(content.encode())
+            elif kind == "Glue":
+                self.is_glued = True
             elif kind == "LineEnd":
                 self.take(BLANKS)
                 self.require(self.data[self.at : self.at + 1] in b"\n", "expected the end of the line")
                 self.last, self.is_at_line_start, self.at = None, True, min(self.at + 1, len(self.data))
+                self.is_glued = self.must_have_blank = False
             elif kind == "List":
                 self.whole_list(content)
             else:
-                word = self.next_line()[:1]
-                fitting = [line for line in content if [line[0]["Literal"].encode()] == word]
+                fitting = [line for line in content if self.is_at_start_of(line)]
                 self.require(fitting, "the line starts with none of the words that it may")
                 self.parts(fitting[0])
+
+    def is_at_start_of(self, line: Json) -> bool:
+        word, found = line[0]["Literal"].encode(), b"".join(self.next_line()[:1])
+        return found.startswith(word) if "Glue" in line else bool(found == word)
 
     def next_line(self) -> list[bytes]:
         end = self.data.find(b"\n", self.at)
@@ -219,12 +235,19 @@ class Checker:
         for track in members:
             track.restart(rounds, math.prod(map(self.evaluate, track.variable["dimensions"][1:2])))
         if kind == "Given":
-            for _ in range(rounds):
+            for done in range(rounds):
                 before = self.at
-                self.parts(own["body"])
+                self.parts(own["between"] + own["body"] if done else own["body"])
                 # A round that reads nothing is like all that follow it.
                 if self.at == before:
                     break
+        elif kind == "WithinLine":
+            letters = [re.escape(bytes([byte])) for byte in length["tail"].encode()]
+            tail = re.compile(BLANKS.pattern.join([b"", *letters, rb"(\n|\Z)"]))
+            for done in range(rounds):
+                if done >= length["rounds"]["least"] and tail.match(self.data, self.at):
+                    break
+                self.parts(own["between"] + own["body"] if done else own["body"])
         else:
             self.open_list(own["body"], length["rounds"], length["terminator"])
         for track in members:
@@ -245,7 +268,9 @@ class Checker:
     def value(self, track: Track) -> None:
         self.separator(track)
         name = track.variable["name"]
-        if track.variable["is_unspaced"]:
+        if track.extent:
+            token = self.take(track.extent).rstrip()
+        elif track.variable["is_unspaced"]:
             token = self.take(CHARACTER)
         elif track.kind == "Text" and ord(" ") in track.detail.get("Alphabet", []):
             token = self.take(REST_OF_LINE).rstrip()
@@ -266,6 +291,8 @@ class Checker:
             return text_length(track.detail, token)
         if track.kind == "Word":
             return self.words.get(token)
+        if track.variable["padding"]:
+            return int(token) if token.isdigit() and len(token) == track.variable["padding"] else None
         found, places = NUMBER.fullmatch(token), track.detail or 0
         if not found or len(found[2] or b"") > places:
             return None

@@ -66,7 +66,8 @@ struct InputWriter<'a, W> {
     terminator: Option<&'a str>,
     output: W,
     buffer: Vec<u8>,
-    is_line_begun: bool,
+    /// Whether a blank goes before the next thing that is written.
+    needs_blank: bool,
     /// How many more bytes may be written, or rounds made.
     room: u64,
     greatest_size: u64,
@@ -171,7 +172,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             terminator: None,
             output,
             buffer: Vec::new(),
-            is_line_begun: false,
+            needs_blank: false,
             room: most.0,
             greatest_size: 0,
             greatest_cases: 0,
@@ -183,6 +184,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             match part {
                 Part::Values(ids) => self.values(ids)?,
                 Part::Literal(word) => self.literal(word),
+                Part::Glue => self.needs_blank = false,
                 Part::LineEnd => self.end_line(),
                 Part::List(list) => self.list(list)?,
                 Part::OneOf(lines) => self.one_of(lines)?,
@@ -192,13 +194,13 @@ impl<'a, W: Write> InputWriter<'a, W> {
     }
 
     fn literal(&mut self, word: &str) {
-        self.buffer.extend(std::mem::replace(&mut self.is_line_begun, true).then_some(b' '));
+        self.buffer.extend(std::mem::replace(&mut self.needs_blank, true).then_some(b' '));
         self.buffer.extend_from_slice(word.as_bytes());
     }
 
     fn end_line(&mut self) {
         self.buffer.push(b'\n');
-        (self.is_line_begun, self.terminator) = (false, None);
+        (self.needs_blank, self.terminator) = (false, None);
     }
 
     fn flush(&mut self) -> Attempt<'a> {
@@ -230,7 +232,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 let stuck = || if matches!(count, Expr::Constant(_)) { negative() } else { Stuck::At(None, subject) };
                 self.tracker.value(count).filter(|&count| count >= 0).ok_or_else(stuck)?
             }
-            Length::Until { rounds, .. } => {
+            Length::Until { rounds, .. } | Length::WithinLine { rounds, .. } => {
                 self.length(roles::of_rounds(self.tracker.constraints, list), *rounds, None)
             }
         };
@@ -243,7 +245,10 @@ impl<'a, W: Write> InputWriter<'a, W> {
         }
         self.fill_pools(list)?;
         let terminator = if let Length::Until { terminator, .. } = &list.length { terminator.as_deref() } else { None };
-        for _ in 0..rounds {
+        for round in 0..rounds {
+            if !list.between.is_empty() && round > 0 {
+                self.parts(&list.between)?;
+            }
             let before = (self.room, self.buffer.len());
             self.terminator = terminator.or(self.terminator);
             self.parts(&list.body)?;
@@ -261,7 +266,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
     }
 
     fn values(&mut self, ids: &[VariableId]) -> Attempt<'a> {
-        let (start, was_line_begun) = (self.buffer.len(), self.is_line_begun);
+        let (start, needed_blank) = (self.buffer.len(), self.needs_blank);
         let mut stuck = Stuck::At(None, ids[0]);
         for attempt in 0..TRIES_FOR_LINE {
             match ids.iter().try_for_each(|&id| self.value(id, attempt > 0)) {
@@ -280,7 +285,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 return Ok(());
             }
             self.buffer.truncate(start);
-            self.is_line_begun = was_line_begun;
+            self.needs_blank = needed_blank;
         }
         Err(stuck)
     }
@@ -291,7 +296,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
         let variable = &format.variables[id];
         let columns = if variable.dimensions.len() == 2 { track.columns } else { track.rows };
         let is_joined = variable.is_unspaced && !track.position.is_multiple_of(columns);
-        self.buffer.extend((std::mem::replace(&mut self.is_line_begun, true) && !is_joined).then_some(b' '));
+        self.buffer.extend((std::mem::replace(&mut self.needs_blank, true) && !is_joined).then_some(b' '));
         let mut digits = itoa::Buffer::new();
         match variable.kind {
             ValueKind::Whole => {
@@ -300,6 +305,9 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 } else {
                     digits.format(track.value)
                 };
+                if let Some(width) = variable.padding {
+                    self.buffer.extend(std::iter::repeat_n(b'0', width.saturating_sub(text.len())));
+                }
                 self.buffer.extend_from_slice(text.as_bytes());
             }
             ValueKind::Decimal(places) => {

@@ -5,7 +5,9 @@ use judge_base::caps;
 use super::expressions::NameScope;
 use crate::expr::Expr;
 use crate::syntax::parse_layout::too_deep;
-use crate::syntax::{Commented, Expression, LayoutLine, LineItem, Located, Mistake, Name, Rounds, SourceSpot};
+use crate::syntax::{
+    ArraySpacing, Commented, Expression, LayoutLine, LineItem, Located, Mistake, Name, Rounds, SourceSpot,
+};
 use crate::{InputFormat, Length, List, Part, Span, Variable, VariableId};
 
 const KEYWORDS: [&str; 10] = ["repeat", "until", "one", "where", "subtask", "answer", "unspaced", "is", "in", "and"];
@@ -45,13 +47,13 @@ impl LayoutResolver<'_> {
                     self.begin_line(at);
                     parts.extend(self.values(items)?);
                 }
-                LayoutLine::Grid { name, sides, is_unspaced } => {
+                LayoutLine::Grid { name, sides, spacing } => {
                     self.begin_line(at);
-                    parts.push(self.array(std::slice::from_ref(name), sides, *is_unspaced, at)?);
+                    parts.push(self.grid(name, sides, spacing)?);
                 }
                 LayoutLine::Repeat(rounds, body) => {
                     let length = self.length(rounds)?;
-                    parts.push(self.list(at, length, |own| own.block(body))?);
+                    parts.push(Part::List(self.list(at, length, |own| own.block(body))?));
                 }
                 LayoutLine::OneOf(choices) => parts.push(self.one_of(choices, at)?),
             }
@@ -72,12 +74,20 @@ impl LayoutResolver<'_> {
         if !self.open.is_empty() && terminator.is_none() {
             return Err(start.mistake("`until end` cannot be inside another repeat; give it a count or a last line"));
         }
-        let rounds = Span::new(self.scope.constant(least)?, self.scope.constant(most)?);
+        let rounds = self.rounds(least, most)?;
         let terminator = terminator.as_ref().map(|line| Vec::from_iter(line.split_whitespace()).join(" "));
-        if rounds.is_empty() || rounds.least < 0 || terminator.as_ref().is_some_and(String::is_empty) {
-            return Err(start.mistake("write the smaller count first, and a last line that is not empty"));
+        if terminator.as_ref().is_some_and(String::is_empty) {
+            return Err(start.mistake("write a last line that is not empty"));
         }
         Ok(Length::Until { rounds, terminator })
+    }
+
+    fn rounds(&mut self, least: &Expression, most: &Expression) -> Result<Span, Mistake> {
+        let rounds = Span::new(self.scope.constant(least)?, self.scope.constant(most)?);
+        if rounds.is_empty() || rounds.least < 0 {
+            return Err(least.start().mistake("write the smaller count first, and none below 0"));
+        }
+        Ok(rounds)
     }
 
     /// A count may only use values that have exactly one value where the list starts.
@@ -103,7 +113,7 @@ impl LayoutResolver<'_> {
         at: &SourceSpot,
         length: Length,
         body: impl FnOnce(&mut Self) -> Result<Vec<Part>, Mistake>,
-    ) -> Result<Part, Mistake> {
+    ) -> Result<List, Mistake> {
         if self.open.len() == caps::NESTING {
             return Err(too_deep(at));
         }
@@ -113,7 +123,7 @@ impl LayoutResolver<'_> {
         self.open.pop();
         let variables = &self.scope.format.variables;
         let members = (0..variables.len()).filter(|&id| variables[id].lists == lists).collect();
-        Ok(Part::List(List { length, members, body }))
+        Ok(List { length, members, body, between: Vec::new() })
     }
 
     fn one_of(&mut self, choices: &[Commented<LayoutLine>], at: &SourceSpot) -> Result<Part, Mistake> {
@@ -132,49 +142,75 @@ impl LayoutResolver<'_> {
             }
             all.push(parts);
         }
+        for (word, _) in keywords.iter().zip(&all).filter(|(_, line)| line.iter().any(Part::is_glue)) {
+            if let Some(longer) = keywords.iter().find(|other| *other != word && other.starts_with(word)) {
+                return Err(
+                    at.mistake(format!("with `~`, a line that starts with `{word}` could be taken for `{longer}`"))
+                );
+            }
+        }
         self.scope.alternative = None;
         Ok(Part::OneOf(all))
     }
 
     fn values(&mut self, items: &[Located<LineItem>]) -> Result<Vec<Part>, Mistake> {
+        Ok(self.items(items)?.into_iter().chain([Part::LineEnd]).collect())
+    }
+
+    fn items(&mut self, items: &[Located<LineItem>]) -> Result<Vec<Part>, Mistake> {
         let mut parts = Vec::new();
-        for Located { value, at } in items {
+        for (place, Located { value, at }) in items.iter().enumerate() {
+            let (before, after) = (&items[..place], &items[place + 1..]);
             match value {
-                LineItem::Literal(words) => parts.extend(words.split_whitespace().map(|own| Part::Literal(own.into()))),
+                LineItem::Literal(words) => parts.extend(literals(words)),
                 LineItem::Value(name) => match (self.declare(name, at)?, parts.last_mut()) {
                     (id, Some(Part::Values(before))) => before.push(id),
                     (id, _) => parts.push(Part::Values(vec![id])),
                 },
-                LineItem::Array { names, count, is_unspaced } => {
-                    parts.push(self.array(names, std::slice::from_ref(count), *is_unspaced, at)?);
+                LineItem::Glue => match (before.last().map(|own| &own.value), after.first().map(|own| &own.value)) {
+                    (None, _) | (_, None | Some(LineItem::Glue)) => {
+                        return Err(at.mistake("`~` stands between two things, as in `a ~ \":\" ~ b`"));
+                    }
+                    // The blank in `a ~ ", " ~ b` stays.
+                    (Some(LineItem::Literal(words)), _) if words.ends_with(' ') => {}
+                    (_, Some(LineItem::Literal(words))) if words.starts_with(' ') => {}
+                    _ => parts.push(Part::Glue),
+                },
+                LineItem::Array { items, count, up_to, spacing } => {
+                    let length = match up_to {
+                        Some(most) => Length::WithinLine { rounds: self.rounds(count, most)?, tail: tail(after)? },
+                        None => Length::Given(self.count(count)?),
+                    };
+                    let list = self.list(at, length, |own| own.items(items))?;
+                    if list.members.is_empty() {
+                        return Err(at.mistake("an array needs a name, as in `(x y)[N]`"));
+                    }
+                    for &id in &list.members {
+                        self.scope.format.variables[id].is_unspaced = *spacing == ArraySpacing::Unspaced;
+                    }
+                    parts.push(Part::List(List { between: between(spacing), ..list }));
                 }
             }
         }
-        parts.push(Part::LineEnd);
         Ok(parts)
     }
 
-    /// An array has one side, and a grid has two.
-    fn array(
+    fn grid(
         &mut self,
-        names: &[Name],
-        sides: &[Expression],
-        is_unspaced: bool,
-        at: &SourceSpot,
+        name: &Name,
+        [rows, columns]: &[Expression; 2],
+        spacing: &ArraySpacing,
     ) -> Result<Part, Mistake> {
-        let dimensions = sides.iter().map(|side| self.count(side)).collect::<Result<Vec<_>, _>>()?;
-        self.list(at, Length::Given(dimensions[0].clone()), |own| {
-            let ids = names.iter().map(|name| own.declare(&name.value, &name.at)).collect::<Result<Vec<_>, _>>()?;
-            for &id in &ids {
-                own.scope.format.variables[id].dimensions.clone_from(&dimensions);
-                own.scope.format.variables[id].is_unspaced = is_unspaced;
-            }
-            let body = vec![Part::Values(ids)];
-            Ok(match dimensions.get(1).cloned().map(Length::Given) {
-                Some(length) => vec![Part::List(List { length, members: Vec::new(), body }), Part::LineEnd],
-                None => body,
-            })
-        })
+        let (rows, columns) = (self.count(rows)?, self.count(columns)?);
+        let grid = self.list(&name.at, Length::Given(rows), |own| {
+            let id = own.declare(&name.value, &name.at)?;
+            let variable = &mut own.scope.format.variables[id];
+            variable.dimensions.push(columns.clone());
+            variable.is_unspaced = *spacing == ArraySpacing::Unspaced;
+            let (length, body) = (Length::Given(columns), vec![Part::Values(vec![id])]);
+            Ok(vec![Part::List(List { length, members: Vec::new(), body, between: between(spacing) }), Part::LineEnd])
+        });
+        grid.map(Part::List)
     }
 
     fn declare(&mut self, name: &str, at: &SourceSpot) -> Result<VariableId, Mistake> {
@@ -203,4 +239,25 @@ impl LayoutResolver<'_> {
         self.scope.format.variables.push(variable);
         Ok(self.scope.format.variables.len() - 1)
     }
+}
+
+fn literals(words: &str) -> impl Iterator<Item = Part> {
+    words.split_whitespace().map(|word| Part::Literal(word.into()))
+}
+
+fn between(spacing: &ArraySpacing) -> Vec<Part> {
+    let ArraySpacing::Separator(separator) = spacing else { return Vec::new() };
+    let [before, after] =
+        [separator.starts_with(' '), separator.ends_with(' ')].map(|is_blank| (!is_blank).then_some(Part::Glue));
+    before.into_iter().chain(literals(separator)).chain(after).collect()
+}
+
+/// What follows an array that has no count, without blanks.
+fn tail(items: &[Located<LineItem>]) -> Result<String, Mistake> {
+    let text = |Located { value, at }: &Located<LineItem>| match value {
+        LineItem::Literal(words) => Ok(String::from_iter(words.split_whitespace())),
+        LineItem::Glue => Ok(String::new()),
+        _ => Err(at.mistake("only fixed text can follow an array that has no count")),
+    };
+    items.iter().map(text).collect()
 }

@@ -2,6 +2,7 @@
 
 mod comparisons;
 mod expressions;
+mod extents;
 mod layout;
 mod properties;
 mod rules;
@@ -29,6 +30,7 @@ impl InputFormat {
         }
         let last_line = layout::resolve(&mut format, &tree.layout)?;
         rules::resolve(&mut format, &tree.rules, last_line)?;
+        extents::resolve(&mut format)?;
         Ok(format)
     }
 }

@@ -5,7 +5,7 @@ use judge_base::caps;
 use super::expressions::NameScope;
 use crate::expr::{Expr, Inequality};
 use crate::syntax::{Clause, Expression, Located, Mistake, Name, Property, SourceSpot, Term};
-use crate::{Constraint, Relation, TextKind, ValueKind, VariableId};
+use crate::{Constraint, Integer, Relation, Span, TextKind, ValueKind, VariableId};
 
 pub fn resolve(scope: &mut NameScope<'_>, clause: &Clause, is_for_subtask: bool) -> Result<Vec<Constraint>, Mistake> {
     let ids = clause.subjects().iter().map(|name| scope.look_up(&name.value, &name.at));
@@ -25,7 +25,9 @@ pub fn resolve(scope: &mut NameScope<'_>, clause: &Clause, is_for_subtask: bool)
             Clause::Among(_, list) => constraints.push(among(scope, tuple[0], list)?),
             Clause::Is(_, properties) | Clause::TupleIs(_, properties) => {
                 for Located { value: property, at } in properties {
-                    if property.is_kind() && (is_for_subtask || tuple.len() > 1) {
+                    if (property.is_kind() || matches!(property, Property::Padded(_)))
+                        && (is_for_subtask || tuple.len() > 1)
+                    {
                         return Err(at.mistake("say this of single values, and for the whole problem"));
                     }
                     match kind(scope, property, at)? {
@@ -74,11 +76,14 @@ fn options(
 
 /// The constraints for a property that is not a kind of value.
 fn described(
-    scope: &NameScope<'_>,
+    scope: &mut NameScope<'_>,
     tuple: &[VariableId],
     property: &Property,
     at: &SourceSpot,
 ) -> Result<Vec<Constraint>, Mistake> {
+    if let Property::Padded(width) = property {
+        return padded(scope, tuple[0], width);
+    }
     let (variables, id) = (&scope.format.variables, tuple[0]);
     let (first, refusal) = (&variables[id], |message: &str| Err(at.mistake(message)));
     let are_whole = tuple.iter().all(|&id| variables[id].kind == ValueKind::Whole);
@@ -106,11 +111,23 @@ fn described(
             let Some(length) = first.list_length() else {
                 return refusal("a permutation needs a count; write `distinct` and its bounds");
             };
-            let bound = |relation, right| Constraint::Holds(Inequality { left: Expr::Value(id), relation, right });
-            let (lower, upper) = (bound(Relation::AtLeast, Expr::Constant(1)), bound(Relation::AtMost, length));
+            let [lower, upper] = bounds(id, 1, length);
             return Ok(vec![lower, upper, Constraint::Distinct(vec![id])]);
         }
     }])
+}
+
+fn padded(scope: &mut NameScope<'_>, id: VariableId, width: &Expression) -> Result<Vec<Constraint>, Mistake> {
+    let digits =
+        u32::try_from(scope.constant(width)?).ok().filter(|digits| (1..=Span::LIMIT.ilog10()).contains(digits));
+    let digits = digits.ok_or_else(|| width.start().is_not("a number of digits from 1 to 36"))?;
+    scope.format.variables[id].padding = Some(digits as usize);
+    Ok(bounds(id, 0, Expr::Constant(Integer::pow(10, digits) - 1)).into())
+}
+
+fn bounds(id: VariableId, least: Integer, most: Expr) -> [Constraint; 2] {
+    [(Relation::AtLeast, Expr::Constant(least)), (Relation::AtMost, most)]
+        .map(|(relation, right)| Constraint::Holds(Inequality { left: Expr::Value(id), relation, right }))
 }
 
 /// The kind of value that a property declares, if it declares one.

@@ -76,6 +76,8 @@ fn check_kinds(format: &InputFormat) -> Result<(), Mistake> {
         let name = &variable.name;
         let message = if variable.kind != ValueKind::Whole && format.variables.iter().any(is_counted) {
             format!("`{name}` is a count, so it must be a whole number")
+        } else if variable.padding.is_some() && (variable.kind != ValueKind::Whole || variable.is_unspaced) {
+            format!("`{name}` is padded, so it must be a whole number, and not unspaced")
         } else if variable.is_unspaced && !format.rules.iter().any(lists_characters) {
             format!("`{name}` is unspaced, so it needs a rule that lists its characters: `{name} in \".\", \"#\"`")
         } else {

@@ -3,7 +3,9 @@
 use std::ops::{Add, Div, Mul, Neg, Rem, Sub};
 
 use super::tokens;
-use super::tree::{Clause, Commented, Expression, Function, Infix, Located, Name, Property, SourceSpot, Term};
+use super::tree::{
+    ArraySpacing, Clause, Commented, Expression, Function, Infix, LineItem, Located, Name, Property, SourceSpot, Term,
+};
 use crate::expr::{Integer, Relation};
 
 impl<T> From<T> for Located<T> {
@@ -101,6 +103,34 @@ impl Neg for Expression {
 impl Function {
     pub fn of(self, arguments: impl Into<Vec<Expression>>) -> Expression {
         Term::Call(self, arguments.into()).into()
+    }
+}
+
+impl LineItem {
+    /// `A[N]`, or with several names `(x y)[N]`.
+    pub fn array(names: impl IntoIterator<Item = impl Into<String>>, count: Expression) -> Self {
+        let items = names.into_iter().map(|name| Self::Value(name.into()).into()).collect();
+        Self::Array { items, count, up_to: None, spacing: ArraySpacing::Blank }
+    }
+
+    /// Turns the array `A[1]` into `A[1..most]`.
+    pub fn up_to(mut self, most: Expression) -> Self {
+        if let Self::Array { up_to, .. } = &mut self {
+            *up_to = Some(most);
+        }
+        self
+    }
+
+    pub fn spaced(mut self, wanted: ArraySpacing) -> Self {
+        if let Self::Array { spacing, .. } = &mut self {
+            *spacing = wanted;
+        }
+        self
+    }
+
+    /// The items with `~` between them.
+    pub fn joined(items: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        items.into_iter().flat_map(|item| [Self::Glue, item]).skip(1).collect()
     }
 }
 

@@ -12,8 +12,8 @@ mod tree;
 
 use self::tokens::TokenLine;
 pub use self::tree::{
-    Clause, Commented, Expression, FormatTree, Function, Infix, LayoutLine, LineItem, Located, Mistake, Name, Property,
-    Rounds, RuleLine, SourceSpot, Term,
+    ArraySpacing, Clause, Commented, Expression, FormatTree, Function, Infix, LayoutLine, LineItem, Located, Mistake,
+    Name, Property, Rounds, RuleLine, SourceSpot, Term,
 };
 
 impl FormatTree {

@@ -4,7 +4,7 @@ use judge_base::caps;
 
 use super::parse_expression::{SQUARE, expression};
 use super::tokens::{Lexeme, TokenLine};
-use super::tree::{Commented, LayoutLine, LineItem, Mistake, Name, Rounds, SourceSpot};
+use super::tree::{ArraySpacing, Commented, LayoutLine, LineItem, Located, Mistake, Rounds, SourceSpot};
 
 pub fn block(mut lines: &[TokenLine], depth: usize) -> Result<Vec<Commented<LayoutLine>>, Mistake> {
     let (mut parsed, indent) = (Vec::new(), lines.first().map(|first| first.indent));
@@ -71,42 +71,67 @@ fn rounds(line: &mut TokenLine) -> Result<Rounds, Mistake> {
 
 /// One line of the input, or a grid.
 fn values(mut line: TokenLine) -> Result<LayoutLine, Mistake> {
-    let mut items = Vec::new();
+    let mut all = Vec::new();
     while !line.is_done() {
-        let (kind, at) = line.take();
-        let item = match (kind, at.text.as_str()) {
-            (Lexeme::Number(..), number) => LineItem::Literal(number.into()),
-            (Lexeme::Quoted(words), _) => LineItem::Literal(words),
-            (Lexeme::Name, name) if !line.is_at("[") => LineItem::Value(name.into()),
-            (Lexeme::Name, text) | (_, text @ "(") => {
-                let mut names = if text == "(" { tuple(&mut line)? } else { vec![at.clone().with(text.into())] };
-                let count = line.between(SQUARE, expression)?;
-                if names.len() == 1 && line.is_at("[") {
-                    let sides = [count, line.between(SQUARE, expression)?];
-                    let is_unspaced = line.skip("unspaced");
-                    if !items.is_empty() || !line.is_done() {
-                        return Err(at.mistake("a grid has lines of its own; move the other values"));
-                    }
-                    return Ok(LayoutLine::Grid { name: names.remove(0), sides, is_unspaced });
-                }
-                let is_unspaced = names.len() == 1 && line.skip("unspaced");
-                LineItem::Array { names, count, is_unspaced }
+        let at = line.peek().clone();
+        let items = if line.skip("(") {
+            tuple(&mut line)?
+        } else {
+            let single = item(&mut line)?;
+            if !(matches!(single.value, LineItem::Value(_)) && line.is_at("[")) {
+                all.push(single);
+                continue;
             }
-            (_, ",") => return Err(at.mistake("the layout has blanks between its names; drop the comma")),
-            (_, text) => {
-                return Err(at.mistake(format!("`{text}` cannot be in the layout; rules go below a line `where`")));
-            }
+            vec![single]
         };
-        items.push(at.with(item));
+        let (count, up_to) = line
+            .between(SQUARE, |line| Ok((expression(line)?, line.skip("..").then(|| expression(line)).transpose()?)))?;
+        if let ([Located { value: LineItem::Value(name), at: named }], None, true) =
+            (&items[..], &up_to, line.is_at("["))
+        {
+            let sides = [count, line.between(SQUARE, expression)?];
+            let spacing = spacing(&mut line, &items)?;
+            if !all.is_empty() || !line.is_done() {
+                return Err(at.mistake("a grid has lines of its own; move the other values"));
+            }
+            return Ok(LayoutLine::Grid { name: named.clone().with(name.clone()), sides, spacing });
+        }
+        let spacing = spacing(&mut line, &items)?;
+        all.push(at.with(LineItem::Array { items, count, up_to, spacing }));
     }
-    Ok(LayoutLine::Values(items))
+    Ok(LayoutLine::Values(all))
 }
 
-/// The names of `(x y)[N]`, after the opening bracket.
-fn tuple(line: &mut TokenLine) -> Result<Vec<Name>, Mistake> {
-    let mut names = Vec::new();
-    while names.is_empty() || !line.skip(")") {
-        names.push(line.name("a name, as in `(x y)[N]`")?);
+/// An item that is not an array.
+fn item(line: &mut TokenLine) -> Result<Located<LineItem>, Mistake> {
+    let (kind, at) = line.take();
+    let item = match (kind, at.text.as_str()) {
+        (Lexeme::Number(..), number) => LineItem::Literal(number.into()),
+        (Lexeme::Quoted(words), _) => LineItem::Literal(words),
+        (Lexeme::Name, name) => LineItem::Value(name.into()),
+        (_, "~") => LineItem::Glue,
+        (Lexeme::End, _) | (_, ")") => return Err(at.is_not("a name, as in `(x y)[N]`")),
+        (_, ",") => return Err(at.mistake("the layout has blanks between its names; drop the comma")),
+        (_, sign @ (":" | "/" | "." | "-")) => {
+            return Err(at.mistake(format!("put `{sign}` in quotes, as in `a ~ \"{sign}\" ~ b`")));
+        }
+        (_, text) => return Err(at.mistake(format!("`{text}` cannot be in the layout; rules go below a line `where`"))),
+    };
+    Ok(at.with(item))
+}
+
+/// The items of `(x y)[N]`, after the opening bracket.
+fn tuple(line: &mut TokenLine) -> Result<Vec<Located<LineItem>>, Mistake> {
+    let mut items = Vec::new();
+    while items.is_empty() || !line.skip(")") {
+        items.push(item(line)?);
     }
-    Ok(names)
+    Ok(items)
+}
+
+fn spacing(line: &mut TokenLine, items: &[Located<LineItem>]) -> Result<ArraySpacing, Mistake> {
+    if line.skip_all(&["separated", "by"]) {
+        return line.quoted(",").map(ArraySpacing::Separator);
+    }
+    Ok(if items.len() == 1 && line.skip("unspaced") { ArraySpacing::Unspaced } else { ArraySpacing::Blank })
 }

@@ -10,7 +10,7 @@ use crate::resolved::GraphKind;
 
 /// The first word of each property, for the message about one that does not exist.
 const PROPERTIES: &str = "increasing, nondecreasing, decreasing, nonincreasing, tree, rooted, simple, connected, \
-    acyclic, text, balanced, digits, signed, decimal, distinct, permutation, symmetric, prime";
+    acyclic, text, balanced, digits, signed, decimal, padded, distinct, permutation, symmetric, prime";
 
 pub fn rule_line(mut line: TokenLine) -> Result<Commented<RuleLine>, Mistake> {
     let subtask = line.skip("subtask").then(|| subtask_name(&mut line)).transpose()?;
@@ -110,6 +110,7 @@ fn property(line: &mut TokenLine) -> Result<Located<Property>, Mistake> {
             Property::Digits { is_signed, base: line.is_at("(").then(|| line.between(ROUND, expression)).transpose()? }
         }
         "decimal" => Property::Decimal(line.between(ROUND, expression)?),
+        "padded" => Property::Padded(line.between(ROUND, expression)?),
         "increasing" => Property::Increasing,
         "nondecreasing" => Property::Nondecreasing,
         "decreasing" => Property::Decreasing,

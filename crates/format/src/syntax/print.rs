@@ -3,8 +3,8 @@
 use std::fmt::{self, Display, Formatter};
 
 use super::tree::{
-    Binding, Clause, Commented, Expression, FormatTree, Infix, LayoutLine, LineItem, Located, Property, Rounds,
-    RuleLine, Term,
+    ArraySpacing, Binding, Clause, Commented, Expression, FormatTree, Infix, LayoutLine, LineItem, Located, Property,
+    Rounds, RuleLine, Term,
 };
 use crate::resolved::GraphKind;
 
@@ -38,8 +38,8 @@ fn layout(f: &mut Formatter<'_>, lines: &[Commented<LayoutLine>], indent: usize)
 fn layout_line(line: &LayoutLine) -> (String, &[Commented<LayoutLine>]) {
     match line {
         LayoutLine::Values(items) => (joined(items, " "), &[]),
-        LayoutLine::Grid { name, sides: [rows, columns], is_unspaced } => {
-            (format!("{name}[{rows}][{columns}]{}", unspaced(*is_unspaced)), &[])
+        LayoutLine::Grid { name, sides: [rows, columns], spacing } => {
+            (format!("{name}[{rows}][{columns}]{spacing}"), &[])
         }
         LayoutLine::OneOf(lines) => ("one of:".into(), lines),
         LayoutLine::Repeat(rounds, body) => match &body[..] {
@@ -74,10 +74,25 @@ impl Display for LineItem {
             Self::Literal(number) if is_small_number(number) => write!(f, "{number}"),
             Self::Literal(words) => write!(f, "{}", quoted(words)),
             Self::Value(name) => write!(f, "{name}"),
-            Self::Array { names, count, is_unspaced } => match &names[..] {
-                [name] => write!(f, "{name}[{count}]{}", unspaced(*is_unspaced)),
-                _ => write!(f, "({})[{count}]", joined(names, " ")),
-            },
+            Self::Glue => write!(f, "~"),
+            Self::Array { items, count, up_to, spacing } => {
+                match &items[..] {
+                    [Located { value: Self::Value(name), .. }] => write!(f, "{name}[{count}")?,
+                    _ => write!(f, "({})[{count}", joined(items, " "))?,
+                }
+                up_to.iter().try_for_each(|most| write!(f, "..{most}"))?;
+                write!(f, "]{spacing}")
+            }
+        }
+    }
+}
+
+impl Display for ArraySpacing {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => Ok(()),
+            Self::Unspaced => write!(f, " unspaced"),
+            Self::Separator(separator) => write!(f, " separated by {}", quoted(separator)),
         }
     }
 }
@@ -125,6 +140,7 @@ impl Display for Property {
             Self::Text(alphabet) => return write!(f, "text of {}", quoted(&alphabet.value)),
             Self::Balanced(brackets) => return write!(f, "balanced {}", quoted(brackets)),
             Self::Decimal(places) => return write!(f, "decimal({places})"),
+            Self::Padded(width) => return write!(f, "padded({width})"),
             Self::Digits { is_signed, base } => {
                 f.write_str(if *is_signed { "signed digits" } else { "digits" })?;
                 return base.iter().try_for_each(|base| write!(f, "({base})"));
@@ -183,10 +199,6 @@ fn quoted(text: &str) -> String {
 
 fn is_small_number(text: &str) -> bool {
     (1..=6).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-fn unspaced(is_unspaced: bool) -> &'static str {
-    if is_unspaced { " unspaced" } else { "" }
 }
 
 fn listed(all: &[impl Display]) -> String {

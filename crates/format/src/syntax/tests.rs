@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Clause, Commented, Expression, FormatTree, Function, Infix, LayoutLine, LineItem, Located, Name};
+use super::{
+    ArraySpacing, Clause, Commented, Expression, FormatTree, Function, Infix, LayoutLine, LineItem, Located, Name,
+};
 use super::{Property, Rounds, RuleLine, Term};
 use crate::examples::FORMATS;
 use crate::{GraphKind, InputFormat, Relation, Span, stamp};
@@ -62,6 +64,7 @@ fn any_clause(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<Clause> {
         any_text().prop_map(Property::Balanced),
         (any::<bool>(), option::of(one())).prop_map(|(is_signed, base)| Property::Digits { is_signed, base }),
         one().prop_map(Property::Decimal),
+        one().prop_map(Property::Padded),
         select(&[Tree, RootedTree, Simple, Connected, Acyclic][..]).prop_map(Property::Graph),
         select(vec![Increasing, Nondecreasing, Decreasing, Nonincreasing, Distinct, Permutation, Symmetric, Prime]),
     ];
@@ -93,19 +96,27 @@ fn commented<T: std::fmt::Debug>(line: impl Strategy<Value = T>) -> impl Strateg
 
 fn any_layout_line(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<LayoutLine> {
     let one = || expression.clone();
-    let item = prop_oneof![
-        any_text().prop_map(LineItem::Literal),
-        any_name().prop_map(LineItem::Value),
-        (names(1), one(), any::<bool>()).prop_map(|(names, count, is_unspaced)| {
-            LineItem::Array { is_unspaced: is_unspaced && names.len() == 1, names, count }
-        }),
+    let single =
+        prop_oneof![any_text().prop_map(LineItem::Literal), any_name().prop_map(LineItem::Value), Just(LineItem::Glue)];
+    let spaced = prop_oneof![Just(ArraySpacing::Blank), any_text().prop_map(ArraySpacing::Separator)];
+    let spacing = prop_oneof![spaced.clone(), Just(ArraySpacing::Unspaced)];
+    let members = prop_oneof![
+        (vec(any_name().prop_map(LineItem::Value).prop_map(Located::from), 1), spacing.clone()),
+        (vec(single.clone().prop_map(Located::from), 1..4), spaced),
     ];
+    let array = (members, one(), option::of(one())).prop_map(|((items, spacing), count, up_to)| LineItem::Array {
+        items,
+        count,
+        up_to,
+        spacing,
+    });
+    let item = prop_oneof![2 => single, 1 => array];
     let values = vec(item.prop_map(Located::from), 1..4).prop_map(LayoutLine::Values).boxed();
     let leaf = prop_oneof![
         3 => values.clone(),
         1 => vec(commented(values), 1..3).prop_map(LayoutLine::OneOf),
-        1 => (any_name(), [one(), one()], any::<bool>())
-            .prop_map(|(name, sides, is_unspaced)| LayoutLine::Grid { name: name.into(), sides, is_unspaced }),
+        1 => (any_name(), [one(), one()], spacing)
+            .prop_map(|(name, sides, spacing)| LayoutLine::Grid { name: name.into(), sides, spacing }),
     ];
     let open = (one(), one(), option::of(any_text()));
     let rounds = prop_oneof![

@@ -152,6 +152,11 @@ impl TokenLine {
         is_there
     }
 
+    /// Takes the next tokens if they are these.
+    pub fn skip_all(&mut self, texts: &[&str]) -> bool {
+        self.rest().take(texts.len()).eq(texts.iter().copied()) && texts.iter().all(|text| self.skip(text))
+    }
+
     pub fn expect(&mut self, text: &str) -> Result<(), Mistake> {
         if self.skip(text) { Ok(()) } else { Err(self.peek().is_not(&format!("`{text}`"))) }
     }

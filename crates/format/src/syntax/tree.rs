@@ -26,7 +26,7 @@ pub enum LayoutLine {
     /// `N M A[N]`
     Values(Vec<Located<LineItem>>),
     /// `G[R][C]`
-    Grid { name: Name, sides: [Expression; 2], is_unspaced: bool },
+    Grid { name: Name, sides: [Expression; 2], spacing: ArraySpacing },
     /// `repeat N:`, with the lines that it repeats.
     Repeat(Rounds, Vec<Commented<LayoutLine>>),
     /// `one of:`, with the lines to choose from.
@@ -38,12 +38,26 @@ pub enum LineItem {
     /// `0`, `"END"`, or `""` for an empty line.
     Literal(String),
     Value(String),
-    /// `A[N]` or `(x y)[N]`
+    /// `~`: no blank stands between the items on either side.
+    Glue,
+    /// `A[N]` or `(x y)[N]`. None of its items is an array.
     Array {
-        names: Vec<Name>,
+        items: Vec<Located<LineItem>>,
         count: Expression,
-        is_unspaced: bool,
+        /// In `A[1..100]` the input does not state the count, and `count` is the least.
+        up_to: Option<Expression>,
+        spacing: ArraySpacing,
     },
+}
+
+/// What stands between the values of an array, or of a grid's row.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ArraySpacing {
+    Blank,
+    /// `unspaced`: each value is one character.
+    Unspaced,
+    /// `separated by ","`
+    Separator(String),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +105,8 @@ pub enum Property {
     },
     /// `decimal(3)`
     Decimal(Expression),
+    /// `padded(2)`
+    Padded(Expression),
     Increasing,
     Nondecreasing,
     Decreasing,
