@@ -25,7 +25,7 @@ use crate::status::Status;
 
 #[derive(Args)]
 pub struct ImportArgs {
-    /// A saved page, its pasted text, Competitive Companion's JSON, or a folder of many; - is standard input
+    /// A saved page, its pasted text, Competitive Companion's JSON, a Hydro package, or a folder of many; - is standard input
     #[arg(value_name = "FILE|FOLDER", required_unless_present = "collection")]
     file: Option<PathBuf>,
     /// The name of its folder under problems/ [default: its number or its title]
@@ -42,9 +42,10 @@ impl ImportArgs {
             let added = judge_collection::add_collection(&default_host()?, folder)?;
             terminal::print(&judge_collection::view::collection(&added))?;
         }
-        let errors = match &self.file {
-            Some(folder) if folder.is_dir() => self.add_folder(folder)?,
-            Some(file) => self.add_file(file)?,
+        let errors = match self.file.as_deref().map(|path| (path, sites::read_package(path))) {
+            Some((_, Some(package))) => add(&Config::find()?, vec![package?], self.name.as_deref())?,
+            Some((folder, None)) if folder.is_dir() => self.add_folder(folder)?,
+            Some((file, None)) => self.add_file(file)?,
             None => Vec::new(),
         };
         errors.iter().for_each(|error| terminal::error(error));
@@ -123,7 +124,7 @@ fn add(config: &Config, problems: Vec<Imported>, name: Option<&str>) -> Result<V
         } else if !problem.folder.join(GENERATED_FILE).exists() {
             // With generated tests, a problem has more than samples, and may have a collection's checker.
             // A contest is known to have only samples, and would repeat that for each problem.
-            let caveat = problem.contest.is_none().then(|| ONLY_SAMPLES.into());
+            let caveat = (problem.contest.is_none() && !problem.has_tests).then(|| ONLY_SAMPLES.into());
             let warnings = view::warnings(problem).into_iter().chain(caveat);
             warnings.for_each(|warning| terminal::warn(&format!("{}: {warning}", paths::name(&problem.folder))));
         }

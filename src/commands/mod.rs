@@ -36,7 +36,7 @@ use crate::status::Status;
 
 const FIRST_STEPS: &str = "To begin, in any folder:
   judge listen       # receive a contest from your browser
-  judge import -     # or paste the text of a Baekjoon page
+  judge import -     # or paste the text of a problem's page
   judge run a.cpp    # judge it on problem A, or on 1.in and 1.out beside it
   judge try a.cpp    # run it on an input that you type";
 
@@ -117,7 +117,7 @@ enum Command {
     /// Add a small working problem, to be made into your own
     #[command(after_help = "Example:\n  judge new two-sum --lang cpp")]
     New(init::NewArgs),
-    /// Add problems from a BOJ page, saved or pasted, from a backup, or from a BaekjoonHub folder
+    /// Add problems from a site's page, saved or pasted, from Hydro packages, or from a backup
     #[command(
         after_help = "Examples:\n  judge import ~/Downloads/1000.html\n  judge import -    # paste the text of the page\n  judge import ~/boj-backup"
     )]

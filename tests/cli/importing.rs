@@ -603,7 +603,7 @@ fn a_folder_names_each_page_that_it_does_not_read() {
         ("4.txt", encoding_rs::EUC_KR.encode(&page("d")).0.into()),
         ("5.py", format!("\"\"\"\n{}\"\"\"", page("e")).into()),
         ("6", page("f").into()),
-        ("7.md", b"## Sample Input 1\n1\n## Sample Output 1\n3\n".to_vec()),
+        ("7.md", b"## Sample Input 1\n1\n".to_vec()),
         ("8.txt", "생일\n시간 제한\t메모리 제한\t제출\n1 초\t128 MB\t7\n".into()),
         ("9.txt", "문제\r\n더한다.\r\n입력\r\n첫째 줄에".into()),
         ("10212.txt", b"502 Bad Gateway".to_vec()),

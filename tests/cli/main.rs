@@ -24,6 +24,7 @@ mod languages;
 mod lifetime;
 mod machine;
 mod marks;
+mod other_sites;
 mod output_only;
 mod precompiling;
 mod problems;

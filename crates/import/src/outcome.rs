@@ -13,6 +13,8 @@ pub struct ImportedProblem {
     /// The shortest way to name it: its letter, or else its name.
     pub handle: String,
     pub samples: usize,
+    /// It came with more tests than its samples.
+    pub has_tests: bool,
     /// It was there already, with samples that differ from those that have come now.
     pub has_other_samples: bool,
     /// The source files that the user's templates were copied to.
@@ -26,6 +28,8 @@ pub enum ImportOutcome {
     Created,
     /// It was there without samples or limits, and now has them.
     Completed,
+    /// Its page has joined what Competitive Companion sent, or the other way round.
+    Joined,
     /// It was there, and is untouched.
     Present,
 }

@@ -20,6 +20,7 @@ pub fn problem(
     let done = match outcome {
         ImportOutcome::Created => Some(format!("Created {what}")),
         ImportOutcome::Completed => Some(format!("Completed {what}; the files that this replaces are kept as .bak")),
+        ImportOutcome::Joined => Some(format!("Joined this to {what}; your own settings and tests are kept")),
         ImportOutcome::Present => None,
     };
     let (verb, source) = match sources.first() {
@@ -44,8 +45,9 @@ pub fn warnings(problem: &ImportedProblem) -> Vec<String> {
 
 pub fn bulk(BulkImport { problems, foreign, submissions, sourceless, .. }: &BulkImport) -> String {
     let with = |outcome: ImportOutcome| problems.iter().filter(move |problem| problem.outcome == outcome);
-    let new = || with(ImportOutcome::Created).chain(with(ImportOutcome::Completed));
+    let new = || problems.iter().filter(|problem| problem.outcome != ImportOutcome::Present);
     let remarks = [
+        (with(ImportOutcome::Joined).count(), "problem", "came from both a page and the extension, now joined"),
         (
             with(ImportOutcome::Completed).count(),
             "problem",
@@ -77,6 +79,7 @@ pub fn bulk(BulkImport { problems, foreign, submissions, sourceless, .. }: &Bulk
     let remarks: String = remarks.map(|(number, noun, what)| format!("  {} {what}.\n", count(*number, noun))).collect();
     let (added, submissions) =
         (count(with(ImportOutcome::Created).count(), "problem"), count(*submissions, "submission"));
-    let next = paint(FAINT, "Their only tests are their samples. `judge list` shows them all.");
+    let caveat = if new().any(|problem| problem.has_tests) { "" } else { "Their only tests are their samples. " };
+    let next = paint(FAINT, &format!("{caveat}`judge list` shows them all."));
     format!("Added {added} to problems/, and {submissions} to solutions/.\n{remarks}{next}\n")
 }

@@ -30,9 +30,26 @@ pub enum ImportNote {
     OtherSamples(SampleConflict),
     #[error("its subtasks are left out, so all tests count as one; add [[subtask]] to problem.toml")]
     SubtasksLeftOut,
+    /// With the base and the exponent of each.
+    #[error("pasting flattens powers, so {}; if that is wrong, correct statement.md", powers(.0, "is read as"))]
+    PowersRestored(Vec<(u32, u32)>),
+    #[error("pasting flattens powers, so {}; if it is, correct statement.md", powers(.0, "may be"))]
+    PowersSuspected(Vec<(u32, u32)>),
+}
+
+fn powers(all: &[(u32, u32)], verb: &str) -> String {
+    Vec::from_iter(all.iter().map(|(base, exponent)| format!("{base}{exponent} {verb} {base}^{exponent}")))
+        .join(", and ")
 }
 
 impl ImportNote {
+    pub fn is_about_samples(&self) -> bool {
+        matches!(
+            self,
+            Self::SampleWithoutOutput(_) | Self::AnswerCut { .. } | Self::ComparesTokens | Self::LinesRestored(_)
+        )
+    }
+
     pub fn sample_without_output(input: &str) -> Self {
         Self::SampleWithoutOutput(text::first_line(input))
     }

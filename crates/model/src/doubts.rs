@@ -98,6 +98,8 @@ pub enum SampleDoubt {
     Flattened,
     /// It was flattened, and its line breaks were put back by a guess from the statement.
     GuessedLines,
+    /// It was copied from a table beside its answer, and where it ends is a guess.
+    Boundary,
     DoubleSpaced,
     Markup,
     Empty,
@@ -122,6 +124,11 @@ impl SampleDoubt {
             }
             Self::GuessedLines => {
                 format!("pasting had flattened a sample, and its line breaks are put back by a guess; check {file}")
+            }
+            Self::Boundary => {
+                format!(
+                    "pasted text does not show where an input ends and its answer starts; check {file} and its answer"
+                )
             }
             Self::DoubleSpaced => {
                 format!("every second line of a sample is empty, which pasting may have done; correct {file}")

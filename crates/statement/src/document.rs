@@ -226,6 +226,12 @@ pub(crate) fn flattened(blocks: &[TextBlock]) -> Vec<Inline> {
     runs.join(&Inline::Text(" ".into()))
 }
 
+/// Whether a block of code draws the input with formulas, as AtCoder's do. A grid may have dollar signs too.
+pub(crate) fn is_format_block(code: &str) -> bool {
+    let first = code.strip_prefix('$').and_then(|rest| rest.split_once('$'));
+    first.is_some_and(|(tex, _)| tex.starts_with(|c: char| c.is_alphabetic() || c == '\\') && !tex.contains('\n'))
+}
+
 /// What starts an item of a list: `- `, or its number as in `3. `.
 pub(crate) fn item_marker(first: Option<u64>, index: usize) -> String {
     first.map_or("- ".into(), |first| format!("{}. ", first.saturating_add(index as u64)))

@@ -20,7 +20,8 @@ pub fn add_folder(host: &Host, source: &Path) -> Result<BulkImport> {
     let mut outcome = BulkImport::default();
     let (mut problems, submissions) = read(host, source, &mut outcome)?;
     // If a problem comes in several forms, one with samples and limits goes first, and so is the one that is kept.
-    problems.sort_by_key(|(_, imported)| (imported.samples.is_empty(), imported.time_limit.is_none()));
+    problems
+        .sort_by_key(|(_, imported)| (imported.samples.is_empty(), imported.time_limit.is_none(), imported.is_sent));
 
     let _phase = host.begin(Phase::Importing, None);
     let mut importer = Importer::new(&host.config)?;

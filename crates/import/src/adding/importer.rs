@@ -12,9 +12,10 @@ use judge_problems::workspace::{Workspace, contest};
 use judge_storage::transaction::Transaction;
 use judge_storage::{draft, files};
 
+use super::joining;
 use crate::outcome::{ImportOutcome, ImportedProblem};
 use crate::sites::site::ProblemAddress;
-use crate::sites::{Imported, Outline, STATEMENT_FILE};
+use crate::sites::{Imported, Outline, STATEMENT_FILE, split_title};
 
 /// One import of any number of problems. Nothing is in the workspace until it is committed.
 pub struct Importer<'a> {
@@ -23,6 +24,8 @@ pub struct Importer<'a> {
     templates: Files,
     /// The name of each problem that has an [`identity`], in the workspace or in this import.
     pub names: HashMap<String, String>,
+    /// The names of the problems in the workspace, by their titles without a letter.
+    titles: HashMap<String, Vec<String>>,
     /// The names of the problems that have come in this import.
     met: HashSet<String>,
     /// How many problems each contest has.
@@ -68,10 +71,11 @@ pub fn add_outline(config: &Config, outline: Outline) -> Result<ImportedProblem>
 
 impl<'a> Importer<'a> {
     pub fn new(config: &'a Config) -> Result<Self> {
-        let (mut names, mut contest_sizes) = (HashMap::new(), HashMap::new());
+        let (mut names, mut titles, mut contest_sizes) = (HashMap::new(), HashMap::<_, Vec<_>>::new(), HashMap::new());
         for (folder, own) in Workspace::new(&config.root).known() {
             let Origin { url, title, .. } = Origin::of(folder);
             names.extend(identity(url.as_deref(), &title).map(|identity| (identity, paths::name(folder))));
+            titles.entry(split_title(&title).1.into()).or_default().push(paths::name(folder));
             own.contest.iter().for_each(|contest| *contest_sizes.entry(contest.clone()).or_default() += 1);
         }
         let (templates, transaction) =
@@ -81,6 +85,7 @@ impl<'a> Importer<'a> {
             transaction,
             templates,
             names,
+            titles,
             met: HashSet::new(),
             contest_sizes,
             latest_contest: None,
@@ -92,8 +97,12 @@ impl<'a> Importer<'a> {
     /// An error leaves the import as it was, unless the disk has failed.
     pub fn add(&mut self, mut imported: Imported, name: Option<&str>) -> Result<ImportedProblem> {
         let identity = identity(imported.url.as_deref(), &imported.title);
-        let twin = identity.as_ref().filter(|_| name.is_none()).and_then(|identity| self.names.get(identity));
+        let by_address = identity.as_ref().and_then(|identity| self.names.get(identity));
+        let twin = by_address.or_else(|| self.by_title(&imported)).filter(|&own| name.is_none_or(|name| name == own));
         let (name, outcome) = match (twin, name.map_or_else(|| self.free_name(&imported), String::from)) {
+            (Some(twin), _) if !self.met.contains(twin) && joining::can_join(&self.folder(twin), &imported) => {
+                (twin.clone(), ImportOutcome::Joined)
+            }
             (Some(twin), _) if !self.met.contains(twin) && self.is_completed_by(twin, &imported) => {
                 (twin.clone(), ImportOutcome::Completed)
             }
@@ -106,22 +115,15 @@ impl<'a> Importer<'a> {
             ),
         };
         let folder = self.folder(&name);
-        if outcome == ImportOutcome::Present {
-            let own = package::ProblemNames::of(&folder, &name);
+        let own = package::ProblemNames::of(&folder, &name);
+        let keeps_contest = own.contest.is_some() && !(imported.is_sent && imported.letter.is_some());
+        if outcome == ImportOutcome::Present || (outcome == ImportOutcome::Joined && keeps_contest) {
             (imported.group, imported.letter) = (own.contest, own.letter);
+        }
+        if outcome == ImportOutcome::Present {
             imported.notes.clear();
         } else {
-            scaffold::check_name(&name)?;
-            self.give_letter(&mut imported);
-            let mut content = imported.files();
-            content.retain(|(path, _)| !(imported.is_outline && path == STATEMENT_FILE));
-            for (picture, origin) in &imported.pictures {
-                content.push((picture.clone(), files::read(origin, caps::ATTACHMENT_SIZE)?));
-            }
-            self.write(&name, &content)?;
-            for (test, origin) in &imported.tests {
-                self.transaction.write(&Path::new(&name).join(test), files::open(origin)?)?;
-            }
+            self.store(&name, &mut imported, outcome)?;
         }
         let has_other_samples =
             outcome == ImportOutcome::Present && !self.has_files(&name, &imported, |path| path.starts_with("tests"));
@@ -135,11 +137,38 @@ impl<'a> Importer<'a> {
             contest,
             unfinished: imported.unfinished(),
             samples: imported.samples.len(),
+            has_tests: !imported.tests.is_empty(),
             has_other_samples,
             sources: Vec::new(),
             notes: imported.notes,
             title: imported.title,
             folder,
+        })
+    }
+
+    fn store(&mut self, name: &str, imported: &mut Imported, outcome: ImportOutcome) -> Result<()> {
+        scaffold::check_name(name)?;
+        self.give_letter(imported);
+        let mut content = match outcome {
+            ImportOutcome::Joined => joining::joined_files(&self.folder(name), imported)?,
+            _ => imported.files(),
+        };
+        content.retain(|(path, _)| !(imported.is_outline && path == STATEMENT_FILE));
+        for (picture, origin) in &imported.pictures {
+            content.push((picture.clone(), files::read(origin, caps::ATTACHMENT_SIZE)?));
+        }
+        self.write(name, &content)?;
+        for (test, origin) in imported.tests.iter().filter(|(test, _)| !self.folder(name).join(test).exists()) {
+            self.transaction.write(&Path::new(name).join(test), files::open(origin)?)?;
+        }
+        Ok(())
+    }
+
+    /// Pasted text has no address, so it is recognised by its title and its first sample.
+    fn by_title(&self, imported: &Imported) -> Option<&String> {
+        self.titles.get(split_title(&imported.title).1)?.iter().find(|name| {
+            let folder = self.folder(name);
+            (imported.url.is_none() || Origin::of(&folder).url.is_none()) && joining::has_same_sample(&folder, imported)
         })
     }
 

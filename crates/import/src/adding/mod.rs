@@ -2,6 +2,7 @@
 
 mod bulk;
 mod importer;
+mod joining;
 mod submissions;
 
 pub use self::bulk::add_folder;

@@ -99,7 +99,7 @@ fn problem(task: CompanionTask) -> Result<Imported> {
 }
 
 /// The extension does not send the statement.
-fn link_to_statement(url: &str) -> Statement {
+pub fn link_to_statement(url: &str) -> Statement {
     let text = |text: &str| Inline::Text(text.into());
     let sentence = vec![text("The statement is at "), Inline::Link(url.into(), vec![text(url)]), text(".")];
     Statement { blocks: vec![TextBlock::Paragraph(sentence)] }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use judge_base::paths;
 
 use super::imported::Imported;
-use super::{companion, hub, pasted, saved};
+use super::{companion, hub, hydro, pasted, saved};
 
 const RESAVE: &str = "open it, then save the page as HTML or paste its text into a .txt file";
 
@@ -37,13 +37,9 @@ pub fn parse(text: &str, file_stem: &str) -> Result<Vec<Imported>> {
     if start.starts_with('{') || start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{')) {
         return companion::parse(text.as_bytes());
     }
-    let page = match hub::parse(text)? {
-        Some(page) => Some(page),
-        None if start.starts_with('<') && (text.contains("problem_title") || !pasted::is_from_boj(text)) => {
-            saved::parse(text)?
-        }
-        None => pasted::parse(text)?,
-    };
+    let is_html = start.starts_with('<') && (text.contains("problem_title") || !pasted::is_from_boj(text));
+    let readers = [hub::parse, hydro::parse_statement].into_iter().chain(is_html.then_some(saved::parse as _));
+    let page = readers.chain([pasted::parse as _]).find_map(|read| read(text).transpose()).transpose()?;
     let page = page.context(
         "neither a problem's page, nor its text, nor Competitive Companion's JSON. Text needs a sample under headings \
          such as `Sample Input 1` and `Sample Output 1`, or `예제 입력 1` and `예제 출력 1`. A page that is cut short must be \

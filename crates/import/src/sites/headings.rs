@@ -25,6 +25,8 @@ pub enum Heading {
     Examples,
     SampleInput,
     SampleOutput,
+    /// A sample's input and then its output, as a table with two columns is copied.
+    SideBySide,
     /// Of the sample above it.
     Explanation,
     LanguageTimes,
@@ -34,7 +36,8 @@ pub enum Heading {
 }
 
 use Heading::{
-    Examples, Explanation, LanguageMemories, LanguageTimes, Other, SampleInput, SampleOutput, Section, Subtask,
+    Examples, Explanation, LanguageMemories, LanguageTimes, Other, SampleInput, SampleOutput, Section, SideBySide,
+    Subtask,
 };
 
 const ON_BOJ: [(&str, Heading); 10] = [
@@ -51,7 +54,7 @@ const ON_BOJ: [(&str, Heading); 10] = [
 ];
 
 /// In lower case, and without numbers and brackets. AtCoder and AOJ also have pages in Japanese, and Hydro in Chinese.
-const ELSEWHERE: [(&str, Heading); 17] = [
+const ELSEWHERE: [(&str, Heading); 16] = [
     ("problem|problem statement|statement|description|problem description|問題|問題文|题目描述", Section(PROBLEM)),
     (
         "input|inputs|the input|input format|input specification|input description|入力|入力形式|输入格式",
@@ -72,9 +75,8 @@ const ELSEWHERE: [(&str, Heading); 17] = [
     ("output for the sample input|output for sample input|output for the sample", SampleOutput),
     ("出力例|サンプル出力|入力例に対する出力例|入力例に対する出力|样例输出|输出样例", SampleOutput),
     ("explanation|sample explanation|explanation of sample|explanation for sample", Explanation),
-    ("input details|output details", Explanation),
+    ("input details|output details|output explanation", Explanation),
     ("source|solution|my solution|code|editorial", Other),
-    ("footnotes", Section(HINT)),
 ];
 
 /// No heading is longer, in bytes.
@@ -126,8 +128,10 @@ impl HeadingTracker {
         match heading {
             Section(INPUT) if is_sample => Some(SampleInput),
             Section(OUTPUT) if is_sample && self.awaits_output => Some(SampleOutput),
-            SampleInput | SampleOutput => Some(heading),
+            SampleInput | SampleOutput | SideBySide => Some(heading),
             Explanation => (self.outputs > 0 || self.awaits_output).then_some(heading),
+            // Older problems of USACO describe the output between a sample's input and its output.
+            Section(OUTPUT) if !self.is_boj && !self.sections.contains(&OUTPUT) => Some(heading),
             // A sample may hold any other of these words.
             _ if self.awaits_output && (self.is_boj || !is_marked_up) => None,
             // The foot of BOJ's page has a menu with the same words.
@@ -146,7 +150,7 @@ impl HeadingTracker {
             Section(name) if !self.sections.contains(&name) => self.sections.push(name),
             Examples => self.is_below_examples = true,
             SampleInput => self.awaits_output = true,
-            SampleOutput => (self.outputs, self.awaits_output) = (self.outputs + 1, false),
+            SampleOutput | SideBySide => (self.outputs, self.awaits_output) = (self.outputs + 1, false),
             _ => {}
         }
     }

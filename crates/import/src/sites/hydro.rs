@@ -54,6 +54,31 @@ pub fn statement_file(folder: &Path) -> Option<PathBuf> {
     STATEMENTS.iter().map(|name| folder.join(name)).find(|file| file.is_file())
 }
 
+/// Reads a package, given by its folder, its settings or its statement. `None` for any other path.
+pub fn read_package(path: &Path) -> Option<Result<Imported>> {
+    let folder = if path.is_dir() { path } else { paths::folder_of(path) };
+    let statement = statement_file(folder).filter(|_| folder.join(SETTINGS_FILE).is_file())?;
+    (path.is_dir() || [SETTINGS_FILE, &paths::name(&statement)].contains(&&*paths::name(path)))
+        .then(|| read(&statement))
+}
+
+/// Reads a statement that came without its package. `None` unless it has samples in Hydro's way.
+pub fn parse_statement(text: &str) -> Result<Option<SitePage>> {
+    if !text.contains("```input1") {
+        return Ok(None);
+    }
+    let mut page = SitePage::of(&site::UNKNOWN);
+    page.find_settings(text);
+    add_statement(&mut page, text)?;
+    Ok(Some(page))
+}
+
+fn add_statement(page: &mut SitePage, text: &str) -> Result<()> {
+    let document = document(&take_samples(&text.replace("file://", "additional_file/"), &mut page.samples))?;
+    sections::add_document(page, document);
+    Ok(())
+}
+
 pub fn read(statement: &Path) -> Result<Imported> {
     let folder = paths::folder_of(statement);
     let settings: HydroProblem = yaml::read(&folder.join(SETTINGS_FILE))?;
@@ -76,9 +101,7 @@ pub fn read(statement: &Path) -> Result<Imported> {
     }
     page.notes.extend(judging.subtasks.is_some_and(|all| all.len() > 1).then_some(ImportNote::SubtasksLeftOut));
 
-    let text = encoding::read(statement)?.replace("file://", "additional_file/");
-    let document = document(&take_samples(&text, &mut page.samples)).at(statement)?;
-    sections::add_document(&mut page, document);
+    add_statement(&mut page, &encoding::read(statement)?).at(statement)?;
     let mut problem = page.into_problem(&paths::name(folder));
     problem.tests = tests(&folder.join("testdata"))?;
     problem.find_pictures(statement);

@@ -41,7 +41,7 @@ pub struct Imported {
     pub(crate) tests: Vec<(PathBuf, PathBuf)>,
     /// Inputs and their answers.
     pub(crate) samples: Vec<(String, String)>,
-    pub(super) doubts: Doubts,
+    pub(crate) doubts: Doubts,
     /// Outputs are to be compared by tokens, since the answers may have lost or gained line breaks.
     pub(super) compares_tokens: bool,
     /// Its site does not look at how tokens are spaced.
@@ -49,7 +49,7 @@ pub struct Imported {
     pub(super) ignores_case: bool,
     pub(super) is_from_boj: bool,
     pub(super) subtask_points: Vec<f64>,
-    pub(super) lacks: Vec<Lack>,
+    pub(crate) lacks: Vec<Lack>,
     pub(crate) notes: Vec<ImportNote>,
 }
 

@@ -24,12 +24,19 @@ pub fn limits(text: &str) -> [String; 2] {
     })
 }
 
+/// Whether a text states a limit or the problem's score, and nothing else.
+pub fn is_only_limits(text: &str) -> bool {
+    static SCORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\W*(?:Score|配点)\W*[0-9]+\s*(?:points|点)\s*$"));
+    let rest = LIMITS.iter().fold(text.to_owned(), |rest, limit| limit.replace(&rest, "").into());
+    (rest.len() < text.len() && !rest.contains(char::is_alphabetic)) || SCORE.is_match(text)
+}
+
 /// The files that replace standard input and output, from `INPUT FORMAT (file cow.in)` or `input: input.txt`.
 pub fn files(text: &str) -> [Option<String>; 2] {
     static NAMES: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         ["in", "out"].map(|side| {
             pattern(&format!(
-                r"(?i){side}put(?: format)? \(file ([\w-]+\.\w+)\)|(?:bytes|input|\.txt|\.in|\n)\s*{side}put(?: file)?[:\s]*([\w-]+\.(?:txt|{side}))"
+                r"(?i){side}put(?: format)? ?\(file ([\w-]+\.\w+)\)|(?:bytes|input|\.txt|\.in|\n)\s*{side}put(?: file)?[:\s]*([\w-]+\.(?:txt|{side}))"
             ))
         })
     });
@@ -67,6 +74,7 @@ pub fn allows_any_case(on_output: &str) -> bool {
         pattern(concat!(
             r"(?i)\b(?:in|with) (?:any|either|arbitrary|an arbitrary) (?:letter )?(?:case|register|capitali[sz]ation)(?: \(|\.|,? (?:you|for example|e\.g)|\s*$)",
             r"|(?:letter|character|answer|word)s?(?: [^.]{0,30})? in (?:any|either|arbitrary) case",
+            r"|choose the case|whatever case|each letter in (?:upper|lower)|print either (?:lower|upper) ?case or",
             r"|case[- ]insensitive|not case[- ]sensitive|(?:case|register) (?:of [^.]{1,30} )?(?:does not|doesn't) matter|(?-i:yEs)"
         ))
     });

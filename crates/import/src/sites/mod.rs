@@ -19,8 +19,11 @@ mod sections;
 pub(crate) mod site;
 mod writing;
 
+pub(crate) use self::companion::link_to_statement;
 pub use self::companion::parse as parse_companion;
 pub use self::forms::{check_form, parse};
+pub use self::hydro::read_package;
 pub use self::imported::Imported;
-pub(crate) use self::imported::STATEMENT_FILE;
+pub(crate) use self::imported::{STATEMENT_FILE, Side, sample_file};
 pub use self::outline::Outline;
+pub(crate) use self::page::split_title;

@@ -4,6 +4,7 @@ use judge_statement::{Statement, TextBlock, write};
 
 use super::boj::{explanation_heading, simplified};
 use super::headings::{self, Heading, HeadingTracker, INPUT, OUTPUT, PROBLEM};
+use super::judging;
 use super::page::SitePage;
 use crate::warnings::ImportNote;
 
@@ -23,7 +24,11 @@ pub fn add_document(page: &mut SitePage, document: Statement) {
             }
             (None, TextBlock::Heading(..)) if place == 0 && page.title.is_empty() => page.set_title(&label),
             (None, TextBlock::Rule) => {}
-            (None, block) => parts.last_mut().into_iter().for_each(|(_, own)| own.push(below_ours(block.clone()))),
+            (None, block) if place < 3 && judging::is_only_limits(&plain(&block)) => {}
+            (None, block) => {
+                let last = parts.len() - 1;
+                parts[last].1.push(below_ours(block));
+            }
         }
     }
     add_parts(page, parts);
@@ -60,10 +65,13 @@ fn add_parts(page: &mut SitePage, parts: Vec<(Heading, Vec<TextBlock>)>) {
 /// The words of a block that may be a heading.
 fn label(block: &TextBlock) -> String {
     match block {
-        TextBlock::Heading(..) => {}
-        TextBlock::Paragraph(inlines) if inlines.len() <= 3 => {}
-        _ => return String::new(),
+        TextBlock::Heading(..) => plain(block),
+        TextBlock::Paragraph(inlines) if inlines.len() <= 3 => plain(block),
+        _ => String::new(),
     }
+}
+
+fn plain(block: &TextBlock) -> String {
     write::plain(&Statement { blocks: vec![block.clone()] }).trim().into()
 }
 

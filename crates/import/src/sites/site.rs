@@ -20,6 +20,8 @@ pub struct JudgeSite {
     pub address_by_clue: &'static str,
     /// A pattern for words that only this site's text has.
     mark: &'static str,
+    /// A pattern for the first line of what the site has below a statement.
+    pub foot: &'static str,
     /// People call its problems by their codes, such as `1234A`.
     pub is_named_by_code: bool,
     /// Nothing but a heading follows a sample's answer.
@@ -41,6 +43,7 @@ pub const UNKNOWN: JudgeSite = JudgeSite {
     clue: ["", ""],
     address_by_clue: "",
     mark: "",
+    foot: "",
     is_named_by_code: false,
     ends_answers: false,
     ignores_spacing: false,
@@ -58,7 +61,8 @@ pub static SITES: [JudgeSite; 6] = [
         contest: "#sidebar .rtable th a",
         clue: ["#sidebar .rtable th a", r"/((?:contest|gym)/\d+)"],
         address_by_clue: "https://codeforces.com/$1/problem/LETTER",
-        mark: "time limit per test",
+        mark: "(?i)time limit per test|(?m)^OutputCopy$",
+        foot: r"\[?Codeforces\]?\S* \(c\) Copyright",
         is_named_by_code: true,
         ends_answers: true,
         ignores_spacing: true,
@@ -71,6 +75,7 @@ pub static SITES: [JudgeSite; 6] = [
         title: "span.h2",
         contest: ".contest-title",
         mark: r"sec / Memory Limit|from Standard Input in the following format|実行時間制限",
+        foot: r"(?:Language|言語|Rule\s*Glossary|Rule|Page Top)$|AtCoder Inc|Copyright Since",
         is_named_by_code: true,
         ignores_spacing: true,
         ..UNKNOWN
@@ -83,6 +88,7 @@ pub static SITES: [JudgeSite; 6] = [
         clue: [".problembody img, a[href*='/submit'], a[href*='samples.zip']", r"/problems/([\w.]+)/"],
         address_by_clue: "https://open.kattis.com/problems/$1",
         mark: r"CPU Time limit|Sample Input 1\s*\tSample Output 1",
+        foot: r"(?:Hide|Submit|Edit & Submit|Metadata|Log in)$|Please log in|Problem ID:|CPU Time limit",
         ends_answers: true,
         ignores_spacing: true,
         ignores_case: true,
@@ -96,6 +102,7 @@ pub static SITES: [JudgeSite; 6] = [
         clue: [".nav a.current", r"/(\w+/task/\w+)"],
         address_by_clue: "https://cses.fi/$1",
         mark: r"CSES Problem Set|Time limit: \d\.00 s",
+        foot: r"(?:[A-Z][a-z]+ )+(?:Problems|Algorithms|Queries|Programming|Techniques|and Searching)(?: I+)?$|(?:Mathematics|Geometry)$",
         ignores_spacing: true,
         ..UNKNOWN
     },
@@ -107,6 +114,7 @@ pub static SITES: [JudgeSite; 6] = [
         clue: ["form[action*='cpid='], input[name='cpid']", r#"(?:cpid=|value=")(\d+)"#],
         address_by_clue: "https://usaco.org/index.php?page=viewproblem2&cpid=$1",
         mark: r"USACO 20\d\d .*Contest|INPUT FORMAT \((?:file|input arrives|pipe)|SAMPLE INPUT \(file",
+        foot: r"Problem credits|Contest has ended|Language:",
         usual_limits: ["2 s", "256 MB"],
         doubles_time_for: &["java", "python", "python2", "pypy"],
         ..UNKNOWN

@@ -27,6 +27,12 @@ impl Imported {
     }
 
     fn settings(&self) -> String {
+        let keys = self.keys().map(|(key, value)| format!("{key} = {value}\n"));
+        keys.chain(self.tables().map(|(_, text)| text)).collect()
+    }
+
+    /// The keys at the top of `problem.toml`.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = (&'static str, Value)> {
         // To state `compare` would say that no checker is needed.
         let states_compare = self.compares_tokens && self.is_from_boj && !self.lacks.contains(&Lack::Checker);
         let has_any_spacing = (self.compares_tokens || self.ignores_spacing) && !states_compare;
@@ -49,27 +55,33 @@ impl Imported {
             ("input_file", self.input_file.clone().map(Value::from)),
             ("output_file", self.output_file.clone().map(Value::from)),
         ];
-        let mut text: String = pairs(keys).map(|pair| pair + "\n").collect();
+        keys.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+
+    /// The text of the tables below those keys, by their names.
+    pub(crate) fn tables(&self) -> [(&'static str, String); 3] {
+        let [mut languages, mut doubts, mut subtasks] = [const { String::new() }; 3];
         if !self.language_limits.is_empty() {
-            text += "\n[languages]\n";
+            languages += "\n[languages]\n";
         }
         for (language, own) in &self.language_limits {
             let keys = [("time_limit", own.time.map(Time).map(time)), ("memory_limit", own.memory.map(memory))];
-            text += &format!("{language} = {{ {} }}\n", Vec::from_iter(pairs(keys)).join(", "));
+            languages += &format!("{language} = {{ {} }}\n", Vec::from_iter(pairs(keys)).join(", "));
         }
         if !self.doubts.is_empty() {
-            text += "\n[doubts] # What pasting may have damaged. A doubt ends when its file is changed, or its line is deleted.\n";
+            doubts += "\n[doubts] # What pasting may have damaged. A doubt ends when its file is changed, or its line is deleted.\n";
         }
         for (&(sample, side), doubt) in &self.doubts {
             let digest = package::sample_digest(self.sample(sample, side));
             let keys = [("kind", Value::try_from(doubt).ok()), ("digest", Some(digest.into()))];
-            text += &format!("\"{}\" = {{ {} }}\n", sample_file(sample, side), Vec::from_iter(pairs(keys)).join(", "));
+            doubts +=
+                &format!("\"{}\" = {{ {} }}\n", sample_file(sample, side), Vec::from_iter(pairs(keys)).join(", "));
         }
         for (points, name) in self.subtask_points.iter().zip(1..) {
-            text += &format!("\n[[subtask]]\nname = \"{name}\"\npoints = {points}\n");
-            text += &format!("tests = [] # [\"{name}/*\"], once there are tests in tests/{name}/\n");
+            subtasks += &format!("\n[[subtask]]\nname = \"{name}\"\npoints = {points}\n");
+            subtasks += &format!("tests = [] # [\"{name}/*\"], once there are tests in tests/{name}/\n");
         }
-        text
+        [("languages", languages), ("doubts", doubts), ("subtask", subtasks)]
     }
 }
 

@@ -8,8 +8,10 @@ use math_core::MathDisplay;
 
 use super::mathml::mathml;
 use crate::document::{
-    Alignment, Inline, Picture, Statement, TableCell, TextBlock, around_samples, html_escaped, local_path,
+    Alignment, Inline, Picture, Statement, TableCell, TextBlock, around_samples, html_escaped, is_format_block,
+    local_path,
 };
+use crate::read;
 use crate::screenshot::SCREENSHOT;
 
 /// How a link may start, unless it leads to a file beside the statement.
@@ -65,6 +67,10 @@ impl HtmlWriter<'_> {
                 let has_head = rows[0].iter().all(|cell| cell.is_heading && cell.row_span.is_none());
                 let (head, body) = rows.split_at(usize::from(has_head));
                 element("table", &[], &(part("thead", head) + &part("tbody", body)))
+            }
+            TextBlock::Code(code) if is_format_block(code) => {
+                let lines = Vec::from_iter(code.lines().map(|line| self.inlines(&read::inlines(line))));
+                element("pre", &[], &lines.join("\n"))
             }
             TextBlock::Code(code) => element("pre", &[], &as_code(code)),
             TextBlock::Quote(inner) => element("blockquote", &[], &self.blocks(inner)),

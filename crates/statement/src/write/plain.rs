@@ -51,7 +51,7 @@ fn inlines(content: &[Inline]) -> String {
 }
 
 /// Authors also write formulas where Markdown sees none, as in a block of code that draws the input.
-fn with_formulas(text: &str) -> String {
+pub(super) fn with_formulas(text: &str) -> String {
     let one = |inline: Inline| match inline {
         Inline::Text(words) => words,
         other => inlines(&[other]),

@@ -3,8 +3,10 @@
 use judge_view::style::{self, COLUMNS, STRONG, paint, safe_lines};
 use judge_view::table::{Cell, Table};
 
+use super::plain;
 use crate::document::{
-    Inline, Statement, TableCell, TextBlock, TextStyle, around_samples, flattened, item_marker, on_one_line,
+    Inline, Statement, TableCell, TextBlock, TextStyle, around_samples, flattened, is_format_block, item_marker,
+    on_one_line,
 };
 use crate::formula;
 
@@ -47,6 +49,7 @@ impl TextPage {
                 }
                 TextBlock::Table(rows) => self.text += &table(rows),
                 TextBlock::Code(code) => {
+                    let code = if is_format_block(code) { plain::with_formulas(code) } else { code.clone() };
                     self.text.extend(code.lines().map(|line| format!("    {}\n", safe_lines(line))))
                 }
                 TextBlock::Quote(inner) => self.add_blocks(inner),

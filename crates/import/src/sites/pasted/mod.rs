@@ -1,33 +1,44 @@
-//! The text of a Baekjoon Online Judge page, as a browser, a blog or a comment in a source has it.
+//! The text of a problem's page, as a browser, a blog or a comment in a source has it.
 //!
 //! Only the headings tell where a part starts, and nothing tells where a sample ends. So each guess
 //! becomes a note to the user, or a doubt on the sample.
 
 mod comment;
+mod formulas;
 mod head;
 mod parts;
+mod powers;
+mod preamble;
 mod samples;
 
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use judge_base::text::pattern;
-use judge_statement::{Statement, read};
+use judge_statement::{Statement, read, write};
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
+use self::formulas::BrokenFormulas;
 use self::parts::PagePart;
+use self::powers::FlatPowers;
 use self::samples::PastedSample;
-use super::boj;
-use super::headings::Heading;
+use super::headings::{HINT, Heading, OUTPUT, PROBLEM, SUBTASKS};
 use super::imported::Side;
 use super::page::SitePage;
+use super::{boj, site};
 use crate::warnings::ImportNote;
 
 static OUTPUT_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"예제\s*출력"));
 static SIDE_BY_SIDE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"예제 ?입력 ?1(?: *복사)?[ \t|*]+예제 ?출력 ?1[^\n]*\n[^\n]*[\t|]"));
-static FIRST_OUTPUT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[#* ]*예제 ?출력 ?1(?: *복사)?[*: ]*$"));
+static ENGLISH_OUTPUT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?im)(?:sample|example) output|\boutput(?: format|copy)?\b.{0,3}$"));
+/// What a text has once for each problem in it.
+static ONCE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+    [r"(?m)^[#* ]*(?:예제 ?출력 ?1(?: *복사)?|Sample Output 1(?: ?Copy)?)[*: ]*$", r"(?m)^time limit per test"]
+        .map(pattern)
+});
 
 pub fn is_from_boj(text: &str) -> bool {
     OUTPUT_HEADING.is_match(&text.nfc().collect::<String>())
@@ -38,86 +49,144 @@ pub fn looks_like_page(text: &str) -> bool {
     static HEADING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(concat!(
             r"(?im)^[^\w\n]*(?:예제\s*[입출]력|[입출]력\s*예[시제]|(?:sample|example) (?:in|out)put)[^\pL\n]*(?:복사|copy)?\s*$|예제\s*출력\s*1",
-            r"|시간 ?제한[\s|*]*메모리 ?제한[\s|*]*제출|^[#* ]*문제[* \r]*$(?s:.*)^[#* ]*입력[* \r]*$"
+            r"|시간 ?제한[\s|*]*메모리 ?제한[\s|*]*제출|^[#* ]*문제[* \r]*$(?s:.*)^[#* ]*입력[* \r]*$",
+            r"|^\W*(?:time limit per test|sample input 1\s+sample output|sample input \(file|```input1)",
+            r"|^\W*examples?[ 1]*\W*$\s*^\W*input(?:copy)?\W*$"
         ))
     });
     if text.is_ascii() { HEADING.is_match(text) } else { HEADING.is_match(&text.nfc().collect::<String>()) }
 }
 
 /// The page without the source code around it, and without the invisible characters that pasting adds.
-fn cleaned(pasted: &str) -> Result<String> {
+fn cleaned(pasted: &str, output_heading: &Regex) -> Result<String> {
     let is_invisible = |c: &char| matches!(c, '\u{200B}' | '\u{FEFF}');
     let text: String = pasted.nfc().filter(|c| !is_invisible(c)).map(|c| if c == '\u{A0}' { ' ' } else { c }).collect();
-    let text = comment::uncommented(&text, |text| Some(OUTPUT_HEADING.find(text)?.start()));
-    ensure!(!SIDE_BY_SIDE.is_match(&text), "its samples stand side by side; put each output below its input");
-    ensure!(
-        FIRST_OUTPUT.find_iter(&text).count() < 2,
-        "it has `예제 출력 1` twice, as two problems would; give each a file of its own"
-    );
+    let text = comment::uncommented(&text, |text| Some(output_heading.find(text)?.start()));
+    ensure!(!SIDE_BY_SIDE.is_match(&text), samples::SIDE_BY_SIDE);
+    if let Some(again) = ONCE.iter().find_map(|once| once.find_iter(&text).nth(1)) {
+        let words = again.as_str().trim_matches(['#', '*', ':', ' ']);
+        bail!("it has `{words}` twice, as two problems would; give each a file of its own");
+    }
     Ok(text)
 }
 
+/// `None` for a text without samples.
 pub fn parse(pasted: &str) -> Result<Option<SitePage>> {
-    let text = cleaned(pasted)?;
-    let (head, parts) = parts::split(&text);
-    let is_markdown = parts.iter().any(|part| part.is_marked_up);
-    let mut page = head::parse(head);
-    let mut input = None;
-    for PagePart { heading, lines, .. } in &parts {
-        let title = match *heading {
-            Heading::Section(title) => title.into(),
-            Heading::Subtask(points) => {
-                page.subtask_points.push(points);
-                boj::subtask_heading(page.subtask_points.len(), points)
-            }
-            Heading::SampleInput => {
-                let unanswered = input.replace(samples::input(lines));
-                page.notes.extend(unanswered.map(left_out));
-                continue;
-            }
-            Heading::SampleOutput => {
-                let number = page.samples.len() + 1;
-                let (answer, explanation) = samples::output(lines, number, &mut page.notes);
-                let input = input.take().unwrap_or_default();
-                let doubts = [(Side::Input, input.doubt), (Side::Answer, answer.doubt)];
-                page.doubts.extend(doubts.into_iter().filter_map(|(side, doubt)| Some(((number - 1, side), doubt?))));
-                page.samples.push((input.text, answer.text));
-                page.sections.push((boj::explanation_heading(number), prose(explanation, is_markdown)?));
-                continue;
-            }
-            Heading::LanguageTimes => {
-                page.boj.language_times.extend(lines.iter().map(|line| line.trim().to_owned()));
-                continue;
-            }
-            Heading::LanguageMemories => {
-                page.boj.language_memories.extend(lines.iter().map(|line| line.trim().to_owned()));
-                continue;
-            }
-            _ => continue,
-        };
-        if title == "Subtasks" {
-            page.subtask_points = table_points(lines);
-        }
-        page.sections.push((title, prose(lines, is_markdown)?));
+    let site = (!is_from_boj(pasted)).then(|| site::of_text(pasted));
+    let whole = cleaned(pasted, if site.is_some() { &ENGLISH_OUTPUT } else { &OUTPUT_HEADING })?;
+    let text = if site.is_some() { preamble::tidied(&whole) } else { whole.clone() };
+    let (head, parts) = parts::split(&text, site);
+    let has_code = text.contains("```") || text.contains("<pre");
+    let mut reader = PartReader {
+        page: site.map_or_else(|| head::parse(head), SitePage::of),
+        is_markdown: parts.iter().any(|part| part.is_marked_up) || (site.is_some() && has_code),
+        formulas: BrokenFormulas::of(pasted),
+        powers: FlatPowers::of(&text),
+        input: None,
+    };
+    if site.is_some() {
+        reader.page.find_settings(&whole);
+        let story = preamble::read(head, &mut reader.page);
+        reader.add_section(PROBLEM.into(), &story)?;
     }
+    parts.iter().try_for_each(|part| reader.add(part))?;
+    let PartReader { mut page, powers, input, .. } = reader;
     if page.samples.is_empty() {
         return Ok(None);
     }
-    page.notes.extend(input.map(left_out));
-    samples::review(&mut page);
-    if !text.contains("```") && !text.contains("<pre") {
+    page.site = page.address.as_ref().map(|address| address.site).or(site);
+    page.notes.extend(input.map(left_out).into_iter().chain(powers.notes()));
+    // It is BOJ's text that blogs flatten. Any other is suspected only if nothing shows that it has kept its lines.
+    let has_lines = page.samples.iter().any(|(input, answer)| input.contains('\n') || answer.contains('\n'));
+    samples::review(&mut page, site.is_none_or(|site| site.name.is_empty() && !has_lines && !has_code));
+    if !has_code {
         samples::doubt_blanks(&mut page);
     }
     Ok(Some(page))
 }
 
-fn left_out(input: PastedSample) -> ImportNote {
-    ImportNote::sample_without_output(&input.text)
+/// Adds the parts of a text to a page, one after another.
+struct PartReader {
+    page: SitePage,
+    is_markdown: bool,
+    formulas: BrokenFormulas,
+    powers: FlatPowers,
+    /// The input that waits for its output.
+    input: Option<PastedSample>,
 }
 
-fn prose(lines: &[&str], is_markdown: bool) -> Result<Statement> {
-    let text = lines.join("\n");
-    if is_markdown { read::markdown(text.trim()) } else { Ok(read::text(&text)) }
+impl PartReader {
+    fn add(&mut self, PagePart { heading, lines, .. }: &PagePart<'_>) -> Result<()> {
+        let (number, page) = (self.page.samples.len() + 1, &mut self.page);
+        let trimmed = lines.iter().map(|line| line.trim().to_owned());
+        match *heading {
+            Heading::Section(title) => {
+                if title == SUBTASKS && page.site.is_none() {
+                    page.subtask_points = table_points(lines);
+                }
+                self.add_section(title.into(), lines)?;
+            }
+            Heading::Subtask(points) => {
+                page.subtask_points.push(points);
+                let title = boj::subtask_heading(page.subtask_points.len(), points);
+                self.add_section(title, lines)?;
+            }
+            Heading::SampleInput => page.notes.extend(self.input.replace(samples::whole(lines)).map(left_out)),
+            Heading::SampleOutput => {
+                let (answer, explanation) = match page.site {
+                    Some(site) if site.ends_answers && !self.is_markdown => (samples::whole(lines), &[][..]),
+                    _ => samples::output(lines, number, page),
+                };
+                let input = self.input.take().unwrap_or_default();
+                self.add_sample([input, answer]);
+                self.add_explanation(number, explanation)?;
+            }
+            Heading::SideBySide => {
+                let sample = samples::side_by_side(lines, &page.section(OUTPUT, write::plain))?;
+                self.add_sample(sample);
+            }
+            Heading::Explanation => self.add_explanation(number - usize::from(self.input.is_none()), lines)?,
+            Heading::LanguageTimes => page.boj.language_times.extend(trimmed),
+            Heading::LanguageMemories => page.boj.language_memories.extend(trimmed),
+            Heading::Examples => self.add_section(HINT.into(), lines)?,
+            Heading::Other => {}
+        }
+        Ok(())
+    }
+
+    fn add_sample(&mut self, [input, answer]: [PastedSample; 2]) {
+        let (sample, doubts) = (self.page.samples.len(), [(Side::Input, input.doubt), (Side::Answer, answer.doubt)]);
+        self.page.doubts.extend(doubts.into_iter().filter_map(|(side, doubt)| Some(((sample, side), doubt?))));
+        self.page.samples.push((input.text, answer.text));
+    }
+
+    fn add_section(&mut self, title: String, lines: &[&str]) -> Result<()> {
+        let mut body = self.prose(lines)?;
+        // A hint speaks of the samples' own numbers.
+        if title != HINT {
+            self.powers.restore(&mut body);
+        }
+        self.page.add_section(title, body);
+        Ok(())
+    }
+
+    fn add_explanation(&mut self, sample: usize, lines: &[&str]) -> Result<()> {
+        self.page.add_section(boj::explanation_heading(sample), self.prose(lines)?);
+        Ok(())
+    }
+
+    fn prose(&self, lines: &[&str]) -> Result<Statement> {
+        let text = lines.join("\n");
+        match self.page.site {
+            _ if self.is_markdown => read::markdown(text.trim()),
+            Some(_) => Ok(read::text(&self.formulas.rejoined(&text))),
+            None => Ok(read::text(&text)),
+        }
+    }
+}
+
+fn left_out(input: PastedSample) -> ImportNote {
+    ImportNote::sample_without_output(&input.text)
 }
 
 /// The second cell of the rows that are numbered 1, 2 and on.

@@ -7,7 +7,8 @@ use regex::Regex;
 
 use super::head::LIMITS;
 use super::samples;
-use crate::sites::headings::{Heading, HeadingTracker};
+use crate::sites::headings::{self, HINT, Heading, HeadingTracker, PROBLEM};
+use crate::sites::site::JudgeSite;
 
 /// A sample's heading, with the label of its copy button.
 static SAMPLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"예제 ?(입력|출력) ?([0-9]*)\**(?: *복사)?[*:]*(?:\s|$)"));
@@ -19,12 +20,19 @@ pub struct PagePart<'a> {
     pub lines: Vec<&'a str>,
 }
 
-/// The text before the first heading, and the parts. Headings above the table of limits are the site's menu, and do not count.
-pub fn split(text: &str) -> (&str, Vec<PagePart<'_>>) {
-    let start = LIMITS.find(text).map_or(0, |table| table.end());
-    let (mut splitter, mut head_end) =
-        (Splitter { tracker: HeadingTracker::new(true, true), ..Splitter::default() }, start);
+/// The text before the first heading, and the parts. `site` is `None` for BOJ.
+pub fn split<'a>(text: &'a str, site: Option<&JudgeSite>) -> (&'a str, Vec<PagePart<'a>>) {
+    // Headings above BOJ's table of limits are the site's menu, and do not count.
+    let start = if site.is_none() { LIMITS.find(text).map_or(0, |table| table.end()) } else { 0 };
+    let is_sample_heading =
+        |line: &str| is_side_by_side(line) || headings::elsewhere(line) == Some(Heading::SampleInput);
+    let tracker = HeadingTracker::new(site.is_none(), site.is_none() || text.lines().any(is_sample_heading));
+    let foot = site.filter(|site| !site.foot.is_empty()).map(|site| pattern(&format!("^(?:{})", site.foot)));
+    let (mut splitter, mut head_end) = (Splitter { tracker, ..Splitter::default() }, start);
     for line in text[start..].split_inclusive('\n') {
+        if splitter.is_below_samples() && foot.as_ref().is_some_and(|foot| foot.is_match(line.trim())) {
+            break;
+        }
         splitter.take(line.trim_end_matches('\n'));
         head_end += if splitter.parts.is_empty() { line.len() } else { 0 };
     }
@@ -36,7 +44,27 @@ pub fn split(text: &str) -> (&str, Vec<PagePart<'_>>) {
     if parts.first().is_some_and(is_underlined) {
         parts.iter_mut().filter(|part| is_underlined(part)).for_each(|part| part.lines[0] = "");
     }
+    if site.is_some() {
+        remove_copy_buttons(&mut parts);
+    }
     (&text[..head_end], parts)
+}
+
+/// Whether a line heads a table of Kattis's, with the input on the left and the output on the right.
+fn is_side_by_side(line: &str) -> bool {
+    static BOTH: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^\W*Sample Input ?[0-9]*[\s|*]+Sample Output ?[0-9]*\W*$"));
+    BOTH.is_match(line)
+}
+
+/// A line `Copy` is a button if every sample starts with one.
+fn remove_copy_buttons(parts: &mut [PagePart<'_>]) {
+    let is_sample = |part: &&mut PagePart<'_>| matches!(part.heading, Heading::SampleInput | Heading::SampleOutput);
+    let is_padding = |line: &&str| ["", "Copy"].contains(&line.trim());
+    let mut samples = Vec::from_iter(parts.iter_mut().filter(is_sample));
+    if samples.iter().all(|part| part.lines.iter().copied().take_while(is_padding).any(|line| line.contains("Copy"))) {
+        samples.iter_mut().for_each(|part| part.lines = part.lines.iter().copied().skip_while(is_padding).collect());
+    }
 }
 
 #[derive(Default)]
@@ -52,6 +80,9 @@ impl<'a> Splitter<'a> {
         let (bare, is_marked_up) = (line.trim_matches(['#', '*', ':', ' ', '\t']), line.starts_with('#'));
         if self.is_fenced {
             return self.add(line);
+        }
+        if !self.tracker.is_boj && self.take_other_forms(line, is_marked_up) {
+            return;
         }
         if bare.starts_with("예제") {
             let mut has_heading = false;
@@ -75,6 +106,30 @@ impl<'a> Splitter<'a> {
         }
     }
 
+    /// Takes a heading of two columns, or one with its text on the same line, as in `Input: 3 4`. Returns whether it did.
+    fn take_other_forms(&mut self, line: &'a str, is_marked_up: bool) -> bool {
+        if is_side_by_side(line) {
+            self.start(Heading::SideBySide, is_marked_up);
+            return true;
+        }
+        let Some((label, rest)) = line.split_once(':') else { return false };
+        let rest = rest.trim_start_matches(['*', '_']).trim();
+        // `Note: …` is usually a remark within a section.
+        let is_remark = |heading: &Heading| {
+            matches!(heading, Heading::Section(HINT | PROBLEM) | Heading::Examples | Heading::Other)
+        };
+        let heading = self.tracker.read(label, false).filter(|heading| !rest.is_empty() && !is_remark(heading));
+        heading.inspect(|&heading| {
+            self.start(heading, is_marked_up);
+            self.add(rest);
+        });
+        heading.is_some()
+    }
+
+    fn is_below_samples(&self) -> bool {
+        self.tracker.outputs > 0 && !self.tracker.awaits_output
+    }
+
     /// The text before a sample's heading, the heading, and the text after it. An explanation may mention `예제 입력 1` too,
     /// so within a line only the heading that is expected next counts.
     fn next_sample(&self, line: &'a str) -> Option<(&'a str, Heading, &'a str)> {
@@ -89,8 +144,7 @@ impl<'a> Splitter<'a> {
 
     fn heading(&self, line: &str, bare: &str) -> Option<Heading> {
         // The author of a blog goes on below the samples.
-        let is_below_samples = self.tracker.outputs > 0 && !self.tracker.awaits_output;
-        let is_authors = || is_below_samples && is_any_heading(line) && self.is_after_a_gap();
+        let is_authors = || self.is_below_samples() && is_any_heading(line) && self.is_after_a_gap();
         self.tracker.read(bare, is_any_heading(line)).or_else(|| is_authors().then_some(Heading::Other))
     }
 
@@ -98,7 +152,7 @@ impl<'a> Splitter<'a> {
     fn is_after_a_gap(&self) -> bool {
         let Some(part) = self.parts.last() else { return true };
         part.is_marked_up
-            || part.heading != Heading::SampleOutput
+            || !matches!(part.heading, Heading::SampleOutput | Heading::SideBySide)
             || part.lines.last().is_some_and(|line| line.trim().is_empty())
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use anyhow::{Result, ensure};
 use judge_base::text::{self, pattern};
 use judge_model::SampleDoubt;
 use judge_statement::{Statement, read, write};
@@ -10,6 +11,8 @@ use regex::Regex;
 use crate::sites::imported::Side;
 use crate::sites::page::SitePage;
 use crate::warnings::ImportNote;
+
+pub const SIDE_BY_SIDE: &str = "its samples stand side by side; put each output below its input";
 
 /// How a statement says that a text has more than one line.
 static SEVERAL_LINES: LazyLock<Regex> = LazyLock::new(|| {
@@ -32,7 +35,8 @@ pub fn is_fence(line: &str) -> bool {
     line.trim_start().starts_with("```") && line.matches("```").count() == 1
 }
 
-pub fn input(lines: &[&str]) -> PastedSample {
+/// A sample's file with no explanation below it.
+pub fn whole(lines: &[&str]) -> PastedSample {
     match code_block(lines) {
         Some((text, _)) => PastedSample { text, doubt: None },
         None => bare(lines),
@@ -40,21 +44,24 @@ pub fn input(lines: &[&str]) -> PastedSample {
 }
 
 /// The answer, and the lines after it that explain the sample.
-pub fn output<'a>(lines: &'a [&'a str], number: usize, notes: &mut Vec<ImportNote>) -> (PastedSample, &'a [&'a str]) {
+pub fn output<'a>(lines: &'a [&'a str], number: usize, page: &mut SitePage) -> (PastedSample, &'a [&'a str]) {
     if let Some((text, after)) = code_block(lines) {
         return (PastedSample { text, doubt: None }, after);
     }
     let opening = lines.iter().copied().find(|line| !line.trim().is_empty()).unwrap_or_default();
+    let is_english = page.site.is_some();
     // The explanation starts at the first line that reads as prose, unless the answer's own first line does too.
     let is_prose = |line: &&str| {
         (!line.is_ascii() && opening.is_ascii())
             || (line.matches('$').count() >= 2 && is_numbers(opening))
             || (words(line) >= 5 && words(opening) < 3)
+            // A formula breaks the line, so what is left of a sentence may be short.
+            || (is_english && line.ends_with(['.', ' ', ':']) && words(line) > words(opening).max(usize::from(!line.ends_with(' '))))
     };
     let (answer, explanation) = lines.split_at(lines.iter().position(is_prose).unwrap_or(lines.len()));
     if let Some(line) = explanation.first() {
         let start = text::first_line(line).chars().take(20).collect();
-        notes.push(ImportNote::AnswerCut { sample: number, explanation: start });
+        page.notes.push(ImportNote::AnswerCut { sample: number, explanation: start });
     }
     let mut answer = bare(answer);
     // An explanation may look like output. So the answer's end is doubted unless all its lines have one shape.
@@ -62,20 +69,51 @@ pub fn output<'a>(lines: &'a [&'a str], number: usize, notes: &mut Vec<ImportNot
     let is_uniform = answer.text.lines().all(|line| shape(line) == shape(opening));
     let may_run_on =
         tokens(opening) > 1 && !is_numbers(opening) && (!opening.is_ascii() || answer.text.lines().count() == 1);
-    let is_sentence = |line: &&str| tokens(line) > 2 && line.trim_end().ends_with('.') && !line.is_ascii();
+    let is_sentence = |line: &&str| {
+        tokens(line) > 2 && line.trim_end().ends_with('.') && (!line.is_ascii() || (is_english && words(line) >= 5))
+    };
     if !is_uniform || may_run_on || !explanation.first().is_none_or(is_sentence) {
         answer.doubt.get_or_insert(SampleDoubt::End);
     }
     (answer, explanation)
 }
 
+/// Parts a sample that was copied from a table of two columns, where nothing may show where the input ends.
+pub fn side_by_side(lines: &[&str], on_output: &str) -> Result<[PastedSample; 2]> {
+    static ONE_LINE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:single|one|an?|the) (?:line|integer|number|word|string)\b"));
+    static MORE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:each|every|whenever|then|followed|first line|per)\b"));
+    let text = joined(lines);
+    let lines = Vec::from_iter(text.lines());
+    let has_columns =
+        lines.first().is_some_and(|first| first.trim().contains(['\t', '|']) || first.trim().contains("    "));
+    ensure!(!has_columns, SIDE_BY_SIDE);
+    // An answer of several lines most often has one for each case, and all in one shape.
+    let shape = |line: &str| (tokens(line), is_numbers(line), line.contains(['.', ':']));
+    let alike =
+        lines.iter().skip(1).rev().take_while(|line| Some(shape(line)) == lines.last().map(|last| shape(last))).count();
+    let cases = lines.first().and_then(|first| first.trim().parse().ok()).filter(|cases| (1..=alike).contains(cases));
+    let has_more = SEVERAL_LINES.is_match(on_output) || MORE.is_match(on_output);
+    let (start, is_certain) = match lines.iter().position(|line| line.starts_with('\t')) {
+        // Firefox copies the gap between the columns.
+        Some(gap) => (gap, true),
+        None if lines.len() == 2 => (1, true),
+        None if has_more => (lines.len() - cases.unwrap_or(alike), false),
+        None => (lines.len().saturating_sub(1), ONE_LINE.is_match(on_output) && (alike < 2 || cases != Some(alike))),
+    };
+    let answer = joined(&lines[start..]).trim_start_matches('\t').into();
+    let doubt = (!is_certain).then_some(SampleDoubt::Boundary);
+    Ok([PastedSample { text: joined(&lines[..start]), doubt }, PastedSample { text: answer, doubt: None }])
+}
+
 /// Puts back the line breaks of flattened inputs where only one way fits. Adds the doubts that need the whole page to see.
-pub fn review(page: &mut SitePage) {
+pub fn review(page: &mut SitePage, may_be_flattened: bool) {
     let statement = Statement::of_sections(&page.sections);
     let [on_input, on_output] = ["Input", "Output"].map(|name| page.section(name, write::markdown));
     let (inputs, answers): (Vec<&str>, Vec<&str>) =
         page.samples.iter().map(|(input, answer)| (&**input, &**answer)).unzip();
-    let flat = flattened(&statement, &on_input, &inputs);
+    let flat = if may_be_flattened { flattened(&statement, &on_input, &inputs) } else { Vec::new() };
     let whole = Vec::from_iter(inputs.iter().copied().filter(|input| input.contains('\n')));
     let flat_inputs = Vec::from_iter(flat.iter().map(|&sample| inputs[sample]));
     let restored =
@@ -85,7 +123,7 @@ pub fn review(page: &mut SitePage) {
     let may_have_lines = whole.is_empty() || SEVERAL_LINES.is_match(&on_output);
     let is_double_spaced = |doubt: &SampleDoubt| *doubt == SampleDoubt::DoubleSpaced;
     page.compares_tokens = !flat.is_empty()
-        || (may_have_lines && !overlong(&answers).is_empty())
+        || (may_be_flattened && may_have_lines && !overlong(&answers).is_empty())
         || page.doubts.values().any(is_double_spaced);
     if page.compares_tokens {
         page.notes.push(ImportNote::ComparesTokens);

@@ -56,7 +56,7 @@ pub async fn add(visit: Visit, problems: State<Arc<SiteProblems>>, mut form: Mul
     let row = |own: &ImportedProblem| {
         json!({
             "name": paths::name(&own.folder), "title": own.title, "samples": own.samples,
-            "was_there": own.outcome == ImportOutcome::Present,
+            "was_there": own.outcome == ImportOutcome::Present, "was_joined": own.outcome == ImportOutcome::Joined,
             "warnings": view::warnings(own),
         })
     };
