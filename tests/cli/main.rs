@@ -18,6 +18,7 @@ mod formats;
 mod generating;
 mod history;
 mod importing;
+mod input_format;
 mod interaction;
 mod judging;
 mod languages;

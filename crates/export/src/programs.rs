@@ -13,6 +13,7 @@ use judge_engine::host::Host;
 use judge_model::{
     Batch, Comparison, Dialect, Interactive, Jury, OutputCheck, Problem, Program, Report, Scale, TaskKind, Verdict,
 };
+use judge_problems::format_file;
 use judge_testing::confirmed_format;
 use regex::Regex;
 use serde_json::{Value, json};
@@ -58,7 +59,11 @@ pub fn gives_partial_credit(host: &Host, problem: &Problem, reports: &[Report]) 
 pub fn add_input_validator(host: &Host, problem: &Problem, data: &TestData, contents: &mut Contents) -> Result<()> {
     let mut wrapper = Wrapper { host, problem, contents, folder: INPUT_VALIDATOR, build: Vec::new() };
     let format = confirmed_format(problem)?;
+    let rule_programs = Vec::from_iter(format.iter().flat_map(|format| format_file::rule_programs(problem, format)));
     let mut validators = Vec::new();
+    for validator in &rule_programs {
+        validators.push((validator, wrapper.command(&validator.program)?));
+    }
     for validator in &problem.declared.validators {
         let language = Sources::gather(&host.config, &problem.build_context, &validator.program)?.language;
         if format.is_none() || USUAL_LANGUAGES.contains(&language.name.as_str()) {

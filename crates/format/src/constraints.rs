@@ -3,36 +3,20 @@
 use anyhow::{Result, bail};
 
 use crate::expr::{Expr, Inequality};
-use crate::{Constraint, GraphKind, InputFormat, Integer, Operator, Relation, Rule, Span, VariableId};
+use crate::paces;
+use crate::variable_rules::{self, Pace, VariableRules};
+use crate::{
+    Cells, Constraint, GraphKind, Guarded, InputFormat, Occurrences, Operator, Relation, Rule, Span, VariableId,
+};
 
 /// How often each rule narrows the ranges. Without a limit, `a < b` and `b < a` would narrow them one value at a time.
 const NARROWING_ROUNDS: usize = 6;
 /// A variable keeps this many lower and upper bounds. In a long chain `a < b < c …` their number could explode.
 const MOST_BOUNDS: usize = 8;
-pub(super) const LONGEST_LIST: Integer = u32::MAX as Integer;
 
 pub struct Constraints<'a> {
     pub(super) format: &'a InputFormat,
     pub(super) of: Vec<VariableRules<'a>>,
-}
-
-#[derive(Default)]
-pub(super) struct VariableRules<'a> {
-    /// The rules that are checked on its values.
-    pub rules: Vec<&'a Rule>,
-    /// Holds every value that it can have in any input.
-    pub range: Span,
-    /// Its bounds in terms of earlier values. From `a < b <= N`, `a` gets the upper bound `N - 1`.
-    pub lower: Vec<Expr>,
-    pub upper: Vec<Expr>,
-    /// Other comparisons that it takes part in, such as `N * M <= 100`. The generator keeps them possible.
-    pub entangled: Vec<Inequality>,
-    /// The sums that it is part of, each as the variable that has the rule and the rule's place there.
-    pub summed_in: Vec<(VariableId, usize)>,
-    /// Whether some rule looks at its earlier values.
-    pub is_kept: bool,
-    /// Whether another variable must take its values from this one's.
-    pub is_source: bool,
 }
 
 impl InputFormat {
@@ -62,6 +46,7 @@ impl<'a> Constraints<'a> {
         }
         own.narrow(&rules)?;
         own.gather_bounds(&rules);
+        paces::of(&format.variables, &own.of).into_iter().for_each(|(id, pace)| own.of[id].paces.push(pace));
 
         let implied = Vec::from_iter(rules.iter().flat_map(|&rule| {
             own.implied_by(&rule.constraint)
@@ -89,6 +74,10 @@ impl<'a> Constraints<'a> {
         looked_back_at(&rule.constraint).into_iter().for_each(|id| self.of[id].is_kept = true);
         match &rule.constraint {
             Constraint::Among { source, .. } => self.of[*source].is_source = true,
+            Constraint::Guarded(guard) if guard.when.iter().all(|own| !own.variables().contains(&subject)) => {
+                let bound = guard.then.solved_for(subject).filter(|(_, other)| !mentions_value(other, subject));
+                self.of[subject].guards.push((guard, bound));
+            }
             Constraint::Total(total) => {
                 let terms =
                     Vec::from_iter(total.left.variables().into_iter().filter(|&id| self.are_siblings(id, subject)));
@@ -98,12 +87,8 @@ impl<'a> Constraints<'a> {
         }
     }
 
-    /// The range of a part of an expression, in any input.
     pub(super) fn static_span(&self, leaf: &Expr) -> Span {
-        match *leaf {
-            Expr::Value(id) | Expr::Element(id, _) => self.of[id].range,
-            _ => Span::new(1, LONGEST_LIST),
-        }
+        variable_rules::static_span(&self.of, leaf)
     }
 
     fn narrow(&mut self, rules: &[&Rule]) -> Result<()> {
@@ -220,10 +205,17 @@ impl<'a> Constraints<'a> {
         let Some(subject) = constraint.subject() else { return Vec::new() };
         let product = |a, b| Expr::binary(Operator::Multiply, a, b);
         let variable = &self.format.variables[subject];
+        if let Constraint::Characters(Occurrences { relation: Relation::Equal | Relation::AtLeast, times, .. }) =
+            constraint
+        {
+            return vec![Inequality { left: Expr::Value(subject), relation: Relation::AtLeast, right: times.clone() }];
+        }
         let Some(length) = variable.list_length().filter(|_| variable.alternative.is_none()) else { return Vec::new() };
         let length_is = |relation, right| Inequality { left: length.clone(), relation, right };
         match constraint {
-            Constraint::Distinct(ids) if ids.iter().all(|&id| !self.format.variables[id].kind.is_text()) => {
+            Constraint::Distinct(ids) | Constraint::Unique { variables: ids, .. }
+                if ids.iter().all(|&id| !self.format.variables[id].kind.is_text()) =>
+            {
                 Vec::from_iter(
                     ids.iter().map(|&id| self.width(id)).reduce(product).map(|most| length_is(Relation::AtMost, most)),
                 )
@@ -236,6 +228,9 @@ impl<'a> Constraints<'a> {
                 let pairs = product(vertices.clone(), vertices.clone().plus(-1));
                 match kind {
                     GraphKind::Tree | GraphKind::RootedTree => vec![length_is(Relation::Equal, vertices.plus(-1))],
+                    GraphKind::Ring => {
+                        vec![length_is(Relation::Equal, vertices), length_is(Relation::AtLeast, Expr::Constant(3))]
+                    }
                     GraphKind::Connected => vec![length_is(Relation::AtLeast, vertices.plus(-1))],
                     GraphKind::Simple => {
                         vec![length_is(Relation::AtMost, Expr::binary(Operator::Divide, pairs, Expr::Constant(2)))]
@@ -251,8 +246,23 @@ impl<'a> Constraints<'a> {
                     right: total.right.clone(),
                 }]
             }
-            Constraint::Occurs { relation: Relation::Equal | Relation::AtLeast, times, .. } => {
+            Constraint::Occurs(Occurrences { relation: Relation::Equal | Relation::AtLeast, times, .. }) => {
                 vec![length_is(Relation::AtLeast, times.clone())]
+            }
+            Constraint::Variety { relation: Relation::Equal | Relation::AtLeast, times, .. }
+                if !variable.kind.is_text() =>
+            {
+                let has_enough =
+                    Inequality { left: self.width(subject), ..length_is(Relation::AtLeast, times.clone()) };
+                vec![length_is(Relation::AtLeast, times.clone()), has_enough]
+            }
+            Constraint::Guarded(_) => {
+                let led = self.of[subject].paces.iter().filter(|pace| pace.leader == subject && pace.step > 0);
+                Vec::from_iter(led.map(|&Pace { side, step, .. }| Inequality {
+                    left: product(variable.dimensions[side as usize].clone().plus(-1), Expr::Constant(step)),
+                    relation: Relation::Less,
+                    right: self.width(subject),
+                }))
             }
             _ => Vec::new(),
         }
@@ -308,9 +318,14 @@ fn mentions_value(expr: &Expr, id: VariableId) -> bool {
     expr.parts().contains(&&Expr::Value(id))
 }
 
-/// The lists that an expression takes an element from, as `G[r][c]` does.
+/// The lists that an expression takes an element from, as `G[r][c]` and `previous(A)` do.
 fn elements_in(expr: &Expr) -> Vec<VariableId> {
-    expr.parts().into_iter().filter_map(|part| if let Expr::Element(id, _) = part { Some(*id) } else { None }).collect()
+    expr.parts()
+        .into_iter()
+        .filter_map(
+            |part| if let Expr::Element(id, _) | Expr::Neighbour { of: id, .. } = part { Some(*id) } else { None },
+        )
+        .collect()
 }
 
 /// The variables whose earlier values must be kept to check a constraint.
@@ -318,6 +333,10 @@ fn looked_back_at(constraint: &Constraint) -> Vec<VariableId> {
     match constraint {
         Constraint::Holds(own) | Constraint::Total(own) => [elements_in(&own.left), elements_in(&own.right)].concat(),
         Constraint::Among { source: id, .. } | Constraint::Symmetric(id) => vec![*id],
+        Constraint::Guarded(Guarded { when, then, .. }) => {
+            when.iter().chain([then]).flat_map(|own| [&own.left, &own.right]).flat_map(elements_in).collect()
+        }
+        Constraint::Fixed { cells: Cells::Listed(ids, _), .. } => ids.clone(),
         Constraint::Graph(ends, _) => ends.into(),
         _ => Vec::new(),
     }

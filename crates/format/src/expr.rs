@@ -16,7 +16,20 @@ pub enum Expr {
     Index(VariableId),
     /// A value of an earlier list or grid.
     Element(VariableId, Vec<Expr>),
+    /// The value that `of` had one step back from the current value of `beside`, which is in the same list.
+    Neighbour {
+        of: VariableId,
+        beside: VariableId,
+        side: Direction,
+    },
     Binary(Operator, Box<[Expr; 2]>),
+}
+
+/// A plain list counts as one column, so each of its values is above the next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Direction {
+    Above,
+    Left,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -76,7 +89,7 @@ impl Expr {
         let inner = match self {
             Self::Element(_, indexes) => &indexes[..],
             Self::Binary(_, sides) => &sides[..],
-            Self::Constant(_) | Self::Value(_) | Self::Index(_) => &[],
+            Self::Constant(_) | Self::Value(_) | Self::Index(_) | Self::Neighbour { .. } => &[],
         };
         inner.iter().flat_map(Self::parts).chain([self]).collect()
     }
@@ -86,18 +99,24 @@ impl Expr {
         match self {
             Self::Element(_, indexes) => indexes.iter_mut().try_for_each(|index| index.try_rewrite(change))?,
             Self::Binary(_, sides) => sides.iter_mut().try_for_each(|side| side.try_rewrite(change))?,
-            Self::Constant(_) | Self::Value(_) | Self::Index(_) => {}
+            Self::Constant(_) | Self::Value(_) | Self::Index(_) | Self::Neighbour { .. } => {}
         }
         change(self)
     }
 
+    /// The variables that must have been read before it has a value. A neighbour is there before its line is.
     pub fn variables(&self) -> Vec<VariableId> {
         match self {
-            Self::Constant(_) => Vec::new(),
+            Self::Constant(_) | Self::Neighbour { .. } => Vec::new(),
             Self::Value(id) | Self::Index(id) => vec![*id],
             Self::Element(id, indexes) => indexes.iter().flat_map(Self::variables).chain([*id]).collect(),
             Self::Binary(_, sides) => sides.iter().flat_map(Self::variables).collect(),
         }
+    }
+
+    pub fn neighbours(&self) -> Vec<(VariableId, Direction)> {
+        let named = |part: &Self| if let Self::Neighbour { of, side, .. } = *part { Some((of, side)) } else { None };
+        self.parts().into_iter().filter_map(named).collect()
     }
 
     /// A range that holds every value that it can have, given such a range for each variable.
@@ -209,6 +228,10 @@ impl Relation {
 impl Inequality {
     pub fn variables(&self) -> Vec<VariableId> {
         [self.left.variables(), self.right.variables()].concat()
+    }
+
+    pub fn neighbours(&self) -> Vec<(VariableId, Direction)> {
+        [self.left.neighbours(), self.right.neighbours()].concat()
     }
 
     /// How a variable relates to the other side, if one side is that variable alone.

@@ -2,6 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use judge_base::text;
+
 use crate::{GraphKind, Integer, Span};
 
 pub type Edge = (Integer, Integer);
@@ -24,6 +26,17 @@ impl GraphKind {
             }
             _ if edges.iter().any(|&(from, to)| !vertices.contains(from) || !vertices.contains(to)) => {
                 Some("an edge leaves the vertices".into())
+            }
+            Self::Ring => {
+                Self::Simple.flaw(edges, vertices).or_else(|| Self::Connected.flaw(edges, vertices)).or_else(|| {
+                    let mut degrees = vec![0; vertices.width().max(0) as usize];
+                    edges
+                        .iter()
+                        .flat_map(|&(from, to)| [from, to])
+                        .for_each(|end| degrees[(end - vertices.least) as usize] += 1);
+                    let (vertex, &degree) = (vertices.least..).zip(&degrees).find(|(_, degree)| **degree != 2)?;
+                    Some(format!("vertex {vertex} has {}", text::count(degree, "edge")))
+                })
             }
             _ => {
                 let (mut sets, mut joins) = (DisjointSets((0..=needed.max(0) as usize).collect()), 0);

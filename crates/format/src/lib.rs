@@ -11,6 +11,7 @@ mod expr;
 mod gaps;
 mod generate;
 mod graph;
+mod paces;
 mod portable;
 mod random;
 mod reader;
@@ -22,6 +23,7 @@ pub mod syntax;
 mod tests;
 mod tracker;
 mod validate;
+mod variable_rules;
 
 pub use self::constraints::Constraints;
 use self::expr::VariableId;
@@ -29,7 +31,9 @@ pub use self::expr::{Integer, Operator, Relation, Span};
 pub use self::gaps::Gaps;
 pub use self::generate::GenerationEnd;
 pub use self::reader::Strictness;
-use self::resolved::{Cells, Constraint, Extent, Length, List, Part, Rule, TextKind, ValueKind, Variable};
+use self::resolved::{
+    Cells, Constraint, Extent, Guarded, Length, List, Occurrences, Part, Rule, TextKind, ValueKind, Variable,
+};
 pub use self::resolved::{FormatCaveats, GraphKind, InputFormat};
 
 pub const FILE: &str = "input.format";

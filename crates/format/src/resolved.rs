@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::expr::{Expr, Inequality, Integer, Operator, Relation, Span, VariableId};
+use crate::expr::{Direction, Expr, Inequality, Integer, Operator, Relation, Span, VariableId};
 
 #[derive(Debug, Default)]
 pub struct InputFormat {
@@ -15,6 +15,8 @@ pub struct InputFormat {
     pub subtasks: Vec<String>,
     /// What the statement promises of every number in an answer.
     pub answers: Span,
+    /// The programs that must accept an input too, as paths from the file's folder. This crate does not run them.
+    pub programs: Vec<String>,
     pub(crate) layout: Vec<Part>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) rules: Vec<Rule>,
@@ -138,6 +140,7 @@ pub struct Rule {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Constraint {
     Holds(Inequality),
+    Guarded(Guarded),
     Options(VariableId, Vec<Integer>),
     /// The value is one that this earlier list has.
     Among {
@@ -147,18 +150,33 @@ pub enum Constraint {
     /// The left side is summed over a list, as in `sum(N) <= 100`.
     Total(Inequality),
     /// How often a list has a value, as in `count(G, "S") == 1`.
-    Occurs {
+    Occurs(Occurrences),
+    /// The same for the characters of each text.
+    Characters(Occurrences),
+    /// How many different values a list has.
+    Variety {
         variable: VariableId,
-        value: Integer,
         relation: Relation,
         times: Expr,
     },
     Fixed {
         variable: VariableId,
         cells: Cells,
+        relation: Relation,
         value: Expr,
     },
     Distinct(Vec<VariableId>),
+    /// The value or tuple is not yet in a set that outlasts its list, and that other variables may share.
+    Unique {
+        variables: Vec<VariableId>,
+        set: usize,
+        /// The earlier variables that share the set.
+        others: Vec<VariableId>,
+        /// The variable whose values empty the set.
+        per: Option<VariableId>,
+    },
+    /// Each value of the variable empties that set.
+    Forget(VariableId, usize),
     /// Each value stands in this relation to the next.
     Sorted(VariableId, Relation),
     Symmetric(VariableId),
@@ -166,9 +184,29 @@ pub enum Constraint {
     Graph([VariableId; 2], GraphKind),
 }
 
+/// A comparison that applies only if its conditions hold, and if the subject has neighbours on these sides.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Guarded {
+    pub subject: VariableId,
+    pub sides: Vec<Direction>,
+    pub when: Vec<Inequality>,
+    pub then: Inequality,
+}
+
+/// How often some values occur, all together.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Occurrences {
+    pub variable: VariableId,
+    pub values: Vec<Integer>,
+    pub relation: Relation,
+    pub times: Expr,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Cells {
     At(Vec<Expr>),
+    /// A cell for each round of the earlier list that these variables are in.
+    Listed(Vec<VariableId>, Vec<Expr>),
     Border,
     Diagonal,
 }
@@ -178,6 +216,8 @@ pub enum GraphKind {
     Tree,
     /// Each edge leads from a parent to its child, and the first vertex is the root.
     RootedTree,
+    /// One cycle through all the vertices.
+    Ring,
     Simple,
     Connected,
     Acyclic,
@@ -211,17 +251,28 @@ impl Variable {
     }
 }
 
+impl Occurrences {
+    /// Whether it sets a limit to how often this value may occur.
+    pub(crate) fn rations(&self, value: Integer) -> bool {
+        self.relation.bounds_on(Relation::AtMost) && self.values.contains(&value)
+    }
+}
+
 impl Constraint {
     /// The variable on whose values it is checked: the last that it names.
     pub(crate) fn subject(&self) -> Option<VariableId> {
         match self {
             Self::Holds(inequality) => inequality.variables().into_iter().max(),
             Self::Total(inequality) => inequality.left.variables().into_iter().max(),
-            Self::Distinct(variables) => variables.iter().copied().max(),
+            Self::Distinct(variables) | Self::Unique { variables, .. } => variables.iter().copied().max(),
             Self::Graph([from, to], _) => Some(*from.max(to)),
             &(Self::Options(variable, _)
             | Self::Among { variable, .. }
-            | Self::Occurs { variable, .. }
+            | Self::Guarded(Guarded { subject: variable, .. })
+            | Self::Occurs(Occurrences { variable, .. })
+            | Self::Characters(Occurrences { variable, .. })
+            | Self::Variety { variable, .. }
+            | Self::Forget(variable, _)
             | Self::Fixed { variable, .. }
             | Self::Sorted(variable, _)
             | Self::Prime(variable)

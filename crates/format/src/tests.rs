@@ -89,6 +89,31 @@ fn separators_stand_where_the_layout_has_them() {
     assert_eq!(generated(date, &plan(1, 2, Shape::Mixed)).unwrap(), "2000-0707\n7, 7, 7.\n");
 }
 
+/// Drawing again until the rules hold would give none of these, or only a small input.
+#[test]
+fn tight_rules_are_met_at_full_size() {
+    for (layout, rules) in [
+        ("repeat N: l r", "1 <= l < r <= 4000 and previous(r) < l"),
+        ("repeat N: l r", "1 <= l <= r <= 10^9 and previous(r) < l"),
+        ("A[N]", "1 <= A <= 10^9 and previous(A) > A and A % 2 == 0"),
+        ("A[N]", "|A| <= 10^9 and |A - previous(A)| <= 1"),
+        ("repeat N: A[2]", "1 <= A <= 4000 and A is distinct overall"),
+        ("repeat N: a ~ \"/\" ~ b", "1 <= a, b <= 60 and (a, b) is distinct"),
+        ("A[N]", "1 <= A < N and distinct(A) == N - 1"),
+        ("S", "S is text of \"a-z*\" and len(S) == N and count(S, \"*\") == 1"),
+        ("repeat N: S", "S is text of \"ab\" and len(S) <= 99 and len(S) % 2 == 0"),
+        ("G[N][9]", "0 <= G <= 6 and count(G, 1, 2, 3, 4, 5) <= 8 and G[1][1] != 6"),
+        ("repeat N: u v", "1 <= u, v <= N and (u, v) is a ring"),
+    ] {
+        let format = format!("N\n{layout}\nwhere\n1 <= N <= 2000\n{rules}");
+        for shape in [Shape::Random, Shape::Most, Shape::Least, Shape::Ends] {
+            let input = generated(&format, &plan(1, InputPlan::ANY, shape)).unwrap();
+            assert!(input.starts_with("2000\n"), "{format}\n{shape:?}");
+            assert_eq!(rejection(&format, &input), None, "{format}");
+        }
+    }
+}
+
 #[test]
 fn the_only_case_of_a_large_input_is_full() {
     let format = "T\nrepeat T:\n    N\n    A[N]\nwhere\n1 <= T, N <= 500\n1 <= A <= 9";
@@ -150,6 +175,14 @@ fn a_rejection_names_the_line_the_value_and_the_rule() {
         (22, "[1,2,]\na\n0\n", "line 1: expected A, but found `]`"),
         (22, "[]\na  b\n0\n", "line 2: expected W, but found a spare blank"),
         (23, "1\n(1,2)\n0000\n", "line 2: expected a blank, but found `2)`"),
+        (25, "2 9\n1 2\n3 5\n", "line 3: l is 3, which breaks `previous(r) + 1 < l` (f:6)"),
+        (27, "2 2\n#.\n.#\n", "line 3: G is ., which breaks `if above(G) != \".\" then G != \".\"` (f:6)"),
+        (28, "1\n1 2 3\n3 2 2\n", "line 3: B is 2, which breaks `A <= B` (f:7)"),
+        (29, "5 2\n0 1\n4 4\n1 1", "line 4: G is 1, which breaks `G[r + 1][c + 1] != 1` (f:9)"),
+        (30, "1 #1\n", "line 1: S is #1, which breaks `count(S, \"#\", \"1\") == K` (f:7)"),
+        (31, "3\n1 1 1\n", "line 2: the count is 1, which breaks `distinct(A) == N - 1` (f:6)"),
+        (32, "2\n1 1 2\n1 3\n2 3 2\n1 1\n1 3\n", "line 6: A is 3, which breaks `a, b, A is distinct per N` (f:8)"),
+        (34, "4\n1 2\n2 3\n3 1\n3 4\n", "line 5: vertex 3 has 3 edges, which breaks `(u, v) is a ring` (f:6)"),
     ] {
         assert_eq!(rejection(FORMATS[format], input).as_deref(), Some(why));
     }
@@ -173,6 +206,9 @@ fn a_mistake_has_its_line_its_column_and_a_remedy() {
         ("a ~ b", "f:1:1: what follows `a` could be part of it"),
         ("a ~", "f:1:3: `~` stands between two things"),
         ("A[1..9] b", "f:1:9: only fixed text can follow"),
+        ("A[5]\nB[5]\nwhere\nprevious(A) < B", "f:4:13: `A` and `B` must be in one list"),
+        ("A[5]\nwhere\nsum(A) < previous(A)", "f:3:10: `previous` is for comparing"),
+        ("N\nwhere\nchecked by \"../a.py\"", "f:3:12: name a file in the problem's folder"),
     ] {
         let message = InputFormat::parse(format, "f").unwrap_err().to_string();
         assert!(message.starts_with(start), "{message}");

@@ -5,10 +5,10 @@ use std::io::Read;
 use anyhow::Result;
 use judge_base::text;
 
-use crate::constraints::LONGEST_LIST;
 use crate::gaps::Gaps;
 use crate::reader::InputReader;
 use crate::tracker::Tracker;
+use crate::variable_rules::LONGEST_LIST;
 use crate::{Constraints, Extent, Integer, Length, List, Part, Span, Strictness, TextKind, ValueKind, VariableId};
 
 /// No number or word is longer.

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 import operator
 import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -98,6 +99,9 @@ def is_graph(kind: str, edges: list[tuple[int, int]], first: int, last: int) -> 
     for start, end in edges:
         parents[root(start)] = root(end)
     is_connected = len({root(vertex) for vertex in parents}) <= 1
+    if kind == "Ring":
+        degrees = Counter(vertex for edge in edges for vertex in edge)
+        return is_connected and is_graph("Simple", edges, first, last) and all(degrees[own] == 2 for own in parents)
     is_tree = is_connected and len(edges) == max(last - first, 0)
     is_rooted = len({end for _, end in edges} - {first}) == len(edges)
     return {"Connected": is_connected, "Tree": is_tree, "RootedTree": is_tree and is_rooted}[kind]
@@ -149,6 +153,7 @@ class Checker:
     def __init__(self, description: Json, data: bytes, allows_more_blanks: bool) -> None:
         self.tracks = [Track(*own) for own in zip(description["variables"], description["rules"])]
         self.words = {word.encode(): index for index, word in enumerate(description["words"])}
+        self.shared: dict[int, set[tuple[int | bytes, ...]]] = {}
         self.data, self.at = data, 0
         self.between = BLANKS if allows_more_blanks else SPACE
         self.is_at_line_start = True
@@ -184,7 +189,34 @@ class Checker:
         if kind == "Element":
             track = self.tracks[int(content[0])]
             return track.values[self.place(track, content[1])]
+        if kind == "Neighbour":
+            beside = self.tracks[content["beside"]]
+            back = beside.columns if content["side"] == "Above" else 1
+            return self.tracks[int(content["of"])].values[len(beside.values) - back]
         return int(BINARY[content[0]](*map(self.evaluate, content[1])))
+
+    def holds(self, inequality: Json) -> bool:
+        left, right = self.evaluate(inequality["left"]), self.evaluate(inequality["right"])
+        return bool(BINARY[inequality["relation"]](left, right))
+
+    def applies(self, guard: Json, row: int, column: int) -> bool:
+        try:
+            has_neighbours = all(row if side == "Above" else column for side in guard["sides"])
+            return has_neighbours and all(map(self.holds, guard["when"]))
+        except (ArithmeticError, IndexError):
+            return False
+
+    def note_listed_cells(self, track: Track) -> None:
+        """Replays each earlier list that names cells of this one."""
+        for (_, kind, content), places in zip(track.rules, track.seen):
+            if kind != "Fixed" or "Listed" not in content["cells"]:
+                continue
+            numbers, indexes = content["cells"]["Listed"]
+            listed = [self.tracks[number] for number in numbers]
+            for values in zip(*(own.values for own in listed)):
+                for own, value in zip(listed, values):
+                    own.value = value
+                places.add((self.place(track, indexes),))
 
     def place(self, track: Track, indexes: Json) -> int:
         """Where some indexes lead in a list or a grid. If they lead out of it, that is past any end."""
@@ -234,6 +266,7 @@ class Checker:
         members = [self.tracks[number] for number in own["members"]]
         for track in members:
             track.restart(rounds, math.prod(map(self.evaluate, track.variable["dimensions"][1:2])))
+            self.note_listed_cells(track)
         if kind == "Given":
             for done in range(rounds):
                 before = self.at
@@ -301,7 +334,7 @@ class Checker:
     def holds_for_value(self, track: Track, number: int, kind: str, content: Json) -> bool:
         """Also adds the value to what the rule remembers of its list."""
         if kind == "Holds":
-            return bool(BINARY[content["relation"]](self.evaluate(content["left"]), self.evaluate(content["right"])))
+            return self.holds(content)
         if kind == "Options":
             return track.value in content[1]
         if kind == "Among":
@@ -311,11 +344,15 @@ class Checker:
         if kind == "Prime":
             return is_prime(track.value)
         if kind == "Distinct":
-            key = tuple(self.tracks[own].key for own in content)
-            is_new = key not in track.seen[number]
-            track.seen[number].add(key)
-            return is_new
+            return self.add_new(content, track.seen[number])
+        if kind == "Unique":
+            return self.add_new(content["variables"], self.shared.setdefault(content["set"], set()))
+        if kind == "Characters":
+            found = sum(map(bytes(track.key).count, set(content["values"])))
+            return bool(BINARY[content["relation"]](found, self.evaluate(content["times"])))
         row, column = divmod(len(track.values), track.columns)
+        if kind == "Guarded":
+            return not self.applies(content, row, column) or self.holds(content["then"])
         if kind == "Symmetric":
             is_square = track.rows == track.columns
             return is_square and (column >= row or track.values[column * track.columns + row] == track.value)
@@ -323,20 +360,32 @@ class Checker:
             cells, indexes = kind_of(content["cells"])
             is_among = {
                 "At": cells == "At" and self.place(track, indexes) == len(track.values),
+                "Listed": (len(track.values),) in track.seen[number],
                 "Border": row in (0, track.rows - 1) or column in (0, track.columns - 1),
                 "Diagonal": row == column,
             }
-            return not is_among[cells] or track.value == self.evaluate(content["value"])
-        if kind != "Graph":
-            term = self.evaluate(content["left"]) if kind == "Total" else track.value == content["value"]
-            track.totals[number] += term
+            return not is_among[cells] or BINARY[content["relation"]](track.value, self.evaluate(content["value"]))
+        if kind == "Total":
+            track.totals[number] += self.evaluate(content["left"])
+        elif kind == "Occurs":
+            track.totals[number] += track.value in content["values"]
+        elif kind == "Variety":
+            track.totals[number] += track.key not in track.keys
+        elif kind == "Forget":
+            self.shared.pop(content[1], None)
         return True
+
+    def add_new(self, variables: list[int], seen: set[tuple[int | bytes, ...]]) -> bool:
+        key = tuple(self.tracks[own].key for own in variables)
+        is_new = key not in seen
+        seen.add(key)
+        return is_new
 
     def holds_for_list(self, rule: Json, kind: str, content: Json, total: int) -> bool:
         if kind == "Graph":
             starts, ends = (self.tracks[own].values for own in content[0])
             return is_graph(content[1], list(zip(starts, ends)), *map(self.evaluate, rule["vertices"]))
-        bound = {"Total": "right", "Occurs": "times"}.get(kind)
+        bound = {"Total": "right", "Occurs": "times", "Variety": "times"}.get(kind)
         return bound is None or BINARY[content["relation"]](total, self.evaluate(content[bound]))
 
 

@@ -13,6 +13,8 @@ pub struct GraphRecipe {
     pub edges: usize,
     /// It holds a tree whose edges lead away from vertex 0.
     pub is_spanning: bool,
+    /// That tree is a path, whose ends are joined.
+    pub is_ring: bool,
     pub is_simple: bool,
     pub is_acyclic: bool,
     /// Its edges may be written either way round.
@@ -42,7 +44,11 @@ impl GraphRecipe {
         if (self.is_spanning && !is_tree_possible) || (self.edges > pairs && (self.is_simple || pairs == 0)) {
             return None;
         }
+        if self.is_ring && (self.edges != self.vertices || self.vertices < 3) {
+            return None;
+        }
         let form = match shape {
+            _ if self.is_ring => Path,
             Shape::Rising | Shape::Falling | Shape::Most | Shape::Ladder | Shape::Bundle => Path,
             Shape::Equal | Shape::Least | Shape::Spike => Star,
             Shape::Ends => Broom,
@@ -53,6 +59,7 @@ impl GraphRecipe {
         let has_tree = self.is_spanning || (is_tree_possible && !matches!(form, TreeForm::Random));
         let children = 1..if has_tree { self.vertices } else { 0 };
         let mut edges = Vec::from_iter(children.map(|child| [form.parent(child, self.vertices, random), child]));
+        edges.extend(self.is_ring.then(|| [0, self.vertices - 1]));
         let tree_edges = edges.len();
         if matches!(shape, Shape::Ladder | Shape::Bundle) {
             self.add_crowded_edges(&mut edges, shape);

@@ -5,6 +5,7 @@
 //!
 //! Users' workspaces store plans, so any change in what is drawn, or in which order, changes their tests.
 
+mod counts;
 mod graphs;
 mod manner;
 mod pools;
@@ -22,10 +23,10 @@ use judge_model::{InputPlan, Shape};
 use self::manner::Manner;
 use self::roles::VariableRole;
 use self::texts::TextMaker;
-use crate::constraints::VariableRules;
 use crate::expr::Expr;
 use crate::random::Random;
 use crate::tracker::Tracker;
+use crate::variable_rules::VariableRules;
 use crate::{Constraint, Constraints, Integer, Length, List, Part, Rule, Span, ValueKind, VariableId};
 
 const TRIES_FOR_INPUT: u64 = 24;
@@ -61,6 +62,10 @@ struct InputWriter<'a, W> {
     reach: Option<Integer>,
     /// The values of a whole list, where they must be chosen together.
     pools: Vec<Vec<Integer>>,
+    /// For the leader of a pace: the furthest that it may go in this round.
+    limits: Vec<Integer>,
+    /// For a value that must be new: how far the search through all its choices has come.
+    sweeps: Vec<Integer>,
     texts: TextMaker,
     /// The line that ends the current list, such as `0 0`. No other line of the list may come out the same.
     terminator: Option<&'a str>,
@@ -163,6 +168,8 @@ impl<'a, W: Write> InputWriter<'a, W> {
             tracker: Tracker::new(constraints),
             texts: TextMaker::new(plan.shape, &mut random),
             pools: vec![Vec::new(); roles.len()],
+            limits: vec![0; roles.len()],
+            sweeps: vec![0; roles.len()],
             plan,
             random,
             roles,
@@ -179,16 +186,21 @@ impl<'a, W: Write> InputWriter<'a, W> {
         }
     }
 
-    fn parts(&mut self, parts: &'a [Part]) -> Attempt<'a> {
-        for part in parts {
+    fn parts(&mut self, mut parts: &'a [Part]) -> Attempt<'a> {
+        while let [part, rest @ ..] = parts {
             match part {
-                Part::Values(ids) => self.values(ids)?,
+                Part::Values(_) if matches!(rest, [Part::Glue, ..]) => {
+                    parts = self.joined_values(parts)?;
+                    continue;
+                }
+                Part::Values(ids) => self.values(ids, |own| ids.iter().for_each(|&id| own.write(id)))?,
                 Part::Literal(word) => self.literal(word),
                 Part::Glue => self.needs_blank = false,
                 Part::LineEnd => self.end_line(),
                 Part::List(list) => self.list(list)?,
                 Part::OneOf(lines) => self.one_of(lines)?,
             }
+            parts = rest;
         }
         if self.buffer.len() >= FLUSHED_AT && self.terminator.is_none() { self.flush() } else { Ok(()) }
     }
@@ -265,12 +277,29 @@ impl<'a, W: Write> InputWriter<'a, W> {
             .map_or(Ok(()), |(rule, _)| Err(Stuck::At(Some(rule), rule.constraint.subject().unwrap_or(0))))
     }
 
-    fn values(&mut self, ids: &[VariableId]) -> Attempt<'a> {
+    /// Draws the values of `H ~ ":" ~ M` together, as if they stood side by side. Returns the parts that follow them.
+    fn joined_values(&mut self, parts: &'a [Part]) -> Attempt<'a, &'a [Part]> {
+        let is_flat = |part: &&Part| matches!(part, Part::Values(_) | Part::Literal(_) | Part::Glue);
+        let (run, rest) = parts.split_at(parts.iter().take_while(is_flat).count());
+        let ids = Vec::from_iter(
+            run.iter().flat_map(|part| if let Part::Values(ids) = part { &ids[..] } else { &[] }).copied(),
+        );
+        let write = |own: &mut Self| {
+            run.iter().for_each(|part| match part {
+                Part::Values(ids) => ids.iter().for_each(|&id| own.write(id)),
+                Part::Literal(word) => own.literal(word),
+                _ => own.needs_blank = false,
+            })
+        };
+        self.values(&ids, write).map(|()| rest)
+    }
+
+    fn values(&mut self, ids: &[VariableId], write: impl Fn(&mut Self)) -> Attempt<'a> {
         let (start, needed_blank) = (self.buffer.len(), self.needs_blank);
         let mut stuck = Stuck::At(None, ids[0]);
         for attempt in 0..TRIES_FOR_LINE {
             match ids.iter().try_for_each(|&id| self.value(id, attempt > 0)) {
-                Ok(()) => ids.iter().for_each(|&id| self.write(id)),
+                Ok(()) => write(self),
                 Err(again @ Stuck::At(..)) => {
                     stuck = again;
                     continue;

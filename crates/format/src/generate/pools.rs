@@ -33,7 +33,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
         Ok(())
     }
 
-    fn constraints_on(&self, id: VariableId) -> impl Iterator<Item = &'a Constraint> + Clone + use<'a, W> {
+    pub(super) fn constraints_on(&self, id: VariableId) -> impl Iterator<Item = &'a Constraint> + Clone + use<'a, W> {
         self.tracker.constraints.of[id].rules.iter().map(|rule| &rule.constraint)
     }
 
@@ -53,7 +53,8 @@ impl<'a, W: Write> InputWriter<'a, W> {
                     Constraint::Sorted(..)
                         | Constraint::Symmetric(_)
                         | Constraint::Fixed { .. }
-                        | Constraint::Occurs { .. }
+                        | Constraint::Occurs(_)
+                        | Constraint::Variety { .. }
                 ),
             })
     }
@@ -65,25 +66,25 @@ impl<'a, W: Write> InputWriter<'a, W> {
         });
         let is_distinct = matches!(order, Some(Relation::Less | Relation::Greater))
             || self.constraints_on(id).any(|constraint| *constraint == Constraint::Distinct(vec![id]));
-        // A value that may occur only so often is put in afterwards.
-        let is_rationed = |value: &Integer| {
-            self.constraints_on(id).any(|constraint| match constraint {
-                Constraint::Occurs { value: own, relation, .. } => own == value && relation.bounds_on(Relation::AtMost),
-                _ => false,
-            })
-        };
         let mut options = Vec::from_iter(self.options[id].iter().copied().filter(|&value| range.contains(value)));
         if options.is_empty() && range.width() <= 100 && !is_distinct {
             options.extend(range.least..=range.most);
         }
-        options.retain(|value| !is_rationed(value));
+        options.retain(|&value| !self.is_rationed(id, value));
         let places = if options.is_empty() { range } else { Span::new(0, options.len() as Integer - 1) };
         if places.is_empty() {
             return None;
         }
-        let mut values = match is_distinct {
-            true => self.distinct_values(id, places, count)?,
-            false => {
+        let varieties = self.constraints_on(id).filter_map(|constraint| match constraint {
+            Constraint::Variety { relation, times, .. } => {
+                Some(relation.allowed(Span::only(self.tracker.value(times)?)))
+            }
+            _ => None,
+        });
+        let mut values = match varieties.reduce(Span::and) {
+            _ if is_distinct => self.distinct_values(id, places, count)?,
+            Some(allowed) => self.varied_values(id, places, count, allowed)?,
+            None => {
                 let window = if options.is_empty() { self.manners[id].window(places, false) } else { places };
                 Vec::from_iter(
                     (0..count).map(|position| self.manners[id].draw(window, position, count, &mut self.random)),
@@ -96,7 +97,8 @@ impl<'a, W: Write> InputWriter<'a, W> {
             Some(_) => values.sort_unstable_by(|a, b| b.cmp(a)),
             None => {}
         }
-        self.set_special_cells(id, &mut values, is_distinct)?;
+        let fillers = if options.is_empty() { vec![range.least, range.most] } else { options };
+        self.set_special_cells(id, &mut values, &fillers, is_distinct)?;
         Some(values)
     }
 
@@ -133,38 +135,45 @@ impl<'a, W: Write> InputWriter<'a, W> {
         Some(values)
     }
 
-    fn set_special_cells(&mut self, id: VariableId, values: &mut [Integer], is_distinct: bool) -> Option<()> {
+    /// A list with some number of different values.
+    fn varied_values(&mut self, id: VariableId, range: Span, count: usize, allowed: Span) -> Option<Vec<Integer>> {
+        let allowed =
+            Some(allowed.and(Span::new(1, range.width().min(count as Integer)))).filter(|own| !own.is_empty())?;
+        let different = self.manners[id].single(allowed, &mut self.random) as usize;
+        let mut values = self.distinct_values(id, range, different)?;
+        (different..count).for_each(|_| values.push(self.random.pick(&values[..different])));
+        self.random.shuffle(&mut values);
+        Some(values)
+    }
+
+    /// `fillers` are some of the values that any cell may have.
+    fn set_special_cells(
+        &mut self,
+        id: VariableId,
+        values: &mut [Integer],
+        fillers: &[Integer],
+        is_distinct: bool,
+    ) -> Option<()> {
         let (columns, mut is_set) = (self.tracker.tracks[id].columns, vec![false; values.len()]);
-        for constraint in self.constraints_on(id) {
-            let Constraint::Fixed { cells, value, .. } = constraint else { continue };
+        for (rule, constraint) in self.constraints_on(id).enumerate() {
+            let &Constraint::Fixed { ref cells, relation, ref value, .. } = constraint else { continue };
             let value = self.tracker.value(value)?;
-            for position in (0..is_set.len()).filter(|&position| self.tracker.is_among(cells, id, position)) {
-                let twin = is_distinct.then(|| values.iter().position(|&other| other == value)).flatten();
+            let fits = |own: &Integer| relation.holds(*own, value);
+            let fitting = Vec::from_iter(fillers.iter().copied().filter(fits));
+            let keeps_counted_out = !self.counts_on(id).flat_map(|count| &count.values).all(fits);
+            for position in (0..is_set.len()).filter(|&position| self.tracker.is_among(cells, id, rule, position)) {
+                let wanted = match relation {
+                    Relation::Equal => value,
+                    _ if fits(&values[position]) => values[position],
+                    _ => *fitting.get(self.random.below(fitting.len()))?,
+                };
+                let twin = is_distinct.then(|| values.iter().position(|&other| other == wanted)).flatten();
                 values.swap(position, twin.unwrap_or(position));
-                (values[position], is_set[position]) = (value, true);
+                values[position] = wanted;
+                is_set[position] |= relation == Relation::Equal || keeps_counted_out;
             }
         }
-        for constraint in self.constraints_on(id) {
-            let &Constraint::Occurs { value, relation, ref times, .. } = constraint else { continue };
-            let mut free = Vec::from_iter((0..values.len()).filter(|&position| !is_set[position]));
-            let fixed =
-                (0..values.len()).filter(|&position| is_set[position] && values[position] == value).count() as Integer;
-            let allowed = relation
-                .allowed(Span::only(self.tracker.value(times)? - fixed))
-                .and(Span::new(0, free.len() as Integer));
-            let is_rationed = relation.bounds_on(Relation::AtMost);
-            let added = if allowed.is_empty() {
-                return None;
-            } else if is_rationed {
-                self.random.within(allowed)
-            } else {
-                allowed.least
-            };
-            for _ in 0..added {
-                let position = free.swap_remove(self.random.below(free.len()));
-                (values[position], is_set[position]) = (value, true);
-            }
-        }
+        self.add_counted(id, values, is_set)?;
         if self.constraints_on(id).any(|constraint| *constraint == Constraint::Symmetric(id))
             && columns * columns == values.len()
         {
@@ -189,13 +198,19 @@ impl<'a, W: Write> InputWriter<'a, W> {
         let recipe = GraphRecipe {
             vertices: usize::try_from(vertices.width()).ok()?,
             edges: count,
-            is_spanning: is(GraphKind::Tree) || is(GraphKind::RootedTree) || is(GraphKind::Connected),
+            is_spanning: is(GraphKind::Tree)
+                || is(GraphKind::RootedTree)
+                || is(GraphKind::Connected)
+                || is(GraphKind::Ring),
+            is_ring: is(GraphKind::Ring),
             is_simple: is(GraphKind::Simple)
                 || self
                     .constraints_on(last)
                     .any(|constraint| matches!(constraint, Constraint::Distinct(ids) if ids.len() == 2)),
             is_acyclic: is(GraphKind::Acyclic),
-            is_undirected: is(GraphKind::Tree) && !is(GraphKind::Acyclic) && !is(GraphKind::RootedTree),
+            is_undirected: (is(GraphKind::Tree) || is(GraphKind::Ring))
+                && !is(GraphKind::Acyclic)
+                && !is(GraphKind::RootedTree),
             is_ordered: order.is_some(),
         };
         let edges = recipe.edges(self.plan.shape, &mut self.random)?;

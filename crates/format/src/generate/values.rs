@@ -6,7 +6,7 @@ use judge_model::Shape;
 
 use super::roles::VariableRole;
 use super::{Attempt, InputWriter, Stuck, manner};
-use crate::{Integer, Span, ValueKind, VariableId};
+use crate::{Constraint, Integer, Rule, Span, ValueKind, VariableId};
 
 /// If a value breaks a rule, the numbers next to it are tried, then random ones that suit the plan, and then any.
 const NEIGHBOURS: usize = 6;
@@ -21,14 +21,26 @@ impl<'a, W: Write> InputWriter<'a, W> {
     pub(super) fn value(&mut self, id: VariableId, is_retry: bool) -> Attempt<'a> {
         self.tracker.begin(id);
         if let Some(&pooled) = self.pools[id].get(self.tracker.tracks[id].position) {
-            return self.offer(id, pooled);
+            let outcome = self.offer(id, pooled);
+            // A pool knows nothing of these rules, so a value that breaks one is replaced.
+            let is_unknown =
+                |rule: &Rule| matches!(rule.constraint, Constraint::Guarded(_) | Constraint::Unique { .. });
+            if !matches!(outcome, Err(Stuck::At(Some(rule), _)) if is_unknown(rule)) {
+                return outcome;
+            }
         }
-        let range = self.range(id);
+        let (own, range) = (&self.tracker.constraints.of[id], self.range(id));
+        let is_guarded = !(own.guards.is_empty() && own.paces.is_empty());
+        let [range, paced] = if is_guarded { self.guarded_range(id, range) } else { [range; 2] };
         if range.is_empty() {
-            return Err(Stuck::At(self.tracker.constraints.of[id].rules.last().copied(), id));
+            return Err(Stuck::At(own.rules.last().copied(), id));
         }
         let Some(choices) = self.choices(id, range) else { return Err(Stuck::At(None, id)) };
-        let (first, window) = self.first_choice(id, choices, is_retry);
+        let (first, window) = self.first_choice(
+            id,
+            if is_guarded { self.choices(id, paced).unwrap_or(choices) } else { choices },
+            is_retry,
+        );
         let mut outcome = self.offer_choice(id, first);
         let neighbours = if self.tracker.constraints.format.variables[id].lists.is_empty() {
             NEIGHBOURS_OF_SINGLE
@@ -47,7 +59,23 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 outcome = self.offer_choice(id, next);
             }
         }
-        outcome
+        match outcome {
+            Err(Stuck::At(Some(Rule { constraint: Constraint::Unique { set, .. }, .. }), _)) if !is_retry => {
+                self.sweep(id, choices, *set).unwrap_or(outcome)
+            }
+            _ => outcome,
+        }
+    }
+
+    /// Goes through the choices in order, since chance does not find the last few values that are not in a set.
+    #[cold]
+    fn sweep(&mut self, id: VariableId, choices: Span, set: usize) -> Option<Attempt<'a>> {
+        let is_text = self.tracker.constraints.format.variables[id].kind.is_text();
+        let taken = self.tracker.shared.get(&set).filter(|_| !is_text)?.len() as Integer;
+        (0..choices.width().min(2 * taken + 2)).find_map(|_| {
+            self.sweeps[id] += 1;
+            Some(self.offer_choice(id, choices.least + self.sweeps[id] % choices.width())).filter(Result::is_ok)
+        })
     }
 
     /// What is drawn from: the range itself, or the places in a list of options.
@@ -134,6 +162,9 @@ impl<'a, W: Write> InputWriter<'a, W> {
             return self.offer(id, value);
         }
         let value = if self.options[id].is_empty() { choice } else { self.options[id][choice as usize] };
+        if !self.pools[id].is_empty() && self.is_rationed(id, value) {
+            return Err(Stuck::At(None, id));
+        }
         if let ValueKind::Text(kind) = &self.tracker.constraints.format.variables[id].kind {
             let length =
                 usize::try_from(value).ok().filter(|&length| length as u64 <= self.room).ok_or(Stuck::TooLarge)?;
@@ -141,7 +172,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             if let Some(rule) = self.tracker.comparison_broken_by(id) {
                 return Err(Stuck::At(Some(rule), id));
             }
-            let text = self.texts.make(kind, length, &mut self.random);
+            let text = self.text(id, kind, length);
             self.tracker.tracks[id].text = text.ok_or(Stuck::At(None, id))?;
         }
         self.offer(id, value)

@@ -2,7 +2,7 @@
 
 use judge_base::text;
 
-use crate::expr::Expr;
+use crate::expr::{Direction, Expr};
 use crate::syntax::tokens::TOO_LARGE;
 use crate::syntax::{Expression, Function, Mistake, SourceSpot, Term};
 use crate::{InputFormat, Integer, Operator, Span, ValueKind, VariableId};
@@ -19,6 +19,8 @@ pub struct NameScope<'a> {
     pub format: &'a mut InputFormat,
     /// Several lines of a `one of` may use the same name. This is the line whose variable is meant.
     pub alternative: Option<usize>,
+    /// Whether `previous` and `above` can be used.
+    pub has_neighbours: bool,
 }
 
 impl Typed {
@@ -154,10 +156,25 @@ impl NameScope<'_> {
                 }
                 return Ok(Typed::whole(Expr::Value(id)));
             }
+            (Function::Previous | Function::Above, [name]) => return self.neighbour(function, name, at),
             _ => return Err(function.misplaced(at)),
         };
         let first = self.typed(first)?;
         rest.iter().try_fold(first, |left, right| combined(operator, left, self.typed(right)?, at))
+    }
+
+    fn neighbour(&self, function: Function, name: &Expression, at: &SourceSpot) -> Result<Typed, Mistake> {
+        let of = self.argument(name)?;
+        let variable = &self.format.variables[of];
+        if !self.has_neighbours || variable.lists.is_empty() || variable.kind.is_text() {
+            return Err(at.mistake(format!("`{}` is for comparing the numbers or words of a list", function.name())));
+        }
+        let side = if function == Function::Previous && variable.dimensions.len() == 2 {
+            Direction::Left
+        } else {
+            Direction::Above
+        };
+        Ok(Typed { expr: Expr::Neighbour { of, beside: of, side }, kind: variable.kind.clone() })
     }
 
     fn named(&mut self, name: &str, indexes: &[Expression], at: &SourceSpot) -> Result<Typed, Mistake> {

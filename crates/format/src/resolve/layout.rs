@@ -29,7 +29,7 @@ pub fn resolve(format: &mut InputFormat, lines: &[Commented<LayoutLine>]) -> Res
         let message = "there is no layout; start with a line such as `N M`".into();
         return Err(Mistake { line: 1, column: 1, message });
     }
-    let scope = NameScope { format, alternative: None };
+    let scope = NameScope { format, alternative: None, has_neighbours: false };
     let mut resolver = LayoutResolver { scope, open: Vec::new(), lists_begun: 0, line: 0, first_in_choice: 0 };
     resolver.scope.format.layout = resolver.block(lines)?;
     Ok(resolver.line)

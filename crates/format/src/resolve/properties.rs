@@ -5,7 +5,7 @@ use judge_base::caps;
 use super::expressions::NameScope;
 use crate::expr::{Expr, Inequality};
 use crate::syntax::{Clause, Expression, Located, Mistake, Name, Property, SourceSpot, Term};
-use crate::{Constraint, Integer, Relation, Span, TextKind, ValueKind, VariableId};
+use crate::{Constraint, Integer, Relation, Span, TextKind, ValueKind, Variable, VariableId};
 
 pub fn resolve(scope: &mut NameScope<'_>, clause: &Clause, is_for_subtask: bool) -> Result<Vec<Constraint>, Mistake> {
     let ids = clause.subjects().iter().map(|name| scope.look_up(&name.value, &name.at));
@@ -19,7 +19,7 @@ pub fn resolve(scope: &mut NameScope<'_>, clause: &Clause, is_for_subtask: bool)
         tuples.retain(is_here);
     }
     let mut constraints = Vec::new();
-    for tuple in tuples {
+    for &tuple in &tuples {
         match clause {
             Clause::In(_, values) => constraints.push(options(scope, tuple[0], values, is_for_subtask)?),
             Clause::Among(_, list) => constraints.push(among(scope, tuple[0], list)?),
@@ -36,10 +36,50 @@ pub fn resolve(scope: &mut NameScope<'_>, clause: &Clause, is_for_subtask: bool)
                     }
                 }
             }
-            Clause::Chain(..) => {}
+            Clause::Chain(..) | Clause::If(..) | Clause::Program(_) => {}
+        }
+    }
+    for property in clause.properties() {
+        if let Property::DistinctPer(per) = property {
+            let set = scope.format.rules.len() + constraints.len();
+            constraints.extend(unique(scope, tuples.clone(), per.as_ref(), set, &clause.subjects()[0].at)?);
         }
     }
     Ok(constraints)
+}
+
+/// The constraints by which some values, or one tuple, share the set with this number.
+fn unique(
+    scope: &NameScope<'_>,
+    mut tuples: Vec<&[VariableId]>,
+    per: Option<&Name>,
+    set: usize,
+    at: &SourceSpot,
+) -> Result<Vec<Constraint>, Mistake> {
+    tuples.sort_unstable();
+    tuples.dedup();
+    let (variables, ids) = (&scope.format.variables, tuples.concat());
+    let (first, per) = (&variables[ids[0]], per.map(|name| scope.look_up(&name.value, &name.at)).transpose()?);
+    let is_alike = |own: &Variable| own.kind == first.kind || (own.kind.is_text() && first.kind.is_text());
+    if scope.alternative.is_some() {
+        return Err(at.mistake("this rule cannot be about a line of a `one of`"));
+    }
+    if per.is_some_and(|per| ids.iter().any(|&id| id <= per)) {
+        return Err(at.mistake("the name after `per` must come before these values, as a test case's `N` does"));
+    }
+    if !ids
+        .iter()
+        .all(|&id| if tuples.len() == 1 { variables[id].lists == first.lists } else { is_alike(&variables[id]) })
+    {
+        return Err(at.mistake("name values of one kind, or in brackets the values of one list"));
+    }
+    let each = tuples.iter().enumerate().map(|(place, &tuple)| Constraint::Unique {
+        variables: tuple.into(),
+        set,
+        others: tuples[..place].concat(),
+        per,
+    });
+    Ok(each.chain(per.map(|per| Constraint::Forget(per, set))).collect())
 }
 
 fn among(scope: &mut NameScope<'_>, id: VariableId, list: &Name) -> Result<Constraint, Mistake> {
@@ -74,15 +114,17 @@ fn options(
     Ok(Constraint::Options(id, values.iter().map(option).collect::<Result<_, _>>()?))
 }
 
-/// The constraints for a property that is not a kind of value.
+/// The constraints for a property that is not a kind of value, and is about each subject by itself.
 fn described(
     scope: &mut NameScope<'_>,
     tuple: &[VariableId],
     property: &Property,
     at: &SourceSpot,
 ) -> Result<Vec<Constraint>, Mistake> {
-    if let Property::Padded(width) = property {
-        return padded(scope, tuple[0], width);
+    match property {
+        Property::Padded(width) => return padded(scope, tuple[0], width),
+        Property::DistinctPer(_) => return Ok(Vec::new()),
+        _ => {}
     }
     let (variables, id) = (&scope.format.variables, tuple[0]);
     let (first, refusal) = (&variables[id], |message: &str| Err(at.mistake(message)));

@@ -1,6 +1,6 @@
 //! Turns each clause below `where` into constraints.
 
-use judge_base::caps;
+use judge_base::{caps, paths};
 
 use super::expressions::NameScope;
 use super::{comparisons, properties};
@@ -21,11 +21,14 @@ pub fn resolve(format: &mut InputFormat, lines: &[Commented<RuleLine>], mut numb
     clauses.sort_by_key(|(clause, ..)| {
         !(matches!(clause, Clause::In(..) | Clause::Among(..)) || clause.properties().any(Property::is_kind))
     });
-    for (clause, Located { value: RuleLine { subtask, .. }, at }, line, text) in clauses {
+    for (clause, Located { value: RuleLine { subtask, clauses }, at }, line, text) in clauses {
         for alternative in alternatives(format, clause) {
-            let scope = &mut NameScope { format, alternative };
+            let scope = &mut NameScope { format, alternative, has_neighbours: false };
             let constraints = match clause {
                 Clause::Chain(first, links) => comparisons::resolve(scope, first, links, subtask.is_some())?,
+                Clause::If(when, then) if clauses.len() == 1 => comparisons::conditional(scope, when, then, at)?,
+                Clause::If(..) => return Err(at.mistake("a rule with `if` needs a line of its own")),
+                Clause::Program(file) => add_program(format, file, subtask.is_some()).map(|()| Vec::new())?,
                 _ => properties::resolve(scope, clause, subtask.is_some())?,
             };
             let rule = |constraint| Rule { line, text: text.clone(), subtask: subtask.clone(), constraint };
@@ -37,6 +40,17 @@ pub fn resolve(format: &mut InputFormat, lines: &[Commented<RuleLine>], mut numb
     }
     format.rules.sort_by_key(|rule| rule.line);
     check_kinds(format)
+}
+
+fn add_program(format: &mut InputFormat, file: &Located<String>, is_for_subtask: bool) -> Result<(), Mistake> {
+    if is_for_subtask {
+        return Err(file.at.mistake("a program can only check the whole problem"));
+    }
+    if file.value.is_empty() || !paths::stays_inside(file.value.as_ref()) {
+        return Err(file.at.mistake("name a file in the problem's folder, as in `checked by \"valid.py\"`"));
+    }
+    format.programs.push(file.value.clone());
+    Ok(())
 }
 
 /// The line as messages quote it. One that was built is printed, and like any other it may not have too many tokens.

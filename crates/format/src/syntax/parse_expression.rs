@@ -32,13 +32,13 @@ pub fn call(line: &mut TokenLine, function: Function, depth: usize) -> Result<Ex
     let argument = |line: &mut TokenLine| operand(line, Binding::Sum, depth);
     let arguments = line.between(ROUND, |line| match function {
         Function::Min | Function::Max | Function::Gcd => line.several(argument),
-        Function::Len | Function::Index | Function::Border | Function::Diagonal => Ok(vec![bare_name(line)?]),
         Function::Sum => Ok(vec![argument(line)?]),
         Function::Count => {
             let list = bare_name(line)?;
             line.expect(",")?;
-            Ok(vec![list, argument(line)?])
+            Ok([vec![list], line.several(argument)?].concat())
         }
+        _ => Ok(vec![bare_name(line)?]),
     })?;
     Ok(located(at, Term::Call(function, arguments)))
 }
@@ -69,7 +69,9 @@ fn atom(line: &mut TokenLine, depth: usize) -> Result<Expression, Mistake> {
         (Lexeme::Number(digits, places), _) => Term::Number(digits, places),
         (Lexeme::Quoted(word), _) => Term::Word(word),
         (Lexeme::Name, name) if line.is_at("(") => {
-            return Err(at.mistake(format!("there is no function `{name}`; there are min, max, gcd, len and index")));
+            return Err(at.mistake(format!(
+                "there is no function `{name}`; there are min, max, gcd, len, index, previous and above"
+            )));
         }
         (Lexeme::Name, name) => {
             let mut indexes = Vec::new();

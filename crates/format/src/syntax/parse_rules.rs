@@ -4,24 +4,31 @@ use judge_base::text;
 
 use super::parse_expression::{self, ROUND, bare_name, expression, name};
 use super::tokens::{Lexeme, TokenLine};
-use super::tree::{Clause, Commented, Expression, Function, Located, Mistake, Property, RuleLine, SourceSpot};
+use super::tree::{Clause, Commented, Expression, Located, Mistake, Property, RuleLine, SourceSpot};
 use crate::expr::Relation;
 use crate::resolved::GraphKind;
 
 /// The first word of each property, for the message about one that does not exist.
-const PROPERTIES: &str = "increasing, nondecreasing, decreasing, nonincreasing, tree, rooted, simple, connected, \
+const PROPERTIES: &str = "increasing, nondecreasing, decreasing, nonincreasing, tree, rooted, ring, simple, connected, \
     acyclic, text, balanced, digits, signed, decimal, padded, distinct, permutation, symmetric, prime";
 
 pub fn rule_line(mut line: TokenLine) -> Result<Commented<RuleLine>, Mistake> {
     let subtask = line.skip("subtask").then(|| subtask_name(&mut line)).transpose()?;
-    let mut clauses = Vec::new();
-    if !(subtask.is_some() && line.rest().eq(["all", ""])) {
-        for mut piece in line.clauses() {
-            clauses.push(clause(&mut piece)?);
-            piece.expect_end()?;
+    let clauses = match &mut line.split("then")[..] {
+        _ if subtask.is_some() && line.rest().eq(["all", ""]) => Vec::new(),
+        [when, then] if when.is_at("if") => {
+            when.take();
+            vec![Clause::If(joined(when, chain)?, joined(then, chain)?)]
         }
-    }
+        _ => joined(&line, clause)?,
+    };
     Ok(line.commented(RuleLine { subtask, clauses }))
+}
+
+/// The rest of a line, as clauses with `and` between them.
+fn joined(line: &TokenLine, one: fn(&mut TokenLine) -> Result<Clause, Mistake>) -> Result<Vec<Clause>, Mistake> {
+    let whole = |mut piece: TokenLine| one(&mut piece).and_then(|clause| piece.expect_end().map(|()| clause));
+    line.split("and").into_iter().map(whole).collect()
 }
 
 fn subtask_name(line: &mut TokenLine) -> Result<String, Mistake> {
@@ -35,18 +42,15 @@ fn subtask_name(line: &mut TokenLine) -> Result<String, Mistake> {
 }
 
 fn clause(line: &mut TokenLine) -> Result<Clause, Mistake> {
+    if line.skip_all(&["checked", "by"]) {
+        return Ok(Clause::Program(line.peek().clone().with(line.quoted("valid.py")?)));
+    }
     if line.rest().any(|token| token == "is" || token == "in") {
         return description(line);
     }
     // These rules have one sign, with one expression on each side of it.
     let subject = match parse_expression::next_function(line).filter(|function| function.starts_rule()) {
-        Some(function) => {
-            let call = parse_expression::call(line, function, 0)?;
-            if matches!(function, Function::Border | Function::Diagonal) && !line.is_at("==") {
-                return Err(line.peek().is_not("`==`"));
-            }
-            call
-        }
+        Some(function) => parse_expression::call(line, function, 0)?,
         None if line.is_at("answer") => bare_name(line)?,
         None => return chain(line),
     };
@@ -117,9 +121,12 @@ fn property(line: &mut TokenLine) -> Result<Located<Property>, Mistake> {
         "nonincreasing" => Property::Nonincreasing,
         "tree" => Property::Graph(GraphKind::Tree),
         "rooted" => line.expect("tree").map(|()| Property::Graph(GraphKind::RootedTree))?,
+        "ring" => Property::Graph(GraphKind::Ring),
         "simple" => Property::Graph(GraphKind::Simple),
         "connected" => Property::Graph(GraphKind::Connected),
         "acyclic" => Property::Graph(GraphKind::Acyclic),
+        "distinct" if line.skip("overall") => Property::DistinctPer(None),
+        "distinct" if line.skip("per") => Property::DistinctPer(Some(name(line)?)),
         "distinct" => Property::Distinct,
         "permutation" => Property::Permutation,
         "symmetric" => Property::Symmetric,

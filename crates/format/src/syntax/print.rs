@@ -130,6 +130,8 @@ impl Display for Clause {
             Self::Among(names, list) => write!(f, "{} in {list}", listed(names)),
             Self::Is(names, properties) => write!(f, "{} is {}", listed(names), listed(properties)),
             Self::TupleIs(names, properties) => write!(f, "({}) is {}", listed(names), listed(properties)),
+            Self::If(when, then) => write!(f, "if {} then {}", joined(when, " and "), joined(then, " and ")),
+            Self::Program(file) => write!(f, "checked by {}", quoted(&file.value)),
         }
     }
 }
@@ -151,10 +153,13 @@ impl Display for Property {
             Self::Nonincreasing => "nonincreasing",
             Self::Graph(GraphKind::Tree) => "a tree",
             Self::Graph(GraphKind::RootedTree) => "a rooted tree",
+            Self::Graph(GraphKind::Ring) => "a ring",
             Self::Graph(GraphKind::Simple) => "simple",
             Self::Graph(GraphKind::Connected) => "connected",
             Self::Graph(GraphKind::Acyclic) => "acyclic",
             Self::Distinct => "distinct",
+            Self::DistinctPer(None) => "distinct overall",
+            Self::DistinctPer(Some(name)) => return write!(f, "distinct per {name}"),
             Self::Permutation => "a permutation",
             Self::Symmetric => "symmetric",
             Self::Prime => "prime",

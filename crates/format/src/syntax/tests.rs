@@ -37,7 +37,7 @@ fn any_expression() -> BoxedStrategy<Expression> {
         any_number(),
         any_text().prop_map(|word| Expression::word(&word)),
         any_name().prop_map(|name| Expression::name(&name)),
-        call_of_name(&[Function::Len, Function::Index]),
+        call_of_name(&[Function::Len, Function::Index, Function::Previous, Function::Above]),
     ];
     let nested = leaf.prop_recursive(3, 10, 2, |inner| {
         let functions = select(&[Function::Min, Function::Max, Function::Gcd][..]);
@@ -53,34 +53,44 @@ fn any_expression() -> BoxedStrategy<Expression> {
     nested.boxed()
 }
 
-fn any_clause(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<Clause> {
-    use GraphKind::{Acyclic, Connected, RootedTree, Simple, Tree};
-    use Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing, Permutation, Prime, Symmetric};
+fn any_relation() -> BoxedStrategy<Relation> {
     use Relation::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
+    select(&[Less, AtMost, Equal, Unequal, AtLeast, Greater][..]).boxed()
+}
+
+fn any_chain(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<Clause> {
+    let group = || vec(expression.clone(), 1..3);
+    let links = vec((any_relation().prop_map(Located::from), group()), 1..3);
+    (group(), links).prop_map(|(first, links)| Clause::Chain(first, links)).boxed()
+}
+
+fn any_clause(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<Clause> {
+    use GraphKind::{Acyclic, Connected, Ring, RootedTree, Simple, Tree};
+    use Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing, Permutation, Prime, Symmetric};
     let (one, group) = (|| expression.clone(), || vec(expression.clone(), 1..3));
-    let relation = || select(&[Less, AtMost, Equal, Unequal, AtLeast, Greater][..]);
     let property = prop_oneof![
         any_text().prop_map(|alphabet| Property::Text(alphabet.into())),
         any_text().prop_map(Property::Balanced),
         (any::<bool>(), option::of(one())).prop_map(|(is_signed, base)| Property::Digits { is_signed, base }),
         one().prop_map(Property::Decimal),
         one().prop_map(Property::Padded),
-        select(&[Tree, RootedTree, Simple, Connected, Acyclic][..]).prop_map(Property::Graph),
+        option::of(any_name().prop_map(Name::from)).prop_map(Property::DistinctPer),
+        select(&[Tree, RootedTree, Ring, Simple, Connected, Acyclic][..]).prop_map(Property::Graph),
         select(vec![Increasing, Nondecreasing, Decreasing, Nonincreasing, Distinct, Permutation, Symmetric, Prime]),
     ];
     let properties = vec(property.prop_map(Located::from), 1..3).boxed();
     let whole_list = prop_oneof![
         Just(Expression::name("answer")),
         one().prop_map(|term| Function::Sum.of([term])),
-        (any_name(), one()).prop_map(|(list, value)| Function::Count.of([Expression::name(&list), value])),
+        (any_name(), group()).prop_map(|(list, all)| Function::Count.of([vec![Expression::name(&list)], all].concat())),
+        call_of_name(&[Function::Distinct, Function::Border, Function::Diagonal]),
     ];
     let option =
         prop_oneof![any_number(), any_number().prop_map(|n| -n), any_text().prop_map(|w| Expression::word(&w))];
-    let links = vec((relation().prop_map(Located::from), group()), 1..3);
     let clause = prop_oneof![
-        3 => (group(), links).prop_map(|(first, links)| Clause::Chain(first, links)),
-        1 => (whole_list, relation(), one()).prop_map(|(left, relation, right)| left.compared(relation, right)),
-        1 => (call_of_name(&[Function::Border, Function::Diagonal]), one()).prop_map(|(cells, to)| cells.equals(to)),
+        3 => any_chain(expression),
+        1 => any_text().prop_map(|file| Clause::Program(file.into())),
+        1 => (whole_list, any_relation(), one()).prop_map(|(left, relation, right)| left.compared(relation, right)),
         1 => (names(1), vec(option, 1..4)).prop_map(|(names, values)| Clause::In(names, values)),
         1 => (names(1), any_name()).prop_map(|(names, list)| Clause::Among(names, list.into())),
         1 => (names(1), properties.clone()).prop_map(|(names, all)| Clause::Is(names, all)),
@@ -131,7 +141,9 @@ fn any_layout_line(expression: &BoxedStrategy<Expression>) -> BoxedStrategy<Layo
 
 fn any_tree() -> impl Strategy<Value = FormatTree> {
     let expression = any_expression();
+    let chains = || vec(any_chain(&expression), 1..3);
     let rule = prop_oneof![
+        1 => (option::of(any_text()), (chains(), chains()).prop_map(|(when, then)| vec![Clause::If(when, then)])),
         4 => (option::of(any_text()), vec(any_clause(&expression), 1..3)),
         1 => (any_name().prop_map(Some), Just(Vec::new())),
     ];

@@ -201,16 +201,16 @@ impl TokenLine {
         Ok(value)
     }
 
-    /// Cuts the rest of the line at each `and`, which becomes the end of its piece.
-    pub fn clauses(&self) -> Vec<Self> {
-        let clause = |piece: &[(Lexeme, SourceSpot)]| {
+    /// Cuts the rest of the line at each such word, which becomes the end of its piece.
+    pub fn split(&self, word: &str) -> Vec<Self> {
+        let cut = |piece: &[(Lexeme, SourceSpot)]| {
             let mut tokens = piece.to_vec();
             if let Some((kind, last)) = tokens.last_mut() {
                 (*kind, last.text) = (Lexeme::End, String::new());
             }
             Self { indent: 0, whole: SourceSpot::default(), comment: None, comments_above: Vec::new(), tokens, next: 0 }
         };
-        self.tokens[self.next..].split_inclusive(|(_, token)| token.text == "and").map(clause).collect()
+        self.tokens[self.next..].split_inclusive(|(_, token)| token.text == word).map(cut).collect()
     }
 }
 

@@ -34,6 +34,7 @@ pub enum LayoutLine {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a format has few items")]
 pub enum LineItem {
     /// `0`, `"END"`, or `""` for an empty line.
     Literal(String),
@@ -90,6 +91,10 @@ pub enum Clause {
     Is(Vec<Name>, Vec<Located<Property>>),
     /// `(u, v) is simple, connected`
     TupleIs(Vec<Name>, Vec<Located<Property>>),
+    /// `if t == 1 then x <= N`. Both sides are chains that `and` joins, so it has a line to itself.
+    If(Vec<Clause>, Vec<Clause>),
+    /// `checked by "valid.py"`
+    Program(Located<String>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,6 +118,8 @@ pub enum Property {
     Nonincreasing,
     Graph(GraphKind),
     Distinct,
+    /// `distinct per N`, or without a name `distinct overall`. It is about all of its subjects together.
+    DistinctPer(Option<Name>),
     Permutation,
     Symmetric,
     Prime,
@@ -158,9 +165,12 @@ pub enum Function {
     Gcd,
     Len,
     Index,
+    Previous,
+    Above,
     /// This one and those below it are about a whole list, and can only start a rule.
     Sum,
     Count,
+    Distinct,
     Border,
     Diagonal,
 }
@@ -224,7 +234,8 @@ impl Clause {
         let outermost = match self {
             Self::Chain(first, links) => first.iter().chain(links.iter().flat_map(|(_, group)| group)).collect(),
             Self::In(_, values) => values.iter().collect(),
-            Self::Among(..) | Self::Is(..) | Self::TupleIs(..) => Vec::new(),
+            Self::If(when, then) => return when.iter().chain(then).flat_map(Self::expressions).collect(),
+            Self::Among(..) | Self::Is(..) | Self::TupleIs(..) | Self::Program(_) => Vec::new(),
         };
         outermost.into_iter().flat_map(Expression::parts).collect()
     }
@@ -232,7 +243,7 @@ impl Clause {
     /// The names before its `is` or `in`.
     pub fn subjects(&self) -> &[Name] {
         match self {
-            Self::Chain(..) => &[],
+            Self::Chain(..) | Self::If(..) | Self::Program(_) => &[],
             Self::In(names, _) | Self::Among(names, _) | Self::Is(names, _) | Self::TupleIs(names, _) => names,
         }
     }
@@ -246,6 +257,7 @@ impl Clause {
         let is_it = |part: &&Expression| matches!(&part.term.value, Term::Name(own, _) if own == name);
         self.subjects().iter().any(|subject| subject.value == name)
             || matches!(self, Self::Among(_, list) if list.value == name)
+            || self.properties().any(|own| matches!(own, Property::DistinctPer(Some(per)) if per.value == name))
             || self.expressions().iter().any(is_it)
     }
 }
@@ -353,15 +365,28 @@ impl Binding {
 }
 
 impl Function {
-    pub(super) const ALL: [Self; 9] =
-        [Self::Min, Self::Max, Self::Gcd, Self::Len, Self::Index, Self::Sum, Self::Count, Self::Border, Self::Diagonal];
+    pub(super) const ALL: [Self; 12] = [
+        Self::Min,
+        Self::Max,
+        Self::Gcd,
+        Self::Len,
+        Self::Index,
+        Self::Previous,
+        Self::Above,
+        Self::Sum,
+        Self::Count,
+        Self::Distinct,
+        Self::Border,
+        Self::Diagonal,
+    ];
 
     pub(crate) fn name(self) -> &'static str {
-        ["min", "max", "gcd", "len", "index", "sum", "count", "border", "diagonal"][self as usize]
+        ["min", "max", "gcd", "len", "index", "previous", "above", "sum", "count", "distinct", "border", "diagonal"]
+            [self as usize]
     }
 
     pub(crate) fn starts_rule(self) -> bool {
-        matches!(self, Self::Sum | Self::Count | Self::Border | Self::Diagonal)
+        matches!(self, Self::Sum | Self::Count | Self::Distinct | Self::Border | Self::Diagonal)
     }
 
     /// The mistake of calling such a function anywhere else.

@@ -39,7 +39,8 @@ pub fn propose<T>(
 /// can be trusted. Only the sentences that it could not state are kept.
 fn marked(reply: &str) -> Result<String> {
     // This error has the reply's own line numbers.
-    InputFormat::parse(reply, FILE)?;
+    let format = InputFormat::parse(reply, FILE)?;
+    ensure!(format.programs.is_empty(), "a reply cannot add a program, so it cannot have a rule `checked by`");
     let mut tree = FormatTree::parse(reply).expect("it has just been parsed");
     let mut comments = Vec::new();
     for rule in &mut tree.rules {

@@ -2,23 +2,25 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use judge_base::{paths, text};
 use judge_engine::build::{self, Executable};
 use judge_engine::host::Host;
 use judge_engine::task::{TestFile, blame, place_files};
 use judge_format::{InputFormat, Strictness};
 use judge_model::{Phase, Problem, Test, Validation, Validator};
+use judge_problems::format_file;
 use judge_sandbox::{ExitStatus, Role, StopReason};
 use judge_storage::{encoding, files};
-
-use super::known::confirmed_format;
 
 pub struct Validators<'a> {
     host: &'a Host,
     problem: &'a Problem,
     built: Vec<(&'a Validator, Executable)>,
+    /// Only if a person wrote or confirmed it.
     pub format: Option<InputFormat>,
+    /// The programs that the format names. Those of an inferred format see only new inputs, and no tests.
+    rule_programs: Vec<(Validator, Executable)>,
 }
 
 /// One of a problem's tests, which a validator rejects.
@@ -41,8 +43,21 @@ impl<'a> Validators<'a> {
     pub fn build(host: &'a Host, problem: &'a Problem) -> Result<Self> {
         let build = |validator: &Validator| build::jury(host, problem, &validator.program);
         let built = host.map(host.config.compile_limits.memory, &problem.declared.validators, build)?;
-        let format = confirmed_format(problem)?;
-        Ok(Self { host, problem, built: problem.declared.validators.iter().zip(built).collect(), format })
+        let (format, mut rule_programs) =
+            (problem.making.input_format.as_deref().map(format_file::read).transpose()?, Vec::new());
+        if let Some(format) = &format {
+            for program in format_file::rule_programs(problem, format) {
+                let built = build(&program).with_context(|| format!("{} has a rule `checked by`", format.file))?;
+                rule_programs.push((program, built));
+            }
+        }
+        let (built, format) =
+            (problem.declared.validators.iter().zip(built).collect(), format.filter(|own| !own.is_inferred));
+        Ok(Self { host, problem, built, format, rule_programs })
+    }
+
+    pub fn has_rule_programs(&self) -> bool {
+        !self.rule_programs.is_empty()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -51,7 +66,9 @@ impl<'a> Validators<'a> {
 
     /// Why the format or a program rejects an input, by the rules of the whole problem.
     pub fn rejection(&self, test: &Test) -> Result<Option<String>> {
-        self.ask_format(test, None)?.map_or_else(|| self.ask_programs(test, None), |why| Ok(Some(why)))
+        let by_format =
+            if self.format.is_some() { self.ask_format(test, None)? } else { self.ask_rule_programs(test)? };
+        by_format.map_or_else(|| self.ask_programs(test, None), |why| Ok(Some(why)))
     }
 
     pub fn ask_programs(&self, test: &Test, subtask: Option<&str>) -> Result<Option<String>> {
@@ -123,7 +140,19 @@ impl<'a> Validators<'a> {
     pub fn ask_format(&self, test: &Test, subtask: Option<&str>) -> Result<Option<String>> {
         let Some(format) = &self.format else { return Ok(None) };
         let strictness = if test.is_sample { Strictness::Lines } else { Strictness::Spaces };
-        format.constraints(subtask)?.rejection(encoding::decoded(files::open(&test.input)?), strictness)
+        match format.constraints(subtask)?.rejection(encoding::decoded(files::open(&test.input)?), strictness)? {
+            None => self.ask_rule_programs(test),
+            why => Ok(why),
+        }
+    }
+
+    fn ask_rule_programs(&self, test: &Test) -> Result<Option<String>> {
+        for (validator, built) in &self.rule_programs {
+            if let Some(why) = self.ask(validator, built, test, &[])? {
+                return Ok(Some(format!("{}: {why}", paths::shown(validator.program.path()))));
+            }
+        }
+        Ok(None)
     }
 
     /// The tests that are not samples, and are neither in a subtask nor in one that it requires.

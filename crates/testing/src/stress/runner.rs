@@ -108,7 +108,9 @@ impl<'a> StressTest<'a> {
         let test = &input.test;
         let voucher = match self.vouch(test)? {
             Ok(voucher) => voucher,
-            Err(why) if self.expects_bad_inputs() => return Ok(Some(DropReason::Rejected(why))),
+            Err(why) if self.expects_bad_inputs() || self.filters_inputs() => {
+                return Ok(Some(DropReason::Rejected(why)));
+            }
             Err(why) => return Err(anyhow!(why)).context("the generator made an invalid input"),
         };
         if let Some(reference) = &self.reference {
@@ -132,6 +134,11 @@ impl<'a> StressTest<'a> {
     /// An inferred format makes some bad inputs, and so may a collection's generator.
     fn expects_bad_inputs(&self) -> bool {
         !self.has_own_generator && self.format.as_ref().is_none_or(|format| format.is_inferred)
+    }
+
+    /// Inputs are made from a format without regard to its `checked by` rules.
+    fn filters_inputs(&self) -> bool {
+        !self.has_own_generator && self.validators.has_rule_programs()
     }
 
     /// Who vouches for an input, or why it is not valid. A validator program knows better than an inferred format.

@@ -87,7 +87,7 @@ pub fn search(
     };
 
     if let all @ [first, ..] = &locked(&dropped)[..] {
-        ensure!(all.len() < runs, "no input from the inferred format could be trusted: {first}");
+        ensure!(all.len() < runs, "no input from the format could be trusted: {first}");
         host.warn(TestingWarning::DoubtfulInputs { dropped: all.len(), runs, first });
         runs -= all.len();
     }

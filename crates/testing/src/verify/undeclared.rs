@@ -8,10 +8,12 @@ use judge_base::paths;
 use judge_engine::build::Sources;
 use judge_engine::host::Host;
 use judge_model::Problem;
+use judge_problems::format_file;
 use judge_problems::workspace::Workspace;
 use judge_storage::files;
 
 use super::finding::Finding;
+use crate::confirmed_format;
 
 /// Looks at the problem's folder under solutions/, and beside each declared solution.
 pub fn solutions(host: &Host, problem: &Problem) -> Result<Vec<Finding>> {
@@ -24,9 +26,10 @@ pub fn solutions(host: &Host, problem: &Problem) -> Result<Vec<Finding>> {
         candidates.extend(files::children(folder)?);
     }
 
+    let rule_programs = confirmed_format(problem)?.map(|format| format_file::rule_programs(problem, &format));
     let declared = problem.declared.solutions.iter().filter(|own| !own.expectations.is_empty()).map(|own| &own.program);
     let programs = (declared.chain(problem.making.generators.iter().map(|own| &own.program)))
-        .chain(problem.declared.validators.iter().map(|own| &own.program))
+        .chain(problem.declared.validators.iter().chain(rule_programs.iter().flatten()).map(|own| &own.program))
         .chain(problem.grounds.witnesses.iter().flat_map(|own| &own.program))
         .chain(problem.task.juries().into_iter().map(|own| &own.program));
     let mut used: Vec<PathBuf> =
