@@ -232,6 +232,11 @@ impl InputFormat {
             .filter(|&name| self.rules.iter().any(|rule| rule.subtask.as_deref() == Some(name)))
     }
 
+    /// The names of the values, in the layout's order.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().map(|variable| variable.name.as_str())
+    }
+
     /// A rule as messages quote it.
     pub(crate) fn quote(&self, rule: &Rule) -> String {
         format!("`{}` ({}:{})", rule.text, self.file, rule.line)
