@@ -28,6 +28,7 @@ mod marks;
 mod other_sites;
 mod output_only;
 mod precompiling;
+mod probing;
 mod problems;
 mod reports;
 mod runtimes;

@@ -19,7 +19,7 @@ use super::inputs::InputMaker;
 use super::outcome::{DropCounts, TestGeneration};
 use super::saving::Replacement;
 use super::screening::Screening;
-use super::{overreading, witnesses};
+use super::{overreading, probing, witnesses};
 use crate::assistant::{Assistant, checker};
 use crate::checks::answers::AnswerCheck;
 use crate::checks::known::answered_samples;
@@ -72,17 +72,12 @@ pub fn generate(
         Err(error) => return Err(error),
     };
 
-    let format = described.as_ref().map(|own| &own.format);
-    let mut screening = Screening {
-        host,
-        problem,
-        format,
-        validators: Validators::build(host, problem)?,
-        answers: AnswerCheck::new(host, problem, Some(&materials.solutions[0].program))?,
-        panel,
-        kept: Vec::new(),
-        dropped: DropCounts::default(),
-    };
+    let validators = Validators::build(host, problem)?;
+    let answers = AnswerCheck::new(host, problem, Some(&materials.solutions[0].program))?;
+    let described = described.map(|own| probing::improve(host, problem, &validators, own)).transpose()?;
+
+    let (format, dropped) = (described.as_ref().map(|own| &own.format), DropCounts::default());
+    let mut screening = Screening { host, problem, format, validators, answers, panel, kept: Vec::new(), dropped };
     let inputs = InputMaker::new(host, problem, folder.path(), new.rulings.set_aside.iter().cloned().collect())?;
     let mut chooser = Chooser { screening: &mut screening, inputs };
     chooser.add_borrowed(&materials)?;

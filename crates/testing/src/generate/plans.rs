@@ -36,6 +36,17 @@ pub fn tiny() -> impl Iterator<Item = InputPlan> {
     numbered([3, 6, 9].into_iter().cycle().map(|size| (Ties, size, 2)), 40_000, None)
 }
 
+/// Small inputs with one case each, so that each breaks few promises.
+pub fn probes() -> impl Iterator<Item = InputPlan> {
+    let rows = [Ties, Mixed, Random].into_iter().cycle().zip([3, 6, 2, 12].into_iter().cycle());
+    numbered(rows.map(|(shape, size)| (shape, size, 0)), 50_000, None)
+}
+
+/// An input whose lists are as short as they can be.
+pub fn least() -> InputPlan {
+    InputPlan { seed: 1, size: 0, cases: 0, shape: Ties, fills_case: false, subtask: None }
+}
+
 pub fn medium() -> impl Iterator<Item = InputPlan> {
     let sizes = [100, 1000, 300].into_iter().cycle().zip([Random, Mixed, Ties, Mixed].into_iter().cycle());
     numbered(sizes.map(|(size, shape)| (shape, size, 2)), 10_000, None)

@@ -1,0 +1,97 @@
+//! Looks for the promise that a format's rejected inputs break, and adds it as a rule.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use judge_base::units::Bytes;
+use judge_format::Strictness;
+use judge_format::syntax::{Commented, FormatTree, RuleLine};
+use judge_inference::{LARGEST_SAMPLE, MOST_SAMPLES};
+use judge_storage::{encoding, files};
+
+use super::candidates;
+use super::prober::{Probe, Prober, resolved, with_rule};
+use crate::checks::known::samples;
+use crate::generate::plans;
+
+const PROBES: usize = 24;
+/// A rule that only goes with the real promise would cost valid tests, so more inputs get a chance to refute it.
+const REFUTING_PROBES: usize = 144;
+const LARGEST_PROBE: Bytes = Bytes::from_kib(20);
+const MOST_RULES: usize = 3;
+/// How many candidates are tried on fresh inputs, for each rule that is added.
+const MOST_TRIED: usize = 6;
+const REMARK: &str = "guessed: the validator rejects inputs without it";
+
+/// A format, and how its inputs have fared.
+struct RuleTrial {
+    tree: FormatTree,
+    probes: Vec<Probe>,
+}
+
+pub fn add_missing(prober: &Prober<'_>, tree: FormatTree) -> Result<FormatTree> {
+    let mut best = RuleTrial::of(prober, tree)?;
+    for _ in 0..MOST_RULES {
+        let Some(better) = best.improved(prober)? else { break };
+        best = better;
+    }
+    Ok(best.tree)
+}
+
+impl RuleTrial {
+    fn of(prober: &Prober<'_>, tree: FormatTree) -> Result<Self> {
+        let plans = Vec::from_iter(plans::probes().take(PROBES));
+        Ok(Self { probes: prober.probe(&tree, &plans, LARGEST_PROBE)?, tree })
+    }
+
+    /// The plans that gave no valid input.
+    fn losses(&self) -> usize {
+        PROBES - inputs(&self.probes, true).count()
+    }
+
+    /// With the rule that loses the fewest inputs, if that is a third fewer. A smaller gain may be chance.
+    fn improved(&self, prober: &Prober<'_>) -> Result<Option<Self>> {
+        // One rule's inputs may refute another rule, as a valid list that is distinct but unsorted does `increasing`.
+        let is_refuted = |tree: &FormatTree, known: &[Probe]| rejected(tree, inputs(known, true)) != Some(0);
+        let (suspects, mut tried) = (self.suspects(prober)?, Vec::new());
+        let plans = Vec::from_iter(plans::probes().take(if suspects.is_empty() { 0 } else { REFUTING_PROBES }));
+        let mut known = prober.probe(&self.tree, &plans, LARGEST_PROBE)?;
+        for tree in suspects {
+            if tried.len() < MOST_TRIED && !is_refuted(&tree, &known) {
+                let trial = Self::of(prober, tree)?;
+                known.extend(trial.probes.iter().cloned());
+                tried.push(trial);
+            }
+        }
+        tried.retain(|trial| 3 * trial.losses() <= 2 * self.losses() && !is_refuted(&trial.tree, &known));
+        Ok(tried.into_iter().min_by_key(Self::losses))
+    }
+
+    /// The format with each candidate that the samples obey and some invalid inputs break, those with the most first.
+    fn suspects(&self, prober: &Prober<'_>) -> Result<Vec<FormatTree>> {
+        if inputs(&self.probes, false).next().is_none() {
+            return Ok(Vec::new());
+        }
+        let small = samples(prober.problem).filter(|test| files::size(&test.input) <= LARGEST_SAMPLE.0);
+        let samples = small.take(MOST_SAMPLES).map(|test| encoding::read(&test.input)).collect::<Result<Vec<_>>>()?;
+        let suspect = |rule: Commented<RuleLine>| {
+            let tree = with_rule(&self.tree, Commented { beside: Some(REMARK.into()), ..rule });
+            rejected(&tree, samples.iter().map(String::as_bytes)).filter(|&count| count == 0)?;
+            Some((rejected(&tree, inputs(&self.probes, false)).filter(|&count| count > 0)?, tree))
+        };
+        let mut all = Vec::from_iter(candidates::all(&self.tree).into_iter().filter_map(suspect));
+        all.sort_by_key(|&(explained, _)| Reverse(explained));
+        Ok(all.into_iter().map(|(_, tree)| tree).collect())
+    }
+}
+
+/// How many of the inputs a format rejects. `None` if it makes no sense.
+fn rejected<'a>(tree: &FormatTree, inputs: impl Iterator<Item = &'a [u8]>) -> Option<usize> {
+    let format = resolved(tree)?;
+    let constraints = format.constraints(None).ok()?;
+    Some(inputs.filter(|&input| !matches!(constraints.rejection(input, Strictness::Lines), Ok(None))).count())
+}
+
+fn inputs(probes: &[Probe], are_valid: bool) -> impl Iterator<Item = &[u8]> {
+    probes.iter().filter(move |probe| probe.is_valid == are_valid).map(|probe| &probe.input[..])
+}
