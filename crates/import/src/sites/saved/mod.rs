@@ -3,9 +3,12 @@
 mod boj;
 mod translations;
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, ensure};
 use judge_base::text::pattern;
 use judge_statement::{Statement, read, write};
+use regex::Regex;
 use scraper::{ElementRef, Html, Selector};
 
 use super::page::SitePage;
@@ -20,8 +23,9 @@ pub fn parse(html: &str) -> Result<Option<SitePage>> {
     {
         return Ok(Some(page));
     }
-    // On these sites a variable is TeX, which a script draws.
-    let tree = read::html_tree(&html.replace("<var>", "<span class=math>").replace("</var>", "</span>"))?;
+    // On AtCoder and AOJ a variable is TeX, which a script draws.
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"<(/?)var\b[^>]*>"));
+    let tree = read::html_tree(&VARIABLE.replace_all(html, "<${1}span class=math>"))?;
     let address = own_address(html, &tree);
     let by_layout = SITES.iter().find(|site| !select(&tree, site.statement).is_empty());
     let site = by_layout.or(address.as_ref().map(|address| address.site)).unwrap_or(&UNKNOWN);
