@@ -64,6 +64,8 @@ fn a_pasted_page_gets_tests_that_a_wrong_solution_fails() {
     me.upload("/add", &[("text", "hello")]).is(400).shows("Nothing was added");
     me.upload("/add", &[("text", page)]).shows("77 합 was added, with 1 sample.");
     me.upload("/add", &[("77.html", page)]).shows("was here already");
+    let in_english = "Twice\nTime limit: 1 s\nInput\nn ≤ 109\nSample Input 1\n1\nSample Output 1\n2";
+    me.upload("/add", &[("text", in_english)]).shows("Twice was added, with 1 sample.").shows("109 is read as 10^9");
     let weak = "a, b = map(int, input().split())\nprint(a + [0, 1, 2][b])";
     me.outcome(me.submit("77", "python", ADD_PY)).shows("on the samples only");
     me.outcome(me.post("/submissions/1/generate", "")).shows("tests generated");
