@@ -71,7 +71,7 @@ impl Workspace {
         let sql = format!(
             "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n LIMIT {SUBMISSIONS})
              INSERT INTO submissions SELECT NULL, {problem_and_student}, 'site', submitted_ms - i, language, 0, verdict,
-                 score, max_score, basis, 0, cpu_ms, memory_kib, rank, json ->> 'problem_version'
+                 score, max_score, basis, 0, cpu_ms, memory_kib, rank, json ->> 'problem_version', is_unsure
                  FROM n, submissions, reports WHERE id = 1 AND submission = 1;
              INSERT OR IGNORE INTO reports SELECT id, json FROM submissions, reports WHERE submission = 1;"
         );
