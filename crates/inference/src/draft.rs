@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use judge_format::syntax::{Clause, Commented, Expression, FormatTree, LayoutLine, Property, RuleLine};
 use judge_format::{GraphKind, InputFormat, Integer, Relation, Span, Strictness};
-use regex::Regex;
 
+use crate::cues::Cue;
 use crate::fields::{self, Field};
 use crate::layout;
 use crate::page::ProblemPage;
@@ -266,28 +266,28 @@ impl<'a> Draft<'a> {
         found.find(|ids| !ids.is_empty()).unwrap_or_default()
     }
 
-    /// The number of the first sentence in some sections that matches a pattern.
-    pub fn cue(&self, sections: &'static [Section], pattern: &Regex) -> Option<usize> {
-        self.reading.within(sections).find(|(_, sentence)| pattern.is_match(&sentence.text)).map(|(number, _)| number)
+    /// The number of the first sentence in some sections that has a cue.
+    pub fn cue(&self, sections: &'static [Section], cue: Cue) -> Option<usize> {
+        self.reading.within(sections).find(|(_, sentence)| cue.is_in(&sentence.text)).map(|(number, _)| number)
     }
 
     /// The same, among the sentences that may be about a field: those on its line, those that name it, and those that name no other.
-    pub fn cue_on(&self, id: usize, pattern: &Regex) -> Option<usize> {
-        self.cue_near(id, pattern, true)
+    pub fn cue_on(&self, id: usize, cue: Cue) -> Option<usize> {
+        self.cue_near(id, cue, true)
     }
 
     /// The same, without those that name no field and are about another line.
-    pub fn cue_beside(&self, id: usize, pattern: &Regex) -> Option<usize> {
-        self.cue_near(id, pattern, false)
+    pub fn cue_beside(&self, id: usize, cue: Cue) -> Option<usize> {
+        self.cue_near(id, cue, false)
     }
 
-    fn cue_near(&self, id: usize, pattern: &Regex, takes_any: bool) -> Option<usize> {
+    fn cue_near(&self, id: usize, cue: Cue, takes_any: bool) -> Option<usize> {
         let passage = &self.fields[id].label.passage;
         let mut found = self.reading.within(RULING).filter(|(number, sentence)| {
             let symbols = sentence.formulas_in(&sentence.coded).into_iter().flat_map(|formula| &formula.names);
             let named = Vec::from_iter(symbols.flat_map(|symbol| self.called(symbol)));
             let is_on_line = (passage.start.0..=passage.end.0).contains(number);
-            pattern.is_match(&sentence.text)
+            cue.is_in(&sentence.text)
                 && (is_on_line
                     || named.contains(&id)
                     || (named.is_empty() && (takes_any || sentence.section == Section::Limits)))

@@ -5,6 +5,7 @@
 //! 3. `rules` proposes rules one by one. The `draft` keeps a rule only if the real validator finds that every sample obeys it.
 //! 4. `writing` makes the draft a syntax tree, with a remark on where each rule comes from.
 
+mod cues;
 mod doubt;
 mod draft;
 mod fields;
@@ -24,11 +25,11 @@ use judge_format::stamp;
 use judge_format::syntax::FormatTree;
 use judge_statement::Statement;
 
+use self::cues::Cue;
 pub use self::doubt::FormatDoubt;
 use self::draft::Draft;
 pub use self::flattened::{is_one_line, restore_line_breaks};
 pub use self::page::{LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
-use self::patterns::regex;
 use self::statement::{Reading, Section};
 
 pub struct InferredFormat {
@@ -52,11 +53,7 @@ pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
 
 /// Whether the statement lets a solution choose among several outputs.
 pub fn allows_several_answers(statement: &Statement) -> bool {
-    let choice = regex!(
-        r"아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)|(?i:(?:output|print) any (?:one|of|such|valid|solution)|any (?:one )?of them)"
-    );
-    let is_about_nothing = regex!("아무 ?것도");
     Reading::of(statement)
         .within(&[Section::Output])
-        .any(|(_, sentence)| choice.is_match(&sentence.text) && !is_about_nothing.is_match(&sentence.text))
+        .any(|(_, sentence)| Cue::AnyOutput.is_in(&sentence.text) && !Cue::Nothing.is_in(&sentence.text))
 }

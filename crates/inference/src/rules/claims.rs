@@ -2,9 +2,10 @@
 
 use judge_format::syntax::{Clause, Function, Infix, Property, Term};
 use judge_format::{GraphKind, Relation, Span};
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::named;
+use crate::cues::Cue;
 use crate::draft::{Draft, DraftRule, Ground};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
@@ -62,41 +63,21 @@ pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
         draft.rules.iter().filter(is_from_here).flat_map(|rule| &rule.clauses).any(is_kind)
     };
     let has_anywhere = |is_kind: fn(&Property) -> bool| draft.main_clauses().flat_map(Clause::properties).any(is_kind);
-    let claims: [(&Regex, bool); 9] = [
-        (
-            regex!(
-                "(?:서로|모두) 다(?:른|르[다며고]|릅니다)|중복되지 않(?:는다|으며|고)|(?i:(?:pairwise )?distinct|(?:are|all) different)"
-            ),
-            has(says_different),
-        ),
-        (
-            regex!(
-                "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?|(?:sorted )?in (?:strictly )?(?:non-?)?[a-z]+ing order"
-            ),
-            has(says_sorted),
-        ),
-        (
-            regex!(r"(?:[짝홀]수|‹f›의 배수)(?:이다|이고|이며|인)?|\b(?:even|odd)\b|(?:multiple of|divisible by) ‹f›"),
-            has(has_remainder),
-        ),
-        (
-            regex!(r"소수(?:이다|이고|이며|인)?|\bprime\b"),
-            has(|own| own.properties().any(|own| *own == Property::Prime)),
-        ),
-        (regex!("서로 ?소(?:이다|이고|이며|인)|coprime|relatively prime"), has(has_gcd)),
-        (regex!(r"트리|\btree\b"), draft.has_tree()),
-        (regex!(r"그래프|연결하는|연결된|잇는|양방향|단방향|\bgraph\b|\bconnecting\b"), draft.has_graph()),
-        (
-            regex!("(?:대소|대|소)문자(?:로만?|와)?|(?i:lower|upper)[- ]?case"),
-            has_anywhere(|own| matches!(own, Property::Text(_))),
-        ),
-        (
-            regex!(r"총?합(?:[은이]|$)|\b(?:sum|total)\b|\bover\b"),
-            draft.kept_facts.iter().any(|fact| fact.position.0 == number && fact.measure == Measure::Sum),
-        ),
+    let claims: [(Cue, bool); 9] = [
+        (Cue::SaysDistinct, has(says_different)),
+        (Cue::SaysSorted, has(says_sorted)),
+        (Cue::SaysRemainder, has(has_remainder)),
+        (Cue::SaysPrime, has(|own| own.properties().any(|own| *own == Property::Prime))),
+        (Cue::SaysCoprime, has(has_gcd)),
+        (Cue::Tree, draft.has_tree()),
+        (Cue::SaysGraph, draft.has_graph()),
+        (Cue::SaysLetterCase, has_anywhere(|own| matches!(own, Property::Text(_)))),
+        (Cue::SaysSum, draft.kept_facts.iter().any(|fact| fact.position.0 == number && fact.measure == Measure::Sum)),
     ];
     let kept = claims.into_iter().filter(|(_, is_kept)| *is_kept);
-    kept.fold(draft.reading.sentences[number].coded.clone(), |text, (words, _)| words.replace_all(&text, " ").into())
+    kept.fold(draft.reading.sentences[number].coded.clone(), |text, (words, _)| {
+        words.pattern().replace_all(&text, " ").into()
+    })
 }
 
 fn says_different(clause: &Clause) -> bool {
@@ -131,7 +112,7 @@ pub fn without_bounds(draft: &Draft<'_>, number: usize, coded: &str) -> String {
         let is_found = |formula: &&Formula| facts.iter().any(|fact| fact.has(formula));
         if sentence.formulas_in(&found[0]).iter().all(is_found) { " ".into() } else { found[0].to_owned() }
     });
-    regex!("음(?:이|수가) 아닌|양의|(?i:non-?negative|positive|absolute value)").replace_all(&rest, " ").into()
+    Cue::SaysSign.pattern().replace_all(&rest, " ").into()
 }
 
 /// Whether each comparison that is left of a sentence gave a fact, and each number is in one or is part of the layout.
@@ -178,5 +159,5 @@ fn is_layout(draft: &Draft<'_>, sentence: &Sentence, formula: &Formula, after: &
     }
     let ends_list =
         |count: &Count| matches!(count, Count::Until(line) if line.split(' ').any(|own| own == formula.source));
-    formula.symbol().is_some() || (regex!("마지막|끝|last|end").is_match(&sentence.text) && counts.any(ends_list))
+    formula.symbol().is_some() || (Cue::End.is_in(&sentence.text) && counts.any(ends_list))
 }

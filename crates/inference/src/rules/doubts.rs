@@ -7,10 +7,10 @@ use judge_format::Integer;
 use judge_format::syntax::{Clause, Function, Term};
 
 use super::{guesses, named};
+use crate::cues::Cue;
 use crate::doubt::{FormatDoubt, Indescribable};
 use crate::draft::{Draft, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
-use crate::patterns::regex;
 use crate::statement::{Fact, Measure, Section, Sentence};
 use crate::structure::{Count, ONE_LESS};
 
@@ -35,9 +35,7 @@ pub fn find(draft: &Draft<'_>, unnamed: &[&Fact]) -> Option<FormatDoubt> {
 
 /// Formulas can be read in any language, but words cannot.
 fn unread_language(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let is_known = draft
-        .cue(&[Section::Input, Section::Story], regex!(r"[가-힣]|(?i:\b(?:the|lines?|integers?|input)\b)"))
-        .is_some();
+    let is_known = draft.cue(&[Section::Input, Section::Story], Cue::KnownLanguage).is_some();
     (!is_known).then_some(FormatDoubt::UnknownLanguage)
 }
 
@@ -47,29 +45,12 @@ fn inexpressible(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let mut counts = draft.fields.iter().flat_map(|field| &field.array).flat_map(Count::fields);
     let has_list_of_lists = counts.any(|count| draft.fields[count].is_listed());
     let kinds = [
-        (
-            Indescribable::Traversal,
-            has_list,
-            RULING,
-            regex!("(?:[전중후]위|프리|포스트|인) ?(?:순회|오더)|(?i:(?:pre|post|in)-?order )"),
-        ),
-        (
-            Indescribable::Polygon,
-            has_list,
-            RULING,
-            regex!(
-                "시계 ?방향[^.]{0,40}(?:꼭[지짓]점|좌표)|(?:꼭[지짓]점|다각형)[^.]{0,40}(?:시계 ?방향|순서대로)|(?i:(?:vertices|polygon)[^.]{0,60}clockwise)"
-            ),
-        ),
-        (Indescribable::ChainOfMultiples, has_list, RULING, regex!(r"_\(i ?[-+] ?1\)의 [배약]수")),
-        (Indescribable::RomanNumerals, has_list, RULING, regex!("로마 숫자|(?i:roman numeral)")),
-        (Indescribable::Sudoku, has_list, WHOLE_STATEMENT, regex!("스도쿠|(?i:sudoku)")),
-        (
-            Indescribable::NeighbourLists,
-            has_list_of_lists,
-            RULING,
-            regex!("인접한 [^.]{0,8}번호|(?i:adjacent to|neighbou?rs of)"),
-        ),
+        (Indescribable::Traversal, has_list, RULING, Cue::Traversal),
+        (Indescribable::Polygon, has_list, RULING, Cue::Polygon),
+        (Indescribable::ChainOfMultiples, has_list, RULING, Cue::ChainOfMultiples),
+        (Indescribable::RomanNumerals, has_list, RULING, Cue::RomanNumerals),
+        (Indescribable::Sudoku, has_list, WHOLE_STATEMENT, Cue::Sudoku),
+        (Indescribable::NeighbourLists, has_list_of_lists, RULING, Cue::Neighbours),
     ];
     let (kind, ..) =
         kinds.into_iter().find(|&(_, fits, sections, words)| fits && draft.cue(sections, words).is_some())?;
@@ -78,14 +59,9 @@ fn inexpressible(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// Random circles, segments and ranges cross each other, and points of some shapes lie on one line.
 fn shapes_apart(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let promise = regex!(
-        "(?:교차|맞닿|접하|일직선|한 직선)[^.]{0,24}(?:경우[는도] (?:없|주어지지)|지 않는다)|(?:구간|선분|사각형)[^.]{0,20}겹치[^.]{0,12}(?:경우[는도] 없|않는다)|",
-        "(?i:no two [^.]{0,30} (?:intersect|overlap|touch)|(?:not|never) (?:intersect|overlap|touch)|no three[^.]{0,40}(?:collinear|line))"
-    );
     let is_promise = |(_, sentence): &(usize, &Sentence)| {
-        let is_ruling =
-            RULING.contains(&sentence.section) || regex!("경우[는도] 없|(?i:assume)").is_match(&sentence.text);
-        is_ruling && promise.is_match(&sentence.text)
+        let is_ruling = RULING.contains(&sentence.section) || Cue::Assumption.is_in(&sentence.text);
+        is_ruling && Cue::ShapesApart.is_in(&sentence.text)
     };
     let (_, sentence) = draft.reading.within(WHOLE_STATEMENT).find(is_promise)?;
     let has_shapes = !draft.has_graph() && draft.fields.iter().any(|field| field.is_listed() && !field.is_alone);
@@ -94,8 +70,7 @@ fn shapes_apart(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// The statement says that some boards are never given. Random cells are likely to make just such a board.
 fn excluded_grids(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let words = regex!("(?:경우|입력)[는은] (?:입력으로 )?(?:들어오지|주어지지) 않");
-    let cue = draft.cue(WHOLE_STATEMENT, words).filter(|cue| !draft.understood.contains(cue))?;
+    let cue = draft.cue(WHOLE_STATEMENT, Cue::NeverGiven).filter(|cue| !draft.understood.contains(cue))?;
     draft.fields.iter().any(Field::is_grid).then(|| unstatable(&draft.reading.sentences[cue]))
 }
 
@@ -121,8 +96,8 @@ fn unspoken_length(draft: &Draft<'_>) -> Option<FormatDoubt> {
         let in_words =
             length.checked_sub(4).and_then(|place| WORDS.get(place)).map(|words| format!("|(?:^| )(?i:{words}) "));
         let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]{}", in_words.unwrap_or_default()));
-        let is_unspoken = draft.cue(WHOLE_STATEMENT, &said).is_none()
-            || draft.cue(RULING, regex!("수열의 (?:마지막|끝)|(?i:terminated by)")).is_some();
+        let is_unspoken = !draft.reading.within(WHOLE_STATEMENT).any(|(_, own)| said.is_match(&own.text))
+            || draft.cue(RULING, Cue::Terminator).is_some();
         is_unspoken.then_some(FormatDoubt::UnstatedLength(length))
     })
 }

@@ -6,8 +6,8 @@ use judge_format::Integer;
 use judge_format::Relation::{AtLeast, AtMost, Greater, Less, Unequal};
 use judge_format::syntax::{Clause, Expression, Function, Located, Property};
 
+use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
-use crate::patterns::regex;
 use crate::statement::Section;
 use crate::structure::{Count, ONE_LESS};
 
@@ -42,70 +42,48 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
     if draft.is_ranking(id) && draft.is_ranking(id + 1) {
         return false;
     }
-    let tree = draft.cue(WHOLE_STATEMENT, regex!("트리|(?i:tree)"));
+    let tree = draft.cue(WHOLE_STATEMENT, Cue::Tree);
     if matches!(draft.fields[id].list(), Some(Count::Of(_, ONE_LESS))) {
-        let has_sides = regex!("부모|자식|상사|(?i:parent|child)").is_match(&draft.passage(id))
-            || draft.cue(WHOLE_STATEMENT, regex!("rooted")).is_some();
+        let has_sides =
+            Cue::ParentOrChild.is_in(&draft.passage(id)) || draft.cue(WHOLE_STATEMENT, Cue::Rooted).is_some();
         let kinds = has_sides.then_some(RootedTree).into_iter().chain([Tree]);
         if draft.offer_first(kinds.map(is), Ground::of_guess(tree)) {
             return true;
         }
     }
     // "At most one parent" means a forest. Edges form one if each leads to a higher vertex, and no two to the same.
-    if let Some(cue) = draft.cue_beside(id, regex!("부모[는가] (?:최대|많아야)|(?i:at most one parent)"))
+    if let Some(cue) = draft.cue_beside(id, Cue::OneParent)
         && draft.offer_together(vec![ordered(Less), Clause::is(&to, Property::Distinct)], Ground::Hinted(cue))
     {
         return true;
     }
-    let words = regex!(
-        "간선|도로|[ 된]길[이을의에]|연결|친구|관계|그래프|노선|다리|통로|이동|먼저|비교|(?i:edge|road|connect|friend|graph|path|link|highway|route|street|bridge|cable|flight|corridor|tunnel)"
-    );
     let counts = draft.fields[id].list().map(Count::fields).unwrap_or_default();
     let description = draft.passage(id) + &String::from_iter(counts.into_iter().map(|count| draft.words(count)));
-    let is_query = regex!("쿼리|질[의문]|구간|좌표|위치|(?i:quer|interval|coordinate)").is_match(&description)
-        && !words.is_match(&draft.passage(id));
-    if is_query || (!words.is_match(&description) && (is_second || draft.cue(WHOLE_STATEMENT, words).is_none())) {
+    let is_query = Cue::NoEdges.is_in(&description) && !Cue::Edges.is_in(&draft.passage(id));
+    if is_query || (!Cue::Edges.is_in(&description) && (is_second || draft.cue(WHOLE_STATEMENT, Cue::Edges).is_none()))
+    {
         return false;
     }
-    let repeats = regex!(
-        "여러 ?개[^.]{0,20}(?:수도? 있|존재할)|하나가 아닐 수|(?:중복|두 번 이상|여러 번)[^.]{0,20}수도? 있|(?i:(?:may|can|might) be (?:multiple|more than one|several))"
-    );
-    let cue = draft.cue(
-        WHOLE_STATEMENT,
-        regex!(
-            "중복|두 번 (?:이상|주어)|(?:최대|많아야) (?:한|하나|1)|개 이하|유일|둘 이상|(?i:at most one|no two|simple)"
-        ),
-    );
+    let cue = draft.cue(WHOLE_STATEMENT, Cue::SimpleGraph);
     // Weighted edges may repeat, unless the statement says that they do not.
     let has_weights = draft.fields.get(id + 2).is_some_and(|next| next.row == draft.fields[id].row);
-    if draft.cue(WHOLE_STATEMENT, repeats).is_none() && (cue.is_some() || !has_weights) {
+    if draft.cue(WHOLE_STATEMENT, Cue::RepeatedEdges).is_none() && (cue.is_some() || !has_weights) {
         draft.offer_first([is(Simple), Clause::tuple_is(&[&from, &to], Property::Distinct)], Ground::of_guess(cue));
     }
-    if let Some(cue) = draft.cue_beside(id, regex!("번호보다 (?:항상 )?[크작]")) {
+    if let Some(cue) = draft.cue_beside(id, Cue::OrderedEnds) {
         draft.offer_first([Less, Greater].map(ordered), Ground::Hinted(cue));
     }
-    let has_loops =
-        draft.cue(WHOLE_STATEMENT, regex!("같을 수도? 있|(?i:(?:may|can) be (?:equal|the same))")).is_some();
+    let has_loops = draft.cue(WHOLE_STATEMENT, Cue::MayBeEqual).is_some();
     if !has_loops && !draft.has_rule(&is(Simple)) {
         draft.offer_bound(id + 1, Unequal, Expression::name(&from), Ground::Samples);
     }
-    let order = regex!(
-        "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|돌아올 (?:수|방법이) 없|(?i:cycl|DAG|must [^.]{0,20}before|prerequisite)"
-    );
-    if let Some(cue) = draft.cue(WHOLE_STATEMENT, order) {
+    if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::Acyclic) {
         draft.offer(is(Acyclic), Ground::Hinted(cue));
     }
-    let promise = regex!(
-        "연결 ?그래프|항상[^.]{0,30}(?:연결|경로|이동|도달|갈 수)|(?:임의의|모든)[^.]{0,30}(?:연결되어|경로가|갈 수 있)|갈 수 있는 경우만|(?i:is connected|reach)"
-    );
-    let (promise, may_be_apart) = (
-        draft.cue(WHOLE_STATEMENT, promise),
-        draft.cue(&[Section::Output], regex!("없|불가능|-1|(?i:impossible|no such|cannot)")).is_some(),
-    );
-    let denial = regex!(
-        "연결 ?그래프가 아닐 수|연결되어 있지 않을 수|(?i:not necessarily connected|may (?:not be |be dis)connected)"
-    );
-    let is_denied = draft.cue(RULING, denial).is_some_and(|denial| promise.is_none_or(|promise| promise == denial));
+    let (promise, may_be_apart) =
+        (draft.cue(WHOLE_STATEMENT, Cue::Connected), draft.cue(&[Section::Output], Cue::Impossible).is_some());
+    let is_denied =
+        draft.cue(RULING, Cue::MayBeApart).is_some_and(|denial| promise.is_none_or(|promise| promise == denial));
     if !is_denied && (promise.is_some() || !may_be_apart) {
         draft.offer(is(Connected), Ground::of_guess(promise));
     }
@@ -115,8 +93,7 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
 /// A tree that is given as each vertex's parent. If each parent comes before its child, there is no cycle.
 fn add_parents(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     let field = &draft.fields[id];
-    let is_parent = regex!("부모|상사|(?i:parent|boss|supervisor)").is_match(&draft.words(id))
-        && (field.is_alone || field.label.phrase.is_some());
+    let is_parent = Cue::Parent.is_in(&draft.words(id)) && (field.is_alone || field.label.phrase.is_some());
     if !is_parent || !field.is_listed() || !field.is_whole() || field.is_in_query {
         return Ok(());
     }

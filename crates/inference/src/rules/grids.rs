@@ -3,8 +3,8 @@
 use judge_format::syntax::{Clause, Expression, Function, Property};
 use judge_format::{Integer, Relation};
 
+use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
-use crate::patterns::regex;
 use crate::statement::{Fact, Measure, Said};
 
 /// With more different values than this, a grid holds amounts and not kinds of cells.
@@ -15,7 +15,7 @@ pub fn add(draft: &mut Draft<'_>, unnamed: &[&Fact]) {
         let field = draft.fields[id].clone();
         let Some(sides) = field.grid_sides(&draft.names()) else { continue };
         let (name, values) = (&field.name, field.sample_values());
-        let is_matrix = regex!("인접|행렬|비용|거리|연결|i번|(?i:matrix|distance|cost)").is_match(&draft.passage(id));
+        let is_matrix = Cue::Matrix.is_in(&draft.passage(id));
         let is_symmetric = values.len() > 1
             && (is_matrix || field.tokens.len() >= 16)
             && draft.offer(Clause::is(name, Property::Symmetric), Ground::Samples);
@@ -27,15 +27,10 @@ pub fn add(draft: &mut Draft<'_>, unnamed: &[&Fact]) {
         if field.has_bounds() && draft.range(id).width() > MOST_KINDS as Integer {
             continue;
         }
-        let border =
-            regex!("가장자리|테두리|둘러|바깥|외[곽벽]|경계|첫 번째 행|(?i:border|surround|boundary|edges? of)");
-        if let Some(cue) = draft.cue(WHOLE_STATEMENT, border) {
+        if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::Border) {
             fix(draft, Function::Border.of([field.value()]), &values, Ground::Hinted(cue));
         }
-        let first_corner = regex!(
-            r"\(1, ?1\)|\(0, ?0\)|(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽|(?i:(?:top|upper)[- ]left)"
-        );
-        if let Some(cue) = draft.cue(WHOLE_STATEMENT, first_corner) {
+        if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::FirstCorner) {
             for corner in [[1.into(), 1.into()], sides] {
                 fix(draft, Expression::element(name, corner), &values, Ground::Hinted(cue));
             }
@@ -53,8 +48,8 @@ fn fix(draft: &mut Draft<'_>, cells: Expression, values: &[Expression], ground: 
 }
 
 fn add_counts(draft: &mut Draft<'_>, name: &str, values: &[Expression], unnamed: &[&Fact]) {
-    let is_needed = draft.cue(WHOLE_STATEMENT, regex!("적어도|최소한?|하나 이상|개 이상|항상|(?i:at least)")).is_some();
-    let has_pairs = draft.cue(RULING, regex!("두 개|2개|두 마리|(?i:exactly two)")).is_some();
+    let is_needed = draft.cue(WHOLE_STATEMENT, Cue::AtLeast).is_some();
+    let has_pairs = draft.cue(RULING, Cue::Pair).is_some();
     let count = |value: &Expression| Function::Count.of([Expression::name(name), value.clone()]);
     for value in values {
         let exact = (1..=1 + Integer::from(has_pairs)).map(|times| count(value).equals(times));

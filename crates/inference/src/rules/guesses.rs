@@ -5,6 +5,7 @@ use judge_format::Relation;
 use judge_format::syntax::{Clause, Property};
 
 use super::indexes;
+use crate::cues::Cue;
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, DraftRule, Ground, WHOLE_STATEMENT};
 use crate::fields::Field;
@@ -76,23 +77,17 @@ fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
 /// Right programs round differently, and a site's own tests keep clear of the inputs on which that shows.
 fn rounded_answer(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let has_fractions = draft.page.answers.iter().any(|answer| regex!(r"[0-9]\.[0-9]").is_match(answer));
-    let has_tolerance = draft.cue(&[Section::Output], regex!("오차| error")).is_some();
+    let has_tolerance = draft.cue(&[Section::Output], Cue::Tolerance).is_some();
     (has_fractions && !has_tolerance).then_some(FormatDoubt::RoundedAnswer)
 }
 
 /// The output names a best thing, and the statement does not say which one where several are as good.
 fn open_tie(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let thing = regex!(
-        r"(?:번호|이름|위치|좌표|경로|방법|순서|수열|문자열|단어|것|번째[^.]{0,6}인지)[을를와과][^.의]{0,24}출력|(?i:(?:print|output) (?:the|its|their) (?:index|indices|name|position|path|sequence))"
-    );
-    let best = regex!("가장|제일|최[대소댓솟단장적고저]|(?i:[a-z]{3}est|m(?:ax|in)im|most|best)");
-    let rule =
-        regex!("여러|여럿|둘 이상|아무|사전 ?순|같[으은다]|(?i:several|multiple|more than one|any of|tie|lexicograph)");
-    let is_task = |text: &str| regex!("출력|작성|구[하해]|찾|(?i:print|output|find|determine)").is_match(text);
+    let is_task = |text: &str| Cue::Task.is_in(text);
     let asks_for_best =
-        draft.reading.within(WHOLE_STATEMENT).any(|(_, own)| is_task(&own.text) && best.is_match(&own.text));
+        draft.reading.within(WHOLE_STATEMENT).any(|(_, own)| is_task(&own.text) && Cue::Best.is_in(&own.text));
     let cue = draft
-        .cue(&[Section::Output], thing)
-        .filter(|_| asks_for_best && draft.cue(&[Section::Output], rule).is_none())?;
+        .cue(&[Section::Output], Cue::PrintsThing)
+        .filter(|_| asks_for_best && draft.cue(&[Section::Output], Cue::TieRule).is_none())?;
     Some(FormatDoubt::OpenTie { sentence: text::first_line(&draft.reading.sentences[cue].text) })
 }

@@ -3,23 +3,15 @@
 use judge_format::Integer;
 use judge_format::Relation::{self, AtLeast, AtMost, Less};
 use judge_format::syntax::{Clause, Property};
-use regex::Regex;
 
+use crate::cues::Cue;
 use crate::draft::{Draft, Ground, WHOLE_STATEMENT};
 use crate::fields::FieldKind;
-use crate::patterns::regex;
 use crate::statement::stems;
 use crate::structure::{Count, SAME};
 
-fn index_words() -> &'static Regex {
-    regex!(
-        "번호|[0-9a-zA-Z]번|정점|노드|도시|간선|위치|좌표|[행열][과의,]|구간|쿼리|질[문의]|관계|연결|순열|부모|출발|도착|시작|는 칸|",
-        "(?i:vert|node|index|indices|cit(?:y|ies)|edge|road|numbered|position|row|column|quer|parent|permutation|connect)"
-    )
-}
-
 pub fn speaks_of_index(phrase: &str) -> bool {
-    index_words().is_match(phrase)
+    Cue::Index.is_in(phrase)
 }
 
 /// Bounds a field by an earlier size, if it seems to be an index and the samples agree.
@@ -36,7 +28,7 @@ pub fn bound(draft: &mut Draft<'_>, id: usize, has_other_bound: bool) {
     for size in sizes_for_index(draft, id) {
         // Samples use most of their vertices or places, so a value that stays far below a size is something else.
         let greatest_size = draft.fields[size].sample_span().map_or(0, |sizes| sizes.most);
-        if field.tokens.len() >= 2 && seen.most * 3 < greatest_size && !index_words().is_match(&draft.words(id)) {
+        if field.tokens.len() >= 2 && seen.most * 3 < greatest_size && !Cue::Index.is_in(&draft.words(id)) {
             continue;
         }
         let limit = draft.fields[size].value();
@@ -72,8 +64,8 @@ pub fn bound_hidden(draft: &mut Draft<'_>, id: usize) {
         own.row == field.row && (are_ordered || (is_half_of_pair(draft, id) && is_half_of_pair(draft, other)))
     };
     let is_edge = is_half_of_pair(draft, id)
-        && !regex!("좌표|(?i:coordinate)").is_match(&draft.passage(id))
-        && regex!("정점|노드|도시|도로|간선|(?i:vert|node|cit(?:y|ies)|edge|road)").is_match(&draft.passage(id));
+        && !Cue::Coordinate.is_in(&draft.passage(id))
+        && Cue::Vertices.is_in(&draft.passage(id));
     let mut sizes = Vec::from_iter((0..draft.fields.len()).filter(is_partner).flat_map(sizes_of).filter(|_| !is_read));
     let alike =
         draft.sizes_before(id).into_iter().filter(|&size| is_edge && draft.range(size).most == draft.range(id).most);
@@ -90,7 +82,7 @@ fn is_suggested(draft: &Draft<'_>, id: usize, has_other_bound: bool) -> bool {
     let is_undescribed = stems(field.label.phrase.as_deref().unwrap_or_default()).is_empty();
     let follows_index =
         id > 0 && draft.fields[id - 1].row == field.row && draft.has_upper_bound_from(id - 1, Ground::Samples);
-    index_words().is_match(&passage)
+    Cue::Index.is_in(&passage)
         || passage.is_empty()
         || (is_half_of_pair(draft, id) && (is_undescribed || follows_index))
         || (!has_other_bound
@@ -103,11 +95,8 @@ fn is_amount(draft: &Draft<'_>, id: usize) -> bool {
     let field = &draft.fields[id];
     let line = Vec::from_iter(draft.fields.iter().filter(|other| other.row == field.row && !other.is_count));
     let is_third = line.len() == 3 && line[2].name == field.name && !field.is_in_query;
-    let amounts = regex!(
-        r"(?:비용|가격|무게|가치|점수|거리|시간|의 수|개수|(?i:cost|weight|price|length|time))(?:[이가] .*| ?[A-Za-z]\w*)? ?$"
-    );
     match &field.label.phrase {
-        Some(own) => amounts.is_match(own) || (is_third && !index_words().is_match(own)),
+        Some(own) => Cue::EndsInAmount.is_in(own) || (is_third && !Cue::Index.is_in(own)),
         None => is_third || line.len() > 4,
     }
 }
@@ -119,7 +108,7 @@ fn counts_from_zero(draft: &Draft<'_>, id: usize) -> bool {
         draft.fields.iter().any(|other| other.row == draft.fields[id].row && other.tokens.contains(&"0"));
     has_example
         || (has_zero_beside && is_half_of_pair(draft, id))
-        || draft.cue(WHOLE_STATEMENT, regex!("(?:^|[^0-9])0번?(?:부터|에서) ?.{0,8}- ?1|(?:from|numbered) 0")).is_some()
+        || draft.cue(WHOLE_STATEMENT, Cue::FromZero).is_some()
 }
 
 /// Whether it is one of the first two values on each line of a list, as the ends of an edge are.

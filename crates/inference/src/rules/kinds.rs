@@ -7,6 +7,7 @@ use judge_base::{caps, text};
 use judge_format::syntax::{Clause, Expression, Function, Property};
 use judge_format::{Integer, Relation};
 
+use crate::cues::Cue;
 use crate::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
@@ -68,11 +69,8 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     let has_rows =
         field.is_alone && field.array.is_none() && field.repeat.as_ref().is_some_and(|count| !count.is_open());
     let words = draft.words(id);
-    let without_sizes =
-        regex!(r"문자열(?: [A-Z])?의 (?:길이|총? ?개수)(?: \w|[가를])|(?i:(?:length|number) of (?:the )?strings?)")
-            .replace(&words, "");
-    let is_called_text =
-        regex!("문자열|(?i:string)").is_match(&without_sizes) && field.is_alone && field.array.is_none();
+    let without_sizes = Cue::SizeOfText.pattern().replace(&words, "");
+    let is_called_text = Cue::Text.is_in(&without_sizes) && field.is_alone && field.array.is_none();
     if let Some(width) = width.clone().filter(|_| has_rows) {
         declare_listed(draft, id, FieldKind::Cells(width));
     } else if let Some((base, cue)) = base(draft, id).filter(|_| width.is_none()) {
@@ -106,13 +104,13 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
 /// The sentence that makes a string of digits a number, by ruling out a leading zero.
 fn number_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
     let is_number = draft.fields[id].tokens.iter().all(|token| regex!("^[1-9][0-9]*$").is_match(token));
-    draft.cue(RULING, regex!("0으로 시작하(?:지|는 [^.]{0,8}없)|(?i:leading zero)")).filter(|_| is_number)
+    draft.cue(RULING, Cue::LeadingZero).filter(|_| is_number)
 }
 
 /// The base of a number that is not written in tens, and the sentence that gives it.
 fn base(draft: &Draft<'_>, id: usize) -> Option<(u32, usize)> {
     let field = &draft.fields[id];
-    let bases = [(2, regex!("[2이]진수|(?i:binary (?:number|integer))")), (8, regex!("[8팔]진수|(?i:octal)"))];
+    let bases = [(2, Cue::Binary), (8, Cue::Octal)];
     bases.into_iter().find_map(|(base, words)| {
         let fits =
             |token: &&str| token.chars().all(|c| c.is_digit(base)) && !(token.len() > 1 && token.starts_with('0'));
@@ -136,7 +134,7 @@ fn width(draft: &Draft<'_>, id: usize) -> Option<Expression> {
     // Words whose length has a bound of its own are equally long only by chance.
     let bounds_length = |fact: &Fact| {
         let is_fixed = matches!(&fact.said, Said::Bound(_, bound) if bound.value.is_some());
-        let is_of_words = regex!("문자열|단어|(?i:string|word)").is_match(&fact.phrase) && fact.subject.is_none();
+        let is_of_words = Cue::TextOrWord.is_in(&fact.phrase) && fact.subject.is_none();
         is_fixed && is_of_words && fact.measure == Measure::Length && field.label.passage.contains(&fact.position)
     };
     if field.is_listed() && draft.reading.facts.iter().any(bounds_length) {
@@ -164,8 +162,8 @@ fn is_huge(draft: &Draft<'_>, id: usize) -> bool {
             Some(symbol) => draft.called(symbol).contains(&id),
             None => draft.fields[id].label.passage.contains(&fact.position) && !draft.fields[id].is_listed(),
         };
-        let counts_digits = fact.measure == Measure::Length
-            && regex!("자리|자 이하의 숫자|digits").is_match(&draft.reading.sentences[fact.position.0].text);
+        let counts_digits =
+            fact.measure == Measure::Length && Cue::Digits.is_in(&draft.reading.sentences[fact.position.0].text);
         is_about_it && matches!(&fact.said, Said::Bound(_, bound) if bound.digits_of_huge().is_some() || counts_digits)
     })
 }
@@ -183,8 +181,7 @@ fn is_keyword(draft: &Draft<'_>, id: usize) -> bool {
         })
     };
     // A statement may also quote the strings of its samples.
-    let is_any_text = regex!("길이|[대소]문자|알파벳|(?i:length|letters)").is_match(&draft.words(id))
-        && words.iter().any(|word| word.len() > 1);
+    let is_any_text = Cue::Letters.is_in(&draft.words(id)) && words.iter().any(|word| word.len() > 1);
     let is_beside_others =
         !field.is_alone || field.array.is_some() || (2..=field.tokens.len() / 2).contains(&words.len());
     !field.is_free_text
@@ -198,15 +195,13 @@ fn declare_text(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     let field = draft.fields[id].clone();
     let mut seen = BTreeSet::from_iter(field.tokens.iter().flat_map(|token| token.chars()));
     let has_signs = seen.iter().any(char::is_ascii_punctuation);
-    let is_any_sign = draft.cue(RULING, regex!("특수 ?(?:문자|기호)|아스키|ASCII|printable")).is_some();
+    let is_any_sign = draft.cue(RULING, Cue::AnySign).is_some();
     // Letters and digits mix in a code or a record, unless the statement allows any of both.
     let is_record = seen.iter().any(char::is_ascii_digit)
         && seen.iter().any(char::is_ascii_alphabetic)
-        && draft.cue(WHOLE_STATEMENT, regex!("숫자|(?i:digit|alphanumeric)")).is_none();
+        && draft.cue(WHOLE_STATEMENT, Cue::Digit).is_none();
     let has_grammar = ((has_signs && seen.iter().any(char::is_ascii_alphanumeric)) || is_record) && !is_any_sign;
-    let is_prose = draft.cue(RULING, regex!("공백|띄어쓰기|빈 ?칸|spaces|blanks")).is_some()
-        && !seen.iter().any(char::is_ascii_digit)
-        || is_any_sign;
+    let is_prose = draft.cue(RULING, Cue::Blanks).is_some() && !seen.iter().any(char::is_ascii_digit) || is_any_sign;
     if has_grammar || (field.is_free_text && !is_prose) {
         let example = field
             .tokens
@@ -223,20 +218,12 @@ fn declare_text(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         declare(draft, id, balanced, Ground::Samples);
         return Ok(());
     }
-    let classes = [
-        (
-            'a'..='z',
-            regex!("소문자|(?i:lower[- ]?case|small (?:english |latin )?letters)|a.{0,4}(?:부터|~|-|to).{0,3}z"),
-        ),
-        ('A'..='Z', regex!("대소?문자|(?i:upper[- ]?case|capital)|A.{0,4}(?:부터|~|-|to).{0,3}Z")),
-        ('0'..='9', regex!("숫자로만?|숫자 0|[과와] 숫자|(?:and|or|of) digits")),
-    ];
+    let classes = [('a'..='z', Cue::Lowercase), ('A'..='Z', Cue::Uppercase), ('0'..='9', Cue::OfDigits)];
     // `uppercase letters A or B` allows those two only.
-    let choice = regex!(r#"(?-u:\b)[A-Za-z01]['"’”]*(?:[와과,]| 또는| or| and) ['"‘“`]*[A-Za-z01](?-u:\b)"#);
     let is_listed = seen.len() <= 4
         && (draft
-            .cue_on(id, choice)
-            .or_else(|| draft.cue(WHOLE_STATEMENT, regex!("[A-Z01][와과] [A-Z01]으?로만")))
+            .cue_on(id, Cue::ChoiceOfLetters)
+            .or_else(|| draft.cue(WHOLE_STATEMENT, Cue::OnlyTwoLetters))
             .is_some_and(|cue| seen.iter().all(|own| draft.reading.sentences[cue].text.contains(*own))));
     let (mut alphabet, mut ground) = (String::from(if field.is_free_text { " " } else { "" }), Ground::Samples);
     for (class, pattern) in classes {

@@ -4,8 +4,8 @@ use judge_format::Relation::{AtLeast, AtMost, Greater, Unequal};
 use judge_format::syntax::{Clause, Expression, Function};
 use judge_format::{Integer, Span};
 
+use crate::cues::Cue;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
-use crate::patterns::regex;
 
 /// Relates a whole number to those before it.
 pub fn add(draft: &mut Draft<'_>, id: usize) {
@@ -23,7 +23,7 @@ fn line_up_to(draft: &Draft<'_>, id: usize) -> Vec<Expression> {
 }
 
 fn has_points(draft: &Draft<'_>, id: usize) -> bool {
-    regex!("좌표|(?i:coordinate)").is_match(&draft.passage(id))
+    Cue::Coordinate.is_in(&draft.passage(id))
         || draft.fields.iter().any(|other| other.row == draft.fields[id].row && other.name.starts_with(['y', 'Y']))
 }
 
@@ -45,17 +45,14 @@ fn add_pair(draft: &mut Draft<'_>, id: usize) {
     if is_related || (ranges[earlier].most.abs_diff(ranges[id].most) > 1 && !is_unknown) {
         return;
     }
-    let range_words = regex!(
-        "구간|부터[^.]{0,20}까지의|번째[^.]{0,4}부터 .{1,3}번째 [^줄]|시작[^.]{0,20}(?:끝|종료)|왼쪽[^.]{0,30}오른쪽|직사각형|최[소솟][^.]{0,20}최[대댓]|(?i:interval|range|segment|start[^.]{0,30}end|left[^.]{0,30}right|rectangle)"
-    );
     let has_graph = draft.has_graph();
-    let cue = draft.cue_beside(id, range_words).filter(|_| !has_graph && (distance == 2 || !has_points));
+    let cue = draft.cue_beside(id, Cue::Range).filter(|_| !has_graph && (distance == 2 || !has_points));
     let is_convincing = field.tokens.len() >= if is_stated || line.len() > 2 * distance { CONVINCING } else { 3 }
         && !has_graph
         && (distance == 2 || !has_points);
     let ground = Ground::of_guess(cue);
     let are_indexes = draft.has_upper_bound_from(id, Ground::Samples);
-    let may_tie = draft.cue(WHOLE_STATEMENT, regex!("같을 수도? 있|(?i:(?:may|can) be (?:equal|the same))")).is_some();
+    let may_tie = draft.cue(WHOLE_STATEMENT, Cue::MayBeEqual).is_some();
     if (cue.is_some() || is_convincing)
         && [Greater, AtLeast]
             .into_iter()
@@ -64,8 +61,7 @@ fn add_pair(draft: &mut Draft<'_>, id: usize) {
     {
         return;
     }
-    let cue = draft
-        .cue_beside(id, regex!("서로 다[른르]|다르[다고며게]|같지 않|같을 수 없|같은 경우는|(?i:(?-u:\\b)distinct|(?-u:\\b)different (?:int|num|val|from)|(?:are|all) different)"));
+    let cue = draft.cue_beside(id, Cue::Different);
     if (cue.is_some() && (distance == 2 || !has_points))
         || (are_indexes && !has_points && !may_tie && !field.is_in_query)
     {
@@ -99,20 +95,18 @@ fn add_segment(draft: &mut Draft<'_>, id: usize) {
     let Ok([x1, y1, x2, y2]) = <[_; 4]>::try_from(line_up_to(draft, id)) else { return };
     let (across, up) = ((x1 - x2).abs(), (y1 - y2).abs());
     let distance = across.clone() + up.clone();
-    let adjacent = regex!("거리[는가] (?:항상 )?1|인접|이웃|(?i:adjacent|neighbou?r)");
-    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, adjacent), distance.clone().equals(1));
-    let parallel = regex!("평행|수[평직]|(?i:parallel|horizontal|vertical)");
-    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, parallel), Function::Min.of([across, up]).equals(0));
-    let segment = draft.cue(RULING, regex!("선분|(?i:segment)")).filter(|_| has_points(draft, id));
+    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, Cue::Adjacent), distance.clone().equals(1));
+    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, Cue::AlongAxis), Function::Min.of([across, up]).equals(0));
+    let segment = draft.cue(RULING, Cue::Segment).filter(|_| has_points(draft, id));
     draft.offer_if_hinted(segment, distance.compared(Greater, 0));
 }
 
 /// Two numbers may be promised to have no common divisor, or to be a divisor and a multiple.
 fn add_common_divisor(draft: &mut Draft<'_>, id: usize) {
     let [.., first, second] = &line_up_to(draft, id)[..] else { return };
-    let coprime = draft.cue_beside(id, regex!("서로 ?소|기약 ?분수|(?i:coprime|relatively prime|lowest terms)"));
+    let coprime = draft.cue_beside(id, Cue::Coprime);
     draft.offer_if_hinted(coprime, Function::Gcd.of([first.clone(), second.clone()]).equals(1));
-    let multiple = draft.cue_beside(id, regex!("약수.*배수|(?i:divisor.*multiple)"));
+    let multiple = draft.cue_beside(id, Cue::DivisorAndMultiple);
     draft.offer_if_hinted(multiple, (second.clone() % first.clone()).equals(0));
 }
 

@@ -6,6 +6,7 @@ use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecrea
 use judge_format::syntax::{Clause, Expression};
 
 use super::{lines, named};
+use crate::cues::Cue;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
@@ -33,29 +34,17 @@ pub fn add(draft: &mut Draft<'_>) {
 }
 
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
-    let promise = regex!(
-        r"_\(?i\)? ?≠ ?\w+_\(?j|[는은] 다르[다며고]|",
-        "서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열|",
-        "(?i:distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once))"
-    );
-    let in_story = || {
-        draft.cue(WHOLE_STATEMENT, regex!("모두 다[른르]|서로 다르|중복되지|(?:같은|동일한)[^.]{0,30}(?:는|은) 없|순열|(?i:distinct|no two|permutation)"))
-    };
-    let is_denied = |&number: &usize| {
-        regex!("수도? 있|(?i:not necessarily|may be|can be)").is_match(&draft.reading.sentences[number].text)
-    };
-    draft.cue_on(id, promise).or_else(in_story).filter(|number| !is_denied(number))
+    let in_story = || draft.cue(WHOLE_STATEMENT, Cue::DistinctInStory);
+    let is_denied = |&number: &usize| Cue::NotNecessarily.is_in(&draft.reading.sentences[number].text);
+    draft.cue_on(id, Cue::Distinct).or_else(in_story).filter(|number| !is_denied(number))
 }
 
 fn add_order(draft: &mut Draft<'_>, id: usize) {
-    let words = regex!(
-        "[오내][름림]차순|증가|감소|정렬|작은[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순|_\\(?i\\)? ?[<≤>≥] ?\\w+_\\(i ?\\+ ?1|(?i:sorted|[ia][ns]c[re]\\w+ing|de[cs]\\w+ing|chronolog)"
-    );
     let Field { name, tokens, label, .. } = &draft.fields[id];
     let is_convincing = label.passage.is_empty() && tokens.len() > CONVINCING / 2;
-    let cue = draft.cue_on(id, words);
+    let cue = draft.cue_on(id, Cue::Sorted);
     if (cue.is_some() || is_convincing) && draft.fields[id].sample_values().len() > 1 && !draft.fields[id].is_grid() {
-        let is_loose = draft.cue_on(id, regex!("비[내오]|(?i:non-?[di])|≤ …")).is_some();
+        let is_loose = draft.cue_on(id, Cue::LooselySorted).is_some();
         let mut orders = Vec::new();
         for (strict, loose) in [(Increasing, Nondecreasing), (Decreasing, Nonincreasing)] {
             orders.extend(Some(Clause::is(name, strict)).filter(|rule| !is_loose && keeps_sizes(draft, rule)));
@@ -73,7 +62,7 @@ fn add_difference(draft: &mut Draft<'_>, id: usize) {
         return;
     }
     let is_index = draft.bounds(id, AtMost).any(|(bound, ground)| bound.has_names() || ground == Ground::Unstated);
-    let is_name = field.kind == FieldKind::Text && regex!("이름|(?i:name)").is_match(&draft.words(id));
+    let is_name = field.kind == FieldKind::Text && Cue::Name.is_in(&draft.words(id));
     let is_ranking = is_index && ((field.is_alone && field.tokens.len() > CONVINCING / 2) || draft.is_ranking(id));
     let is_suggested = cue.is_some() || is_name || is_ranking || is_place(draft, id);
     let distinct = Clause::is(name, Distinct);
@@ -90,7 +79,7 @@ fn add_difference(draft: &mut Draft<'_>, id: usize) {
         || is_place(draft, id)
         || cue.is_some_and(|cue| is_singled_out(draft, id, cue))
         || (field.tokens.len() > 2
-            && (members.first() == Some(name) || draft.cue_beside(id, regex!("서로 다|모두 다|distinct")).is_some()));
+            && (members.first() == Some(name) || draft.cue_beside(id, Cue::AllDifferent).is_some()));
     // Many values in a small range are distinct only if the statement says so.
     if (is_suggested && is_meant && keeps_sizes(draft, &distinct)) || (cue.is_some() && field.is_alone) {
         draft.offer(distinct, ground);
@@ -104,9 +93,7 @@ fn add_difference(draft: &mut Draft<'_>, id: usize) {
 
 /// Whether a field alone on its line says where a thing stands. Two things seldom stand in one place.
 fn is_place(draft: &Draft<'_>, id: usize) -> bool {
-    let has_words = |field: &&Field<'_>| {
-        field.label.phrase.as_ref().is_some_and(|own| regex!("위치|좌표|(?i:position|coordinate)").is_match(own))
-    };
+    let has_words = |field: &&Field<'_>| field.label.phrase.as_ref().is_some_and(|own| Cue::Position.is_in(own));
     let field = &draft.fields[id];
     let places = draft.fields.iter().filter(|other| other.row == field.row).filter(has_words);
     places.map(|other| &other.name).eq([&field.name]) && field.tokens.len() > CONVINCING / 2
@@ -156,8 +143,7 @@ fn add_source(draft: &mut Draft<'_>, id: usize) {
 }
 
 fn add_same_length(draft: &mut Draft<'_>, id: usize) {
-    let words = regex!("같은 길이|길이[는가] (?:모두 |서로 |항상 )?(?:같|동일)|(?i:(?:same|equal) length)");
-    if let Some(cue) = draft.cue(WHOLE_STATEMENT, words)
+    if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::SameLength)
         && let Some(earlier) = draft.fields[..id].last().filter(|other| other.kind == FieldKind::Text)
     {
         draft.offer_bound(id, Equal, earlier.measured(), Ground::Hinted(cue));
@@ -168,28 +154,27 @@ fn add_divisibility(draft: &mut Draft<'_>, id: usize) {
     let name = draft.fields[id].name.clone();
     let value = || Expression::name(&name);
     let properties = [
-        (regex!(r"짝수|\beven\b"), (value() % 2).equals(0)),
-        (regex!(r"홀수|\bodd\b"), (value() % 2).equals(1)),
-        (regex!(r"소수(?:[^점]|$)|\bprime\b"), Clause::is(&name, Prime)),
-        (regex!("두 ?자리|two-digit"), value().compared(AtLeast, 10)),
-        (regex!("세 ?자리|three-digit"), value().compared(AtLeast, 100)),
-        (regex!("네 ?자리|four-digit"), value().compared(AtLeast, 1000)),
+        (Cue::Even, (value() % 2).equals(0)),
+        (Cue::Odd, (value() % 2).equals(1)),
+        (Cue::Prime, Clause::is(&name, Prime)),
+        (Cue::TwoDigits, value().compared(AtLeast, 10)),
+        (Cue::ThreeDigits, value().compared(AtLeast, 100)),
+        (Cue::FourDigits, value().compared(AtLeast, 1000)),
     ];
     for (words, rule) in properties {
         draft.offer_if_hinted(draft.cue_on(id, words), rule);
     }
     for (number, sentence) in draft.reading.within(RULING) {
-        let multiple = regex!("‹f›의 배수|(?:multiple of|divisible by) ‹f›").find(&sentence.coded);
+        let multiple = Cue::MultipleOf.pattern().find(&sentence.coded);
         let divisor = multiple.and_then(|found| sentence.formulas_in(found.as_str()).pop());
         if let Some(divisor) = divisor.filter(|divisor| divisor.expression != value()) {
             draft.offer((value() % divisor.expression.clone()).equals(0), Ground::Hinted(number));
         }
     }
-    let powers = regex!(r"([2-9])(?:의 ?(?:거듭 ?)?제곱|\^\(?[a-zA-Z])|power of ([2-9]|two)");
-    if let Some(cue) = draft.cue_on(id, powers) {
-        let found = powers.captures(&draft.reading.sentences[cue].text);
+    if let Some(cue) = draft.cue_on(id, Cue::PowerOf) {
+        let found = Cue::PowerOf.pattern().captures(&draft.reading.sentences[cue].text);
         let (base, range) = (
-            found.and_then(|found| found.get(1).or(found.get(2))?.as_str().parse().ok()).unwrap_or(2),
+            found.and_then(|found| found.iter().skip(1).flatten().next()?.as_str().parse().ok()).unwrap_or(2),
             draft.range(id),
         );
         let all = std::iter::successors(Some(1), |power: &Integer| power.checked_mul(base))

@@ -3,6 +3,7 @@
 use judge_format::syntax::{Clause, Expression, Function};
 use judge_format::{Integer, Relation};
 
+use crate::cues::Cue;
 use crate::draft::{Draft, FieldBound, Ground};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
@@ -56,7 +57,7 @@ fn is_from_story(draft: &Draft<'_>, ground: Ground) -> bool {
 }
 
 fn is_promised(draft: &Draft<'_>, fact: &Fact) -> bool {
-    regex!("항상|always").is_match(&draft.reading.sentences[fact.position.0].text)
+    Cue::Always.is_in(&draft.reading.sentences[fact.position.0].text)
 }
 
 /// Whether a fact bounds an index, as `1 ≤ i ≤ N` does after a bound on `A_i`.

@@ -5,8 +5,8 @@ use judge_format::syntax::Clause;
 
 use super::named::{self, Phrased};
 use super::unread;
+use crate::cues::Cue;
 use crate::draft::{Draft, DraftSubtask};
-use crate::patterns::regex;
 use crate::statement::{Fact, Section};
 
 pub fn add(draft: &mut Draft<'_>) {
@@ -23,8 +23,7 @@ fn read(draft: &Draft<'_>, name: &str) -> DraftSubtask {
                 && !(named::is_about_index(fact) && named::subjects(draft, fact).is_empty())
         });
         let read = Vec::from_iter(facts.map(|fact| clauses_of(draft, fact, name)));
-        let says_nothing =
-            regex!("추가|원래|제[약한][^.]{0,8}없|(?i:no (?:add|furth|other)|none|original)").is_match(&sentence.text);
+        let says_nothing = Cue::NoFurtherRule.is_in(&sentence.text);
         let is_read = match &read[..] {
             [] => says_nothing,
             read => !read.iter().any(Vec::is_empty) && unread::is_plain(draft, number),

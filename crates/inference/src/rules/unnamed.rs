@@ -7,6 +7,7 @@ use judge_format::syntax::{Clause, Expression};
 use judge_format::{Integer, Span};
 
 use super::{answers, indexes, named};
+use crate::cues::Cue;
 use crate::draft::{Draft, Ground};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
@@ -73,7 +74,7 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
     if !is_stated && !is_described && add_codes(draft, id) {
         return;
     }
-    let are_digits = regex!("자리의? 숫자들|(?i:the digits of)").is_match(&draft.words(id));
+    let are_digits = Cue::DigitsOf.is_in(&draft.words(id));
     if are_digits && !is_stated {
         draft.offer_bound(id, AtMost, 9, Ground::Hinted(field.label.start.0));
     }
@@ -81,9 +82,7 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
         draft.fields[id].has_codes = true;
         return bound_by_samples(draft, id);
     }
-    if !is_stated
-        && (!is_described || regex!("번호|(?i:index)").is_match(field.label.phrase.as_deref().unwrap_or_default()))
-    {
+    if !is_stated && (!is_described || Cue::Numbering.is_in(field.label.phrase.as_deref().unwrap_or_default())) {
         indexes::bound(
             draft,
             id,
@@ -158,20 +157,16 @@ fn closeness(draft: &Draft<'_>, fact: &Fact, id: usize) -> Option<Closeness> {
     let is_text = matches!(field.kind, FieldKind::Text | FieldKind::Digits);
     let fits = match fact.measure {
         Measure::Count => {
-            field.is_count
-                || (is_text && regex!("글자|문자|(?i:char|letter)").is_match(&fact.phrase))
-                || (!field.is_listed() && !is_text)
+            field.is_count || (is_text && Cue::Characters.is_in(&fact.phrase)) || (!field.is_listed() && !is_text)
         }
         Measure::Length => true,
         Measure::Sum => field.is_listed() || field.is_count || is_text,
-        Measure::Value | Measure::Absolute => {
-            field.kind != FieldKind::Text || regex!("문자열|단어|크기|(?i:string|word)").is_match(&fact.phrase)
-        }
+        Measure::Value | Measure::Absolute => field.kind != FieldKind::Text || Cue::SizedText.is_in(&fact.phrase),
     };
     let (own, said) = (stems(&introduction(draft, id)), stems(&fact.phrase));
     let is_on_line = field.label.passage.contains(&fact.position);
     let is_of_lists = matches!(fact.measure, Measure::Count) || is_number_of(&fact.phrase);
-    let is_general = regex!("(?:모든|각각의) (?:입력|수|정수|숫자|값|배열|원소)|(?:입력|주어지)[^,.]{0,12}(?:수|값|숫자|입력)(?:들|$)|^입력$|(?i:all|every) .{0,12}(?:numbers?|integers?|values?)").is_match(&fact.phrase);
+    let is_general = Cue::AllNumbers.is_in(&fact.phrase);
     let is_same_noun = said.last().is_some_and(|noun| own.contains(noun))
         && (is_of_lists == field.is_count || !field.is_listed())
         && (field.label.phrase.is_some() || field.is_alone);
@@ -228,8 +223,7 @@ fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
     let seen =
         field.sample_span().filter(|_| field.is_whole()).unwrap_or(Span::new(ends[0] as Integer, ends[1] as Integer));
     let is_described = draft.range(id).most <= Span::LIMIT;
-    let counts_cases =
-        field.counts_cases || (field.is_count && regex!("테스트|(?i:test|cases)").is_match(&draft.words(id)));
+    let counts_cases = field.counts_cases || (field.is_count && Cue::Tests.is_in(&draft.words(id)));
     if !is_described {
         draft.offer_bound(
             id,

@@ -5,6 +5,7 @@ use regex::{Captures, Regex};
 
 use super::formula::Formula;
 use super::prose::Sentence;
+use crate::cues::Cue;
 use crate::patterns::regex;
 
 /// The number of a sentence, and a byte offset in its coded text.
@@ -292,10 +293,10 @@ impl<'a> FactFinder<'a> {
     /// Adds a fact for each name at the end of the coded phrase. Words that stand for a value get a fact without a subject.
     fn add_for_phrase(&mut self, at: usize, phrase: &str, said: &Said) {
         let measure = match phrase {
-            _ if regex!("합(?:$|[ 은이])|(?i:sum|total)").is_match(phrase) => Measure::Sum,
-            _ if regex!("절[댓대]값|absolute").is_match(phrase) => Measure::Absolute,
-            _ if regex!("길이|length").is_match(phrase) => Measure::Length,
-            _ if regex!("[개갯]수|number of").is_match(phrase) => Measure::Count,
+            _ if Cue::Sum.is_in(phrase) => Measure::Sum,
+            _ if Cue::Absolute.is_in(phrase) => Measure::Absolute,
+            _ if Cue::Length.is_in(phrase) => Measure::Length,
+            _ if Cue::NumberOf.is_in(phrase) => Measure::Count,
             _ => Measure::Value,
         };
         let names = regex!(

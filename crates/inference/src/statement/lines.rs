@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::bounds::{Fact, Position};
 use super::formula::Formula;
 use super::prose::{Section, Sentence};
+use crate::cues::Cue;
 use crate::patterns::regex;
 
 /// What is said of one line, or of one run of like lines.
@@ -135,16 +136,10 @@ impl Passage {
         let values = counts(regex!(
             r"‹f› ?(?:개|명)(?:[^의 ]|의? ?[^줄행라각의 ])|길이[가는] ‹f›|(?:^|[^의] )길이 ‹f›|‹f› (?:[\w-]+ ){0,3}?(?:integers|numbers|characters|values)"
         ));
-        self.has_list |= is_first
-            && (values.iter().any(|count| count.value.is_none()) || regex!("…|수열|차례|순서대로").is_match(coded));
-        self.has_grid |=
-            is_first && regex!("보드|게임판|격자|행렬|지도|맵|미로|(?i:board|grid|matrix|maze)").is_match(coded);
-        self.has_blanks |=
-            regex!("공백(?:으로|만으로)? (?:이루어|구성)[^.]{0,4}(?:문자열|문장)|(?i:letters,? and spaces)")
-                .is_match(coded);
-        self.is_repeated |= is_first
-            && (!lines.is_empty()
-                || regex!("줄 ?부터|줄에 걸쳐|각 줄|줄마다|줄에 하나씩|(?i:each line|lines|per line)").is_match(coded));
+        self.has_list |= is_first && (values.iter().any(|count| count.value.is_none()) || Cue::Sequence.is_in(coded));
+        self.has_grid |= is_first && Cue::Board.is_in(coded);
+        self.has_blanks |= Cue::TextWithBlanks.is_in(coded);
+        self.is_repeated |= is_first && (!lines.is_empty() || Cue::SeveralLines.is_in(coded));
         self.line_counts
             .extend(lines.into_iter().filter(|_| is_first || self.line_counts.is_empty()).collect::<Vec<_>>());
         let width = regex!(

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use super::prose::Sentence;
+use crate::cues::Cue;
 use crate::patterns::regex;
 
 /// Each may be followed by particles. Only these may be followed by "to be", as in `N은 개수이다`.
@@ -88,13 +89,5 @@ fn without_descriptions(coded: &str) -> String {
 
 /// Whether a text has a word that makes a promise by itself, even as a noun: not every list is "a permutation".
 pub fn is_loaded(text: &str) -> bool {
-    regex!(
-        "순열|트리|그래프|부모|순위|등수|[오내][름림]차|정렬|증가|감소|순으로|순서[로가를는]|(?:날짜|시간|크기|위치|좌표) 순|[왼른]쪽(?:에서)?부터|중복|집합|",
-        "[소실분홀짝배약진]수|제곱|자리|합[은이의]|확률|날짜|시각|구간|선분|[다삼]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문|경우|보장|가정|조건|",
-        "이[상하내]|미만|초과|[없않같]|서로|다[른르]|보다|정확히|적어도|[로에]만 |",
-        r"\b(?i:permutation|tree|graph|parent|rank|order|set|prime|real|decimal|fraction|binary|odd|even|multiple|divisor|power|",
-        r"digit|sum|total|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|",
-        r"distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible|[a-z]{3,}est)s?\b"
-    )
-    .is_match(text)
+    Cue::Loaded.is_in(text)
 }

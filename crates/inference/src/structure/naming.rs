@@ -5,6 +5,7 @@ use std::ops::Range;
 use judge_format::syntax::{Infix, Term};
 
 use super::{Block, Count, ONE_LESS, PlacedRow, SAME, Tokens, rows, search};
+use crate::cues::Cue;
 use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
 use crate::statement::{Passage, Position, Reading, Section};
@@ -51,10 +52,7 @@ fn name(blocks: &[Block], reading: &Reading) -> (Vec<FieldLabel>, i32) {
             .flat_map(|placed| placed.row.fields())
             .for_each(|field| (labels[field].passage, labels[field].start) = (range.clone(), passage.range.start));
         if line[0].keyword.is_some() {
-            let has_kinds = regex!(
-                "쿼리|명령|연산|질[의문]|종류|형[식태]|작업|경우|하나|(?i:quer|command|operation|type|either|one of)"
-            )
-            .is_match(&reading.text(&passage.range));
+            let has_kinds = Cue::KindsOfLine.is_in(&reading.text(&passage.range));
             agreement += if has_kinds { name_queries(line, passage, reading, &mut labels) } else { -60 };
             continue;
         }
@@ -71,9 +69,7 @@ fn name(blocks: &[Block], reading: &Reading) -> (Vec<FieldLabel>, i32) {
         rows.iter().flat_map(|placed| placed.repeat.into_iter().chain(placed.row.array.iter().map(|(count, _)| count)));
     let is_no_count = |field: &usize| {
         let FieldLabel { name, passage, .. } = &labels[*field];
-        name.is_none()
-            && !passage.is_empty()
-            && !regex!("[개갯 ]수|크기|길이|세로|가로|(?i:number|size|length|count)").is_match(&reading.text(passage))
+        name.is_none() && !passage.is_empty() && !Cue::Size.is_in(&reading.text(passage))
     };
     agreement -= 25 * counts.flat_map(Count::fields).filter(is_no_count).count() as i32;
     agreement -= 40 * unspoken_counts(&rows, &labels, reading);
@@ -89,7 +85,7 @@ fn unspoken_counts(rows: &[PlacedRow<'_>], labels: &[FieldLabel], reading: &Read
     };
     let counts = rows.iter().flat_map(|placed| {
         let may_be_edges = matches!(placed.repeat, Some(Count::Of(_, ONE_LESS))) && placed.row.array.is_none();
-        let has_tree = reading.sentences.iter().any(|sentence| regex!("트리|(?i:tree)").is_match(&sentence.text));
+        let has_tree = reading.sentences.iter().any(|sentence| Cue::Tree.is_in(&sentence.text));
         placed.repeat.filter(|_| !(may_be_edges && has_tree && placed.keyword.is_none()))
     });
     counts.filter(is_unspoken).count() as i32
@@ -245,29 +241,15 @@ fn check_count(count: Option<&Count>, said: &[Formula], labels: &mut [FieldLabel
 
 /// What the section says of the input as a whole.
 fn overall_agreement(rows: &[PlacedRow<'_>], reading: &Reading) -> i32 {
-    let says = |pattern: &regex::Regex| {
-        reading.within(&[Section::Input]).any(|(_, sentence)| pattern.is_match(&sentence.text))
-    };
+    let says = |cue: Cue| reading.within(&[Section::Input]).any(|(_, sentence)| cue.is_in(&sentence.text));
     let counts = || rows.iter().flat_map(|placed| placed.repeat.into_iter().chain(placed.cases));
     let has_cases = rows.iter().any(|placed| placed.cases.is_some())
         || (rows.len() <= 2 && rows.last().is_some_and(|last| last.repeat.is_some()));
     let signs = [
-        (has_cases, says(regex!("테스트 ?케이스|(?i:test ?cases|data ?sets|number of cases|each case)")), 45),
-        (
-            counts().any(|count| *count == Count::UntilEnd),
-            says(regex!("EOF|파일의? ?끝|입력의 끝까지|end of (?:the )?(?:file|input)|여러 (?:개의 테스트|줄)")),
-            20,
-        ),
-        (
-            counts().any(|count| matches!(count, Count::Until(_))),
-            says(regex!("마지막|끝|종료|(?i:terminat|last|end)")),
-            12,
-        ),
-        (
-            rows.iter().any(|placed| placed.keyword.is_some()),
-            says(regex!("쿼리|명령|연산|질의|(?i:quer|command|operation)")),
-            18,
-        ),
+        (has_cases, says(Cue::TestCases), 45),
+        (counts().any(|count| *count == Count::UntilEnd), says(Cue::EndOfFile), 20),
+        (counts().any(|count| matches!(count, Count::Until(_))), says(Cue::End), 12),
+        (rows.iter().any(|placed| placed.keyword.is_some()), says(Cue::Queries), 18),
     ];
     signs.iter().map(|&(is_there, is_said, weight)| if is_there && is_said { weight } else { 0 }).sum()
 }

@@ -1,0 +1,293 @@
+//! The words that inference looks for: a row for each meaning, and a column for each language.
+//!
+//! An entry is a regular expression, as `patterns` describes. An English one ignores case, and matches only from the start
+//! of a word, so that `sum` is not found in `assume`. The column `signs` holds what needs no language.
+
+use std::sync::OnceLock;
+
+use regex::Regex;
+
+use crate::patterns::compile;
+
+macro_rules! cues {
+    ($($name:ident { $($language:ident: $words:literal),+ })*) => {
+        #[derive(Clone, Copy)]
+        pub enum Cue { $($name),* }
+
+        const ROWS: &[&[&str]] = &[$(&[$(cues!(@$language $words)),+]),*];
+    };
+    (@ko $words:literal) => { $words };
+    (@en $words:literal) => { concat!(r"(?-u:\b)(?i:", $words, ")") };
+    (@signs $words:literal) => { $words };
+}
+
+impl Cue {
+    pub fn pattern(self) -> &'static Regex {
+        static PATTERNS: [OnceLock<Regex>; ROWS.len()] = [const { OnceLock::new() }; ROWS.len()];
+        PATTERNS[self as usize].get_or_init(|| compile(&[&ROWS[self as usize].join("|")]))
+    }
+
+    pub fn is_in(self, text: &str) -> bool {
+        self.pattern().is_match(text)
+    }
+}
+
+cues! {
+    // The answer.
+    AnyOutput {
+        ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
+        en: "(?:output|print) any (?:one|of|such|valid|solution)|any (?:one )?of them"
+    }
+    Nothing { ko: "아무 ?것도" }
+    Answer { ko: "정답|(?:^| )답|결과|경우의 수|방법의 수|출력", en: "answer|result|output" }
+    Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이)다\.?$", en: "guarantee|will|always|never" }
+    Bits32 { ko: "32[- ]?비트|int ?[형범]", en: r"32[- ]?bit|int\b" }
+    Bits64 { ko: "64[- ]?비트", en: "64[- ]?bit|long long" }
+    MayExceed { ko: "넘을 수|벗어날 수|클 수", en: "(?:may|might|can) " }
+    Negative { ko: "[가-힣] -1|음수|빼", en: "negative|subtract|[a-z]{2,} -1", signs: r"(?:^|[^\w)] ?)-1|[A-Z] ?- ?[A-Z]" }
+    Zero { signs: "(?:^|[^0-9])0[을를 .]" }
+    Tolerance { ko: "오차", en: "error" }
+    PrintsThing {
+        ko: "(?:번호|이름|위치|좌표|경로|방법|순서|수열|문자열|단어|것|번째[^.]{0,6}인지)[을를와과][^.의]{0,24}출력",
+        en: "(?:print|output) (?:the|its|their) (?:index|indices|name|position|path|sequence)"
+    }
+    Best { ko: "가장|제일|최[대소댓솟단장적고저]", en: "[a-z]{3}est|m(?:ax|in)im|most|best" }
+    TieRule {
+        ko: "여러|여럿|둘 이상|아무|사전 ?순|같[으은다]",
+        en: "several|multiple|more than one|any of|tie|lexicograph"
+    }
+    Task { ko: "출력|작성|구[하해]|찾", en: "print|output|find|determine" }
+    Impossible { ko: "없|불가능", en: "impossible|no such|cannot", signs: "-1" }
+
+    // What the input is made of.
+    TestCases { ko: "테스트 ?케이스", en: "test ?cases|data ?sets|number of cases|each case" }
+    Tests { ko: "테스트", en: "test|cases" }
+    EndOfFile { ko: "파일의? ?끝|입력의 끝까지|여러 (?:개의 테스트|줄)", en: "EOF|end of (?:the )?(?:file|input)" }
+    End { ko: "마지막|끝|종료", en: "terminat|last|end" }
+    Terminator { ko: "수열의 (?:마지막|끝)", en: "terminated by" }
+    Queries { ko: "쿼리|명령|연산|질의", en: "quer|command|operation" }
+    KindsOfLine {
+        ko: "쿼리|명령|연산|질[의문]|종류|형[식태]|작업|경우|하나",
+        en: "quer|command|operation|type|either|one of"
+    }
+    Size { ko: "[개갯 ]수|크기|길이|세로|가로", en: "number|size|length|count" }
+    Board { ko: "보드|게임판|격자|행렬|지도|맵|미로", en: "board|grid|matrix|maze" }
+    TextWithBlanks { ko: "공백(?:으로|만으로)? (?:이루어|구성)[^.]{0,4}(?:문자열|문장)", en: "letters,? and spaces" }
+    SeveralLines { ko: "줄 ?부터|줄에 걸쳐|각 줄|줄마다|줄에 하나씩", en: "each line|lines|per line" }
+    Sequence { ko: "수열|차례|순서대로", signs: "…" }
+    KnownLanguage { ko: "[가-힣]", en: r"(?:the|lines?|integers?|input)\b" }
+
+    // What a bound is about.
+    Sum { ko: "합(?:$|[ 은이])", en: r"(?:sums?|total)\b" }
+    Absolute { ko: "절[댓대]값", en: "absolute" }
+    Length { ko: "길이", en: "length" }
+    NumberOf { ko: "[개갯]수", en: "number of" }
+    AllNumbers {
+        ko: "(?:모든|각각의) (?:입력|수|정수|숫자|값|배열|원소)|(?:입력|주어지)[^,.]{0,12}(?:수|값|숫자|입력)(?:들|$)|^입력$",
+        en: "(?:all|every) .{0,12}(?:numbers?|integers?|values?)"
+    }
+    Always { ko: "항상", en: "always" }
+    NoFurtherRule { ko: "추가|원래|제[약한][^.]{0,8}없", en: "no (?:add|furth|other)|none|original" }
+    Characters { ko: "글자|문자", en: "char|letter" }
+    SizedText { ko: "문자열|단어|크기", en: "string|word" }
+    Digits { ko: "자리|자 이하의 숫자", en: "digits" }
+    DigitsOf { ko: "자리의? 숫자들", en: "the digits of" }
+
+    // Kinds of values.
+    Text { ko: "문자열", en: "string" }
+    TextOrWord { ko: "문자열|단어", en: "string|word" }
+    SizeOfText {
+        ko: r"문자열(?: [A-Z])?의 (?:길이|총? ?개수)(?: \w|[가를])",
+        en: "(?:length|number) of (?:the )?strings?"
+    }
+    Letters { ko: "길이|[대소]문자|알파벳", en: "length|letters" }
+    LeadingZero { ko: "0으로 시작하(?:지|는 [^.]{0,8}없)", en: "leading zero" }
+    Binary { ko: "[2이]진수", en: "binary (?:number|integer)" }
+    Octal { ko: "[8팔]진수", en: "octal" }
+    AnySign { ko: "특수 ?(?:문자|기호)|아스키", en: "ASCII|printable" }
+    Digit { ko: "숫자", en: "digit|alphanumeric" }
+    Blanks { ko: "공백|띄어쓰기|빈 ?칸", en: "spaces|blanks" }
+    Lowercase { ko: "소문자|a.{0,4}부터.{0,3}z", en: "lower[- ]?case|small (?:english |latin )?letters", signs: r"\ba.{0,4}(?:~|-|to).{0,3}z" }
+    Uppercase { ko: "대소?문자|A.{0,4}부터.{0,3}Z", en: "upper[- ]?case|capital", signs: "A.{0,4}(?:~|-|to).{0,3}Z" }
+    OnlyTwoLetters { ko: "[A-Z01][와과] [A-Z01]으?로만" }
+    ChoiceOfLetters {
+        ko: r#"(?-u:\b)[A-Za-z01]['"’”]*(?:[와과]| 또는) ['"‘“`]*[A-Za-z01](?-u:\b)"#,
+        en: r#"[a-z01]['"’”»]*(?:,| or| and) ['"‘“«`]*[a-z01](?-u:\b)"#
+    }
+    OfDigits { ko: "숫자로만?|숫자 0|[과와] 숫자", en: "(?:and|or|of) digits" }
+    Name { ko: "이름", en: "name" }
+
+    // Numbers.
+    Even { ko: "짝수", en: r"even\b" }
+    Odd { ko: "홀수", en: r"odd\b" }
+    Prime { ko: "소수(?:[^점]|$)", en: r"prime\b" }
+    TwoDigits { ko: "두 ?자리", en: "two-digit" }
+    ThreeDigits { ko: "세 ?자리", en: "three-digit" }
+    FourDigits { ko: "네 ?자리", en: "four-digit" }
+    MultipleOf { ko: "‹f›의 배수", en: "(?:multiple of|divisible by) ‹f›" }
+    Coprime { ko: "서로 ?소|기약 ?분수", en: "coprime|relatively prime|lowest terms" }
+    DivisorAndMultiple { ko: "약수.*배수", en: "divisor.*multiple" }
+
+    // Indexes and places.
+    Index {
+        ko: "번호|[0-9a-zA-Z]번|정점|노드|도시|간선|위치|좌표|[행열][과의,]|구간|쿼리|질[문의]|관계|연결|순열|부모|출발|도착|시작|는 칸",
+        en: "vert|node|index|indices|cit(?:y|ies)|edge|road|numbered|position|row|column|quer|parent|permutation|connect"
+    }
+    Numbering { ko: "번호", en: "index" }
+    FromZero { ko: "(?:^|[^0-9])0번?(?:부터|에서) ?.{0,8}- ?1", en: "(?:from|numbered) 0" }
+    EndsInAmount {
+        ko: r"(?:비용|가격|무게|가치|점수|거리|시간|의 수|개수)(?:[이가] .*| ?[A-Za-z]\w*)? ?$",
+        en: r"(?:cost|weight|price|length|time)(?: ?[a-z]\w*)? ?$"
+    }
+    Coordinate { ko: "좌표", en: "coordinate" }
+    Position { ko: "위치|좌표", en: "position|coordinate" }
+    Range {
+        ko: "구간|부터[^.]{0,20}까지의|번째[^.]{0,4}부터 .{1,3}번째 [^줄]|시작[^.]{0,20}(?:끝|종료)|왼쪽[^.]{0,30}오른쪽|직사각형|최[소솟][^.]{0,20}최[대댓]",
+        en: "interval|range|segment|start[^.]{0,30}end|left[^.]{0,30}right|rectangle"
+    }
+    Adjacent { ko: "거리[는가] (?:항상 )?1|인접|이웃", en: "adjacent|neighbou?r" }
+    AlongAxis { ko: "평행|수[평직]", en: "parallel|horizontal|vertical" }
+    Segment { ko: "선분", en: "segment" }
+
+    // Order and difference.
+    Sorted {
+        ko: "[오내][름림]차순|증가|감소|정렬|작은[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
+        en: r"sorted|[ia][ns]c[re]\w+ing|de[cs]\w+ing|chronolog",
+        signs: r"_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1"
+    }
+    LooselySorted { ko: "비[내오]", en: "non-?[di]", signs: "≤ …" }
+    Distinct {
+        ko: "[는은] 다르[다며고]|서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열",
+        en: "distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once)",
+        signs: r"_\(?i\)? ?≠ ?\w+_\(?j"
+    }
+    DistinctInStory {
+        ko: "모두 다[른르]|서로 다르|중복되지|(?:같은|동일한)[^.]{0,30}(?:는|은) 없|순열",
+        en: "distinct|no two|permutation"
+    }
+    Different {
+        ko: "서로 다[른르]|다르[다고며게]|같지 않|같을 수 없|같은 경우는",
+        en: "distinct|different (?:int|num|val|from)|(?:are|all) different"
+    }
+    AllDifferent { ko: "서로 다|모두 다", en: "distinct" }
+    MayBeEqual { ko: "같을 수도? 있", en: "(?:may|can) be (?:equal|the same)" }
+    NotNecessarily { ko: "수도? 있", en: "not necessarily|may be|can be" }
+    PowerOf { ko: "([2-9])의 ?(?:거듭 ?)?제곱", en: "power of ([2-9]|two)", signs: r"([2-9])\^\(?[a-zA-Z]" }
+    SameLength { ko: "같은 길이|길이[는가] (?:모두 |서로 |항상 )?(?:같|동일)", en: "(?:same|equal) length" }
+
+    // Graphs.
+    Tree { ko: "트리", en: "tree" }
+    Rooted { en: "rooted" }
+    ParentOrChild { ko: "부모|자식|상사", en: "parent|child" }
+    Parent { ko: "부모|상사", en: "parent|boss|supervisor" }
+    OneParent { ko: "부모[는가] (?:최대|많아야)", en: "at most one parent" }
+    Edges {
+        ko: "간선|도로|[ 된]길[이을의에]|연결|친구|관계|그래프|노선|다리|통로|이동|먼저|비교",
+        en: "edge|road|connect|friend|graph|path|link|highway|route|street|bridge|cable|flight|corridor|tunnel"
+    }
+    Vertices { ko: "정점|노드|도시|도로|간선", en: "vert|node|cit(?:y|ies)|edge|road" }
+    NoEdges { ko: "쿼리|질[의문]|구간|좌표|위치", en: "quer|interval|coordinate" }
+    RepeatedEdges {
+        ko: "여러 ?개[^.]{0,20}(?:수도? 있|존재할)|하나가 아닐 수|(?:중복|두 번 이상|여러 번)[^.]{0,20}수도? 있",
+        en: "(?:may|can|might) be (?:multiple|more than one|several)"
+    }
+    SimpleGraph {
+        ko: "중복|두 번 (?:이상|주어)|(?:최대|많아야) (?:한|하나|1)|개 이하|유일|둘 이상",
+        en: "at most one|no two|simple"
+    }
+    OrderedEnds { ko: "번호보다 (?:항상 )?[크작]" }
+    Acyclic {
+        ko: "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|돌아올 (?:수|방법이) 없",
+        en: "a?cycl|DAG|must [^.]{0,20}before|prerequisite"
+    }
+    Connected {
+        ko: "연결 ?그래프|항상[^.]{0,30}(?:연결|경로|이동|도달|갈 수)|(?:임의의|모든)[^.]{0,30}(?:연결되어|경로가|갈 수 있)|갈 수 있는 경우만",
+        en: "is connected|reach"
+    }
+    MayBeApart {
+        ko: "연결 ?그래프가 아닐 수|연결되어 있지 않을 수",
+        en: "not necessarily connected|may (?:not be |be dis)connected"
+    }
+
+    // Grids.
+    Matrix { ko: "인접|행렬|비용|거리|연결|i번", en: "matrix|distance|cost" }
+    Border { ko: "가장자리|테두리|둘러|바깥|외[곽벽]|경계|첫 번째 행", en: "border|surround|boundary|edges? of" }
+    FirstCorner {
+        ko: "(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽",
+        en: "(?:top|upper)[- ]left",
+        signs: r"\(1, ?1\)|\(0, ?0\)"
+    }
+    AtLeast { ko: "적어도|최소한?|하나 이상|개 이상|항상", en: "at least" }
+    Pair { ko: "두 개|2개|두 마리", en: "exactly two" }
+
+    // What a format cannot state.
+    Traversal { ko: "(?:[전중후]위|프리|포스트|인) ?(?:순회|오더)", en: "(?:pre|post|in)-?order " }
+    Polygon {
+        ko: "시계 ?방향[^.]{0,40}(?:꼭[지짓]점|좌표)|(?:꼭[지짓]점|다각형)[^.]{0,40}(?:시계 ?방향|순서대로)",
+        en: "(?:vertices|polygon)[^.]{0,60}clockwise"
+    }
+    ChainOfMultiples { ko: r"_\(i ?[-+] ?1\)의 [배약]수" }
+    RomanNumerals { ko: "로마 숫자", en: "roman numeral" }
+    Sudoku { ko: "스도쿠", en: "sudoku" }
+    Neighbours { ko: "인접한 [^.]{0,8}번호", en: "adjacent to|neighbou?rs of" }
+    ShapesApart {
+        ko: "(?:교차|맞닿|접하|일직선|한 직선)[^.]{0,24}(?:경우[는도] (?:없|주어지지)|지 않는다)|(?:구간|선분|사각형)[^.]{0,20}겹치[^.]{0,12}(?:경우[는도] 없|않는다)",
+        en: "no two [^.]{0,30} (?:intersect|overlap|touch)|(?:not|never) (?:intersect|overlap|touch)|no three[^.]{0,40}(?:collinear|line)"
+    }
+    Assumption { ko: "경우[는도] 없", en: "assume" }
+    NeverGiven { ko: "(?:경우|입력)[는은] (?:입력으로 )?(?:들어오지|주어지지) 않" }
+
+    // The words for a rule, which are left out of a sentence once it has given that rule.
+    SaysDistinct {
+        ko: "(?:서로|모두) 다(?:른|르[다며고]|릅니다)|중복되지 않(?:는다|으며|고)",
+        en: "(?:pairwise )?distinct|(?:are|all) different"
+    }
+    SaysSorted {
+        ko: "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?",
+        en: "(?:sorted )?in (?:strictly )?(?:non-?)?[a-z]+ing order"
+    }
+    SaysRemainder {
+        ko: "(?:[짝홀]수|‹f›의 배수)(?:이다|이고|이며|인)?",
+        en: r"(?:even|odd)\b|(?:multiple of|divisible by) ‹f›"
+    }
+    SaysPrime { ko: "소수(?:이다|이고|이며|인)?", en: r"prime\b" }
+    SaysCoprime { ko: "서로 ?소(?:이다|이고|이며|인)", en: "coprime|relatively prime" }
+    SaysGraph { ko: "그래프|연결하는|연결된|잇는|양방향|단방향", en: r"graph\b|connecting\b" }
+    SaysLetterCase { ko: "(?:대소|대|소)문자(?:로만?|와)?", en: "(?:lower|upper)[- ]?case" }
+    SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b|over\b" }
+    SaysSign { ko: "음(?:이|수가) 아닌|양의", en: "non-?negative|positive|absolute value" }
+
+    // Signs that a sentence restricts the input, or that it does not.
+    Promise {
+        ko: "보장[^이]|(?:경우|입력|것|데이터|크기)만 |경우[는가] (?:없|주어지지|입력)|주어지지 않|(?:항상|반드시|언제나) (?:존재|가능)",
+        en: "guarantee|assume|always (?:exists|possible)"
+    }
+    StatesBound {
+        ko: "(?:이하|이상|자연수|정수|미만)이[다며고]|넘지 않(?:는다|으며)|[작크]거나 같다|보다 [작크]다",
+        en: "(?:not|never) exceed|(?:is|are) at (?:most|least)",
+        signs: "[≤<≥>≠]"
+    }
+    PromiseOnNumbers {
+        ko: "유일|[소홀짝]수 ?‹n›|입력은|(?:비트|int)[^.]*(?:않는|이내|안에|내에|들어)",
+        en: r"(?:always|unique|fits?|it is known)\b"
+    }
+    PromiseOnLists {
+        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|존재하지 않는다|[은는도] 없[다으고]",
+        en: "(?:distinct|different|no two|permutation|sorted|[a-z]+ing order|tree|exactly|never|at least one|overlap)"
+    }
+    PromiseOnStructures {
+        ko: "없[다으고]|않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |모든|임의의|시작|출발|처음|가장자리",
+        en: r"(?:no|not|only|every|all|any|at most|start\w*|initial\w*|border)\b"
+    }
+    Loaded {
+        ko: "순열|트리|그래프|부모|순위|등수|[오내][름림]차|정렬|증가|감소|순으로|순서[로가를는]|(?:날짜|시간|크기|위치|좌표) 순|[왼른]쪽(?:에서)?부터|중복|집합|[소실분홀짝배약진]수|제곱|자리|합[은이의]|확률|날짜|시각|구간|선분|[다삼]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문|경우|보장|가정|조건|이[상하내]|미만|초과|[없않같]|서로|다[른르]|보다|정확히|적어도|[로에]만 ",
+        en: r"(?:permutation|tree|graph|parent|rank|order|set|prime|real|decimal|fraction|binary|odd|even|multiple|divisor|power|digit|sum|total|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible|[a-z]{3,}est)s?\b"
+    }
+    Given { ko: "주어[졌질지진]", en: "given" }
+    Hypothetical {
+        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야|려고) ?(?:한다|하자|합니다|부른다)\.?$|정의|(?:된다|시오|하라|여라|보자|\?)\.?$",
+        en: r"for example|(?:called|wants?|your task)\b|^(?:if|find|help|print|determine)\b"
+    }
+    Allows { ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$" }
+    Explains { ko: r"^(?:이는|이것은) .*(?:뜻이다|의미이다|의미한다|나타낸다)\.?$" }
+}
