@@ -106,6 +106,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Whether the layout is the one that the statement draws.
+    pub fn is_drawn(&self) -> bool {
+        self.fields.iter().any(|field| field.label.is_drawn)
+    }
+
     pub fn layout(&self) -> Vec<Commented<LayoutLine>> {
         layout::lines(&self.blocks, &self.fields, self.open_rounds)
     }
@@ -284,8 +289,7 @@ impl<'a> Draft<'a> {
     fn cue_near(&self, id: usize, cue: Cue, takes_any: bool) -> Option<usize> {
         let passage = &self.fields[id].label.passage;
         let mut found = self.reading.within(RULING).filter(|(number, sentence)| {
-            let symbols = sentence.formulas_in(&sentence.coded).into_iter().flat_map(|formula| &formula.names);
-            let named = Vec::from_iter(symbols.flat_map(|symbol| self.called(symbol)));
+            let named = Vec::from_iter(sentence.symbols().flat_map(|symbol| self.called(symbol)));
             let is_on_line = (passage.start.0..=passage.end.0).contains(number);
             cue.is_in(&sentence.text)
                 && (is_on_line

@@ -11,6 +11,8 @@ use crate::draft::{Draft, Ground};
 /// The comment beside a rule.
 #[derive(Clone, Debug, Error, PartialEq)]
 enum Remark {
+    #[error("the layout is read from the statement's drawing")]
+    Drawn,
     #[error("read")]
     Read,
     #[error("guessed from the statement's words")]
@@ -35,6 +37,7 @@ struct RangeLine {
 
 pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
     let mut tree = FormatTree { layout: draft.layout(), ..FormatTree::default() };
+    tree.layout[0].beside = draft.is_drawn().then(|| Remark::Drawn.to_string());
     let ranges = range_lines(draft).into_iter().map(|range| (vec![range.clause()], range.remark));
     let others = draft.rules.iter().filter(|rule| rule.bound.is_none());
     for (clauses, remark) in ranges.chain(others.map(|rule| (rule.clauses.clone(), Remark::on(rule.ground)))) {

@@ -92,7 +92,10 @@ fn unspoken_length(draft: &Draft<'_>) -> Option<FormatDoubt> {
         "열두|twelve",
     ];
     draft.fields.iter().find_map(|field| {
-        let Some(Count::Fixed(length)) = field.array.clone().filter(|_| field.repeat.is_none()) else { return None };
+        let Some(Count::Fixed(length)) = field.array.clone().filter(|_| field.repeat.is_none() && !draft.is_drawn())
+        else {
+            return None;
+        };
         let in_words =
             length.checked_sub(4).and_then(|place| WORDS.get(place)).map(|words| format!("|(?:^| )(?i:{words}) "));
         let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]{}", in_words.unwrap_or_default()));
@@ -112,7 +115,7 @@ fn unspoken_count(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let counts = draft.fields.iter().flat_map(|field| field.array.iter().chain(&field.repeat));
     let derived = counts.filter(|count| count.is_derived() && !(has_tree && matches!(count, Count::Of(_, ONE_LESS))));
     let mut written = derived.filter_map(|count| count.written(&draft.names()));
-    written.find(|count| !draft.reading.has_formula(count)).map(FormatDoubt::UnstatedCount)
+    written.find(|count| !draft.is_drawn() && !draft.reading.has_formula(count)).map(FormatDoubt::UnstatedCount)
 }
 
 /// The statement bounds more values than the layout has room for.

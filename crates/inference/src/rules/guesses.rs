@@ -31,6 +31,9 @@ fn unbounded_value(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// A line fits the samples, but the statement does not describe it so, or another value could as well be its count.
 fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    if draft.is_drawn() {
+        return None;
+    }
     let is_by_chance = |id: usize, field: &Field<'_>| {
         let is_open_to_doubt = |count: &Count| {
             let &Count::Of(own, SAME) = count else { return false };

@@ -1,7 +1,7 @@
 //! What a statement says of the input, in Korean or English.
 
 mod bounds;
-mod diagram;
+pub mod drawing;
 pub mod formula;
 mod lines;
 mod prose;
@@ -13,6 +13,7 @@ use judge_format::syntax::Expression;
 use judge_statement::{Statement, write};
 
 pub use self::bounds::{Fact, Measure, Position, Said};
+use self::drawing::DrawnPart;
 pub use self::lines::Passage;
 pub use self::prose::{Section, Sentence};
 use self::vocabulary::Vocabulary;
@@ -24,6 +25,8 @@ pub struct Reading {
     pub sentences: Vec<Sentence>,
     /// The section on the input, cut where it turns to another line of it.
     pub passages: Vec<Passage>,
+    /// Empty unless that section draws the input.
+    pub drawing: Vec<DrawnPart>,
     pub facts: Vec<Fact>,
     pub vocabulary: Vocabulary,
 }
@@ -31,12 +34,13 @@ pub struct Reading {
 impl Reading {
     pub fn of(statement: &Statement) -> Self {
         let plain = write::plain(statement);
-        let sentences = prose::sentences(&plain);
+        let (sentences, drawing) = prose::sentences(&plain);
         let facts =
             Vec::from_iter(sentences.iter().enumerate().flat_map(|(number, sentence)| bounds::facts(sentence, number)));
         Self {
             passages: lines::passages(&sentences, &facts),
             vocabulary: Vocabulary::of(&sentences),
+            drawing,
             facts,
             sentences,
             plain,

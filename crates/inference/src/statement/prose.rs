@@ -3,8 +3,9 @@
 use regex::Captures;
 use unicode_normalization::UnicodeNormalization;
 
-use super::formula::{self, Formula};
-use super::{diagram, regex};
+use super::drawing::{self, DrawnLine, DrawnPart};
+use super::formula::{self, Formula, Symbol};
+use crate::patterns::regex;
 
 /// No real statement comes near these limits. They are needed since the work grows faster than the length.
 const MOST_SENTENCES: usize = 600;
@@ -57,6 +58,11 @@ impl Sentence {
         coded.chars().filter_map(|code| self.formulas.get(formula::index_of(code)?)).collect()
     }
 
+    /// Each name that it has.
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.formulas.iter().flat_map(|formula| &formula.names)
+    }
+
     pub fn decoded(&self, coded: &str) -> String {
         let source = |code: char| Some(self.formulas.get(formula::index_of(code)?)?.source.clone());
         coded.chars().map(|c| source(c).unwrap_or(c.into())).collect()
@@ -64,9 +70,10 @@ impl Sentence {
 }
 
 /// `statement` is what `judge_statement::write::plain` gives.
-pub fn sentences(statement: &str) -> Vec<Sentence> {
+pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
+    let (statement, drawing) = with_drawing_in_words(statement);
     let (mut section, mut all) = (Some(Section::Story), Vec::new());
-    for paragraph in paragraphs(&diagram::spelled_out(statement, normalized)) {
+    for paragraph in paragraphs(&statement) {
         if let Some(next) = heading(&paragraph) {
             section = next;
             continue;
@@ -88,7 +95,32 @@ pub fn sentences(statement: &str) -> Vec<Sentence> {
             all.push(Sentence { section: own.clone(), text, coded, formulas });
         }
     }
-    all
+    (all, drawing)
+}
+
+/// The statement with a paragraph for each line or list that its section on the input draws, and those parts.
+fn with_drawing_in_words(statement: &str) -> (String, Vec<DrawnPart>) {
+    let mut is_on_input = false;
+    let lines = Vec::from_iter(statement.lines().map(|line| {
+        is_on_input = heading(line.trim()).map_or(is_on_input, |section| section == Some(Section::Input));
+        (line, is_on_input.then(|| DrawnLine::parse(&spelled(line))).flatten())
+    }));
+    let (mut text, mut all, mut rest) = (String::new(), Vec::new(), &lines[..]);
+    while let Some((line, drawn)) = rest.first() {
+        let is_part =
+            |(line, own): &&(&str, Option<DrawnLine>)| drawn.is_some() && (own.is_some() || line.trim().is_empty());
+        let (run, after) = rest.split_at(rest.iter().take_while(is_part).count().clamp(1, MOST_SENTENCES));
+        match drawing::parts(&Vec::from_iter(run.iter().filter_map(|(_, own)| own.clone()))) {
+            Some(parts) if drawn.is_some() => {
+                text.extend(parts.iter().flat_map(DrawnPart::in_words).map(|words| format!("\n{words}\n\n")));
+                all.extend(parts);
+            }
+            _ if drawn.is_some() => text.extend(run.iter().map(|(line, _)| format!("\n{line}\n\n"))),
+            _ => text.extend([line, "\n"]),
+        }
+        rest = after;
+    }
+    (text, all)
 }
 
 pub fn are_cut_short(sentences: &[Sentence]) -> bool {
@@ -134,14 +166,19 @@ fn heading(line: &str) -> Option<Option<Section>> {
     }))
 }
 
-/// One spelling for each sign, number and list.
-fn normalized(text: &str) -> String {
+/// One spelling for each sign.
+fn spelled(text: &str) -> String {
     let raised = |c: char| SUPERSCRIPTS.chars().position(|digit| digit == c).map(|digit| digit.to_string());
     let text = regex!("[", SUPERSCRIPTS, "]+").replace_all(text, |found: &Captures<'_>| {
         format!("^{}", String::from_iter(found[0].chars().filter_map(raised)))
     });
     let text = SPELLINGS.iter().fold(String::from_iter(text.nfkc()), |text, (other, own)| text.replace(other, own));
-    let text = Vec::from_iter(text.split_whitespace()).join(" ");
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// One spelling for each sign, number and list.
+fn normalized(text: &str) -> String {
+    let text = spelled(text);
     // `1,000` and `1 000` are numbers, but `1, 200` is a list.
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,

@@ -1,5 +1,6 @@
 //! The structure of an input: its lines, its lists, and which values count them. Values are called fields here.
 
+mod drawn;
 mod flat;
 mod naming;
 mod search;
@@ -10,7 +11,8 @@ use judge_format::Integer;
 use judge_format::syntax::Expression;
 
 pub use self::flat::FlatCursor;
-pub use self::naming::{FieldLabel, likeliest};
+pub use self::naming::FieldLabel;
+use crate::statement::Reading;
 
 /// A sample's lines, as tokens.
 pub type Tokens<'a> = Vec<Vec<&'a str>>;
@@ -45,7 +47,7 @@ pub enum Count {
 
 /// How a count may follow from a field: as it is written, as a function, and how unlikely it is.
 type CountForm = (fn(Expression) -> Expression, fn(usize) -> Option<usize>, u32);
-const FORMS: [CountForm; 8] = [
+const FORMS: [CountForm; 11] = [
     (|n| n, Some, 0),
     (|n| n - 1, |n| n.checked_sub(1), 12),
     (|n| n + 1, |n| n.checked_add(1), 22),
@@ -54,6 +56,9 @@ const FORMS: [CountForm; 8] = [
     (|n| n / 2, |n| n.is_multiple_of(2).then_some(n / 2), 30),
     (|n| n.clone() * n, |n| n.checked_mul(n), 30),
     (|n| Expression::from(2).pow(n), |n| 1usize.checked_shl(n.try_into().ok()?), 34),
+    (|n| Expression::from(3) * n, |n| n.checked_mul(3), 40),
+    (|n| n - 2, |n| n.checked_sub(2), 40),
+    (|n| Expression::from(2) * n - 1, |n| n.checked_mul(2)?.checked_sub(1), 44),
 ];
 /// The places of `N` and `N - 1` in [`FORMS`].
 pub const SAME: usize = 0;
@@ -187,6 +192,11 @@ impl<'a> Cursor<'a> {
         self.lines = self.lines.get(1..).unwrap_or_default();
         Some(())
     }
+}
+
+/// The structure that the statement draws, or else the one that fits the samples and the statement best.
+pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
+    drawn::structure(samples, reading).or_else(|| naming::best_named(samples, reading))
 }
 
 pub fn tokens(input: &str) -> Tokens<'_> {

@@ -20,10 +20,12 @@ pub struct FieldLabel {
     pub start: Position,
     /// The words for this field alone, if they can be told apart.
     pub phrase: Option<String>,
+    /// The statement draws its line, so its place is no guess.
+    pub is_drawn: bool,
 }
 
 /// Of the structures that fit the samples, the one that is simplest and agrees best with the statement.
-pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
+pub fn best_named(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
     let scored = search::candidates(samples).into_iter().map(|(blocks, cost)| {
         let (labels, agreement) = name(&blocks, reading);
         (cost.cast_signed() - agreement, blocks, labels)
@@ -199,8 +201,12 @@ fn name_query(placed: &PlacedRow<'_>, reading: &Reading, labels: &mut [FieldLabe
             if sentence.decoded(&found[1]) == keyword && names.len() == placed.row.singles.len() {
                 for (field, symbol) in placed.row.fields().zip(names) {
                     let passage = (number, 0)..(number, sentence.coded.len());
-                    labels[field] =
-                        FieldLabel { name: Some(symbol.name.clone()), start: passage.start, passage, phrase: None };
+                    labels[field] = FieldLabel {
+                        name: Some(symbol.name.clone()),
+                        start: passage.start,
+                        passage,
+                        ..FieldLabel::default()
+                    };
                 }
                 return 20;
             }
