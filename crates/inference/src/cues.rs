@@ -36,9 +36,9 @@ cues! {
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
-        en: "(?:output|print) any (?:one|of|such|valid|solution)|any (?:one )?of them"
+        en: r"(?:output|print|find|choose|give) any\b|any (?:one )?of (?:them|these|those)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
     }
-    Nothing { ko: "아무 ?것도" }
+    Nothing { ko: "아무 ?것도", en: "(?:not|n't) (?:output|print) any|any (?:case|register)" }
     Answer { ko: "정답|(?:^| )답|결과|경우의 수|방법의 수|출력", en: "answer|result|output" }
     Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이)다\.?$", en: "guarantee|will|always|never" }
     Bits32 { ko: "32[- ]?비트|int ?[형범]", en: r"32[- ]?bit|int\b" }
@@ -91,9 +91,10 @@ cues! {
     Characters { ko: "글자|문자", en: "char|letter" }
     SizedText { ko: "문자열|단어|크기", en: "string|word" }
     Digits { ko: "자리|자 이하의 숫자", en: "digits" }
-    DigitsOf { ko: "자리의? 숫자들", en: "the digits of" }
+    DigitsOf { ko: "자리의? 숫자들", en: "the digits of|contains [a-z] digits" }
 
     // Kinds of values.
+    Integer { en: r"integers?\b" }
     Text { ko: "문자열", en: "string" }
     TextOrWord { ko: "문자열|단어", en: "string|word" }
     SizeOfText {
@@ -108,16 +109,25 @@ cues! {
     Digit { ko: "숫자", en: "digit|alphanumeric" }
     Blanks { ko: "공백|띄어쓰기|빈 ?칸", en: "spaces|blanks" }
     Lowercase { ko: "소문자|a.{0,4}부터.{0,3}z", en: "lower[- ]?case|small (?:english |latin )?letters", signs: r"\ba.{0,4}(?:~|-|to).{0,3}z" }
-    Uppercase { ko: "대소?문자|A.{0,4}부터.{0,3}Z", en: "upper[- ]?case|capital", signs: "A.{0,4}(?:~|-|to).{0,3}Z" }
-    OnlyTwoLetters { ko: "[A-Z01][와과] [A-Z01]으?로만" }
-    ChoiceOfLetters {
-        ko: r#"(?-u:\b)[A-Za-z01]['"’”]*(?:[와과]| 또는) ['"‘“`]*[A-Za-z01](?-u:\b)"#,
-        en: r#"[a-z01]['"’”»]*(?:,| or| and) ['"‘“«`]*[a-z01](?-u:\b)"#
+    Uppercase {
+        ko: "대소?문자|A.{0,4}부터.{0,3}Z",
+        en: "upper[- ]?case|capital|large (?:english |latin )?letters",
+        signs: "A.{0,4}(?:~|-|to).{0,3}Z"
     }
-    OfDigits { ko: "숫자로만?|숫자 0|[과와] 숫자", en: "(?:and|or|of) digits" }
+    BinaryText { ko: "이진 문자열", en: "binary strings?|zeroe?s (?:and|or|and/or) ones|bit ?strings?" }
+    MadeOf { ko: "[로에]만|이루어|구성|중 하나|문자|또는", en: "consist|only|character|letter|symbol|either|made " }
+    Grammar {
+        ko: "수식|괄호|주소|태그|명령|규칙|형식|올바른",
+        en: "expression|bracket|parenthes|address|tag|format|valid|correct"
+    }
+    OfDigits { ko: "숫자로만?|숫자 0|[과와] 숫자", en: "(?:and|or|of) digits|decimal digits|[a-z0-9] digits" }
     Name { ko: "이름", en: "name" }
 
     // Numbers.
+    DecimalPlaces {
+        ko: "소수점 (?:아래|이하) ?(?:최대 )?[1-9] ?(?:번째 )?자리",
+        en: "(?:[1-9]|one|two|three|four|five|six) (?:digits? after|decimal (?:digit|place))"
+    }
     Even { ko: "짝수", en: r"even\b" }
     Odd { ko: "홀수", en: r"odd\b" }
     Prime { ko: "소수(?:[^점]|$)", en: r"prime\b" }
@@ -158,11 +168,11 @@ cues! {
     LooselySorted { ko: "비[내오]", en: "non-?[di]", signs: "≤ …" }
     Distinct {
         ko: "[는은] 다르[다며고]|서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열",
-        en: "distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once)",
+        en: "distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once|coincid)",
         signs: r"_\(?i\)? ?≠ ?\w+_\(?j"
     }
     DistinctInStory {
-        ko: "모두 다[른르]|서로 다르|중복되지|(?:같은|동일한)[^.]{0,30}(?:는|은) 없|순열",
+        ko: "모두 다[른르]|서로 다르|중복되지|(?:같은|동일한)[^.]{0,30}(?:는|은) 없|순열|서로 다른 [A-Za-z] ?개|[A-Za-z] ?개의 서로 다른",
         en: "distinct|no two|permutation"
     }
     Different {
@@ -193,7 +203,7 @@ cues! {
     }
     SimpleGraph {
         ko: "중복|두 번 (?:이상|주어)|(?:최대|많아야) (?:한|하나|1)|개 이하|유일|둘 이상",
-        en: "at most one|no two|simple"
+        en: "at most (?:one|once)|no two|simple|no (?:more than one|multi|(?:self[- ]?)?loops)|(?:not|n't) (?:contain|have) (?:self[- ]?)?(?:loops|multi)"
     }
     OrderedEnds { ko: "번호보다 (?:항상 )?[크작]" }
     Acyclic {
@@ -202,7 +212,7 @@ cues! {
     }
     Connected {
         ko: "연결 ?그래프|항상[^.]{0,30}(?:연결|경로|이동|도달|갈 수)|(?:임의의|모든)[^.]{0,30}(?:연결되어|경로가|갈 수 있)|갈 수 있는 경우만",
-        en: "is connected|reach"
+        en: r"(?:is|are|be) connected|connected (?:\w+ ){0,2}graph|reach|(?:get|travel|go) from (?:any|each|every)"
     }
     MayBeApart {
         ko: "연결 ?그래프가 아닐 수|연결되어 있지 않을 수",
@@ -216,6 +226,10 @@ cues! {
         ko: "(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽",
         en: "(?:top|upper)[- ]left",
         signs: r"\(1, ?1\)|\(0, ?0\)"
+    }
+    Start {
+        ko: "출발|시작|항상|있다|위치",
+        en: "start|initial|begin|stand|located|guarantee|always|(?:is|are) (?:free|empty)"
     }
     AtLeast { ko: "적어도|최소한?|하나 이상|개 이상|항상", en: "at least" }
     Pair { ko: "두 개|2개|두 마리", en: "exactly two" }
@@ -240,11 +254,11 @@ cues! {
     // The words for a rule, which are left out of a sentence once it has given that rule.
     SaysDistinct {
         ko: "(?:서로|모두) 다(?:른|르[다며고]|릅니다)|중복되지 않(?:는다|으며|고)",
-        en: "(?:pairwise )?distinct|(?:are|all) different"
+        en: r"(?:pairwise )?(?:distinct|different)|unique\b|no two [^,.]{0,50}(?:same \w+|coincide|equal)|permutations?(?: of (?:\w+ ){0,2}(?:from )?‹f›(?: to ‹f›|, ‹f›, …, ‹f›)?)?"
     }
     SaysSorted {
         ko: "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?",
-        en: "(?:sorted )?in (?:strictly )?(?:non-?)?[a-z]+ing order"
+        en: "(?:sorted )?in (?:the )?(?:strictly )?(?:non-?)?[a-z]+ing order|(?:non-?|strictly )?(?:in|de)creasing|sorted"
     }
     SaysRemainder {
         ko: "(?:[짝홀]수|‹f›의 배수)(?:이다|이고|이며|인)?",
@@ -252,15 +266,29 @@ cues! {
     }
     SaysPrime { ko: "소수(?:이다|이고|이며|인)?", en: r"prime\b" }
     SaysCoprime { ko: "서로 ?소(?:이다|이고|이며|인)", en: "coprime|relatively prime" }
-    SaysGraph { ko: "그래프|연결하는|연결된|잇는|양방향|단방향", en: r"graph\b|connecting\b" }
-    SaysLetterCase { ko: "(?:대소|대|소)문자(?:로만?|와)?", en: "(?:lower|upper)[- ]?case" }
-    SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b|over\b" }
-    SaysSign { ko: "음(?:이|수가) 아닌|양의", en: "non-?negative|positive|absolute value" }
+    SaysTree { ko: "트리", en: r"(?:forms? |makes? |represents? )?(?:an? )?(?:valid |correct |rooted )?trees?\b" }
+    SaysGraph {
+        ko: "그래프|연결하는|연결된|잇는|양방향|단방향",
+        en: r"graph\b|connect(?:ing|s)\b|(?:un|bi)?direct(?:ed|ional)|between"
+    }
+    SaysSimple {
+        en: r"(?:at most|no more than) (?:one \w+|once)|(?:no |not (?:contain|have) |without )(?:any )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+)(?:,? (?:and|or|nor) (?:no )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+))?|simple\b"
+    }
+    SaysConnected { en: r"connected\b" }
+    SaysLetterCase {
+        ko: "(?:대소|대|소)문자(?:로만?|와)?",
+        en: r"(?:lower|upper)[- ]?case|small\b|capital\b|binary\b|digits\b"
+    }
+    SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b|over\b|across\b" }
+    SaysSign {
+        ko: "음(?:이|수가) 아닌|양의",
+        en: "non-?negative|positive|(?:by |in )?(?:their |its )?absolute values?"
+    }
 
     // Signs that a sentence restricts the input, or that it does not.
     Promise {
         ko: "보장[^이]|(?:경우|입력|것|데이터|크기)만 |경우[는가] (?:없|주어지지|입력)|주어지지 않|(?:항상|반드시|언제나) (?:존재|가능)",
-        en: "guarantee|assume|always (?:exists|possible)"
+        en: "guarantee|(?:you (?:may|can)|safe to) assume|always (?:exists|possible)"
     }
     StatesBound {
         ko: "(?:이하|이상|자연수|정수|미만)이[다며고]|넘지 않(?:는다|으며)|[작크]거나 같다|보다 [작크]다",
@@ -269,25 +297,32 @@ cues! {
     }
     PromiseOnNumbers {
         ko: "유일|[소홀짝]수 ?‹n›|입력은|(?:비트|int)[^.]*(?:않는|이내|안에|내에|들어)",
-        en: r"(?:always|unique|fits?|it is known)\b"
+        en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))"
     }
     PromiseOnLists {
         ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|존재하지 않는다|[은는도] 없[다으고]",
-        en: "(?:distinct|different|no two|permutation|sorted|[a-z]+ing order|tree|exactly|never|at least one|overlap)"
+        en: "distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique"
     }
     PromiseOnStructures {
         ko: "없[다으고]|않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |모든|임의의|시작|출발|처음|가장자리",
-        en: r"(?:no|not|only|every|all|any|at most|start\w*|initial\w*|border)\b"
+        en: r"(?:only one|at most one|no (?:cycle|loop|more)|border|surrounded|connected|reach\w*|regular|balanced|valid|correct)\b"
     }
     Loaded {
         ko: "순열|트리|그래프|부모|순위|등수|[오내][름림]차|정렬|증가|감소|순으로|순서[로가를는]|(?:날짜|시간|크기|위치|좌표) 순|[왼른]쪽(?:에서)?부터|중복|집합|[소실분홀짝배약진]수|제곱|자리|합[은이의]|확률|날짜|시각|구간|선분|[다삼]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문|경우|보장|가정|조건|이[상하내]|미만|초과|[없않같]|서로|다[른르]|보다|정확히|적어도|[로에]만 ",
         en: r"(?:permutation|tree|graph|parent|rank|order|set|prime|real|decimal|fraction|binary|odd|even|multiple|divisor|power|digit|sum|total|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible|[a-z]{3,}est)s?\b"
     }
-    Given { ko: "주어[졌질지진]", en: "given" }
+    Structured {
+        en: r"permutation|sort|order\b|distinct|unique|different|prime|parent|ancestor|boss|tree|binary|real\b|decimal|probabilit|polygon|bracket|expression|palindrom|even\b|odd\b|multiple of|divis|power|dates?\b|guarant|[a-z]+creasing|valid|correct|exactly|at (?:most|least)|no\b|not\b|same|consecutive|adjacent"
+    }
+    Given { ko: "주어[졌질지진]", en: r"(?:are|is|been|were) given|given you|you have an?\b" }
     Hypothetical {
         ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야|려고) ?(?:한다|하자|합니다|부른다)\.?$|정의|(?:된다|시오|하라|여라|보자|\?)\.?$",
-        en: r"for example|(?:called|wants?|your task)\b|^(?:if|find|help|print|determine)\b"
+        en: r"for (?:example|instance)|e\. ?g\.|(?:called|call|said to|defined?|wants?|wonder\w*|asks?|your task|how many|whether|if|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?)\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) "
     }
-    Allows { ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$" }
+    Theorem { en: "can (?:be )?(?:show|prove)|%lld|%I64d|I64d|cin, cout|lld " }
+    Allows {
+        ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$",
+        en: "not necessarily|(?:may|can|might) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that"
+    }
     Explains { ko: r"^(?:이는|이것은) .*(?:뜻이다|의미이다|의미한다|나타낸다)\.?$" }
 }

@@ -291,7 +291,15 @@ impl<'a> Draft<'a> {
         let mut found = self.reading.within(RULING).filter(|(number, sentence)| {
             let named = Vec::from_iter(sentence.symbols().flat_map(|symbol| self.called(symbol)));
             let is_on_line = (passage.start.0..=passage.end.0).contains(number);
+            // In `n is odd`, the word is about n alone.
+            let before = cue.pattern().find(&sentence.coded).map_or("", |found| &sentence.coded[..found.start()]);
+            let topic = regex!(r"((?:‹n›(?:, | and ))*‹n›) (?:is|are) (?:always |an? |pairwise )*$").captures(before);
+            let is_topic = |topic: regex::Captures<'_>| {
+                let mut names = sentence.formulas_in(&topic[1]).into_iter().flat_map(|formula| &formula.names);
+                names.any(|symbol| self.called(symbol).contains(&id))
+            };
             cue.is_in(&sentence.text)
+                && topic.is_none_or(is_topic)
                 && (is_on_line
                     || named.contains(&id)
                     || (named.is_empty() && (takes_any || sentence.section == Section::Limits)))

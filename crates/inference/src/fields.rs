@@ -13,6 +13,7 @@ pub struct Field<'a> {
     pub label: FieldLabel,
     pub tokens: Vec<&'a str>,
     pub kind: FieldKind,
+    pub spelling: Spelling,
     /// The number of its line in the layout.
     pub row: usize,
     /// What counts the values of its array, and the lines like its own.
@@ -28,6 +29,17 @@ pub struct Field<'a> {
     pub is_alone: bool,
     /// Its values are codes, such as 0 for a floor and 1 for a wall.
     pub has_codes: bool,
+}
+
+/// How a field is written, apart from its value.
+#[derive(Clone, Default)]
+pub struct Spelling {
+    /// What stands before it in place of a blank. In an array, that stands between the values.
+    pub separator: Option<char>,
+    /// It has so many digits, with zeros in front.
+    pub padding: Option<usize>,
+    /// Some field of its word has a separator.
+    pub is_part: bool,
 }
 
 #[derive(Clone, Default, PartialEq)]

@@ -14,6 +14,7 @@ mod layout;
 mod page;
 mod patterns;
 mod rules;
+mod separators;
 mod statement;
 mod structure;
 #[cfg(test)]
@@ -42,11 +43,12 @@ pub struct InferredFormat {
 pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
     ensure!(page.inputs.iter().any(|input| !input.trim().is_empty()), "there is no sample with an input");
     let reading = Reading::of(page.statement);
-    let samples = Vec::from_iter(page.inputs.iter().map(|input| structure::tokens(input)));
+    let samples = Vec::from_iter(page.inputs.iter().map(|input| separators::parted(structure::tokens(input))));
     let (blocks, labels) =
         structure::likeliest(&samples, &reading).context("no layout of lines and lists fits the samples")?;
     let observed = structure::observe(&blocks, &samples).context("no layout fits the samples")?;
     let mut draft = Draft::new(page, &reading, blocks, labels, observed);
+    separators::spell(&mut draft.fields, page.inputs)?;
     let doubt = rules::find(&mut draft)?;
     Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
 }

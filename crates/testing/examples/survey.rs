@@ -11,7 +11,7 @@ use judge_base::{caps, paths};
 use judge_engine::config::Config;
 use judge_engine::host::{Host, SandboxPolicy};
 use judge_problems::workspace::Workspace;
-use judge_sandbox::keeper;
+use judge_sandbox::{interrupt, keeper};
 use judge_storage::files;
 use judge_testing::survey::{FormatGrade, SurveyCheck, SurveyEntry, survey};
 use judge_view::terminal;
@@ -24,15 +24,13 @@ const TALLIES: [Tally; 9] = [
     ("Problems, interactive ones aside", |own| own.grade != FormatGrade::Interactive),
     ("  get tests", |own| matches!(own.grade, FormatGrade::Guess | FormatGrade::ReadInFull)),
     ("  are read in full", |own| own.grade == FormatGrade::ReadInFull),
-    ("With a validator", |own| own.allowed != SurveyCheck::Unknown),
+    ("With a validator", |own| own.allowed.is_done()),
     ("  it forbids one of our inputs", |own| matches!(own.allowed, SurveyCheck::Failed(_))),
-    ("With a validator, and read in full", |own| {
-        own.grade == FormatGrade::ReadInFull && own.allowed != SurveyCheck::Unknown
-    }),
+    ("With a validator, and read in full", |own| own.grade == FormatGrade::ReadInFull && own.allowed.is_done()),
     ("  it forbids one of our inputs", |own| {
         own.grade == FormatGrade::ReadInFull && matches!(own.allowed, SurveyCheck::Failed(_))
     }),
-    ("With other people's inputs", |own| own.wide_enough != SurveyCheck::Unknown),
+    ("With other people's inputs", |own| own.wide_enough.is_done()),
     ("  the format is too narrow for one", |own| matches!(own.wide_enough, SurveyCheck::Failed(_))),
 ];
 
@@ -42,6 +40,7 @@ fn main() -> Result<ExitCode> {
     if to.as_os_str() == keeper::ARGUMENT {
         return Ok(keeper::main());
     }
+    interrupt::install()?;
     let old: SurveyEntries = match arguments.next() {
         Some(file) => serde_json::from_reader(std::io::BufReader::new(files::open(&file)?))?,
         None => SurveyEntries::new(),
@@ -76,6 +75,7 @@ fn main() -> Result<ExitCode> {
 fn described(SurveyEntry { text, allowed, wide_enough, .. }: &SurveyEntry) -> String {
     let line = |label: &str, check: &SurveyCheck| match check {
         SurveyCheck::Failed(why) => format!("{label}: {why}\n"),
+        SurveyCheck::Broken(why) => format!("NOT CHECKED: {why}\n"),
         SurveyCheck::Passed | SurveyCheck::Unknown => String::new(),
     };
     format!("{text}{}{}", line("FORBIDDEN", allowed), line("TOO NARROW", wide_enough))

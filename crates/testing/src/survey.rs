@@ -50,8 +50,16 @@ pub enum SurveyCheck {
     /// There is nothing to check it with.
     #[default]
     Unknown,
+    /// Somebody else's program does not build or run.
+    Broken(String),
     Passed,
     Failed(String),
+}
+
+impl SurveyCheck {
+    pub fn is_done(&self) -> bool {
+        matches!(self, Self::Passed | Self::Failed(_))
+    }
 }
 
 /// If the format is that of the `earlier` entry, no program is run again.
@@ -86,9 +94,9 @@ pub fn survey(host: &Host, location: &Location, earlier: Option<&SurveyEntry>) -
     borrowed::adopt(&mut problem);
     let folder = host.cache.temporary()?;
     let test = Test::new("", folder.path().join("input"), folder.path().join("answer"));
-    // Somebody else's program that does not build or run says nothing about us.
-    let allowed = check_ours(host, &problem, format, &test).unwrap_or_default();
-    let wide_enough = check_theirs(host, &problem, &materials, format, &test).unwrap_or_default();
+    let broken = |error| SurveyCheck::Broken(text::first_line(&format!("{error:#}")));
+    let allowed = check_ours(host, &problem, format, &test).unwrap_or_else(broken);
+    let wide_enough = check_theirs(host, &problem, &materials, format, &test).unwrap_or_else(broken);
     Ok(SurveyEntry { grade, text, allowed, wide_enough })
 }
 

@@ -37,7 +37,7 @@ impl<'a> PassageLines<'a> {
         });
         if is_indexed && line_counts.is_empty() {
             let last = regex!(r"≤ ?i ?≤ ?([^;,)]+)").captures(&text);
-            line_counts.extend(last.and_then(|last| formula::encode(&last[1]).1.into_iter().next()));
+            line_counts.extend(last.and_then(|last| formula::encode(&last[1], &[]).1.into_iter().next()));
         }
         let is_pair = regex!(r"째 줄과 [가-힣 ]+째 줄에|다음 두 줄|(?i:(?:next|following) two lines)").is_match(&coded);
         line_counts.extend(is_pair.then(|| Formula::constant(2)));

@@ -7,10 +7,10 @@ use regex::Captures;
 use super::named;
 use crate::cues::Cue;
 use crate::draft::{Draft, DraftRule, Ground};
-use crate::fields::FieldKind;
+use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
-use crate::statement::{Fact, Measure, Said, Sentence};
+use crate::statement::{Fact, Measure, Said, Sentence, vocabulary};
 use crate::structure::{self, Count};
 
 /// Whether the rules say all that a fact does.
@@ -38,7 +38,8 @@ fn is_numbering(draft: &Draft<'_>, fact: &Fact) -> bool {
     let (before, range) = sentence.coded.split_at(fact.position.1);
     let is_from_one = sentence.formulas_in(range).first().is_some_and(|first| first.source.contains('1'));
     let korean = regex!("^‹f›[번일]? ?부터 ‹f›(?:번까지|일?까지의? (?:번호|순서대로|차례))");
-    is_from_one && (korean.is_match(range) || before.ends_with("numbered "))
+    is_from_one
+        && (korean.is_match(range) || regex!("(?:numbered|indexed|labell?ed)(?: [a-z]+){0,6} $").is_match(before))
 }
 
 /// Whether every number that a fact may be about obeys it anyway.
@@ -63,13 +64,15 @@ pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
         draft.rules.iter().filter(is_from_here).flat_map(|rule| &rule.clauses).any(is_kind)
     };
     let has_anywhere = |is_kind: fn(&Property) -> bool| draft.main_clauses().flat_map(Clause::properties).any(is_kind);
-    let claims: [(Cue, bool); 9] = [
-        (Cue::SaysDistinct, has(says_different)),
+    let claims: [(Cue, bool); 11] = [
+        (Cue::SaysDistinct, has(says_different) || is_restated(draft, number)),
         (Cue::SaysSorted, has(says_sorted)),
         (Cue::SaysRemainder, has(has_remainder)),
         (Cue::SaysPrime, has(|own| own.properties().any(|own| *own == Property::Prime))),
         (Cue::SaysCoprime, has(has_gcd)),
-        (Cue::Tree, draft.has_tree()),
+        (Cue::SaysTree, draft.has_tree()),
+        (Cue::SaysSimple, draft.has_tree() || has_anywhere(|own| *own == Property::Graph(GraphKind::Simple))),
+        (Cue::SaysConnected, draft.has_tree() || has_anywhere(|own| *own == Property::Graph(GraphKind::Connected))),
         (Cue::SaysGraph, draft.has_graph()),
         (Cue::SaysLetterCase, has_anywhere(|own| matches!(own, Property::Text(_)))),
         (Cue::SaysSum, draft.kept_facts.iter().any(|fact| fact.position.0 == number && fact.measure == Measure::Sum)),
@@ -78,6 +81,17 @@ pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
     kept.fold(draft.reading.sentences[number].coded.clone(), |text, (words, _)| {
         words.pattern().replace_all(&text, " ").into()
     })
+}
+
+/// Whether a sentence calls a list a permutation or distinct, and another sentence has given that rule already.
+fn is_restated(draft: &Draft<'_>, number: usize) -> bool {
+    let lists = Vec::from_iter(draft.fields.iter().filter(|field| field.is_listed()));
+    let named = Vec::from_iter(draft.reading.sentences[number].symbols().flat_map(|symbol| draft.called(symbol)));
+    let mut meant = lists
+        .iter()
+        .filter(|list| lists.len() == 1 || named.iter().any(|&id| draft.fields[id].name == list.name))
+        .peekable();
+    meant.peek().is_some() && meant.all(|list| draft.has_rule(&Clause::is(&list.name, Property::Distinct)))
 }
 
 fn says_different(clause: &Clause) -> bool {
@@ -105,8 +119,8 @@ pub fn without_bounds(draft: &Draft<'_>, number: usize, coded: &str) -> String {
         "‹f› ?(?:개|자리|자|글자|명|원)? ?(?:보다는? ?(?:[작크]거나 ?같|같거나 ?[작크]|[작크]지 않|[작크큰])(?:[은는다고]|으?며|습니다)?|",
         "이하|이상|미만|[을를은는]? ?(?:넘지|초과하지) ?않(?:는다|[는고]|으며|습니다)|[이가] 아(?:닌|니[다고며]))|",
         "(?:최[대소]|또는) ?‹f›|‹f› ?또는|‹f› ?~ ?‹f›|",
-        "(?i:at (?:most|least)|up to|between|(?:do(?:es)? |will )?(?:not|never) exceed(?:ing|s)?|",
-        "(?:not? )?(?:more|less|greater|larger|smaller|longer) than(?: or equal to)?|or) ‹f›"
+        "(?i:between ‹f› and|from ‹f› to|at (?:most|least)|up to|(?:do(?:es)? ?|will )?(?:not|n['’]t|never) exceed(?:ing|s)?|",
+        "(?:not? (?:be )?)?(?:more|less|greater|larger|smaller|longer) than(?: or equal to)?|or) ‹f›"
     );
     let rest = words.replace_all(coded, |found: &Captures<'_>| {
         let is_found = |formula: &&Formula| facts.iter().any(|fact| fact.has(formula));
@@ -125,15 +139,25 @@ pub fn uses_every_formula(draft: &Draft<'_>, number: usize, coded: &str) -> bool
         let right = coded[sign.end()..].trim_start().chars().next();
         is_stated(&sentence.formulas_in(&String::from_iter(left.into_iter().chain(right))))
     });
-    let mut codes = regex!("‹f›").find_iter(coded);
+    // A description may have any numbers, as in `the number of cycles of length 3`.
+    let mut codes = regex!("‹f›").find_iter(vocabulary::parted(coded).0);
     are_signs_read
         && codes.all(|code| {
             sentence.formulas_in(code.as_str()).into_iter().all(|formula| {
                 // A format cannot relate a value to its neighbour, or to another of its list.
                 !regex!(r"sorted|[_(\[][ij] ?[-+]|_i.*_j").is_match(&formula.source)
-                    && (is_stated(&[formula]) || is_layout(draft, sentence, formula, &coded[code.end()..]))
+                    && (is_stated(&[formula])
+                        || is_character(draft, formula)
+                        || is_layout(draft, sentence, formula, &coded[code.end()..]))
             })
         })
+}
+
+/// Whether it is a digit that a text may have.
+fn is_character(draft: &Draft<'_>, formula: &Formula) -> bool {
+    let has_it =
+        |field: &Field<'_>| !field.is_whole() && field.tokens.iter().any(|token| token.contains(&formula.source));
+    formula.source.len() == 1 && draft.fields.iter().any(has_it)
 }
 
 /// Whether a formula names a value, numbers a line, ends a list, or counts what the layout counts.

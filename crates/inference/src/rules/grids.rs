@@ -30,7 +30,9 @@ pub fn add(draft: &mut Draft<'_>, unnamed: &[&Fact]) {
         if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::Border) {
             fix(draft, Function::Border.of([field.value()]), &values, Ground::Hinted(cue));
         }
-        if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::FirstCorner) {
+        // A path from a corner may be blocked at once, unless somebody stands there or the statement says that it is not.
+        let is_free = |text: &str| Cue::FirstCorner.is_in(text) && Cue::Start.is_in(text);
+        if let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(&own.text)) {
             for corner in [[1.into(), 1.into()], sides] {
                 fix(draft, Expression::element(name, corner), &values, Ground::Hinted(cue));
             }

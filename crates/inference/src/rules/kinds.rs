@@ -7,6 +7,7 @@ use judge_base::{caps, text};
 use judge_format::syntax::{Clause, Expression, Function, Property};
 use judge_format::{Integer, Relation};
 
+use super::alphabets;
 use crate::cues::Cue;
 use crate::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::FieldKind;
@@ -14,8 +15,6 @@ use crate::patterns::regex;
 use crate::statement::{Fact, Measure, Said};
 use crate::structure::Count;
 
-/// If the samples have this many different small letters, all small letters are allowed. The same holds for capitals and digits.
-const LETTERS_FOR_ALL: usize = 9;
 const MOST_WORDS: usize = 30;
 
 pub fn find(draft: &mut Draft<'_>) -> Result<()> {
@@ -28,10 +27,15 @@ pub fn find(draft: &mut Draft<'_>) -> Result<()> {
         if field.sample_span().is_none() {
             let alphabet = if field.is_free_text { " -~" } else { "!-~" };
             declare(draft, id, text_of(alphabet), Ground::Samples);
+        } else if let Some(digits) = field.spelling.padding {
+            let padded = Clause::is(&field.name, Property::Padded((digits as Integer).into()));
+            replace_declaration(draft, id, padded, Ground::Samples);
         }
     }
     ensure!(draft.is_obeyed(&[]), "the samples do not fit the layout that was found");
-    (0..draft.fields.len()).try_for_each(|id| if draft.fields[id].is_count { Ok(()) } else { refine(draft, id) })?;
+    (0..draft.fields.len()).try_for_each(|id| {
+        if draft.fields[id].is_count || draft.fields[id].spelling.is_part { Ok(()) } else { refine(draft, id) }
+    })?;
     ensure!(draft.is_obeyed(&[]), "the samples do not fit the kinds of values that were found");
     Ok(())
 }
@@ -52,8 +56,10 @@ fn declare(draft: &mut Draft<'_>, id: usize, property: Property, ground: Ground)
 /// Limits a field to the words or characters that the samples have.
 fn declare_listed(draft: &mut Draft<'_>, id: usize, kind: FieldKind) {
     draft.fields[id].kind = kind;
-    let clause = Clause::is_in(&draft.fields[id].name, draft.fields[id].sample_values());
-    replace_declaration(draft, id, clause, Ground::Samples);
+    let field = &draft.fields[id];
+    let characters = BTreeSet::from_iter(field.tokens.iter().flat_map(|token| token.chars()));
+    let ground = Ground::of_guess(alphabets::listing(draft, id, &characters).map(|(sentence, _)| sentence));
+    replace_declaration(draft, id, Clause::is_in(&field.name, field.sample_values()), ground);
 }
 
 fn replace_declaration(draft: &mut Draft<'_>, id: usize, clause: Clause, ground: Ground) {
@@ -70,7 +76,8 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         field.is_alone && field.array.is_none() && field.repeat.as_ref().is_some_and(|count| !count.is_open());
     let words = draft.words(id);
     let without_sizes = Cue::SizeOfText.pattern().replace(&words, "");
-    let is_called_text = Cue::Text.is_in(&without_sizes) && field.is_alone && field.array.is_none();
+    let is_called_text =
+        Cue::Text.is_in(&without_sizes) && !Cue::Integer.is_in(&words) && field.is_alone && field.array.is_none();
     if let Some(width) = width.clone().filter(|_| has_rows) {
         declare_listed(draft, id, FieldKind::Cells(width));
     } else if let Some((base, cue)) = base(draft, id).filter(|_| width.is_none()) {
@@ -86,13 +93,16 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     {
         let places = field.tokens.iter().filter_map(|token| Some(token.split_once('.')?.1.len())).max().unwrap_or(1);
         let places = Integer::min(places as Integer, caps::DECIMAL_PLACES.into());
-        declare(draft, id, Property::Decimal(places.into()), Ground::Samples);
+        declare(draft, id, Property::Decimal(places.into()), Ground::of_guess(draft.cue(RULING, Cue::DecimalPlaces)));
     } else if width.is_none() && is_keyword(draft, id) {
         declare_listed(draft, id, FieldKind::Word);
     } else {
         match number_cue(draft, id) {
             Some(cue) => declare(draft, id, Property::Digits { is_signed: false, base: None }, Ground::Hinted(cue)),
-            None => declare_text(draft, id)?,
+            None => {
+                let (alphabet, ground) = alphabets::of(draft, id)?;
+                declare(draft, id, alphabet, ground);
+            }
         }
         if let Some(width) = width {
             draft.offer_bound(id, Relation::Equal, width, Ground::Samples);
@@ -189,54 +199,4 @@ fn is_keyword(draft: &Draft<'_>, id: usize) -> bool {
         && is_beside_others
         && words.len() <= MOST_WORDS
         && words.iter().all(is_mentioned)
-}
-
-fn declare_text(draft: &mut Draft<'_>, id: usize) -> Result<()> {
-    let field = draft.fields[id].clone();
-    let mut seen = BTreeSet::from_iter(field.tokens.iter().flat_map(|token| token.chars()));
-    let has_signs = seen.iter().any(char::is_ascii_punctuation);
-    let is_any_sign = draft.cue(RULING, Cue::AnySign).is_some();
-    // Letters and digits mix in a code or a record, unless the statement allows any of both.
-    let is_record = seen.iter().any(char::is_ascii_digit)
-        && seen.iter().any(char::is_ascii_alphabetic)
-        && draft.cue(WHOLE_STATEMENT, Cue::Digit).is_none();
-    let has_grammar = ((has_signs && seen.iter().any(char::is_ascii_alphanumeric)) || is_record) && !is_any_sign;
-    let is_prose = draft.cue(RULING, Cue::Blanks).is_some() && !seen.iter().any(char::is_ascii_digit) || is_any_sign;
-    if has_grammar || (field.is_free_text && !is_prose) {
-        let example = field
-            .tokens
-            .iter()
-            .find(|token| token.contains(|c: char| c.is_ascii_punctuation()))
-            .unwrap_or(&field.tokens[0]);
-        bail!("text such as `{}` seems to have a grammar of its own", text::first_line(example));
-    }
-    let brackets = String::from_iter(
-        ["()", "[]", "{}", "<>"].into_iter().filter(|pair| pair.chars().all(|bracket| seen.contains(&bracket))),
-    );
-    let balanced = Property::Balanced(brackets.clone());
-    if brackets.len() == seen.len() && draft.is_obeyed(&[Clause::is(&field.name, balanced.clone())]) {
-        declare(draft, id, balanced, Ground::Samples);
-        return Ok(());
-    }
-    let classes = [('a'..='z', Cue::Lowercase), ('A'..='Z', Cue::Uppercase), ('0'..='9', Cue::OfDigits)];
-    // `uppercase letters A or B` allows those two only.
-    let is_listed = seen.len() <= 4
-        && (draft
-            .cue_on(id, Cue::ChoiceOfLetters)
-            .or_else(|| draft.cue(WHOLE_STATEMENT, Cue::OnlyTwoLetters))
-            .is_some_and(|cue| seen.iter().all(|own| draft.reading.sentences[cue].text.contains(*own))));
-    let (mut alphabet, mut ground) = (String::from(if field.is_free_text { " " } else { "" }), Ground::Samples);
-    for (class, pattern) in classes {
-        let (present, cue) =
-            (seen.iter().filter(|own| class.contains(own)).count(), draft.cue(WHOLE_STATEMENT, pattern));
-        if !is_listed && present > 0 && (cue.is_some() || present >= LETTERS_FOR_ALL) {
-            alphabet += &format!("{}-{}", class.start(), class.end());
-            seen.retain(|own| !class.contains(own));
-            ground = cue.map_or(ground, Ground::Hinted);
-        }
-    }
-    let hyphen = seen.take(&'-');
-    alphabet.extend(seen.into_iter().chain(hyphen));
-    declare(draft, id, text_of(&alphabet), ground);
-    Ok(())
 }

@@ -2,6 +2,7 @@
 //!
 //! A needless rule only makes the tests weaker, but a missing one makes them invalid. So guesses only ever narrow the input.
 
+mod alphabets;
 mod answers;
 mod claims;
 mod doubts;

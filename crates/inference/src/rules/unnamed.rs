@@ -74,6 +74,10 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
     if !is_stated && !is_described && add_codes(draft, id) {
         return;
     }
+    if field.spelling.separator == Some(':') && field.spelling.padding == Some(2) && !is_stated && !is_described {
+        draft.offer_bound(id, AtLeast, 0, Ground::Samples);
+        draft.offer_bound(id, AtMost, 59, Ground::Samples);
+    }
     let are_digits = Cue::DigitsOf.is_in(&draft.words(id));
     if are_digits && !is_stated {
         draft.offer_bound(id, AtMost, 9, Ground::Hinted(field.label.start.0));

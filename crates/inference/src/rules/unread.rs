@@ -26,6 +26,9 @@ enum Suspicion {
 pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
     let mut unread = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT).filter_map(|(number, sentence)| {
         let is_ruling = RULING.contains(&sentence.section);
+        if Cue::Theorem.is_in(&sentence.text) {
+            return None;
+        }
         let suspicion = if is_ruling { on_input(draft, number) } else { in_story(draft, number) };
         Some((suspicion.filter(|_| !bounds_only_answer(draft, number))?, number))
     }));
@@ -55,7 +58,13 @@ fn has_lost_bound(draft: &Draft<'_>, number: usize) -> bool {
 
 fn on_input(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let (rest, has_lost_bound) = (rest_of(draft, number), has_lost_bound(draft, number));
-    let is_read = !has_lost_bound && (is_plain(draft, number) || is_aside(&rest));
+    let sentence = &draft.reading.sentences[number];
+    let has_given_rule = claims::without_kept_properties(draft, number) != sentence.coded
+        || draft.reading.facts_in(number).next().is_some();
+    // A promise that gave no rule was not understood, however plain its words are.
+    let is_read = !has_lost_bound
+        && (is_plain(draft, number) || is_aside(&rest))
+        && (has_given_rule || !is_promise(&sentence.text));
     (!is_read).then(|| match () {
         () if is_promise(&rest) => Suspicion::Promise,
         () if has_lost_bound => Suspicion::LostBound,
@@ -74,10 +83,17 @@ fn is_aside(coded: &str) -> bool {
 /// The more structure an input has, the more ways a story has to restrict it.
 fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let (sentence, rest) = (&draft.reading.sentences[number], rest_of(draft, number));
-    if is_promise(&rest) {
+    if is_promise(&rest) && (sentence.text.contains(text::is_hangul) || on_input(draft, number).is_some()) {
         return Some(Suspicion::Promise);
     }
-    let is_on_input = |fact: &&Fact| fact.subject.is_none() || !named::subjects(draft, fact).is_empty();
+    // A bound with a name that the input lacks is about the task's own values.
+    let is_on_input = |fact: &&Fact| {
+        fact.subject
+            .iter()
+            .chain(fact.limit())
+            .flat_map(|formula| &formula.names)
+            .all(|symbol| !draft.called(symbol).is_empty())
+    };
     let mut facts = draft.reading.facts_in(number).filter(is_on_input);
     if Cue::StatesBound.is_in(&sentence.text)
         && !is_hypothetical(&rest)

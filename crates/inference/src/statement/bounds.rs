@@ -167,7 +167,7 @@ impl<'a> FactFinder<'a> {
                     "(‹f›)",
                     UNIT,
                     "(?:보다는? ?(?:작거나|같거나 작|적거나|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)|",
-                    "(?i:at most|up to|not? (?:be )?(?:more|greater|larger|longer|bigger) than|(?:not|never|n't) exceed(?:ing|s)?|(?:less|smaller) than or equal to|maximum of) (‹f›)"
+                    "(?i:at most|up to|not? (?:be )?(?:more|greater|larger|longer|bigger) than|(?:not|never|n't) exceed(?:ing|s)?|(?:less|smaller) than or equal to|maximum of|no(?:t|r) exceeds?) (‹f›)"
                 ),
                 AtMost,
             ),
@@ -276,7 +276,8 @@ impl<'a> FactFinder<'a> {
             is_length || found[0].contains("길이") || regex!("(?:길이[가는]?|length(?: of| is)?) $").is_match(before);
         let is_count =
             regex!("‹f› ?(?:개|명|줄)").is_match(&found[0]) || regex!("^ ?(?:개|명|lines|test|cases)").is_match(after);
-        let is_absolute = regex!("절[댓대]값이? ?$").is_match(before) && !subject.contains('값');
+        let is_absolute = (regex!("절[댓대]값이? ?$").is_match(before) && !subject.contains('값'))
+            || regex!("absolute value").is_match(coded);
         let subject = subject
             + if is_length {
                 " 길이"

@@ -191,7 +191,7 @@ fn unbracketed(text: &str) -> &str {
 /// How many indexes there are from the first to the last.
 fn extent(first: &str, last: &str) -> Option<Expression> {
     // The sign makes any word a name.
-    let (_, formulas) = formula::encode(&format!("≤{last}"));
+    let (_, formulas) = formula::encode(&format!("≤{last}"), &[]);
     let [last] = &formulas[..] else { return None };
     let last = last.expression.clone();
     Some(match first.parse::<Integer>().ok()? {

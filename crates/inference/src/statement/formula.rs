@@ -45,8 +45,8 @@ pub fn index_of(code: char) -> Option<usize> {
     u32::from(code).checked_sub(FIRST_CODE).filter(|&offset| offset < 3 * BLOCK).map(|offset| (offset % BLOCK) as usize)
 }
 
-/// A text with a code for each formula, and those formulas.
-pub fn encode(text: &str) -> (String, Vec<Formula>) {
+/// A text with a code for each formula, and those formulas. `long_names` are the English words that are names.
+pub fn encode(text: &str, long_names: &[&str]) -> (String, Vec<Formula>) {
     let is_korean = text.contains(text::is_hangul);
     let (mut coded, mut formulas, mut rest) = (String::new(), Vec::new(), text);
     while let Some(first) = rest.chars().next() {
@@ -55,7 +55,7 @@ pub fn encode(text: &str) -> (String, Vec<Formula>) {
             .strip_suffix(['\'', '’'])
             .is_some_and(|owner| owner.ends_with(|c: char| c.is_ascii_alphabetic() || index_of(c).is_some()));
         let is_compared = coded.trim_end().ends_with(['≤', '<', '≥', '>']);
-        let mut scanner = Scanner { rest, takes_any_word: is_korean || is_compared, depth: 0 };
+        let mut scanner = Scanner { rest, takes_any_word: is_korean || is_compared, long_names, depth: 0 };
         if let Some(formula) = scanner.sum().filter(|_| !is_hyphen && !is_possessive) {
             let block = if formula.names.is_empty() { 0 } else { 1 + u32::from(!formula.is_name()) };
             coded.extend(char::from_u32(FIRST_CODE + block * BLOCK + formulas.len() as u32));
@@ -158,6 +158,7 @@ struct Scanner<'a> {
     rest: &'a str,
     /// In English most words are not names.
     takes_any_word: bool,
+    long_names: &'a [&'a str],
     depth: usize,
 }
 
@@ -260,6 +261,7 @@ impl<'a> Scanner<'a> {
             self.take(regex!(r"^(?:_\((?:[^()]|\([^()]*\))*\)|_-?[0-9]+|_[A-Za-z]|\[[^\[\]]*\])+")).unwrap_or_default();
         let is_prose = match word {
             _ if !script.is_empty()
+                || self.long_names.contains(&word)
                 || word.ends_with(|c: char| c.is_ascii_digit())
                 || regex!("^ ?[≤<≥>≠]").is_match(self.rest) =>
             {

@@ -91,7 +91,7 @@ fn subscripted(sentences: &[Sentence], name: &str) -> bool {
 fn pieces(sentences: &[Sentence]) -> Vec<Vec<(usize, Range<usize>)>> {
     let turn = regex!(
         "(?:첫|둘|두|셋|세|넷|네|다섯|여섯|일곱|마지막|다음|‹c›|\\(?‹f›\\)?) ?번?째? ?(?:줄|행|라인)|‹f› ?개의? ?(?:각 )?(?:줄|행|라인)|(?:그 ?다음|다음|마지막)(?:에는|으로|부터)|각 ?테스트 ?(?:케이스|데이터)[는의에마]|테스트 ?케이스마다|",
-        r"(?i:(?:first|second|third|fourth|fifth|next|following|last|final|subsequent|remaining|‹f›) (?:‹f› |\w+ )?(?:lines?|rows)\b|\blines? ‹f›|\bthen\b|\bfollowed by a line|each (?:test )?case)"
+        r"(?i:(?:first|second|third|fourth|fifth|next|following|last|final|subsequent|remaining|‹f›) (?:‹f› |\w+ )?(?:lines?|rows)\b|\blines? ‹f›|\bthen\b|\bfollowed by a line|each (?:test ?)?case|^the (?:second|third|next|last) (?:one )?(?:has|contains|holds))"
     );
     // These speak of the lines that are being described, or of no line at all.
     let aside = regex!("^‹n› ?번째|^Line ‹f› (?:descr|cont)");

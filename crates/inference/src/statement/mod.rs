@@ -10,7 +10,7 @@ pub mod vocabulary;
 use std::ops::Range;
 
 use judge_format::syntax::Expression;
-use judge_statement::{Statement, write};
+use judge_statement::{Inline, Statement, TextBlock, write};
 
 pub use self::bounds::{Fact, Measure, Position, Said};
 use self::drawing::DrawnPart;
@@ -33,13 +33,13 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(statement: &Statement) -> Self {
-        let plain = write::plain(statement);
+        let plain = write::plain(&as_read(statement));
         let (sentences, drawing) = prose::sentences(&plain);
         let facts =
             Vec::from_iter(sentences.iter().enumerate().flat_map(|(number, sentence)| bounds::facts(sentence, number)));
         Self {
             passages: lines::passages(&sentences, &facts),
-            vocabulary: Vocabulary::of(&sentences),
+            vocabulary: Vocabulary::of(sentences.iter().map(|sentence| sentence.coded.as_str())),
             drawing,
             facts,
             sentences,
@@ -85,6 +85,18 @@ impl Reading {
             (sentence, &sentence.coded[start..end.max(start)])
         })
     }
+}
+
+/// Without its title, which promises nothing. A picture may be a formula, so it becomes a sign that is no known word.
+fn as_read(statement: &Statement) -> Statement {
+    let is_title = matches!(statement.blocks[..], [TextBlock::Heading(1, _), TextBlock::Heading(2.., _), ..]);
+    let mut body = Statement { blocks: statement.blocks[usize::from(is_title)..].into() };
+    body.rewrite(|inline| match inline {
+        Inline::Picture(_) => vec![Inline::Text("▯".into())],
+        Inline::Code(code) if code.len() == 1 => vec![Inline::Text(format!("'{code}'"))],
+        other => vec![other],
+    });
+    body
 }
 
 /// The stems of the nouns in a phrase that say what something is, and not merely that it is a number.

@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::{self, DrawnLine, DrawnPart};
 use super::formula::{self, Formula, Symbol};
+use super::vocabulary;
 use crate::patterns::regex;
 
 /// No real statement comes near these limits. They are needed since the work grows faster than the length.
@@ -73,6 +74,11 @@ impl Sentence {
 pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
     let (statement, drawing) = with_drawing_in_words(statement);
     let (mut section, mut all) = (Some(Section::Story), Vec::new());
+    // In English, a word is a name only if the statement bounds it.
+    let signs = spelled(&statement);
+    let bounded = regex!("[0-9)] ?[≤<] ?((?:[a-z]+, ?)*[a-z]+) ?[≤<]").captures_iter(&signs);
+    let words = bounded.filter_map(|found| found.get(1)).flat_map(|names| names.as_str().split([',', ' ']));
+    let long_names = Vec::from_iter(words.filter(|word| word.len() > 1 && !vocabulary::is_listed(word)));
     for paragraph in paragraphs(&statement) {
         if let Some(next) = heading(&paragraph) {
             section = next;
@@ -91,7 +97,7 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
             .replace_all(&text, "$1\n$2");
         for text in marked.lines().map(str::trim).filter(|text| !text.is_empty()).take(MOST_SENTENCES - all.len()) {
             let text = String::from_iter(text.chars().take(LONGEST_SENTENCE));
-            let (coded, formulas) = formula::encode(&text);
+            let (coded, formulas) = formula::encode(&text, &long_names);
             all.push(Sentence { section: own.clone(), text, coded, formulas });
         }
     }
@@ -179,6 +185,7 @@ fn spelled(text: &str) -> String {
 /// One spelling for each sign, number and list.
 fn normalized(text: &str) -> String {
     let text = spelled(text);
+    let text = regex!("([(,;≤<] ?)- ([0-9])").replace_all(&text, "$1-$2");
     // `1,000` and `1 000` are numbers, but `1, 200` is a list.
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,

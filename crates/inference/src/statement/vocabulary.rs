@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::prose::Sentence;
+use judge_base::text;
+
 use crate::cues::Cue;
 use crate::patterns::regex;
 
@@ -22,7 +23,11 @@ const ENGLISH: &str = "the a an of in on to for with by from at as and each ever
     represents represent representing indicates indicating specifies specifying respectively inclusive separated space spaces blank \
     per th st nd rd s line lines row rows column columns input standard file data test tests case cases format you your program \
     integer integers number numbers value values element elements array sequence list string strings word words character \
-    characters letter letters english latin length size count amount height width weight cost price time whole them here";
+    characters letter letters english latin length size count amount height width weight cost price time whole them here \
+    testcase testcases several pair pairs triple correspondingly accordingly initial initially non empty without between ith jth \
+    namely spaced delimited provided specified form below above way consisting written read after text dataset datasets set sets \
+    also both itself into way information details info note please additional additionally constraint constraints subsequent finally \
+    symbol symbols alphabet or either coordinate coordinates index indices position positions strictly natural it's own such being";
 
 pub struct Vocabulary {
     /// No table has every noun, so these are the words that the statement itself treats as nouns.
@@ -30,14 +35,13 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of(sentences: &[Sentence]) -> Self {
+    pub fn of<'a>(coded_sentences: impl Iterator<Item = &'a str>) -> Self {
         let declined = regex!("([가-힣]+?)들?(?:의|[를가와과]|에[서는게]?|으로)(?:[ ,]|$)|([가-힣]{2,}?)들?[을이][ ,]");
         let after_article = regex!(
             r"(?:\b(?i:the|an?|each|every|of)|‹f›|-th) ([A-Za-z]+)(?: ?[.,:;()]| ‹f›| (?:of|in|on|is|are|and|to|that|has|have)\b|$)"
         );
-        let found = sentences.iter().flat_map(|sentence| {
-            declined.captures_iter(&sentence.coded).chain(after_article.captures_iter(&sentence.coded))
-        });
+        let found =
+            coded_sentences.flat_map(|coded| declined.captures_iter(coded).chain(after_article.captures_iter(coded)));
         Self { nouns: found.filter_map(|noun| Some(noun.get(1).or(noun.get(2))?.as_str().to_lowercase())).collect() }
     }
 
@@ -51,25 +55,55 @@ impl Vocabulary {
             "(?:문제에서 |앞에서 )?설명한|하나가 된다"
         );
         let rest = phrases.replace_all(coded, " ");
-        let undescribed = without_descriptions(&rest);
+        let rest = regex!(
+            r"(?i:multiple (?:independent )?(?:test|quer|line)|(?:in )?(?:this|that|the following|the same) order|exactly (?:‹f›|one|two) |",
+            r"(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) leading zeroe?s|(?:is|are) not empty|['’]s\b|",
+            r"(?:it is|it's|it’s) guaranteed,? that|you (?:may|can) assume that)"
+        )
+        .replace_all(&rest, " ");
+        let (rest, description) = parted(&rest);
+        let undescribed = without_descriptions(rest);
         let mut words =
             regex!(r#"[가-힣]+|[A-Za-z]+|[^\s\x{E000}-\x{EBFF},.:;()'"‘’“”`…—\-≤<≥>≠=]"#).find_iter(&undescribed);
-        !is_loaded(&rest) && words.all(|word| self.knows(&word.as_str().to_lowercase()))
+        !is_loaded(if rest.contains(text::is_hangul) { rest } else { &undescribed })
+            && !Cue::Structured.is_in(&without_descriptions(description))
+            && words.all(|word| self.knows(&word.as_str().to_lowercase()))
     }
 
     fn knows(&self, word: &str) -> bool {
-        static LISTED: LazyLock<HashSet<&str>> =
-            LazyLock::new(|| KOREAN.split_whitespace().chain(ENGLISH.split_whitespace()).collect());
+        let other_number = word.strip_suffix('s').map_or(format!("{word}s"), String::from);
+        if word.is_ascii() && self.nouns.contains(&other_number) {
+            return true;
+        }
         let particles = regex!("^(?:[들이가은는을를의와과도엔씩째]|에서?|에게|으?로|부터|까지|마다)*$");
         let to_be = regex!("^들?(?:이?다|이?고|이?며|입니다|인)$");
         let mut splits = word.char_indices().map(|(at, _)| word.split_at(at)).chain([(word, "")]);
         splits.any(|(stem, ending)| {
             // With no stem, the ending is that of a formula.
-            let is_listed = stem.is_empty() || LISTED.contains(stem);
+            let is_listed = stem.is_empty() || is_listed(stem);
             (is_listed && to_be.is_match(ending))
                 || ((is_listed || self.nouns.contains(stem)) && particles.is_match(ending))
         })
     }
+}
+
+pub fn is_listed(word: &str) -> bool {
+    static LISTED: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| KOREAN.split_whitespace().chain(ENGLISH.split_whitespace()).collect());
+    LISTED.contains(word)
+}
+
+/// An English sentence up to where it starts to say what its values mean, as with a dash or `denoting`, and the rest.
+pub fn parted(coded: &str) -> (&str, &str) {
+    let turn = regex!(
+        r" ?—| - |,? where\b|(?:\)|‹f›),? (?:the|which|that|meaning|showing|an?) |‹n› (?:is|are) (?:the|an?|equal to the) |",
+        r",? (?:denot|represent|indicat|describ|correspond|mean|stand)(?:e|es|s|ing)?\b"
+    );
+    let is_english = !coded.contains(text::is_hangul);
+    let found = turn.find(coded).filter(|_| is_english);
+    found.map_or((coded, ""), |found| {
+        coded.split_at(found.start() + coded[found.start()..].chars().next().map_or(0, char::len_utf8))
+    })
 }
 
 /// What an amount is an amount of may be told in any words, as in `the number of crates that she has sold`.
@@ -81,7 +115,7 @@ fn without_descriptions(coded: &str) -> String {
         r"(?:(?:[^\s,.()]*[^\s,.()다고며만면서나]|[^\s,.()]*(?:려고|에서)) )*[가-힣]+의 [수양][가이을를와과은는]?(?:[ ,]|‹n›)"
     );
     let english = regex!(
-        r"(?:[,—-]|‹n›|\bis|ing|s) the (?:number|amount|length|size|height|width|area|weight|cost|price) of [^,.()]*?",
+        r"(?:^|[,—-]|‹n›|\bis|ing|s|and) ?(?:the )?(?:number|amount|length|size|height|width|area|weight|cost|price) of [^,.()]*?",
         r"(?:[,.()]|$| (?:and|but) )"
     );
     english.replace_all(&korean.replace_all(coded, " "), " ").into()

@@ -183,8 +183,19 @@ fn name_queries(kinds: &[PlacedRow<'_>], passage: &Passage, reading: &Reading, l
     }
     let cases = regex!(r"(?:^|[ =])([0-9])(?: ?[인일] ?(?:경우|때)| ?이?라?면)|(?:is|equals|=) ([0-9]),");
     let cases = Vec::from_iter(cases.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2))));
-    if described > 0 || !kinds.iter().all(|placed| cases.iter().any(|case| Some(case.as_str()) == placed.keyword)) {
+    if described > 0 {
         return described;
+    }
+    if !kinds.iter().all(|placed| cases.iter().any(|case| Some(case.as_str()) == placed.keyword)) {
+        // Lines of one width whose values all have names need no kinds.
+        let is_named = |placed: &PlacedRow<'_>| placed.row.singles.len() + 1 == passage.names.len();
+        return if kinds.iter().all(is_named)
+            && kinds.iter().all(|placed| placed.keyword.is_some_and(|own| own.parse::<u8>().is_ok()))
+        {
+            -70
+        } else {
+            0
+        };
     }
     for placed in kinds.iter().filter(|placed| passage.names.len() > placed.row.singles.len()) {
         placed.row.fields().zip(&passage.names[1..]).for_each(|(field, name)| labels[field].name = Some(name.clone()));
