@@ -162,3 +162,29 @@ fn ruling_a_guessed_input_out_accepts_no_output() {
     space.judge(&format!("settle {} wrong", question.as_str().unwrap())).exits(0).shows("Set 11 tests of p aside");
     assert_eq!(space.judge("run late.c -p p --json").json()["worth"]["accepted_outputs"], 0);
 }
+
+#[test]
+fn another_right_answer_stays_unsure_when_it_is_shrunk_or_found_by_stress() {
+    needs!("gcc");
+    let print = |order: &str| {
+        c(&format!(
+            r#"int n, a[99]; scanf("%d", &n); for (int i = 0; i < n; i++) scanf("%d", a + i); printf("%d %d\n", {order});"#
+        ))
+    };
+    let space = imported("basis = 'samples'\nlacks = ['checker']").with(&[
+        ("problems/p/input.format", "N\nA[N]\nwhere\n2 <= N <= 30\n1 <= A <= 999\n"),
+        ("problems/p/tests/sample/1.in", "2\n1 4\n"),
+        ("problems/p/tests/sample/1.out", "1 4\n"),
+        ("one.c", &print("a[0], a[1]")),
+        ("other.c", &print("a[n > 9], a[n <= 9]")),
+    ]);
+    space.judge("generate p --with one.c").exits(0);
+    space
+        .judge("run other.c -p p")
+        .exits(1)
+        .shows("shrunk")
+        .shows("UNSURE May be wrong")
+        .shows("your output is right too");
+    let found = space.judge("stress other.c -p p --json --shrink-time 0").json();
+    assert_eq!(column(&found["unsure"]["doubts"], "kind"), "several-answers");
+}

@@ -60,7 +60,7 @@ pub fn how_to_settle(result: &TestResult, question: &str) -> String {
         true => {
             ["If the test is right, and your output is not:", "If the test is wrong, and your output is right too:"]
         }
-        false => ["If the test is right:", "If the test is wrong:"],
+        false => ["If the input is allowed, and your program fails it:", "If the test is wrong:"],
     };
     let line =
         |label: &str, ruling: &str| format!("{} judge settle {} {ruling}\n", paint(FAINT, label), safe(question));

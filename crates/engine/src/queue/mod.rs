@@ -91,7 +91,7 @@ impl Engine {
         test: &Test,
         options: ExecutionOptions,
     ) -> Result<TestResult> {
-        let mut report = self.submit(Request { options, ..Request::single_test(problem, solution, test) }).wait()?;
+        let mut report = self.submit(Request::single_test(problem, solution, test, options)).wait()?;
         let result = report.tests.remove(0).result.unwrap_or_default();
         ensure!(!report.has_judge_error(), report.error.unwrap_or(result.message));
         Ok(result)

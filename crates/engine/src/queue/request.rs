@@ -42,8 +42,14 @@ impl Request {
     }
 
     /// Judges a built solution on one test, which need not be among the problem's.
-    pub(crate) fn single_test(problem: &PreparedProblem, solution: &Arc<Executable>, test: &Test) -> Self {
-        Self::of(problem.with_only(test.clone()), Submission::Built(solution.clone()), solution.name())
+    pub(crate) fn single_test(
+        problem: &PreparedProblem,
+        solution: &Arc<Executable>,
+        test: &Test,
+        options: ExecutionOptions,
+    ) -> Self {
+        let problem = problem.with_only(test.clone(), options.doubts_output);
+        Self { options, ..Self::of(problem, Submission::Built(solution.clone()), solution.name()) }
     }
 
     pub fn of(problem: PreparedProblem, submission: Submission, name: String) -> Self {

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use judge_base::text;
-use judge_model::{Grounds, GroupResult, ImportDoubts, Problem, ProblemStorage, Program, Scoring, Test, Verdict};
+use judge_model::{
+    Grounds, GroupResult, ImportDoubts, Problem, ProblemStorage, Program, Rulings, Scoring, Test, Verdict,
+};
 use judge_sandbox::Role;
 use judge_storage::cache::CacheEntry;
 use judge_storage::files;
@@ -53,17 +55,20 @@ impl PreparedProblem {
         self.cached_files.push(Arc::new(entry));
     }
 
-    /// The same problem with one test in place of its own, which scores nothing. A failure on it is never `UNSURE`.
-    pub(crate) fn with_only(&self, test: Test) -> Self {
+    /// The same problem with one test in place of its own, which scores nothing. A failure on it is `UNSURE` only if the
+    /// caller `doubts_output`, and only a checker could tell.
+    pub(crate) fn with_only(&self, test: Test, doubts_output: bool) -> Self {
         let Problem { name, limits, language_limits, task, storage, doubts, grounds, .. } = &*self.problem;
+        let lacks = doubts.lacks.iter().copied().filter(|lack| doubts_output && lack.is_about_output());
+        let rulings = if doubts_output { grounds.rulings.clone() } else { Rulings::default() };
         let problem = Problem {
             name: name.clone(),
             limits: *limits,
             language_limits: language_limits.clone(),
             task: task.clone(),
             storage: ProblemStorage { tests_folder: storage.tests_folder.clone(), ..ProblemStorage::default() },
-            doubts: ImportDoubts { lacks: Vec::new(), ..doubts.clone() },
-            grounds: Grounds { model_checker: grounds.model_checker.clone(), ..Grounds::default() },
+            doubts: ImportDoubts { lacks: lacks.collect(), ..doubts.clone() },
+            grounds: Grounds { model_checker: grounds.model_checker.clone(), rulings, ..Grounds::default() },
             tests: vec![Test { support: None, ..test }],
             scoring: Scoring::sum_of(Vec::new()),
             ..Problem::default()

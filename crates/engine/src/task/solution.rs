@@ -27,11 +27,20 @@ pub struct ExecutionOptions {
     pub writes_answer: bool,
     /// Every test gets evidence, with its input, output, answer and standard error whole.
     pub keeps_evidence: bool,
+    /// On a test of the caller's own too, an output that only a checker could judge is `UNSURE`.
+    pub doubts_output: bool,
 }
 
 impl Default for ExecutionOptions {
     fn default() -> Self {
-        Self { limits: None, overtime: OVERTIME, told_memory: None, writes_answer: false, keeps_evidence: false }
+        Self {
+            limits: None,
+            overtime: OVERTIME,
+            told_memory: None,
+            writes_answer: false,
+            keeps_evidence: false,
+            doubts_output: false,
+        }
     }
 }
 

@@ -126,7 +126,11 @@ impl<'a> StressTest<'a> {
                 return Ok(Some(reason));
             }
         }
-        let options = ExecutionOptions { writes_answer: self.is_speed_only(), ..ExecutionOptions::default() };
+        let options = ExecutionOptions {
+            writes_answer: self.is_speed_only(),
+            doubts_output: true,
+            ..ExecutionOptions::default()
+        };
         input.result = self.engine.judge_one(self.prepared, &self.solution, test, options)?;
         if input.result.verdict.is_pass() { Ok(None) } else { self.weigh_failure(input, voucher) }
     }
