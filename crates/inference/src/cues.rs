@@ -162,14 +162,15 @@ cues! {
     // Order and difference.
     Sorted {
         ko: "[오내][름림]차순|증가|감소|정렬|작은[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
-        en: r"sorted|[ia][ns]c[re]\w+ing|de[cs]\w+ing|chronolog",
+        en: r"sorted|(?:non-?)?(?:[ia][ns]c[re]|de[cs])\w+ing|chronolog",
         signs: r"_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1"
     }
     LooselySorted { ko: "비[내오]", en: "non-?[di]", signs: "≤ …" }
+    StrictlySorted { en: "strictly|i,(?:in|de)creasing", signs: r"_\(?i\)? ?[<>] ?\w+_\(i ?\+ ?1" }
     Distinct {
         ko: "[는은] 다르[다며고]|서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열",
         en: "distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once|coincid)",
-        signs: r"_\(?i\)? ?≠ ?\w+_\(?j"
+        signs: r"_\(?i\)?\)? ?≠ ?\(?\w+_\(?j"
     }
     DistinctInStory {
         ko: "모두 다[른르]|서로 다르|중복되지|(?:같은|동일한)[^.]{0,30}(?:는|은) 없|순열|서로 다른 [A-Za-z] ?개|[A-Za-z] ?개의 서로 다른",
@@ -260,6 +261,10 @@ cues! {
         ko: "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?",
         en: "(?:sorted )?in (?:the )?(?:strictly )?(?:non-?)?[a-z]+ing order|(?:non-?|strictly )?(?:in|de)creasing|sorted"
     }
+    DistinctInSigns {
+        signs: r"^(?:If i ?≠ ?j,? (?:then )?)?[\w(), ]+_\(?i\)?\)? ?≠ ?[\w(), ]+_\(?j\)?\)?(?: ?(?:\(|if |for ).*i ?[≠<] ?j.*)?\.?$"
+    }
+    SortedInSigns { signs: r"^\w+_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1\)(?: ?\(.*\))?\.?$" }
     SaysRemainder {
         ko: "(?:[짝홀]수|‹f›의 배수)(?:이다|이고|이며|인)?",
         en: r"(?:even|odd)\b|(?:multiple of|divisible by) ‹f›"
@@ -272,13 +277,14 @@ cues! {
         en: r"graph\b|connect(?:ing|s)\b|(?:un|bi)?direct(?:ed|ional)|between"
     }
     SaysSimple {
-        en: r"(?:at most|no more than) (?:one \w+|once)|(?:no |not (?:contain|have) |without )(?:any )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+)(?:,? (?:and|or|nor) (?:no )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+))?|simple\b"
+        en: r"(?:at most|no more than) (?:one \w+|once)|(?:no |(?:does |do )?not (?:contain|have) |doesn['’]t (?:contain|have) |without )(?:any )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+)(?:,? (?:and|or|nor) (?:no )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+))?|simple\b"
     }
     SaysConnected { en: r"connected\b" }
     SaysLetterCase {
         ko: "(?:대소|대|소)문자(?:로만?|와)?",
         en: r"(?:lower|upper)[- ]?case|small\b|capital\b|binary\b|digits\b"
     }
+    SaysCharacter { signs: r#"["'‘“«][^\s\w]["'’”»]"# }
     SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b|over\b|across\b" }
     SaysSign {
         ko: "음(?:이|수가) 아닌|양의",
@@ -322,7 +328,7 @@ cues! {
     Theorem { en: "can (?:be )?(?:show|prove)|%lld|%I64d|I64d|cin, cout|lld " }
     Allows {
         ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$",
-        en: "not necessarily|(?:may|can|might) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that"
+        en: "not necessarily|(?:may|can|might) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that|^Note that .*(?:may|might|can) be|it is allowed"
     }
     Explains { ko: r"^(?:이는|이것은) .*(?:뜻이다|의미이다|의미한다|나타낸다)\.?$" }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use judge_format::syntax::{Clause, Commented, Expression, FormatTree, LayoutLine, Property, RuleLine};
+use judge_format::syntax::{Clause, Commented, Expression, FormatTree, Function, LayoutLine, Property, RuleLine, Term};
 use judge_format::{GraphKind, InputFormat, Integer, Relation, Span, Strictness};
 
 use crate::cues::Cue;
@@ -145,6 +145,12 @@ impl<'a> Draft<'a> {
     pub fn has_tree(&self) -> bool {
         let is_tree = |own: &Property| matches!(own, Property::Graph(GraphKind::Tree | GraphKind::RootedTree));
         self.main_clauses().flat_map(Clause::properties).any(is_tree)
+    }
+
+    /// Whether it has a tree as each vertex's parent.
+    pub fn has_parents(&self) -> bool {
+        let mut parts = self.main_clauses().flat_map(Clause::expressions);
+        parts.any(|part| matches!(part.term.value, Term::Call(Function::Index, _)))
     }
 
     /// Whether the samples obey the rules so far, and some more.

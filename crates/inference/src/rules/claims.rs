@@ -59,18 +59,16 @@ fn is_implied(draft: &Draft<'_>, fact: &Fact) -> bool {
 
 /// A sentence's coded text without the words for the properties that it gave as rules.
 pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
-    let has = |is_kind: fn(&Clause) -> bool| {
-        let is_from_here = |rule: &&DraftRule| rule.ground == Ground::Hinted(number);
-        draft.rules.iter().filter(is_from_here).flat_map(|rule| &rule.clauses).any(is_kind)
-    };
+    let has = |is_kind| has_given(draft, number, is_kind);
     let has_anywhere = |is_kind: fn(&Property) -> bool| draft.main_clauses().flat_map(Clause::properties).any(is_kind);
-    let claims: [(Cue, bool); 11] = [
+    let claims: [(Cue, bool); 12] = [
         (Cue::SaysDistinct, has(says_different) || is_restated(draft, number)),
         (Cue::SaysSorted, has(says_sorted)),
         (Cue::SaysRemainder, has(has_remainder)),
+        (Cue::SaysCharacter, draft.fields.iter().any(|field| !field.is_whole())),
         (Cue::SaysPrime, has(|own| own.properties().any(|own| *own == Property::Prime))),
         (Cue::SaysCoprime, has(has_gcd)),
-        (Cue::SaysTree, draft.has_tree()),
+        (Cue::SaysTree, draft.has_tree() || draft.has_parents()),
         (Cue::SaysSimple, draft.has_tree() || has_anywhere(|own| *own == Property::Graph(GraphKind::Simple))),
         (Cue::SaysConnected, draft.has_tree() || has_anywhere(|own| *own == Property::Graph(GraphKind::Connected))),
         (Cue::SaysGraph, draft.has_graph()),
@@ -81,6 +79,18 @@ pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
     kept.fold(draft.reading.sentences[number].coded.clone(), |text, (words, _)| {
         words.pattern().replace_all(&text, " ").into()
     })
+}
+
+fn has_given(draft: &Draft<'_>, number: usize, is_kind: fn(&Clause) -> bool) -> bool {
+    let is_from_here = |rule: &&DraftRule| rule.ground == Ground::Hinted(number);
+    draft.rules.iter().filter(is_from_here).flat_map(|rule| &rule.clauses).any(is_kind)
+}
+
+/// Whether a sentence is only `a_i ≠ a_j` or `a_i < a_(i+1)`, and has given that rule.
+pub fn is_said_in_signs(draft: &Draft<'_>, number: usize) -> bool {
+    let text = &draft.reading.sentences[number].text;
+    (Cue::DistinctInSigns.is_in(text) && has_given(draft, number, says_different))
+        || (Cue::SortedInSigns.is_in(text) && has_given(draft, number, says_sorted))
 }
 
 /// Whether a sentence calls a list a permutation or distinct, and another sentence has given that rule already.
@@ -145,12 +155,18 @@ pub fn uses_every_formula(draft: &Draft<'_>, number: usize, coded: &str) -> bool
         && codes.all(|code| {
             sentence.formulas_in(code.as_str()).into_iter().all(|formula| {
                 // A format cannot relate a value to its neighbour, or to another of its list.
-                !regex!(r"sorted|[_(\[][ij] ?[-+]|_i.*_j").is_match(&formula.source)
+                !regex!(r"[_(\[][ij] ?[-+]|_i.*_j").is_match(&formula.source)
+                    && (!formula.source.contains("creasing") || is_sorted(draft, formula))
                     && (is_stated(&[formula])
                         || is_character(draft, formula)
                         || is_layout(draft, sentence, formula, &coded[code.end()..]))
             })
         })
+}
+
+fn is_sorted(draft: &Draft<'_>, list: &Formula) -> bool {
+    let mut ids = list.names.iter().flat_map(|symbol| draft.called(symbol));
+    ids.any(|id| draft.main_clauses().any(|own| says_sorted(own) && own.mentions(&draft.fields[id].name)))
 }
 
 /// Whether it is a digit that a text may have.
@@ -167,7 +183,8 @@ fn is_layout(draft: &Draft<'_>, sentence: &Sentence, formula: &Formula, after: &
         .iter()
         .flat_map(|placed| placed.row.array.iter().map(|(count, _)| count).chain(placed.repeat).chain(placed.cases));
     let is_ordinal = regex!(r"^ ?(?:번|째|행|줄 ?(?:까지|부터)|-?(?:th|st|nd|rd)\b)").is_match(after);
-    let is_count = regex!("^ ?(?:개|줄|명)|^ (?:[a-z-]+ ){0,2}(?:lines|integers|numbers)").is_match(after);
+    let is_count = regex!("^ ?(?:개|줄|명)|^ (?:[a-z-]+ ){0,2}(?:lines|rows|integers|numbers)").is_match(after)
+        && !after.starts_with(" are ");
     if is_ordinal || (is_count && formula.names.is_empty()) {
         return true;
     }

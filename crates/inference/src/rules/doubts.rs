@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use judge_base::text;
 use judge_format::Integer;
-use judge_format::syntax::{Clause, Function, Term};
 
 use super::{guesses, named};
 use crate::cues::Cue;
@@ -107,11 +106,7 @@ fn unspoken_length(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// The likeliest layout may still have a count that only the samples speak for.
 fn unspoken_count(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let has_parents = |clause: &Clause| {
-        clause.expressions().iter().any(|part| matches!(part.term.value, Term::Call(Function::Index, _)))
-    };
-    let has_tree =
-        (draft.has_tree() || draft.main_clauses().any(has_parents)) && !draft.fields.iter().any(Field::is_grid);
+    let has_tree = (draft.has_tree() || draft.has_parents()) && !draft.fields.iter().any(Field::is_grid);
     let counts = draft.fields.iter().flat_map(|field| field.array.iter().chain(&field.repeat));
     let derived = counts.filter(|count| count.is_derived() && !(has_tree && matches!(count, Count::Of(_, ONE_LESS))));
     let mut written = derived.filter_map(|count| count.written(&draft.names()));

@@ -9,9 +9,10 @@ use judge_format::{Integer, Relation};
 
 use super::alphabets;
 use crate::cues::Cue;
-use crate::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
+use crate::draft::{Draft, DraftRule, Ground, RULING};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
+use crate::statement::formula::Formula;
 use crate::statement::{Fact, Measure, Said};
 use crate::structure::Count;
 
@@ -76,8 +77,11 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         field.is_alone && field.array.is_none() && field.repeat.as_ref().is_some_and(|count| !count.is_open());
     let words = draft.words(id);
     let without_sizes = Cue::SizeOfText.pattern().replace(&words, "");
-    let is_called_text =
-        Cue::Text.is_in(&without_sizes) && !Cue::Integer.is_in(&words) && field.is_alone && field.array.is_none();
+    let is_called_text = Cue::Text.is_in(&without_sizes)
+        && !Cue::Integer.is_in(&words)
+        && !has_bounded_value(draft, id)
+        && field.is_alone
+        && field.array.is_none();
     if let Some(width) = width.clone().filter(|_| has_rows) {
         declare_listed(draft, id, FieldKind::Cells(width));
     } else if let Some((base, cue)) = base(draft, id).filter(|_| width.is_none()) {
@@ -109,6 +113,19 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// As with `N` in `a string of length N (N ≤ 9)`.
+fn has_bounded_value(draft: &Draft<'_>, id: usize) -> bool {
+    let is_about_it = |fact: &&Fact| {
+        fact.subject.as_ref().and_then(Formula::symbol).is_some_and(|symbol| draft.called(symbol).contains(&id))
+    };
+    draft
+        .reading
+        .facts
+        .iter()
+        .filter(is_about_it)
+        .any(|fact| fact.measure == Measure::Value && fact.bounds_on(Relation::AtMost))
 }
 
 /// The sentence that makes a string of digits a number, by ruling out a leading zero.

@@ -45,10 +45,14 @@ fn add_order(draft: &mut Draft<'_>, id: usize) {
     let cue = draft.cue_on(id, Cue::Sorted);
     if (cue.is_some() || is_convincing) && draft.fields[id].sample_values().len() > 1 && !draft.fields[id].is_grid() {
         let is_loose = draft.cue_on(id, Cue::LooselySorted).is_some();
+        let is_strict =
+            !is_loose && cue.is_some_and(|cue| Cue::StrictlySorted.is_in(&draft.reading.sentences[cue].text));
         let mut orders = Vec::new();
         for (strict, loose) in [(Increasing, Nondecreasing), (Decreasing, Nonincreasing)] {
-            orders.extend(Some(Clause::is(name, strict)).filter(|rule| !is_loose && keeps_sizes(draft, rule)));
-            orders.push(Clause::is(name, loose));
+            orders.extend(
+                Some(Clause::is(name, strict)).filter(|rule| is_strict || (!is_loose && keeps_sizes(draft, rule))),
+            );
+            orders.extend((!is_strict).then(|| Clause::is(name, loose)));
         }
         draft.offer_first(orders, Ground::of_guess(cue));
     }

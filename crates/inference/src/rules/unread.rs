@@ -5,7 +5,7 @@
 
 use judge_base::text;
 
-use super::{claims, named};
+use super::claims;
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
@@ -26,7 +26,10 @@ enum Suspicion {
 pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
     let mut unread = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT).filter_map(|(number, sentence)| {
         let is_ruling = RULING.contains(&sentence.section);
-        if Cue::Theorem.is_in(&sentence.text) {
+        if Cue::Theorem.is_in(&sentence.text)
+            || (sentence.is_drawn && draft.is_drawn())
+            || claims::is_said_in_signs(draft, number)
+        {
             return None;
         }
         let suspicion = if is_ruling { on_input(draft, number) } else { in_story(draft, number) };

@@ -252,6 +252,26 @@ impl<'a> FactFinder<'a> {
         if is_condition(before, after) || regex!("^ ?(?:번째|째|줄)").is_match(after) {
             return;
         }
+        let sums = regex!(r"\b(?:sum|total length) of (?:[a-z]+ ){0,4}(‹f›(?:(?:,| and)(?: the sum of)? ‹f›)*)[^,.]*$")
+            .captures(before);
+        if let Some(sums) = sums {
+            for (summed, said) in self
+                .sentence
+                .formulas_in(&sums[1])
+                .into_iter()
+                .flat_map(|own| all_said.iter().map(move |said| (own, said)))
+            {
+                let (subject, said) = (Some(summed.clone()), said.clone());
+                self.facts.push(Fact {
+                    position: (self.number, range.start),
+                    subject,
+                    phrase: "sum".into(),
+                    measure: Measure::Sum,
+                    said,
+                });
+            }
+            return;
+        }
         let described = regex!(r"^(?:[^,.()]{0,14}?(?:정수|자연수|수|integers?|numbers?))? ?(‹n›(?:(?:, ?|[와과] | and |, and )‹n›)*)(?:[^개번줄보이 ]|이[^하상]| [^이보개]|$)").captures(after);
         let is_adjective = regex!("수$|(?i:tive)$").is_match(&found[0])
             || regex!("^[^,.()]{0,14}?(?:수|integer|number)").is_match(after);

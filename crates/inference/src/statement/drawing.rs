@@ -48,11 +48,11 @@ impl DrawnLine {
         // TeX may stand in a block of code without its dollar signs.
         let line =
             if line.contains(['\\', '{']) { write::plain(&read::text(&format!("$${line}$$"))) } else { line.into() };
-        if regex!(r"^[\s:⋮….]+$").is_match(&line) {
+        if regex!(r"^[\s:⋮…・.]+$").is_match(&line) {
             return Some(Self::Dots);
         }
         let item = regex!(
-            r"^\s*(?:[…⋮]+|\.(?: ?\.)+|([A-Za-z]+'?|[0-9]+)(?: ?_ ?(\((?:[^()]|\([^()]*\))*\)|[0-9]+|[A-Za-z])|((?:\[[^\]]*\])+)|([0-9]+))?),?"
+            r"^\s*(?:[…⋮・]+|\.(?: ?\.)+|([A-Za-z]+'?|[0-9]+)(?: ?_ ?(\((?:[^()]|\([^()]*\))*\)|[0-9]+|[A-Za-z])|((?:\[[^\]]*\])+)|([0-9]+))?),?"
         );
         let (mut rest, mut items) = (line.trim_end(), Vec::new());
         while !rest.is_empty() {

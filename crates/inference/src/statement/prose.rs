@@ -50,6 +50,8 @@ pub struct Sentence {
     pub text: String,
     /// The same text with one private character in place of each formula, so that a pattern can match a whole formula.
     pub coded: String,
+    /// It stands for a line of the drawing.
+    pub is_drawn: bool,
     formulas: Vec<Formula>,
 }
 
@@ -79,6 +81,7 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
     let bounded = regex!("[0-9)] ?[≤<] ?((?:[a-z]+, ?)*[a-z]+) ?[≤<]").captures_iter(&signs);
     let words = bounded.filter_map(|found| found.get(1)).flat_map(|names| names.as_str().split([',', ' ']));
     let long_names = Vec::from_iter(words.filter(|word| word.len() > 1 && !vocabulary::is_listed(word)));
+    let drawn_lines = Vec::from_iter(drawing.iter().flat_map(DrawnPart::in_words));
     for paragraph in paragraphs(&statement) {
         if let Some(next) = heading(&paragraph) {
             section = next;
@@ -98,7 +101,13 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
         for text in marked.lines().map(str::trim).filter(|text| !text.is_empty()).take(MOST_SENTENCES - all.len()) {
             let text = String::from_iter(text.chars().take(LONGEST_SENTENCE));
             let (coded, formulas) = formula::encode(&text, &long_names);
-            all.push(Sentence { section: own.clone(), text, coded, formulas });
+            all.push(Sentence {
+                section: own.clone(),
+                text,
+                coded,
+                formulas,
+                is_drawn: drawn_lines.contains(&paragraph),
+            });
         }
     }
     (all, drawing)
@@ -186,6 +195,9 @@ fn spelled(text: &str) -> String {
 fn normalized(text: &str) -> String {
     let text = spelled(text);
     let text = regex!("([(,;≤<] ?)- ([0-9])").replace_all(&text, "$1-$2");
+    // A bound may be given twice, as in `500000 (= 5 * 10^5)`. A character may have both quotes and the style of code.
+    let text = regex!(r" ?\(= ?[0-9][^()]*\)").replace_all(&text, "");
+    let text = regex!(r#"["'‘“«]'(.)'["'’”»]"#).replace_all(&text, "'$1'");
     // `1,000` and `1 000` are numbers, but `1, 200` is a list.
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,
@@ -201,7 +213,10 @@ fn normalized(text: &str) -> String {
     let text = regex!("([0-9]) ?(?:k?g|[ckm]m|ml)( ?[가-힣])").replace_all(&text, "$1$2");
     // `A_1, A_2, …, A_N` is the list A, and with `<` it is a sorted one.
     let text = regex!(r"([A-Za-z]+?)(?:_\(?[0-9][^() ]*?\)?|[0-9]|\[[0-9]\])(?: ?[,<≤>≥ ] ?[A-Za-z]+(?:_\(?[0-9]\)?|[0-9]|\[[0-9]\]))* ?([,<≤>≥]?) ?… ?[,<≤>≥]? ?(?:", r"[A-Za-z]+(?:_\([^()]*\)|_?[0-9]|_[A-Za-z]|\[[^\]]*\])(?:_\(?-1\)?)?", r"|[A-Za-z]{2}(?-u:\b))")
-        .replace_all(&text, |found: &Captures<'_>| format!("{}_{}", &found[1], if matches!(&found[2], "," | "") { "i" } else { "(i,sorted)" }));
+        .replace_all(&text, |found: &Captures<'_>| {
+            let orders = [("<", "(i,increasing)"), ("≤", "(i,nondecreasing)"), (">", "(i,decreasing)"), ("≥", "(i,nonincreasing)")];
+            format!("{}_{}", &found[1], orders.into_iter().find(|(sign, _)| *sign == &found[2]).map_or("i", |(_, order)| order))
+        });
     numerals(&text)
 }
 

@@ -56,9 +56,9 @@ impl Vocabulary {
         );
         let rest = phrases.replace_all(coded, " ");
         let rest = regex!(
-            r"(?i:multiple (?:independent )?(?:test|quer|line)|(?:in )?(?:this|that|the following|the same) order|exactly (?:‹f›|one|two) |",
+            r"(?i:multiple (?:independent )?(?:test|quer|line)|(?:in )?(?:this|that|the following|the same) order|exactly (?:‹f›|one|two) (?:integer|number|line|character|space)s?|",
             r"(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) leading zeroe?s|(?:is|are) not empty|['’]s\b|",
-            r"(?:it is|it's|it’s) guaranteed,? that|you (?:may|can) assume that)"
+            r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|you (?:may|can) assume that)"
         )
         .replace_all(&rest, " ");
         let (rest, description) = parted(&rest);
@@ -97,6 +97,7 @@ pub fn is_listed(word: &str) -> bool {
 pub fn parted(coded: &str) -> (&str, &str) {
     let turn = regex!(
         r" ?—| - |,? where\b|(?:\)|‹f›),? (?:the|which|that|meaning|showing|an?) |‹n› (?:is|are) (?:the|an?|equal to the) |",
+        r"^(?:In particular, )?[Tt]he ‹f›-th (?:character|symbol|of them)|",
         r",? (?:denot|represent|indicat|describ|correspond|mean|stand)(?:e|es|s|ing)?\b"
     );
     let is_english = !coded.contains(text::is_hangul);

@@ -174,7 +174,10 @@ fn name_fields(fields: &[usize], passage: &Passage, labels: &mut [FieldLabel]) {
 
 /// Where the first value of a line is said to decide what the others mean, the line's names serve each kind.
 fn name_queries(kinds: &[PlacedRow<'_>], passage: &Passage, reading: &Reading, labels: &mut [FieldLabel]) -> i32 {
-    let described: i32 = kinds.iter().map(|placed| name_query(placed, reading, labels)).sum();
+    let scores = Vec::from_iter(kinds.iter().map(|placed| name_query(placed, reading, labels)));
+    // Among several kinds, one may seem to be described by chance.
+    let is_chance = kinds.len() > 2 && scores.iter().filter(|&&score| score > 0).count() < 2;
+    let described: i32 = if is_chance { 0 } else { scores.iter().sum() };
     let text = reading.text(&passage.range);
     // In `r c d`, where `d가 1인 경우`, the kinds are those of d.
     let decider = regex!(r"([A-Za-z]\w*?)(?:[가이] | ?= ?| is )[0-9]").captures(&text);
