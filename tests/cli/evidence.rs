@@ -418,3 +418,24 @@ fn a_failure_on_small_generated_tests_is_not_said_to_be_on_the_samples() {
     space.write("last.c", program("m = a[n - 1];"));
     space.judge("run last.c -p 99001").exits(1).shows("on generated tests");
 }
+
+#[test]
+fn a_collections_validator_is_not_trusted_with_an_unread_promise() {
+    needs!("gcc", "g++");
+    let promise = "It is guaranteed that the answer is good.";
+    let space =
+        covered().with(&[("problems/99001/input.format", &format!("{STAMP}{FORMAT}# not understood: {promise}\n"))]);
+    space.judge("run zero.c -p 99001").exits(1).shows("UNSURE May be wrong").shows(promise);
+    expect(&space.submit("a.c", &program(&format!("{SECOND} m += a[1] == -1 && a[0] == 4;")), "-p 99001"), "WA", "");
+}
+
+#[test]
+fn a_crash_is_unsure_where_an_accepted_solution_crashes_too() {
+    needs!("gcc", "g++");
+    let fragile = |statements: &str| program(&format!("if (a[0] < 0) abort(); {statements}"));
+    let space = covered().with(&[
+        (&format!("{SHELF}/correct_b.c"), &fragile("m = -9; for (int i = n; i--;) if (a[i] >= m) m = a[i];")),
+        ("a.c", &fragile("for (m = 9; n; ) { m = a[--n]; for (int i = n; i--;) m = a[i] > m ? a[i] : m; break; }")),
+    ]);
+    assert_eq!(doubts(&run(&space, "a.c")), "disagreement");
+}

@@ -78,12 +78,11 @@ pub fn of<'a>(blocks: &[Block], labels: Vec<FieldLabel>, tokens: Vec<Vec<&'a str
         counts.flat_map(Count::fields).for_each(|id| fields[id].is_count = true);
         placed.cases.into_iter().flat_map(Count::fields).for_each(|id| fields[id].counts_cases = true);
     }
-    give_names(&mut fields);
     fields
 }
 
 /// The statement's own where it has one, and else the letters that statements usually use.
-fn give_names(fields: &mut [Field<'_>]) {
+pub fn give_names(fields: &mut [Field<'_>]) {
     let stated = Vec::from_iter(fields.iter().filter_map(|field| field.label.name.clone()));
     for id in 0..fields.len() {
         let (earlier, [field, ..]) = fields.split_at_mut(id) else { continue };

@@ -49,8 +49,14 @@ pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
     let observed = structure::observe(&blocks, &samples).context("no layout fits the samples")?;
     let mut draft = Draft::new(page, &reading, blocks, labels, observed);
     separators::spell(&mut draft.fields, page.inputs)?;
+    fields::give_names(&mut draft.fields);
     let doubt = rules::find(&mut draft)?;
     Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
+}
+
+/// Whether a sentence says in so many words that some inputs are never given.
+pub fn is_promise(sentence: &str) -> bool {
+    Cue::Promise.is_in(sentence)
 }
 
 /// Whether the statement lets a solution choose among several outputs.

@@ -23,7 +23,7 @@ pub fn spell(fields: &mut [Field<'_>], inputs: &[&str]) -> Result<()> {
         let signs = Vec::from_iter(field.tokens.iter().filter_map(|token| separator(token, inputs)));
         let Some(&sign) = signs.first() else { continue };
         if signs.iter().any(|&other| other != sign) || (field.array.is_none() && signs.len() < field.tokens.len()) {
-            bail!("the signs between the numbers of {} follow no pattern", field.name);
+            bail!("the signs between the numbers follow no pattern");
         }
         field.spelling = Spelling { separator: Some(sign), padding: None, is_part: true };
         field.tokens.iter_mut().for_each(|token| *token = token.trim_start_matches(sign));

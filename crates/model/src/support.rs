@@ -121,7 +121,8 @@ impl Grounds {
             (Voucher::Guess, known) => known.into(),
             _ => Vec::new(),
         };
-        if self.is_disputed(support) && (verdict == Verdict::Wa || *input <= Voucher::Format) {
+        let may_be_forbidden = *input <= Voucher::Format || (verdict == Verdict::Re && *input == Voucher::Validator);
+        if self.is_disputed(support) && (verdict == Verdict::Wa || may_be_forbidden) {
             doubts.push(Doubt::Disagreement { agree: self.names(agree), differ: self.names(differ) });
         } else if verdict == Verdict::Wa && self.has_open_ties {
             doubts.push(Doubt::OpenTies);

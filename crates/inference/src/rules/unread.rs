@@ -39,11 +39,6 @@ pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
     unread.into_iter().map(|(_, number)| text::first_line(&draft.reading.sentences[number].text)).collect()
 }
 
-/// Whether a sentence says in so many words that some inputs are never given.
-pub fn is_promise(text: &str) -> bool {
-    Cue::Promise.is_in(text)
-}
-
 /// Whether a sentence has nothing but plain words and bounds.
 pub fn is_plain(draft: &Draft<'_>, number: usize) -> bool {
     draft.reading.vocabulary.is_harmless(&rest_of(draft, number))
@@ -67,9 +62,9 @@ fn on_input(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     // A promise that gave no rule was not understood, however plain its words are.
     let is_read = !has_lost_bound
         && (is_plain(draft, number) || is_aside(&rest))
-        && (has_given_rule || !is_promise(&sentence.text));
+        && (has_given_rule || !Cue::Promise.is_in(&sentence.text));
     (!is_read).then(|| match () {
-        () if is_promise(&rest) => Suspicion::Promise,
+        () if Cue::Promise.is_in(&rest) => Suspicion::Promise,
         () if has_lost_bound => Suspicion::LostBound,
         () if vocabulary::is_loaded(&rest) => Suspicion::LoadedWord,
         () => Suspicion::UnknownWord,
@@ -86,7 +81,7 @@ fn is_aside(coded: &str) -> bool {
 /// The more structure an input has, the more ways a story has to restrict it.
 fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let (sentence, rest) = (&draft.reading.sentences[number], rest_of(draft, number));
-    if is_promise(&rest) && (sentence.text.contains(text::is_hangul) || on_input(draft, number).is_some()) {
+    if Cue::Promise.is_in(&rest) && (sentence.text.contains(text::is_hangul) || on_input(draft, number).is_some()) {
         return Some(Suspicion::Promise);
     }
     // A bound with a name that the input lacks is about the task's own values.

@@ -100,10 +100,14 @@ impl<'a> Panel<'a> {
         camps.sort_by_key(|camp| Reverse(camp.len()));
         let Some((agree, others)) = camps.split_first() else { return Ok(Err(poll.first_answer().unwrap_err())) };
 
-        // A crash suggests that the input is forbidden. If a validator allows it, the crash is only the witness's bug.
+        // A crash suggests that the input is forbidden. If a validator allows it, the crash is only the witness's bug,
+        // unless that witness is known to be right: a collection's validator may miss a rule.
         let has_failed = |&witness: &usize| matches!(poll.0[witness], WitnessReply::Failure(_));
-        let failed = Vec::from_iter((0..poll.0.len()).filter(has_failed).filter(|_| input != Voucher::Validator));
         let standing = |witness: usize| self.members[witness].exhibit.standing;
+        let is_borrowed = self.prepared.problem.grounds.validator.is_some();
+        let counts =
+            |&witness: &usize| input != Voucher::Validator || (is_borrowed && standing(witness).is_known_right());
+        let failed = Vec::from_iter((0..poll.0.len()).filter(has_failed).filter(counts));
         // A witness that is less trusted must not remove the tests that show its bugs.
         let may_veto = |&&witness: &&usize| standing(witness).is_known_right() || !standing(agree[0]).is_known_right();
         if input <= Voucher::Format && failed.iter().filter(may_veto).count() >= agree.len() {

@@ -103,6 +103,7 @@ impl Screening<'_> {
                 .filter(|support| support.input == Voucher::Format)
                 .for_each(|support| support.input = Voucher::Guess);
         }
+        doubts.extend(self.format.iter().flat_map(|format| vouching::unchecked_promises(self.problem, format)));
         if !has_validator {
             doubts.splice(..0, self.format.map(vouching::doubts_about).unwrap_or_default());
             let is_unchecked =

@@ -105,7 +105,7 @@ impl Screening<'_> {
     fn voucher(&self, made: &MadeTest) -> Result<Voucher> {
         let without_format = vouching::voucher(self.problem, None);
         let fits =
-            without_format == Voucher::Guess && (made.record.plan.is_some() || self.fits_format(&made.test, None)?);
+            made.record.plan.is_some() || (without_format == Voucher::Guess && self.fits_format(&made.test, None)?);
         Ok(if fits { vouching::voucher(self.problem, self.format) } else { without_format })
     }
 }
