@@ -61,6 +61,7 @@ cues! {
 
     // What the input is made of.
     TestCases { ko: "테스트 ?케이스", en: "test ?cases|data ?sets|number of cases|each case" }
+    SeveralCases { en: "(?:multiple|several) (?:test ?)?cases" }
     Tests { ko: "테스트", en: "test|cases" }
     EndOfFile { ko: "파일의? ?끝|입력의 끝까지|여러 (?:개의 테스트|줄)", en: "EOF|end of (?:the )?(?:file|input)" }
     End { ko: "마지막|끝|종료", en: "terminat|last|end" }
@@ -325,7 +326,8 @@ cues! {
         ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야|려고) ?(?:한다|하자|합니다|부른다)\.?$|정의|(?:된다|시오|하라|여라|보자|\?)\.?$",
         en: r"for (?:example|instance)|e\. ?g\.|(?:called|call|said to|defined?|wants?|wonder\w*|asks?|your task|how many|whether|if|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?)\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) "
     }
-    Theorem { en: "can (?:be )?(?:show|prove)|%lld|%I64d|I64d|cin, cout|lld " }
+    Boilerplate { en: r"lld\b|I64d|cin, cout" }
+    Theorem { en: "can (?:be )?(?:show|prove)" }
     Allows {
         ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$",
         en: "not necessarily|(?:may|can|might) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that|^Note that .*(?:may|might|can) be|it is allowed"

@@ -388,3 +388,68 @@ fn doubts_an_answer_that_right_programs_may_differ_on() {
         assert!(found.doubt.is_some_and(|found| found.contains(doubt)) && !found.is_read_in_full, "{output}");
     }
 }
+
+#[test]
+fn takes_the_layout_from_a_drawing() {
+    for (drawing, sample, layout) in [
+        ("H W\nc_{11}...c_{1W}\n:\nc_{H1}...c_{HW}", "2 3\n#..\n..#\n", "H W; c[H][W] unspaced;"),
+        ("N\nA_0 A_1 \\ldots A_{2^N-1}", "2\n9 8 7 5\n", "N; A[2^N];"),
+        ("N M\nk_1 s_{1,1} ... s_{1,k_1}\n:\nk_M s_{M,1} ... s_{M,k_M}", "2 2\n2 1 2\n1 2\n", "N M; repeat M: k s[k];"),
+        ("N\np_2 c_2\n:\np_N c_N", "3\n1 50\n1 70\n", "N; repeat N - 1: p c;"),
+        (
+            "T\ncase_1\n:\ncase_T\n```\nEach is:\n```\nN\nA_1 ... A_N",
+            "2\n2\n5 6\n1\n7\n",
+            "T; repeat T:;     N;     A[N];",
+        ),
+        (
+            "Q\nquery_1\n:\nquery_Q\n```\nEach is:\n```\n1 x\n2 l r",
+            "2\n2 5 6\n1 7\n",
+            "Q; repeat Q:;     one of:;         1 x;         2 l r;",
+        ),
+    ] {
+        let format = inferred(&format!("## Input\n```\n{drawing}\n```"), &[sample]);
+        assert!(format.starts_with(layout), "{format}");
+    }
+}
+
+#[test]
+fn reads_english_as_contests_write_it() {
+    let cases = "The input consists of multiple test cases. The first line contains t (1 ≤ t ≤ 99) — the number of test cases. \
+        The first line of each test case contains n (2 ≤ n ≤ 50) — the length of the string s.";
+    for (story, input, sample, rules) in [
+        ("", format!("{cases} The second line contains a binary string s."), "1\n3\n101\n", "t; repeat t:;     n;     s;"),
+        ("", format!("{cases} The second line has s, of characters 'L', 'R' and 'U'. The sum of n over all the test cases doesn't exceed 70."), "1\n3\nLLR\n", "s is text of \"LRU\"; sum(n) <= 70"),
+        ("Choose two distinct crates.", "The line has n, cap (1 ≤ n ≤ 9, 1 ≤ cap ≤ 50). Here n is odd.".into(), "3 7\n", "1 <= cap <= 50; n % 2 == 1"),
+        ("", "The first line contains n (1 ≤ n ≤ 9). The second line contains n integers a_i. You may assume that each a_i is at most 10^9.".into(), "2\n4 4\n", "a <= 10^9"),
+        ("", "The only line contains x and y (- 50 ≤ x, y ≤ 50) — the place of the lamp.".into(), "3 7\n", "-50 <= x, y <= 50"),
+    ] {
+        let found = caveats([story, &input, ""], sample, "21\n");
+        let format = inferred(&format!("## Input\n{input}"), &[sample]);
+        assert!(format.contains(rules) && found.is_read_in_full, "{format}: {:?} {:?}", found.not_understood, found.doubt);
+    }
+}
+
+#[test]
+fn a_description_or_a_guarantee_can_still_restrict() {
+    for sentence in [
+        "The third line contains k (1 ≤ k ≤ 9) — a divisor of n.",
+        "The third line contains k (1 ≤ k ≤ 9) and ![](formula.png) holds.",
+        "The third line contains k (1 ≤ k ≤ 9). It is guaranteed that the input is as given.",
+    ] {
+        assert!(
+            !caveats(["", &format!("{ENGLISH_LIST} {sentence}"), ""], "3\n10 4 7\n3\n", "21\n").is_read_in_full,
+            "{sentence}"
+        );
+    }
+}
+
+#[test]
+fn reads_numbers_with_signs_between_them() {
+    let time = inferred("## Input\nThe line has a time HH:MM (0 ≤ HH ≤ 23, 0 ≤ MM ≤ 59).", &["09:05\n"]);
+    assert!(
+        time.starts_with("HH ~ \":\" ~ MM;") && time.contains("0 <= MM <= 59") && time.contains("HH is padded(2)"),
+        "{time}"
+    );
+    let list = inferred("## Input\nThe first line has N (1 ≤ N ≤ 9). The next has N numbers.", &["3\n17,5,60\n"]);
+    assert!(list.starts_with("N; A[N] separated by \",\";"), "{list}");
+}

@@ -73,7 +73,7 @@ pub fn of(draft: &Draft<'_>, id: usize) -> Result<(Property, Ground)> {
 pub fn listing(draft: &Draft<'_>, id: usize, wanted: &BTreeSet<char>) -> Option<(usize, BTreeSet<char>)> {
     let quoted = regex!(r#"["'‘“«`]+([!-~])["'’”»`]+"#);
     let bare =
-        regex!(r"(?:^|[ (])([!-~])(?:[,)]|\.?$| (?:and|or|또는)|[와과이가은는을를로으의])|(?:and|or) ([!-~])[ ,.]");
+        regex!(r"(?:^|[ (])([!-~])'*(?:[,)]|\.?$| (?:and|or|또는)|[와과이가은는을를로으의])|(?:and|or) ([!-~])[ ,.']");
     let on_line = draft.fields[id].label.passage.start.0..=draft.fields[id].label.passage.end.0;
     let mut sentences = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT));
     sentences.sort_by_key(|(number, sentence)| (!on_line.contains(number), !RULING.contains(&sentence.section)));

@@ -43,7 +43,11 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
             let is_said = own.label.name.as_ref().is_some_and(|name| passage.contains(name));
             !is_said && (own.label.name.is_none() || draft.sizes_before(id).into_iter().any(is_twin))
         };
+        // The names may have slipped by a line.
+        let is_unknown_count =
+            field.counts_cases && field.label.name.is_none() && draft.bounds(id, Relation::AtMost).next().is_none();
         field.label.passage.is_empty()
+            || is_unknown_count
             || (field.is_in_query && field.label.name.is_none())
             || field.array.iter().chain(&field.repeat).any(is_open_to_doubt)
     };

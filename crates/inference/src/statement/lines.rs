@@ -118,7 +118,8 @@ fn pieces(sentences: &[Sentence]) -> Vec<Vec<(usize, Range<usize>)>> {
         if all.is_empty() || regex!("^‹n›(?: ‹n›)*$").is_match(coded) {
             all.push(Vec::new());
         }
-        has_content = true;
+        // `The input has several test cases.` only leads up to the first line.
+        has_content |= !(Cue::SeveralCases.is_in(coded) && sentence.symbols().next().is_none());
         all.last_mut().into_iter().for_each(|last| last.push((number, start..coded.len())));
     }
     all.retain(|pieces| !pieces.is_empty());
@@ -159,7 +160,7 @@ impl Passage {
 /// The names that a piece of text gives to values. Counts and ordinals are not those, and usually bounds are not.
 fn new_names(sentence: &Sentence, coded: &str, takes_bounds: bool, is_new: &impl Fn(&String) -> bool) -> Vec<String> {
     let uses = regex!(
-        r"‹n› ?(?:개|줄|명|번|행|-?th\b|lines|rows|[\w-]+ lines|(?:[\w-]+ )?(?:integers|numbers))|길이가 ‹n›|‹n›''|‹n›이면|(?:‹n›, ?)*‹n›의 (?:길이|크기|양|각)|Lines? ‹f›(?: ?\.\. ?‹f›)?|['‘\x22“]‹n›['’\x22”]"
+        r"‹n› ?(?:개|줄|명|번|행|-?th\b|lines|rows|[\w-]+ lines|(?:[\w-]+ )?(?:integers|numbers))|길이가 ‹n›|(?:length|size) of (?:the )?(?:[a-z]+ )?‹n›|‹n›''|‹n›이면|(?:‹n›, ?)*‹n›의 (?:길이|크기|양|각)|Lines? ‹f›(?: ?\.\. ?‹f›)?|['‘\x22“]‹n›['’\x22”]"
     );
     let without_uses = uses.replace_all(coded, " ");
     let bounds =

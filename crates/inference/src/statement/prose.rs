@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::drawing::{self, DrawnLine, DrawnPart};
 use super::formula::{self, Formula, Symbol};
 use super::vocabulary;
+use crate::cues::Cue;
 use crate::patterns::regex;
 
 /// No real statement comes near these limits. They are needed since the work grows faster than the length.
@@ -98,7 +99,12 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
         // A remark in brackets after a full stop belongs to the sentence before it.
         let marked = regex!(r"([다요음함됨]\.|[.!?]\s|\.\s*\([^()]*\)\s)\s*([^\s(a-z]|[a-z][^a-z.])")
             .replace_all(&text, "$1\n$2");
-        for text in marked.lines().map(str::trim).filter(|text| !text.is_empty()).take(MOST_SENTENCES - all.len()) {
+        for text in marked
+            .lines()
+            .map(str::trim)
+            .filter(|text| !text.is_empty() && !Cue::Boilerplate.is_in(text))
+            .take(MOST_SENTENCES - all.len())
+        {
             let text = String::from_iter(text.chars().take(LONGEST_SENTENCE));
             let (coded, formulas) = formula::encode(&text, &long_names);
             all.push(Sentence {

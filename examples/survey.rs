@@ -18,9 +18,9 @@ use judge_view::terminal;
 use similar::TextDiff;
 
 type SurveyEntries = BTreeMap<String, SurveyEntry>;
-type Tally = (&'static str, fn(&SurveyEntry) -> bool);
+type SurveyRow = (&'static str, fn(&SurveyEntry) -> bool);
 
-const TALLIES: [Tally; 9] = [
+const ROWS: [SurveyRow; 9] = [
     ("Problems, interactive ones aside", |own| own.grade != FormatGrade::Interactive),
     ("  get tests", |own| matches!(own.grade, FormatGrade::Guess | FormatGrade::ReadInFull)),
     ("  are read in full", |own| own.grade == FormatGrade::ReadInFull),
@@ -65,7 +65,7 @@ fn main() -> Result<ExitCode> {
         }
     }
     terminal::print(&format!("{:36} {:>6} {:>6}\n", "", "Old", "New"))?;
-    for (label, is_counted) in TALLIES {
+    for (label, is_counted) in ROWS {
         let [before, after] = [&old, &new].map(|all| all.values().filter(|own| is_counted(own)).count());
         terminal::print(&format!("{label:36} {before:6} {after:6}\n"))?;
     }
