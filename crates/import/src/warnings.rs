@@ -31,7 +31,7 @@ pub enum ImportNote {
     #[error("its subtasks are left out, so all tests count as one; add [[subtask]] to problem.toml")]
     SubtasksLeftOut,
     /// With the base and the exponent of each.
-    #[error("pasting flattens powers, so {}; if that is wrong, correct statement.md", powers(.0, "is read as"))]
+    #[error("pasting flattens powers, so {}; check that in statement.md, and delete each `(pasted as …)`", powers(.0, "is read as"))]
     PowersRestored(Vec<(u32, u32)>),
     #[error("pasting flattens powers, so {}; if it is, correct statement.md", powers(.0, "may be"))]
     PowersSuspected(Vec<(u32, u32)>),

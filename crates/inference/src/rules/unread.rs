@@ -26,7 +26,8 @@ enum Suspicion {
 pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
     let mut unread = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT).filter_map(|(number, sentence)| {
         let is_ruling = RULING.contains(&sentence.section);
-        if Cue::Theorem.is_in(&sentence.text)
+        if sentence.has_guessed_power
+            || Cue::Theorem.is_in(&sentence.text)
             || (sentence.is_drawn && draft.is_drawn())
             || claims::is_said_in_signs(draft, number)
         {
@@ -36,7 +37,9 @@ pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
         Some((suspicion.filter(|_| !bounds_only_answer(draft, number))?, number))
     }));
     unread.sort();
-    unread.into_iter().map(|(_, number)| text::first_line(&draft.reading.sentences[number].text)).collect()
+    let quoted = unread.into_iter().map(|(_, number)| text::first_line(&draft.reading.sentences[number].text));
+    let guessed = draft.reading.sentences.iter().filter(|sentence| sentence.has_guessed_power);
+    quoted.chain(guessed.map(|sentence| text::first_line(&format!("(a pasted power) {}", sentence.text)))).collect()
 }
 
 /// Whether a sentence has nothing but plain words and bounds.

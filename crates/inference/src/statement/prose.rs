@@ -13,6 +13,9 @@ use crate::patterns::regex;
 const MOST_SENTENCES: usize = 600;
 const LONGEST_SENTENCE: usize = 1_000;
 
+/// Stands for the remark on a restored power until its sentence is known. No text has this character.
+const GUESSED_POWER: &str = "\u{FDD0}";
+
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 const SPELLINGS: [(&str, &str); 20] = [
     ("<=", "≤"),
@@ -53,6 +56,8 @@ pub struct Sentence {
     pub coded: String,
     /// It stands for a line of the drawing.
     pub is_drawn: bool,
+    /// It had the remark that an import leaves on a power that it has restored: `10^5 (pasted as 105)`.
+    pub has_guessed_power: bool,
     formulas: Vec<Formula>,
 }
 
@@ -95,7 +100,7 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
             (Some(Section::Subtask(row[1].into())), row.get(2).map_or("", |cell| cell.as_str()))
         });
         let Some(own) = own else { continue };
-        let text = normalized(text);
+        let text = normalized(&regex!(r" ?\(pasted as [0-9]+\)").replace_all(text, GUESSED_POWER));
         // A remark in brackets after a full stop belongs to the sentence before it.
         let marked = regex!(r"([다요음함됨]\.|[.!?]\s|\.\s*\([^()]*\)\s)\s*([^\s(a-z]|[a-z][^a-z.])")
             .replace_all(&text, "$1\n$2");
@@ -105,13 +110,15 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
             .filter(|text| !text.is_empty() && !Cue::Boilerplate.is_in(text))
             .take(MOST_SENTENCES - all.len())
         {
-            let text = String::from_iter(text.chars().take(LONGEST_SENTENCE));
+            let has_guessed_power = text.contains(GUESSED_POWER);
+            let text = String::from_iter(text.replace(GUESSED_POWER, "").chars().take(LONGEST_SENTENCE));
             let (coded, formulas) = formula::encode(&text, &long_names);
             all.push(Sentence {
                 section: own.clone(),
                 text,
                 coded,
                 formulas,
+                has_guessed_power,
                 is_drawn: drawn_lines.contains(&paragraph),
             });
         }

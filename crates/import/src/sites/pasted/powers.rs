@@ -1,6 +1,7 @@
 //! Powers that pasting has flattened: a browser copies 10⁹ as `109`.
 //!
 //! Statements hardly ever have a bound of 102 to 109, or of 1010 to 1018, so such a bound is taken for a power.
+//! That is a guess, so a remark stands beside it, which inference doubts until the user deletes it.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -53,9 +54,9 @@ impl FlatPowers {
         let Some((base, exponent, is_likely)) = as_power(number).filter(|_| is_bound(before, after)) else {
             return number.into();
         };
-        if is_likely && !self.has_whole_powers {
+        if is_likely && !self.has_whole_powers && !ends_narrow_range(before, number) {
             self.restored.insert((base, exponent));
-            return format!("{base}^{exponent}");
+            return format!("{base}^{exponent} (pasted as {number})");
         }
         self.suspected.insert((base, exponent));
         number.into()
@@ -73,6 +74,16 @@ fn as_power(number: &str) -> Option<(u32, u32, bool)> {
         }
         _ => None,
     }
+}
+
+/// Whether the lower bound is a plain number of the same length, as in `101 ≤ N ≤ 109`.
+fn ends_narrow_range(before: &str, number: &str) -> bool {
+    static LOWER: LazyLock<Regex> = LazyLock::new(|| {
+        let between = r"[≤≦⩽<][^≤≦⩽<]{1,20}[≤≦⩽<]=?|to|~|\.\.|이상";
+        pattern(&format!(r"(?:(?:^|[^-−0-9^])([0-9]+)\s*(?:{between})|between ([0-9]+) and)\s*$"))
+    });
+    let lower = LOWER.captures(before).map(|found| found.extract::<1>().1[0]);
+    lower.is_some_and(|lower| lower.len() == number.len() && !matches!(as_power(lower), Some((.., true))))
 }
 
 /// Whether the words around a number make it a bound or a modulus.
