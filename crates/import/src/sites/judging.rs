@@ -43,7 +43,8 @@ pub fn files(text: &str) -> [Option<String>; 2] {
     NAMES.each_ref().map(|name| Some(name.captures(text)?.iter().skip(1).flatten().next()?.as_str().into()))
 }
 
-/// The error that a text allows, as in `an absolute error of at most 5 × 10^-3`.
+/// The error that a text allows, as in `an absolute error of at most 5 × 10^-3`. Of several it is the largest,
+/// which fails no right program whichever is meant.
 pub fn tolerance(text: &str) -> Option<f64> {
     static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -53,12 +54,16 @@ pub fn tolerance(text: &str) -> Option<f64> {
     static BOUND: LazyLock<Regex> = LazyLock::new(|| {
         let power =
             r"(?:(?:([0-9.]+)\s*(?:[×*·⋅]|\\times|\\cdot)\s*)?10\s*(?:\^[{(]?)?|([0-9.]+)[eE])\s*[-−–]\s*(\d{1,2})";
-        pattern(&format!(r"(?:^|[^0-9.])(?:{power}|(0\.0+[1-9])(?:\D|$))"))
+        let stated = r"(?:at most|exceeds?|than|within|up to) (0\.[0-9]+)";
+        pattern(&format!(r"(?:^|[^0-9.])(?:{power}|(0\.0+[1-9])(?:\D|$)|{stated}(?:$|[^0-9eE×*·⋅ ]| [^×*·⋅]))"))
     });
-    let found = text.lines().filter(|line| SUBJECT.is_match(line)).find_map(|line| BOUND.captures(line))?;
-    let factor = found.get(1).or(found.get(2)).or(found.get(4)).map_or("1", |factor| factor.as_str());
-    let exponent = found.get(3).map_or("0", |exponent| exponent.as_str());
-    format!("{factor}e-{exponent}").parse().ok().filter(|error| (f64::MIN_POSITIVE..1.0).contains(error))
+    let bounds = text.lines().filter(|line| SUBJECT.is_match(line)).flat_map(|line| BOUND.captures_iter(line));
+    let errors = bounds.filter_map(|found| {
+        let factor = [1, 2, 4, 5].into_iter().find_map(|group| found.get(group)).map_or("1", |factor| factor.as_str());
+        let exponent = found.get(3).map_or("0", |exponent| exponent.as_str());
+        format!("{factor}e-{exponent}").parse().ok().filter(|error| (f64::MIN_POSITIVE..1.0).contains(error))
+    });
+    errors.reduce(f64::max)
 }
 
 /// Whether an answer has a number with at least so many decimals.

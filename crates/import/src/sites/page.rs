@@ -118,8 +118,8 @@ impl SitePage {
         let says_any = |words: [&str; 2]| words.iter().any(|word| on_output.contains(word));
         let lacks = &mut problem.lacks;
         lacks.clone_from(&self.lacks);
-        // A tolerance does the checker's job, unless several answers are right.
-        if problem.tolerance.is_some() && !says_any(["아무", "여러"]) {
+        // BOJ has one label for both, so there a tolerance does the checker's job, unless several answers are right.
+        if is_boj && problem.tolerance.is_some() && !says_any(["아무", "여러"]) {
             lacks.retain(|&lack| lack != Lack::Checker);
         }
         if self.has_all_labels || !lacks.is_empty() {
