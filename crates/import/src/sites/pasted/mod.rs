@@ -116,7 +116,7 @@ struct PartReader {
 }
 
 impl PartReader {
-    fn add(&mut self, PagePart { heading, lines, .. }: &PagePart<'_>) -> Result<()> {
+    fn add(&mut self, PagePart { heading, lines, is_closed, .. }: &PagePart<'_>) -> Result<()> {
         let (number, page) = (self.page.samples.len() + 1, &mut self.page);
         let trimmed = lines.iter().map(|line| line.trim().to_owned());
         match *heading {
@@ -134,7 +134,9 @@ impl PartReader {
             Heading::SampleInput => page.notes.extend(self.input.replace(samples::whole(lines)).map(left_out)),
             Heading::SampleOutput => {
                 let (answer, explanation) = match page.site {
-                    Some(site) if site.ends_answers && !self.is_markdown => (samples::whole(lines), &[][..]),
+                    Some(site) if site.ends_answers && *is_closed && !self.is_markdown => {
+                        (samples::whole(lines), &[][..])
+                    }
                     _ => samples::output(lines, number, page),
                 };
                 let input = self.input.take().unwrap_or_default();
@@ -142,7 +144,7 @@ impl PartReader {
                 self.add_explanation(number, explanation)?;
             }
             Heading::SideBySide => {
-                let sample = samples::side_by_side(lines, &page.section(OUTPUT, write::plain))?;
+                let sample = samples::side_by_side(lines, *is_closed, &page.section(OUTPUT, write::plain))?;
                 self.add_sample(sample);
             }
             Heading::Explanation => self.add_explanation(number - usize::from(self.input.is_none()), lines)?,

@@ -17,6 +17,8 @@ pub struct PagePart<'a> {
     pub heading: Heading,
     /// Its heading is written as Markdown.
     pub is_marked_up: bool,
+    /// One of the site's headings, or its foot, ends it. Otherwise somebody's own words may follow.
+    pub is_closed: bool,
     pub lines: Vec<&'a str>,
 }
 
@@ -31,6 +33,7 @@ pub fn split<'a>(text: &'a str, site: Option<&JudgeSite>) -> (&'a str, Vec<PageP
     let (mut splitter, mut head_end) = (Splitter { tracker, ..Splitter::default() }, start);
     for line in text[start..].split_inclusive('\n') {
         if splitter.is_below_samples() && foot.as_ref().is_some_and(|foot| foot.is_match(line.trim())) {
+            splitter.close();
             break;
         }
         splitter.take(line.trim_end_matches('\n'));
@@ -158,7 +161,14 @@ impl<'a> Splitter<'a> {
 
     fn start(&mut self, heading: Heading, is_marked_up: bool) {
         self.tracker.pass(heading);
-        self.parts.push(PagePart { heading, is_marked_up, lines: Vec::new() });
+        if heading != Heading::Other {
+            self.close();
+        }
+        self.parts.push(PagePart { heading, is_marked_up, is_closed: false, lines: Vec::new() });
+    }
+
+    fn close(&mut self) {
+        self.parts.last_mut().into_iter().for_each(|part| part.is_closed = true);
     }
 
     fn add(&mut self, line: &'a str) {

@@ -63,6 +63,7 @@ pub fn output<'a>(lines: &'a [&'a str], number: usize, page: &mut SitePage) -> (
         let start = text::first_line(line).chars().take(20).collect();
         page.notes.push(ImportNote::AnswerCut { sample: number, explanation: start });
     }
+    let is_set_off = answer.last().is_some_and(|line| line.trim().is_empty());
     let mut answer = bare(answer);
     // An explanation may look like output. So the answer's end is doubted unless all its lines have one shape.
     let shape = |line: &str| (tokens(line), is_numbers(line), line.is_ascii(), line.contains(['$', '=', '(', '[']));
@@ -70,7 +71,9 @@ pub fn output<'a>(lines: &'a [&'a str], number: usize, page: &mut SitePage) -> (
     let may_run_on =
         tokens(opening) > 1 && !is_numbers(opening) && (!opening.is_ascii() || answer.text.lines().count() == 1);
     let is_sentence = |line: &&str| {
-        tokens(line) > 2 && line.trim_end().ends_with('.') && (!line.is_ascii() || (is_english && words(line) >= 5))
+        tokens(line) > 2
+            && line.trim_end().ends_with('.')
+            && if is_english { is_set_off && words(line) >= 5 } else { !line.is_ascii() }
     };
     if !is_uniform || may_run_on || !explanation.first().is_none_or(is_sentence) {
         answer.doubt.get_or_insert(SampleDoubt::End);
@@ -79,9 +82,8 @@ pub fn output<'a>(lines: &'a [&'a str], number: usize, page: &mut SitePage) -> (
 }
 
 /// Parts a sample that was copied from a table of two columns, where nothing may show where the input ends.
-pub fn side_by_side(lines: &[&str], on_output: &str) -> Result<[PastedSample; 2]> {
-    static ONE_LINE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)\b(?:single|one|an?|the) (?:line|integer|number|word|string)\b"));
+pub fn side_by_side(lines: &[&str], is_closed: bool, on_output: &str) -> Result<[PastedSample; 2]> {
+    static ONE_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)\b(?:single line|one line|single integer)\b"));
     static MORE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?i)\b(?:each|every|whenever|then|followed|first line|per)\b"));
     let text = joined(lines);
@@ -103,7 +105,8 @@ pub fn side_by_side(lines: &[&str], on_output: &str) -> Result<[PastedSample; 2]
         None => (lines.len().saturating_sub(1), ONE_LINE.is_match(on_output) && (alike < 2 || cases != Some(alike))),
     };
     let answer = joined(&lines[start..]).trim_start_matches('\t').into();
-    let doubt = (!is_certain).then_some(SampleDoubt::Boundary);
+    let may_run_on = !is_closed && lines.iter().any(|line| line.trim().is_empty());
+    let doubt = (!is_certain || may_run_on).then_some(SampleDoubt::Boundary);
     Ok([PastedSample { text: joined(&lines[..start]), doubt }, PastedSample { text: answer, doubt: None }])
 }
 
