@@ -42,10 +42,11 @@ impl ImportArgs {
             let added = judge_collection::add_collection(&default_host()?, folder)?;
             terminal::print(&judge_collection::view::collection(&added))?;
         }
-        let errors = match self.file.as_deref().map(|path| (path, sites::read_package(path))) {
-            Some((_, Some(package))) => add(&Config::find()?, vec![package?], self.name.as_deref())?,
+        let config = Config::find()?;
+        let errors = match self.file.as_deref().map(|path| (path, sites::read_package(&config, path))) {
+            Some((_, Some(package))) => add(&config, vec![package?], self.name.as_deref())?,
             Some((folder, None)) if folder.is_dir() => self.add_folder(folder)?,
-            Some((file, None)) => self.add_file(file)?,
+            Some((file, None)) => self.add_file(&config, file)?,
             None => Vec::new(),
         };
         errors.iter().for_each(|error| terminal::error(error));
@@ -63,7 +64,7 @@ impl ImportArgs {
         Ok(outcome.errors)
     }
 
-    fn add_file(&self, file: &Path) -> Result<Vec<String>> {
+    fn add_file(&self, config: &Config, file: &Path) -> Result<Vec<String>> {
         interrupt::exit_at_once()?;
         if file == Path::new("-") && std::io::stdin().is_terminal() {
             terminal::remark("Paste the text of the page; Ctrl-D on a line of its own ends it.");
@@ -78,7 +79,7 @@ impl ImportArgs {
             "--name is for one problem, and there are {}",
             problems.len()
         );
-        add(&Config::find()?, problems, self.name.as_deref())
+        add(config, problems, self.name.as_deref())
     }
 }
 

@@ -81,9 +81,8 @@ impl<'a> BackupFolder<'a> {
     /// An error is a part of the result, so that the other files are still imported.
     pub fn contents(&self, path: &Path) -> FileContents {
         let contents = match has_readable_form(path) {
-            true if self.packages.contains(path) => {
-                hydro::read(path).map(|problem| FileContents { problems: vec![problem], ..FileContents::default() })
-            }
+            true if self.packages.contains(path) => hydro::read(self.config, path)
+                .map(|problem| FileContents { problems: vec![problem], ..FileContents::default() }),
             true if recorded::is_record(path) => self.read_records(path),
             true => read_problems(self.config, path),
             false => check_holds_no_page(path).map(|()| FileContents::default()),

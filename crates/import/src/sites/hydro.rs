@@ -8,6 +8,7 @@ use anyhow::Result;
 use judge_base::paths::{self, At};
 use judge_base::text::pattern;
 use judge_base::units::Scalar;
+use judge_engine::config::Config;
 use judge_model::Lack;
 use judge_problems::package::yaml;
 use judge_statement::{Inline, Statement, TextBlock, read};
@@ -55,11 +56,11 @@ pub fn statement_file(folder: &Path) -> Option<PathBuf> {
 }
 
 /// Reads a package, given by its folder, its settings or its statement. `None` for any other path.
-pub fn read_package(path: &Path) -> Option<Result<Imported>> {
+pub fn read_package(config: &Config, path: &Path) -> Option<Result<Imported>> {
     let folder = if path.is_dir() { path } else { paths::folder_of(path) };
     let statement = statement_file(folder).filter(|_| folder.join(SETTINGS_FILE).is_file())?;
     (path.is_dir() || [SETTINGS_FILE, &paths::name(&statement)].contains(&&*paths::name(path)))
-        .then(|| read(&statement))
+        .then(|| read(config, &statement))
 }
 
 /// Reads a statement that came without its package. `None` unless it has samples in Hydro's way.
@@ -79,10 +80,13 @@ fn add_statement(page: &mut SitePage, text: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn read(statement: &Path) -> Result<Imported> {
+pub fn read(config: &Config, statement: &Path) -> Result<Imported> {
     let folder = paths::folder_of(statement);
-    let settings: HydroProblem = yaml::read(&folder.join(SETTINGS_FILE))?;
-    let judging: HydroJudging = yaml::read(&folder.join("testdata/config.yaml"))?;
+    let bounds = [folder.canonicalize().at(folder)?];
+    let [settings, judging] = [SETTINGS_FILE, "testdata/config.yaml"].map(|name| folder.join(name));
+    [statement, &settings, &judging].into_iter().try_for_each(|file| config.check_within(&bounds, file))?;
+    let settings: HydroProblem = yaml::read(&settings)?;
+    let judging: HydroJudging = yaml::read(&judging)?;
     let address = remote_address(&judging);
     let mut page = SitePage::of(address.as_ref().map_or(&site::UNKNOWN, |address| address.site));
     page.address = address;
@@ -104,6 +108,7 @@ pub fn read(statement: &Path) -> Result<Imported> {
     add_statement(&mut page, &encoding::read(statement)?).at(statement)?;
     let mut problem = page.into_problem(&paths::name(folder));
     problem.tests = tests(&folder.join("testdata"))?;
+    problem.tests.iter().try_for_each(|(_, file)| config.check_within(&bounds, file))?;
     problem.find_pictures(statement);
     Ok(problem)
 }
