@@ -116,9 +116,11 @@ impl<'a> Importer<'a> {
         };
         let folder = self.folder(&name);
         let own = package::ProblemNames::of(&folder, &name);
-        let keeps_contest = own.contest.is_some() && !(imported.is_sent && imported.letter.is_some());
+        let keeps_contest = own.contest.as_ref().is_some_and(|own| !joining::renames_contest(&imported, own));
         if outcome == ImportOutcome::Present || (outcome == ImportOutcome::Joined && keeps_contest) {
             (imported.group, imported.letter) = (own.contest, own.letter);
+        } else if outcome == ImportOutcome::Joined {
+            imported.letter = own.letter.or(imported.letter);
         }
         if outcome == ImportOutcome::Present {
             imported.notes.clear();

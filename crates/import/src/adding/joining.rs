@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use judge_base::paths::At;
+use judge_model::Lack;
 use judge_problems::package::{self, NATIVE_FILE, Origin};
 use judge_problems::workspace::scaffold::Files;
 use judge_statement::write;
@@ -13,10 +14,11 @@ use judge_storage::encoding;
 use toml::de::DeTable;
 use toml::{Table, Value};
 
+use crate::sites::site::ProblemAddress;
 use crate::sites::{Imported, STATEMENT_FILE, Side, link_to_statement, sample_file};
 
 /// The keys that the extension can add to a page.
-const SENT_KEYS: [&str; 5] = ["url", "time_limit", "memory_limit", "input_file", "output_file"];
+const SENT_KEYS: [&str; 6] = ["url", "lacks", "time_limit", "memory_limit", "input_file", "output_file"];
 
 /// Whether the problem in a folder came from the other of the two sources.
 pub fn can_join(folder: &Path, imported: &Imported) -> bool {
@@ -36,6 +38,15 @@ pub fn has_same_sample(folder: &Path, imported: &Imported) -> bool {
     !own.is_empty() && !new.is_empty() && (own.starts_with(&new) || new.starts_with(&own))
 }
 
+/// Whether a contest's name is only what a page has for the one that the extension sends. Any other may be the user's.
+pub fn renames_contest(imported: &Imported, own: &str) -> bool {
+    let address = imported.url.as_deref().and_then(ProblemAddress::find);
+    address.zip(imported.contest()).is_some_and(|(ProblemAddress { site, code, .. }, sent)| {
+        let is_from_address = code.first().is_some_and(|contest| own == format!("{} {contest}", site.name));
+        imported.is_sent && (is_from_address || sent == format!("{} - {own}", site.name))
+    })
+}
+
 /// The files to write into the folder. `imported` loses the doubts and lacks that do not go into them.
 pub fn joined_files(folder: &Path, imported: &mut Imported) -> Result<Files> {
     let path = folder.join(NATIVE_FILE);
@@ -44,7 +55,7 @@ pub fn joined_files(folder: &Path, imported: &mut Imported) -> Result<Files> {
     let has_tests = package::has_tests(folder);
     let mut replaced = Vec::new();
     if imported.is_sent {
-        imported.lacks.clear();
+        imported.lacks.retain(|&lack| !is_settled(lack, &old));
         replaced = doubted_samples(folder, &old, imported.samples.len());
         replaced.iter().try_for_each(|file| remove_doubt(&mut settings, file))?;
     }
@@ -71,12 +82,22 @@ pub fn joined_files(folder: &Path, imported: &mut Imported) -> Result<Files> {
     Ok(files.chain([(NATIVE_FILE.into(), settings.into_bytes())]).collect())
 }
 
+/// Whether the page has given what the extension lacks.
+fn is_settled(lack: Lack, old: &Table) -> bool {
+    match lack {
+        Lack::TimeLimit => old.contains_key("time_limit"),
+        Lack::Tolerance => old.contains_key("tolerance"),
+        Lack::InputFile => old.contains_key("input_file"),
+        _ => false,
+    }
+}
+
 /// What a key is to be set to. `None` leaves it as it is.
 fn joined_value(key: &str, old: &Table, new: Value, is_sent: bool) -> Option<Value> {
     let has_any = |keys: &[&str]| keys.iter().any(|key| old.contains_key(*key));
     match (key, old.get(key)) {
-        // The extension knows which contest the user is in.
-        ("contest" | "letter", own) if is_sent || own.is_none() => Some(new),
+        ("contest", own) => (own != Some(&new)).then_some(new),
+        ("letter", own) => own.is_none().then_some(new),
         _ if is_sent && !SENT_KEYS.contains(&key) => None,
         ("lacks", Some(Value::Array(own))) => {
             let more = new.as_array()?.iter().filter(|lack| !own.contains(lack));
