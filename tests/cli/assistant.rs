@@ -111,6 +111,16 @@ fn it_is_not_asked_without_need_nor_by_a_setting_that_is_not_the_users() {
 }
 
 #[test]
+fn a_package_cannot_name_it_even_from_inside() {
+    for (folder, package) in [("problems/p", "."), ("problems/p/notes", "..")] {
+        let space = assisted(&[]).with(&[(&format!("{folder}/judge.toml"), "assistant = 'mkdir asked'")]);
+        let mut command = space.command(&format!("generate {package} --format-only"));
+        finish(command.current_dir(space.path(folder))).exits(0).warns("`assistant` is ignored");
+        assert!(!space.path(folder).join("asked").exists());
+    }
+}
+
+#[test]
 fn a_command_that_fails_or_passes_a_limit_is_only_a_warning() {
     for (settings, complaint) in [
         ("'no-such-model'", "cannot start no-such-model"),

@@ -29,6 +29,8 @@ pub enum TestingWarning<'a> {
     NoTestsMade { problem: &'a str, why: &'a str },
     #[error("{problem}: the assistant gave no {wanted}: {}", first_line_of(.error))]
     NoProposal { problem: &'a str, wanted: &'a str, error: &'a anyhow::Error },
+    #[error("{problem}: `assistant` is ignored, since judge.toml is within the problem's own folder")]
+    AssistantOfPackage { problem: &'a str },
     #[error("{problem}: the checked build of {solution} is not used: {}", first_line_of(.error))]
     CheckedBuildNotUsed { problem: &'a str, solution: &'a str, error: &'a anyhow::Error },
 

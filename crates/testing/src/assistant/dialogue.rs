@@ -1,7 +1,7 @@
 //! Sends a request to the assistant, and sends the error back until a reply passes its check.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use judge_base::units::Bytes;
@@ -36,7 +36,14 @@ impl<'a> Assistant<'a> {
     /// `None` unless the user has set one. A problem with tests of its own may be a secret, so it is never sent.
     pub fn of(host: &'a Host, problem: &'a Problem) -> Option<Self> {
         let is_suitable = problem.grounds.stand_in && !problem.task.kind.is_interactive();
-        host.config.assistant.as_ref().filter(|_| is_suitable).map(|command| Self { host, problem, command })
+        let command = host.config.assistant.as_ref().filter(|_| is_suitable)?;
+        // The command is not confined, so a `judge.toml` that came with the problem must not name it.
+        if problem.root.canonicalize().is_ok_and(|folder| host.config.root.starts_with(folder)) {
+            static WARNING: Once = Once::new();
+            WARNING.call_once(|| host.warn(TestingWarning::AssistantOfPackage { problem: &problem.name }));
+            return None;
+        }
+        Some(Self { host, problem, command })
     }
 
     /// Asks for a file, and returns what `check` makes of it. If no reply passes, the user is warned.
