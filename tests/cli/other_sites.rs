@@ -78,6 +78,11 @@ fn sample(space: &Space, problem: &str) -> [String; 2] {
     ["in", "out"].map(|side| space.read(format!("problems/{problem}/tests/sample/1.{side}")))
 }
 
+/// A statement without the remarks on its restored powers.
+fn confirmed(statement: &str) -> String {
+    ["105", "109"].iter().fold(statement.into(), |text, number| text.replace(&format!(" (pasted as {number})"), ""))
+}
+
 /// A page in plain text with these words on the input and the output.
 fn text_with(on_input: &str, on_output: &str, answer: &str) -> String {
     format!(
@@ -110,7 +115,7 @@ fn each_sites_page_and_its_text_give_the_same_problem() {
         assert!(statement.contains("## Input\n") && statement.contains("## Output\n"), "{statement}");
         assert_eq!(statement.replace("<sup>", "^").matches("10^9").count(), 1, "{statement}");
         assert!(
-            ["109", "Copy", "箱", "Server", "C++", "Boxes"].iter().all(|word| !statement.contains(word)),
+            ["109", "Copy", "箱", "Server", "C++", "Boxes"].iter().all(|word| !confirmed(&statement).contains(word)),
             "{statement}"
         );
     }
@@ -212,10 +217,10 @@ fn a_page_joins_what_the_extension_sent_and_keeps_what_is_the_users() {
 #[test]
 fn the_extension_joins_a_page_and_replaces_its_doubted_samples() {
     let damaged = KATTIS_TEXT.replace("a single integer", "a line for each crate");
-    for page in [CODEFORCES, &damaged] {
+    for page in [&CODEFORCES.replace("Spring", "Autumn"), &damaged] {
         let space = imported(page).with(&[("task.json", &sent()), ("b.txt", "4")]);
         let statement = space.read("problems/p/statement.md");
-        space.judge("import task.json").exits(0).shows("Joined this to problems/p").shows("Autumn Round");
+        space.judge("import task.json").exits(0).shows("Joined this to problems/p").shows("Codeforces - Autumn Round");
         assert_eq!(space.read("problems/p/statement.md"), statement);
         assert_eq!(sample(&space, "p"), ["1\n2\n", "3\n"]);
         space.judge("run b.txt").exits(1).shows("WA");
@@ -227,6 +232,9 @@ fn a_statement_tells_how_its_output_is_checked() {
     for (on_output, answer, key, value) in [
         ("Your absolute or relative error must not exceed 5 ⋅ 10−3.", "0.5", "tolerance", "0.005"),
         ("The answer must be accurate to within 0.01.", "0.5", "tolerance", "0.01"),
+        ("A relative error of 10^-9 or an absolute error of 10^-3 is allowed.", "0.5", "tolerance", "0.001"),
+        ("The step is 0.001.\n\nIts precision is 10^-4.\n\nYour error is at most 10^-2.", "0.5", "tolerance", "0.01"),
+        ("The error must be at most 0.5. For example 0.001 is fine.", "0.5", "tolerance", "0.5"),
         ("Print the mean.", "0.5", "lacks", r#"["tolerance"]"#),
         ("If there are several answers, print any of them.", "1", "lacks", r#"["checker"]"#),
         ("This is an interactive problem.", "1", "lacks", r#"["interactor"]"#),
@@ -241,9 +249,18 @@ fn a_statement_tells_how_its_output_is_checked() {
 #[test]
 fn a_flattened_power_is_restored_or_asked_about() {
     for (pasted, read, warning) in [
-        ("1 ≤ n ≤ 2⋅105, −109 ≤ a ≤ 1018", "1 ≤ n ≤ 2⋅10^5, −10^9 ≤ a ≤ 10^18", "105 is read as 10^5"),
-        ("n is below 231-1, modulo 109+7", "n is below 2^31-1, modulo 10^9+7", "231 is read as 2^31"),
-        ("N은 106 이하이다", "N은 10^6 이하이다", "106 is read as 10^6"),
+        (
+            "1 ≤ n ≤ 2⋅105, −109 ≤ a ≤ 1018",
+            "1 ≤ n ≤ 2⋅10^5 (pasted as 105), −10^9 (pasted as 109) ≤ a ≤ 10^18 (pasted as 1018)",
+            "105 is read as 10^5",
+        ),
+        (
+            "n is below 231-1, modulo 109+7",
+            "n is below 2^31 (pasted as 231)-1, modulo 10^9 (pasted as 109)+7",
+            "231 is read as 2^31",
+        ),
+        ("N은 106 이하이다", "N은 10^6 (pasted as 106) 이하이다", "106 is read as 10^6"),
+        ("101 ≤ N ≤ 109, 1000 ≤ Y ≤ 1015", "101 ≤ N ≤ 109, 1000 ≤ Y ≤ 1015", "109 may be 10^9"),
         ("1 ≤ n ≤ 230", "1 ≤ n ≤ 230", "230 may be 2^30"),
         ("n ≤ 105, a ≤ 10^9", "n ≤ 105, a ≤ 10^9", "105 may be 10^5"),
         (
@@ -261,5 +278,101 @@ fn a_flattened_power_is_restored_or_asked_about() {
             assert!(space.read("problems/p/statement.md").contains(read), "{}", space.read("problems/p/statement.md"));
             assert_eq!(sample(&space, "p")[1], "105\n");
         }
+    }
+}
+
+#[test]
+fn a_restored_power_is_a_guess_until_its_remark_is_deleted() {
+    needs!("gcc");
+    let english = |sections: &str| {
+        format!("Age\nTime limit: 1 s\n{sections}\nOutput\nPrint N.\nSample Input\n5\nSample Output\n5\n")
+    };
+    let korean = |sections: &str| {
+        format!(
+            "나이\n시간 제한\t메모리 제한\n1 초\t256 MB\n문제\n{sections}\n출력\nN을 출력한다.\n예제 입력 1\n5\n예제 출력 1\n5\n"
+        )
+    };
+    for page in [
+        english("Input\nThe first line contains an integer N (1 ≤ N ≤ 105)."),
+        english("Input\nThe first line contains an integer N.\nConstraints\n1 ≤ N ≤ 105"),
+        english("You are given an integer N (1 ≤ N ≤ 105).\nInput\nThe first line contains an integer N."),
+        korean("나이를 구한다.\n입력\n첫째 줄에 N이 주어진다. N은 105 이하의 자연수이다."),
+        korean("나이를 구한다.\n입력\n첫째 줄에 N이 주어진다.\n제한\n1 ≤ N ≤ 105"),
+        korean("정수 N(1 ≤ N ≤ 105)이 주어진다.\n입력\n첫째 줄에 N이 주어진다."),
+    ] {
+        let space = imported(&page);
+        for is_guess in [true, false] {
+            space.judge("generate p --format-only").exits(0);
+            let format = space.read("problems/p/input.format");
+            assert!(format.contains("<= 100000"), "{format}");
+            assert_eq!(format.contains("(a pasted power)"), is_guess, "{format}");
+            space.write("problems/p/statement.md", confirmed(&space.read("problems/p/statement.md")));
+        }
+    }
+    let echo = |most: u32| c(&format!(r#"int n; scanf("%d", &n); printf("%d\n", n < {most} ? n : {most});"#));
+    let space = imported(&english("Input\nThe first line contains an integer N (1 ≤ N ≤ 105)."))
+        .with(&[("right.c", &echo(100_000)), ("small.c", &echo(105))]);
+    for verdict in ["UNSURE", "WA"] {
+        space.judge("generate p --with right.c").exits(0);
+        assert_eq!(space.judge("run small.c -p p --json").json()["verdict"], verdict);
+        space.write("problems/p/statement.md", confirmed(&space.read("problems/p/statement.md")));
+    }
+}
+
+#[test]
+fn a_pasted_sample_whose_end_is_not_shown_fails_no_right_program() {
+    let prose = "In the example, one and two make three, so we print that.";
+    let cut_short = CODEFORCES_TEXT.split_once("Note").unwrap().0;
+    assert_eq!(sample(&imported(&format!("{cut_short}\n{prose}\n")), "p")[1], "3\n");
+
+    let framed = KATTIS_TEXT.replace("a single integer", "the word in a frame").replace("2\n3", "+-+\n|1|\n+-+");
+    let remarked = format!("{}\n{prose}\n", KATTIS_TEXT.split_once("CPU").unwrap().0);
+    let robot = "3\nThe robot walks off the board.";
+    for (page, right) in [(framed, "+-+\n|1|\n+-+"), (remarked, "3"), (text_with("N.", "Print it.", robot), robot)] {
+        imported(&page).with(&[("a.txt", right)]).judge("run a.txt -p p").exits(2).shows("JE");
+    }
+}
+
+/// A Hydro package in `h`, which declares a checker and allows an error.
+fn hydro_package() -> Space {
+    Space::new().with(&[
+        ("h/problem.yaml", "title: h"),
+        ("h/problem.md", "## Output\n\nA point, with an error of 1e-6.\n\n```input1\n1\n```\n\n```output1\n0.5\n```\n"),
+        ("h/testdata/config.yaml", "time: 1s\nchecker_type: testlib"),
+        ("h/testdata/1.in", "1\n"),
+        ("h/testdata/1.out", "0.5\n"),
+    ])
+}
+
+#[test]
+fn a_tolerance_does_not_replace_a_hydro_packages_checker() {
+    let space = hydro_package();
+    space.judge("import h").exits(0);
+    assert_eq!(settings(&space, "h")["lacks"].to_string(), r#"["checker"]"#);
+}
+
+#[test]
+fn a_hydro_package_may_not_link_out_of_its_folder() {
+    for file in ["problem.yaml", "problem.md", "testdata", "testdata/config.yaml", "testdata/1.in", "testdata/1.out"] {
+        let (space, file) = (hydro_package(), format!("h/{file}"));
+        std::fs::rename(space.path(&file), space.path("mine")).unwrap();
+        space.link(&file, space.path("mine"));
+        space.judge("import h").refuses("leads out of the package");
+        assert!(!space.path("problems/h").exists());
+        space.write("judge.toml", "follow_links = ['.']");
+        space.judge("import h").exits(0);
+    }
+}
+
+#[test]
+fn the_extension_adds_its_lacks_to_a_page_and_keeps_an_edited_contest() {
+    let task = sent().replace("\"timeLimit\":1500", "\"interactive\":true");
+    let space = imported(CODEFORCES).with(&[("task.json", &task)]);
+    let mine = space.read("problems/p/problem.toml").replace("Spring Round", "Mine").replace("\"B\"", "\"Z\"");
+    space.write("problems/p/problem.toml", mine);
+    for _ in 0..2 {
+        space.judge("import task.json").exits(0);
+        let keys = ["lacks", "contest", "letter"].map(|key| settings(&space, "p")[key].to_string());
+        assert_eq!(keys, [r#"["interactor"]"#, "\"Mine\"", "\"Z\""]);
     }
 }
