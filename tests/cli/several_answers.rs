@@ -172,11 +172,11 @@ fn another_right_answer_stays_unsure_when_it_is_shrunk_or_found_by_stress() {
         ))
     };
     let space = imported("basis = 'samples'\nlacks = ['checker']").with(&[
-        ("problems/p/input.format", "N\nA[N]\nwhere\n2 <= N <= 30\n1 <= A <= 999999\n"),
-        ("problems/p/tests/sample/1.in", "2\n1 4\n"),
+        ("problems/p/input.format", "N\nA[N]\nwhere\n12 <= N <= 30\n1 <= A <= 999999\n"),
+        ("problems/p/tests/sample/1.in", "12\n1 4 1 1 1 1 1 1 1 1 1 1\n"),
         ("problems/p/tests/sample/1.out", "1 4\n"),
         ("one.c", &print("a[0], a[1]")),
-        ("other.c", &print("a[a[0] > 99999], a[a[0] <= 99999]")),
+        ("other.c", &print("a[a[0] % 1000 > 499 && a[0] % 1000 < 999], a[a[0] % 1000 <= 499 || a[0] % 1000 == 999]")),
     ]);
     space.judge("generate p --with one.c").exits(0);
     space

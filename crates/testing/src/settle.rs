@@ -64,12 +64,12 @@ struct OpenQuestion {
 }
 
 /// A test, and how a program has fared on it.
-pub(crate) type Outcome<'a> = (&'a Test, &'a TestResult);
+pub(crate) type TestWithResult<'a> = (&'a Test, &'a TestResult);
 
 /// The tests that a ruling against an unsure report applies to.
-pub(crate) fn unsure_tests<'a>(problem: &'a Problem, report: &'a Report) -> impl Iterator<Item = Outcome<'a>> {
+pub(crate) fn unsure_tests<'a>(problem: &'a Problem, report: &'a Report) -> impl Iterator<Item = TestWithResult<'a>> {
     // After an unsure timeout, the tests that would only time out again are skipped.
-    let is_unsure = |(test, result): &Outcome<'_>| match result.verdict {
+    let is_unsure = |(test, result): &TestWithResult<'_>| match result.verdict {
         Verdict::Skip => report.verdict == Verdict::Unsure && test.support.is_some(),
         verdict => verdict == Verdict::Unsure,
     };
@@ -86,8 +86,8 @@ pub(crate) fn unsure_tests<'a>(problem: &'a Problem, report: &'a Report) -> impl
 pub(crate) fn ask(
     host: &Host,
     problem: &Problem,
-    shown: Outcome<'_>,
-    others: &[Outcome<'_>],
+    shown: TestWithResult<'_>,
+    others: &[TestWithResult<'_>],
 ) -> Result<Option<String>> {
     let (test, result) = shown;
     if result.verdict != Verdict::Unsure || check_suitable(problem).is_err() {

@@ -33,7 +33,10 @@ pub fn of(draft: &Draft<'_>, id: usize) -> Result<(Property, Ground)> {
     let has_digits = rest.iter().any(char::is_ascii_digit);
     let has_mixed_kinds =
         [rest.iter().any(char::is_ascii_punctuation), has_digits, rest.iter().any(char::is_ascii_alphabetic)];
-    let mut listed = listing(draft, id, &rest);
+    // A story also quotes the letters of its examples, so there a class of letters comes first.
+    let is_on_input = |(sentence, _): &(usize, _)| RULING.contains(&draft.reading.sentences[*sentence].section);
+    let has_letters = rest.iter().any(char::is_ascii_alphabetic);
+    let mut listed = listing(draft, id, &rest).filter(|own| is_on_input(own) || !has_letters);
     if listed.is_none() {
         for (class, words) in CLASSES {
             let (present, cue) =

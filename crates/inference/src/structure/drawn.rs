@@ -3,8 +3,7 @@
 use judge_format::Integer;
 use judge_format::syntax::{Expression, Term};
 
-use super::naming::FieldLabel;
-use super::{Block, Count, Row, Tokens, observe};
+use super::{Block, Count, FieldLabel, Row, Tokens, observe};
 use crate::statement::drawing::{DrawnPart, DrawnRow};
 use crate::statement::{Reading, Section};
 

@@ -11,8 +11,8 @@ use judge_format::Integer;
 use judge_format::syntax::Expression;
 
 pub use self::flat::FlatCursor;
-pub use self::naming::FieldLabel;
-use crate::statement::Reading;
+pub use self::naming::likeliest;
+use crate::statement::Position;
 
 /// A sample's lines, as tokens.
 pub type Tokens<'a> = Vec<Vec<&'a str>>;
@@ -63,6 +63,20 @@ const FORMS: [CountForm; 11] = [
 /// The places of `N` and `N - 1` in [`FORMS`].
 pub const SAME: usize = 0;
 pub const ONE_LESS: usize = 1;
+
+#[derive(Clone, Default)]
+pub struct FieldLabel {
+    /// What the statement calls it.
+    pub name: Option<String>,
+    /// Where the statement describes its line.
+    pub passage: Range<Position>,
+    /// Where that passage introduces it.
+    pub start: Position,
+    /// The words for this field alone, if they can be told apart.
+    pub phrase: Option<String>,
+    /// The statement draws its line, so its place is no guess.
+    pub is_drawn: bool,
+}
 
 /// A place in one sample, with the latest value of each field that could be a count.
 #[derive(Clone)]
@@ -192,11 +206,6 @@ impl<'a> Cursor<'a> {
         self.lines = self.lines.get(1..).unwrap_or_default();
         Some(())
     }
-}
-
-/// The structure that the statement draws, or else the one that fits the samples and the statement best.
-pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
-    drawn::structure(samples, reading).or_else(|| naming::best_named(samples, reading))
 }
 
 pub fn tokens(input: &str) -> Tokens<'_> {

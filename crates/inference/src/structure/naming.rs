@@ -1,31 +1,19 @@
 //! Lines a structure up with what the statement says of each line. That names its fields, and shows how well it fits.
 
-use std::ops::Range;
-
 use judge_format::syntax::{Infix, Term};
 
-use super::{Block, Count, ONE_LESS, PlacedRow, SAME, Tokens, rows, search};
+use super::{Block, Count, FieldLabel, ONE_LESS, PlacedRow, SAME, Tokens, drawn, rows, search};
 use crate::cues::Cue;
 use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
-use crate::statement::{Passage, Position, Reading, Section};
+use crate::statement::{Passage, Reading, Section};
 
-#[derive(Clone, Default)]
-pub struct FieldLabel {
-    /// What the statement calls it.
-    pub name: Option<String>,
-    /// Where the statement describes its line.
-    pub passage: Range<Position>,
-    /// Where that passage introduces it.
-    pub start: Position,
-    /// The words for this field alone, if they can be told apart.
-    pub phrase: Option<String>,
-    /// The statement draws its line, so its place is no guess.
-    pub is_drawn: bool,
-}
-
-/// Of the structures that fit the samples, the one that is simplest and agrees best with the statement.
-pub fn best_named(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
+/// The structure that the statement draws. Or else, of those that fit the samples, the one that is simplest and agrees
+/// best with the statement.
+pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
+    if let Some(drawn) = drawn::structure(samples, reading) {
+        return Some(drawn);
+    }
     let scored = search::candidates(samples).into_iter().map(|(blocks, cost)| {
         let (labels, agreement) = name(&blocks, reading);
         (cost.cast_signed() - agreement, blocks, labels)

@@ -52,7 +52,7 @@ fn look_into_generated(
     engine: &Engine,
     prepared: &PreparedProblem,
     program: &Program,
-    (test, result): settle::Outcome<'_>,
+    (test, result): settle::TestWithResult<'_>,
     report: &mut Report,
 ) -> Result<Option<StressInput>> {
     let problem = &*prepared.problem;
