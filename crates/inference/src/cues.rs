@@ -36,9 +36,13 @@ cues! {
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
-        en: r"(?:output|print|find|choose|give) any\b|any (?:one )?of (?:them|these|those)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
+        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
     }
-    Nothing { ko: "아무 ?것도", en: "(?:not|n't) (?:output|print) any|any (?:case|register)" }
+    AsksForAny { en: r"(?:output|print|find|construct) any\b" }
+    Nothing {
+        ko: "아무 ?것도",
+        en: r"(?:not|n't) (?:output|print) any|any (?:case|register)|(?:not|n't|never|without) (?:\w+ ){0,2}any"
+    }
     Answer { ko: "정답|(?:^| )답|결과|경우의 수|방법의 수|출력", en: "answer|result|output" }
     Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이)다\.?$", en: "guarantee|will|always|never" }
     Bits32 { ko: "32[- ]?비트|int ?[형범]", en: r"32[- ]?bit|int\b" }

@@ -1,7 +1,7 @@
 //! Writes an `input.format` from a problem's samples and statement.
 //!
-//! 1. `statement` reads the prose.
-//! 2. `structure` finds the layout that fits the samples and the prose best.
+//! 1. `statement` reads the prose, with its formulas and its drawing of the input. `cues` has the words of each language.
+//! 2. `structure` finds the layout that is drawn, or that fits the samples and the prose best.
 //! 3. `rules` proposes rules one by one. The `draft` keeps a rule only if the real validator finds that every sample obeys it.
 //! 4. `writing` makes the draft a syntax tree, with a remark on where each rule comes from.
 
@@ -61,7 +61,9 @@ pub fn is_promise(sentence: &str) -> bool {
 
 /// Whether the statement lets a solution choose among several outputs.
 pub fn allows_several_answers(statement: &Statement) -> bool {
-    Reading::of(statement)
-        .within(&[Section::Output])
-        .any(|(_, sentence)| Cue::AnyOutput.is_in(&sentence.text) && !Cue::Nothing.is_in(&sentence.text))
+    Reading::of(statement).within(&[Section::Story, Section::Output]).any(|(_, sentence)| {
+        // In a story, `choose any` is as a rule a move in a game.
+        let choice = if sentence.section == Section::Output { Cue::AnyOutput } else { Cue::AsksForAny };
+        choice.is_in(&sentence.text) && !Cue::Nothing.is_in(&sentence.text)
+    })
 }

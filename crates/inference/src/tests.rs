@@ -458,3 +458,18 @@ fn reads_numbers_with_signs_between_them() {
     let list = inferred("## Input\nThe first line has N (1 ≤ N ≤ 9). The next has N numbers.", &["3\n17,5,60\n"]);
     assert!(list.starts_with("N; A[N] separated by \",\";"), "{list}");
 }
+
+#[test]
+fn notices_that_several_answers_are_right() {
+    for (story, output, is_open) in [
+        ("", "If there are several answers, you can print any.", true),
+        ("", "Print either any number that fits, or -1.", true),
+        ("", "Describe any way to stack the crates.", true),
+        ("Help her find any such pair.", "Print the pair.", true),
+        ("In one move, choose any crate.", "Print YES or NO, in any case.", false),
+        ("", "Do not print any spaces.", false),
+    ] {
+        let statement = document(&format!("{story}\n## Output\n{output}"));
+        assert_eq!(crate::allows_several_answers(&statement), is_open, "{story} {output}");
+    }
+}

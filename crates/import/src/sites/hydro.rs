@@ -9,14 +9,14 @@ use judge_base::paths::{self, At};
 use judge_base::text::pattern;
 use judge_base::units::Scalar;
 use judge_engine::config::Config;
-use judge_model::Lack;
+use judge_model::{Lack, SampleDoubt};
 use judge_problems::package::yaml;
 use judge_statement::{Inline, Statement, TextBlock, read};
 use judge_storage::{encoding, files};
 use regex::Regex;
 use serde::Deserialize;
 
-use super::imported::Imported;
+use super::imported::{Imported, Side};
 use super::page::SitePage;
 use super::sections;
 use super::site::{self, ProblemAddress};
@@ -77,6 +77,12 @@ pub fn parse_statement(text: &str) -> Result<Option<SitePage>> {
 fn add_statement(page: &mut SitePage, text: &str) -> Result<()> {
     let document = document(&take_samples(&text.replace("file://", "additional_file/"), &mut page.samples))?;
     sections::add_document(page, document);
+    // A package that was made from a web page may have kept its escapes. The signs themselves could be meant too.
+    let is_escaped = |text: &str| ["&lt;", "&gt;", "&amp;", "&quot;"].iter().any(|escape| text.contains(escape));
+    for (sample, (input, answer)) in page.samples.iter().enumerate() {
+        let escaped = [(Side::Input, input), (Side::Answer, answer)].into_iter().filter(|(_, text)| is_escaped(text));
+        page.doubts.extend(escaped.map(|(side, _)| ((sample, side), SampleDoubt::Markup)));
+    }
     Ok(())
 }
 

@@ -11,6 +11,7 @@ use crate::patterns::regex;
 
 /// No real statement comes near these limits. They are needed since the work grows faster than the length.
 const MOST_SENTENCES: usize = 600;
+const MOST_DRAWN_LINES: usize = 60;
 const LONGEST_SENTENCE: usize = 1_000;
 
 /// Stands for the remark on a restored power until its sentence is known. No text has this character.
@@ -128,16 +129,16 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
 
 /// The statement with a paragraph for each line or list that its section on the input draws, and those parts.
 fn with_drawing_in_words(statement: &str) -> (String, Vec<DrawnPart>) {
-    let mut is_on_input = false;
+    let (mut is_on_input, mut room) = (false, 0..MOST_DRAWN_LINES);
     let lines = Vec::from_iter(statement.lines().map(|line| {
         is_on_input = heading(line.trim()).map_or(is_on_input, |section| section == Some(Section::Input));
-        (line, is_on_input.then(|| DrawnLine::parse(&spelled(line))).flatten())
+        (line, is_on_input.then(|| DrawnLine::parse(&spelled(line))).flatten().filter(|_| room.next().is_some()))
     }));
     let (mut text, mut all, mut rest) = (String::new(), Vec::new(), &lines[..]);
     while let Some((line, drawn)) = rest.first() {
         let is_part =
             |(line, own): &&(&str, Option<DrawnLine>)| drawn.is_some() && (own.is_some() || line.trim().is_empty());
-        let (run, after) = rest.split_at(rest.iter().take_while(is_part).count().clamp(1, MOST_SENTENCES));
+        let (run, after) = rest.split_at(rest.iter().take_while(is_part).count().max(1));
         match drawing::parts(&Vec::from_iter(run.iter().filter_map(|(_, own)| own.clone()))) {
             Some(parts) if drawn.is_some() => {
                 text.extend(parts.iter().flat_map(DrawnPart::in_words).map(|words| format!("\n{words}\n\n")));

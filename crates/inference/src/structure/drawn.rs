@@ -3,7 +3,7 @@
 use judge_format::Integer;
 use judge_format::syntax::{Expression, Term};
 
-use super::{Block, Count, FieldLabel, Row, Tokens, observe};
+use super::{Block, Count, FieldLabel, MOST_FIELDS, Row, Tokens, observe};
 use crate::statement::drawing::{DrawnPart, DrawnRow};
 use crate::statement::{Reading, Section};
 
@@ -17,7 +17,9 @@ pub fn structure(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block
         let mut builder = DrawnBuilder { names: Vec::new(), unspaced };
         let blocks = builder.blocks(&reading.drawing).filter(|blocks| !blocks.is_empty())?;
         let seen = observe(&blocks, samples)?;
-        let is_whole = seen.tokens.len() == builder.names.len() && !seen.tokens.iter().any(Vec::is_empty);
+        let is_whole = seen.tokens.len() == builder.names.len()
+            && builder.names.len() <= MOST_FIELDS
+            && !seen.tokens.iter().any(Vec::is_empty);
         is_whole.then(|| (blocks, builder.names.into_iter().map(|name| label(name, reading)).collect()))
     })
 }

@@ -14,6 +14,8 @@ pub use self::flat::FlatCursor;
 pub use self::naming::likeliest;
 use crate::statement::Position;
 
+const MOST_FIELDS: usize = 40;
+
 /// A sample's lines, as tokens.
 pub type Tokens<'a> = Vec<Vec<&'a str>>;
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::{Block, Count, Cursor, FORMS, Row, SAME, Tokens, observe};
+use super::{Block, Count, Cursor, FORMS, MOST_FIELDS, Row, SAME, Tokens, observe};
 use crate::patterns::regex;
 use crate::structure;
 
@@ -14,7 +14,6 @@ const MOST_FOUND: usize = 150;
 /// The statement can make up for this much cost, and no more.
 const SLACK: u32 = 130;
 const MOST_SINGLES: usize = 10;
-const MOST_FIELDS: usize = 40;
 const MOST_KEYWORDS: usize = 10;
 
 /// What each part adds to a structure's cost.
