@@ -473,3 +473,12 @@ fn notices_that_several_answers_are_right() {
         assert_eq!(crate::allows_several_answers(&statement), is_open, "{story} {output}");
     }
 }
+
+#[test]
+fn a_list_without_a_count_needs_the_statements_word() {
+    let cases = "첫째 줄에 N(1 ≤ N ≤ 9)이, 다음 N개의 줄에 A_i(1 ≤ A_i ≤ 99)가 주어진다.";
+    let found =
+        |end: &str| caveats(["", &format!("{cases} {end}"), ""], "2\n50\n60\n1\n70\n3\n40\n80\n90\n", "21\n").doubt;
+    assert!(found("").is_some_and(|doubt| doubt.contains("laid out")));
+    assert_eq!(found("입력은 EOF로 끝난다."), None);
+}

@@ -7,11 +7,11 @@ use judge_format::syntax::{Clause, Property};
 use super::indexes;
 use crate::cues::Cue;
 use crate::doubt::FormatDoubt;
-use crate::draft::{Draft, DraftRule, Ground, WHOLE_STATEMENT};
+use crate::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
 use crate::patterns::regex;
 use crate::statement::Section;
-use crate::structure::{Count, SAME};
+use crate::structure::{self, Count, PlacedRow, SAME};
 
 pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
     unbounded_value(draft)
@@ -51,7 +51,17 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
             || (field.is_in_query && field.label.name.is_none())
             || field.array.iter().chain(&field.repeat).any(is_open_to_doubt)
     };
-    let (_, field) = draft.fields.iter().enumerate().find(|&(id, field)| is_by_chance(id, field))?;
+    // Any lines fit a list without a count, so the statement must speak of its end, and of each line of a round.
+    let is_unspoken = |placed: &PlacedRow<'_>| {
+        let has_end = |count: &Count| *count != Count::UntilEnd || draft.cue(RULING, Cue::EndOfFile).is_some();
+        let is_nameless = placed.row.fields().all(|id| draft.fields[id].label.name.is_none());
+        !placed.repeat.into_iter().chain(placed.cases).all(has_end)
+            || (is_nameless && placed.cases.is_some_and(Count::is_open))
+    };
+    let in_open_list =
+        structure::rows(&draft.blocks).into_iter().filter(is_unspoken).find_map(|placed| placed.row.fields().next());
+    let field = &draft.fields
+        [in_open_list.or_else(|| (0..draft.fields.len()).find(|&id| is_by_chance(id, &draft.fields[id])))?];
     Some(FormatDoubt::GuessedLayout { name: field.name.clone() })
 }
 
