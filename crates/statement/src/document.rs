@@ -226,10 +226,13 @@ pub(crate) fn flattened(blocks: &[TextBlock]) -> Vec<Inline> {
     runs.join(&Inline::Text(" ".into()))
 }
 
-/// Whether a block of code draws the input with formulas, as AtCoder's do. A grid may have dollar signs too.
+/// Whether a block of code draws the input with formulas, as AtCoder's do. A grid may have dollar signs too, and
+/// one pair of them is too little to tell.
 pub(crate) fn is_format_block(code: &str) -> bool {
     let first = code.strip_prefix('$').and_then(|rest| rest.split_once('$'));
-    first.is_some_and(|(tex, _)| tex.starts_with(|c: char| c.is_alphabetic() || c == '\\') && !tex.contains('\n'))
+    first.is_some_and(|(tex, rest)| {
+        tex.starts_with(|c: char| c.is_alphabetic() || c == '\\') && !tex.contains('\n') && rest.contains('$')
+    })
 }
 
 /// What starts an item of a list: `- `, or its number as in `3. `.
