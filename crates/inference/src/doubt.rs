@@ -67,4 +67,17 @@ pub enum Indescribable {
     Sudoku,
     #[error("lists of neighbours")]
     NeighbourLists,
+    #[error("a tree whose parents may follow their children")]
+    LateParents,
+}
+
+/// Why a sentence counts as unread, the likeliest to forbid an input first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Suspicion {
+    Promise,
+    LostBound,
+    LoadedWord,
+    UnknownWord,
+    Story,
+    PastedPower,
 }

@@ -6,6 +6,7 @@ use judge_format::syntax::{Clause, Commented, Expression, FormatTree, Function, 
 use judge_format::{GraphKind, InputFormat, Integer, Relation, Span, Strictness};
 
 use crate::cues::Cue;
+use crate::doubt::Suspicion;
 use crate::fields::{self, Field};
 use crate::layout;
 use crate::page::ProblemPage;
@@ -13,6 +14,7 @@ use crate::patterns::regex;
 use crate::statement::formula::Symbol;
 use crate::statement::{Fact, Reading, Section};
 use crate::structure::{Block, FieldLabel, Observed};
+use crate::template::{self, Meaning};
 
 /// So many values of the samples are unlikely to be in order, or a permutation, by chance.
 pub const CONVINCING: usize = 9;
@@ -27,17 +29,25 @@ pub struct Draft<'a> {
     pub fields: Vec<Field<'a>>,
     /// How many rounds a list without a count may have.
     pub open_rounds: Integer,
-    pub rules: Vec<DraftRule>,
+    /// The name of the rule that is making proposals.
+    pub proposer: &'static str,
+    /// The proposals that the samples obey, and those that they do not.
+    pub rules: Vec<Proposal>,
+    pub refused: Vec<Proposal>,
+    /// The facts that name no field.
+    pub unnamed: Vec<&'a Fact>,
     /// The sentences that have given a rule.
     pub understood: BTreeSet<usize>,
     /// The facts that have become rules.
     pub kept_facts: Vec<Fact>,
-    /// The sentences that may restrict the input and were not wholly understood.
-    pub unread: Vec<String>,
+    /// The sentences that may restrict the input and were not wholly understood, the likeliest first.
+    pub unread: Vec<(Suspicion, usize)>,
     pub subtasks: Vec<DraftSubtask>,
 }
 
-pub struct DraftRule {
+pub struct Proposal {
+    /// The name of the rule that made it.
+    pub proposer: &'static str,
     pub clauses: Vec<Clause>,
     /// The same in three parts, if it is a bound on one field.
     pub bound: Option<FieldBound>,
@@ -63,7 +73,7 @@ pub struct DraftSubtask {
 }
 
 /// Why a rule is believed.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ground {
     /// This sentence states it.
     Read(usize),
@@ -76,6 +86,13 @@ pub enum Ground {
 }
 
 impl Ground {
+    pub fn sentence(self) -> Option<usize> {
+        match self {
+            Self::Read(sentence) | Self::Hinted(sentence) => Some(sentence),
+            Self::Samples | Self::Unstated => None,
+        }
+    }
+
     /// For a guess, with the sentence that hints at it if there is one.
     pub fn of_guess(cue: Option<usize>) -> Self {
         cue.map_or(Self::Samples, Self::Hinted)
@@ -98,7 +115,10 @@ impl<'a> Draft<'a> {
             blocks,
             fields,
             open_rounds,
+            proposer: "kinds",
             rules: Vec::new(),
+            refused: Vec::new(),
+            unnamed: Vec::new(),
             understood: BTreeSet::new(),
             kept_facts: Vec::new(),
             unread: Vec::new(),
@@ -181,7 +201,7 @@ impl<'a> Draft<'a> {
 
     /// Adds all of these clauses, or none.
     pub fn offer_together(&mut self, clauses: Vec<Clause>, ground: Ground) -> bool {
-        self.offer_rule(DraftRule { clauses, bound: None, ground })
+        self.offer_rule(Proposal { proposer: self.proposer, clauses, bound: None, ground })
     }
 
     /// Adds the first of some rules that the samples obey.
@@ -189,23 +209,28 @@ impl<'a> Draft<'a> {
         clauses.into_iter().any(|clause| self.offer(clause, ground))
     }
 
+    /// The same for templates, with their names replaced.
+    pub fn offer_templates(&mut self, templates: &[&str], meanings: &[Meaning], ground: Ground) -> bool {
+        templates.iter().any(|own| self.offer_together(template::filled(own, meanings), ground))
+    }
+
     pub fn offer_bound(&mut self, id: usize, relation: Relation, limit: impl Into<Expression>, ground: Ground) -> bool {
         let bound = FieldBound { field: id, relation, limit: limit.into() };
-        self.offer_rule(DraftRule { clauses: vec![self.clause_of(&bound)], bound: Some(bound), ground })
+        let clauses = vec![self.clause_of(&bound)];
+        self.offer_rule(Proposal { proposer: self.proposer, clauses, bound: Some(bound), ground })
     }
 
     pub fn clause_of(&self, bound: &FieldBound) -> Clause {
         self.fields[bound.field].measured().compared(bound.relation, bound.limit.clone())
     }
 
-    fn offer_rule(&mut self, rule: DraftRule) -> bool {
+    fn offer_rule(&mut self, rule: Proposal) -> bool {
         let is_known = self.rules.iter().any(|known| known.clauses == rule.clauses);
         if !is_known && !self.is_obeyed(&rule.clauses) {
+            self.refused.push(rule);
             return false;
         }
-        if let Ground::Read(sentence) | Ground::Hinted(sentence) = rule.ground {
-            self.understood.insert(sentence);
-        }
+        self.understood.extend(rule.ground.sentence());
         self.rules.extend((!is_known).then_some(rule));
         true
     }

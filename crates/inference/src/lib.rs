@@ -4,6 +4,8 @@
 //! 2. `structure` finds the layout that is drawn, or that fits the samples and the prose best.
 //! 3. `rules` proposes rules one by one. The `draft` keeps a rule only if the real validator finds that every sample obeys it.
 //! 4. `writing` makes the draft a syntax tree, with a remark on where each rule comes from.
+//!
+//! [`Inference::stages`] shows what each step has found.
 
 mod cues;
 mod doubt;
@@ -15,8 +17,10 @@ mod page;
 mod patterns;
 mod rules;
 mod separators;
+mod stages;
 mod statement;
 mod structure;
+mod template;
 #[cfg(test)]
 mod tests;
 mod writing;
@@ -32,6 +36,7 @@ use self::draft::Draft;
 pub use self::flattened::{is_one_line, restore_line_breaks};
 pub use self::page::{LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
 use self::statement::{Reading, Section};
+use self::structure::{NamedLayout, Tokens};
 
 pub struct InferredFormat {
     pub tree: FormatTree,
@@ -39,19 +44,55 @@ pub struct InferredFormat {
     pub doubt: Option<FormatDoubt>,
 }
 
-/// An error says what was not understood.
+/// The likeliest format. An error says what was not understood.
 pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
-    ensure!(page.inputs.iter().any(|input| !input.trim().is_empty()), "there is no sample with an input");
-    let reading = Reading::of(page.statement);
-    let samples = Vec::from_iter(page.inputs.iter().map(|input| separators::parted(structure::tokens(input))));
-    let (blocks, labels) =
-        structure::likeliest(&samples, &reading).context("no layout of lines and lists fits the samples")?;
-    let observed = structure::observe(&blocks, &samples).context("no layout fits the samples")?;
-    let mut draft = Draft::new(page, &reading, blocks, labels, observed);
-    separators::spell(&mut draft.fields, page.inputs)?;
-    fields::give_names(&mut draft.fields);
-    let doubt = rules::find(&mut draft)?;
-    Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
+    Inference::new(page)?.format(0)
+}
+
+/// A statement that has been read, and the layouts that fit its samples.
+pub struct Inference<'a> {
+    page: &'a ProblemPage<'a>,
+    reading: Reading,
+    samples: Vec<Tokens<'a>>,
+    /// The likeliest first. There is at least one.
+    layouts: Vec<NamedLayout>,
+}
+
+impl<'a> Inference<'a> {
+    pub fn new(page: &'a ProblemPage<'a>) -> Result<Self> {
+        ensure!(page.inputs.iter().any(|input| !input.trim().is_empty()), "there is no sample with an input");
+        let reading = Reading::of(page.statement);
+        let samples = Vec::from_iter(page.inputs.iter().map(|input| separators::parted(structure::tokens(input))));
+        let layouts = structure::likeliest(&samples, &reading);
+        ensure!(!layouts.is_empty(), "no layout of lines and lists fits the samples");
+        Ok(Self { page, reading, samples, layouts })
+    }
+
+    pub fn layouts(&self) -> usize {
+        self.layouts.len()
+    }
+
+    /// The format that has one of the layouts.
+    pub fn format(&self, layout: usize) -> Result<InferredFormat> {
+        let (draft, doubt) = self.draft(layout)?;
+        Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
+    }
+
+    /// What each stage has made of the problem, for those who work on inference.
+    pub fn stages(&self) -> String {
+        let outcome = self.draft(0).map(|(draft, doubt)| stages::of_draft(&draft, doubt.as_ref()));
+        stages::of_reading(&self.reading) + &outcome.unwrap_or_else(|error| format!("No format: {error:#}\n"))
+    }
+
+    fn draft(&self, layout: usize) -> Result<(Draft<'_>, Option<FormatDoubt>)> {
+        let NamedLayout { blocks, labels } = &self.layouts[layout];
+        let observed = structure::observe(blocks, &self.samples).context("no layout fits the samples")?;
+        let mut draft = Draft::new(self.page, &self.reading, blocks.clone(), labels.clone(), observed);
+        separators::spell(&mut draft.fields, self.page.inputs)?;
+        fields::give_names(&mut draft.fields);
+        let doubt = rules::find(&mut draft)?;
+        Ok((draft, doubt))
+    }
 }
 
 /// Whether a sentence says in so many words that some inputs are never given.

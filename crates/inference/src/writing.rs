@@ -1,11 +1,12 @@
 //! A finished draft as a syntax tree, with comments that say where each rule comes from and what was not understood.
 
+use judge_base::text;
 use judge_format::Relation;
 use judge_format::stamp::{DOUBT, NO_BOUND, NOT_UNDERSTOOD, READ_IN_FULL};
 use judge_format::syntax::{Clause, Commented, Expression, FormatTree, RuleLine};
 use thiserror::Error;
 
-use crate::doubt::FormatDoubt;
+use crate::doubt::{FormatDoubt, Suspicion};
 use crate::draft::{Draft, Ground};
 
 /// The comment beside a rule.
@@ -51,7 +52,10 @@ pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
         let unread = subtask.unread.iter().map(String::as_str).chain(subtask.lacks_rules.then_some("its rules"));
         comments = unread.map(|what| format!("{NOT_UNDERSTOOD} in subtask {}: {what}", subtask.name)).collect();
     }
-    comments.extend(draft.unread.iter().map(|sentence| format!("{NOT_UNDERSTOOD}: {sentence}")));
+    comments.extend(draft.unread.iter().map(|&(suspicion, number)| {
+        let note = if suspicion == Suspicion::PastedPower { "(a pasted power) " } else { "" };
+        format!("{NOT_UNDERSTOOD}: {note}{}", text::first_line(&draft.reading.sentences[number].text))
+    }));
     comments.extend(doubt.map(|doubt| format!("{DOUBT}{doubt}")));
     comments.extend((doubt.is_none() && is_read_in_full(draft)).then(|| READ_IN_FULL.into()));
     FormatTree { last_comments: comments, ..tree }

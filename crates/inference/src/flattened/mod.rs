@@ -36,7 +36,9 @@ pub fn restore_line_breaks(statement: &Statement, whole: &[&str], flat: &[&str])
     let samples = Vec::from_iter(whole.iter().map(|input| structure::tokens(input)));
     let layouts = match samples.is_empty() {
         true => layouts::allowed(&reading, &inputs)?,
-        false => vec![LineLayout::of_sample(structure::likeliest(&samples, &reading)?.0, &reading)],
+        false => {
+            vec![LineLayout::of_sample(structure::likeliest(&samples, &reading).into_iter().next()?.blocks, &reading)]
+        }
     };
     let in_layout = |layout: &LineLayout| -> Option<Vec<String>> {
         inputs.iter().map(|input| FlatCursor::after(&layout.blocks, input)?.into_text()).collect()

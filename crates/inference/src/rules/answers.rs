@@ -4,6 +4,7 @@ use judge_format::syntax::Expression;
 use judge_format::{Integer, Relation};
 
 use crate::cues::Cue;
+use crate::doubt::Suspicion;
 use crate::draft::{Draft, Ground, WHOLE_STATEMENT};
 use crate::statement::{Fact, Said, Section};
 
@@ -52,7 +53,7 @@ pub fn add_signs(draft: &mut Draft<'_>) {
     let has_negatives = draft.ranges_with(&[]).iter().any(|range| range.least < 0) || is_mentioned(Cue::Negative);
     if least >= 0 && !has_negatives {
         let has_zero = least == 0
-            || !draft.unread.iter().any(|sentence| Cue::Promise.is_in(sentence))
+            || !draft.unread.iter().any(|&(suspicion, _)| suspicion == Suspicion::Promise)
             || draft.cue(&[Section::Output], Cue::Zero).is_some();
         draft.offer(answer().compared(Relation::AtLeast, Integer::from(!has_zero)), Ground::Samples);
     }

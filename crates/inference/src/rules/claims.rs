@@ -6,7 +6,7 @@ use regex::Captures;
 
 use super::named;
 use crate::cues::Cue;
-use crate::draft::{Draft, DraftRule, Ground};
+use crate::draft::{Draft, Ground, Proposal};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
@@ -82,7 +82,7 @@ pub fn without_kept_properties(draft: &Draft<'_>, number: usize) -> String {
 }
 
 fn has_given(draft: &Draft<'_>, number: usize, is_kind: fn(&Clause) -> bool) -> bool {
-    let is_from_here = |rule: &&DraftRule| rule.ground == Ground::Hinted(number);
+    let is_from_here = |rule: &&Proposal| rule.ground == Ground::Hinted(number);
     draft.rules.iter().filter(is_from_here).flat_map(|rule| &rule.clauses).any(is_kind)
 }
 

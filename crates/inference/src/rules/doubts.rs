@@ -5,27 +5,28 @@ use std::collections::BTreeSet;
 use judge_base::text;
 use judge_format::Integer;
 
-use super::{guesses, named};
+use super::{graphs, guesses, named};
 use crate::cues::Cue;
 use crate::doubt::{FormatDoubt, Indescribable};
 use crate::draft::{Draft, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
-use crate::statement::{Fact, Measure, Section, Sentence};
+use crate::statement::{Measure, Section, Sentence};
 use crate::structure::{Count, ONE_LESS};
 
 /// No square grid has a longer side.
 const LONGEST_SIDE: Integer = 20_000;
 
-pub fn find(draft: &Draft<'_>, unnamed: &[&Fact]) -> Option<FormatDoubt> {
+pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
     if draft.reading.passages.is_empty() {
         return None;
     }
     // The grave ones come first.
     inexpressible(draft)
+        .or_else(|| late_parents(draft))
         .or_else(|| shapes_apart(draft))
         .or_else(|| excluded_grids(draft))
         .or_else(|| unspoken_length(draft))
-        .or_else(|| spare_names(draft, unnamed))
+        .or_else(|| spare_names(draft))
         .or_else(|| huge_square(draft))
         .or_else(|| unspoken_count(draft))
         .or_else(|| unread_language(draft))
@@ -54,6 +55,12 @@ fn inexpressible(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let (kind, ..) =
         kinds.into_iter().find(|&(_, fits, sections, words)| fits && draft.cue(sections, words).is_some())?;
     Some(FormatDoubt::Indescribable(kind))
+}
+
+/// A tree can be given by its parents only if each comes before its children.
+fn late_parents(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let is_meant = (0..draft.fields.len()).any(|id| graphs::are_parents(draft, id));
+    (is_meant && !draft.has_parents()).then_some(FormatDoubt::Indescribable(Indescribable::LateParents))
 }
 
 /// Random circles, segments and ranges cross each other, and points of some shapes lie on one line.
@@ -114,8 +121,8 @@ fn unspoken_count(draft: &Draft<'_>) -> Option<FormatDoubt> {
 }
 
 /// The statement bounds more values than the layout has room for.
-fn spare_names(draft: &Draft<'_>, unnamed: &[&Fact]) -> Option<FormatDoubt> {
-    let ruling = unnamed.iter().filter(|fact| fact.measure == Measure::Value && !named::is_in_story(draft, fact));
+fn spare_names(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let ruling = draft.unnamed.iter().filter(|fact| fact.measure == Measure::Value && !named::is_in_story(draft, fact));
     let names = BTreeSet::from_iter(ruling.filter_map(|fact| Some(fact.subject.as_ref()?.symbol()?.name.as_str())));
     let room = (0..draft.fields.len()).filter(|&id| !draft.has_read_bound(id)).count();
     (names.len() > room + 1).then(|| FormatDoubt::SpareNames(names.into_iter().map(String::from).collect()))

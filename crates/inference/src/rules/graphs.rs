@@ -1,26 +1,19 @@
 //! Trees and graphs.
 
-use anyhow::{Result, ensure};
 use judge_format::GraphKind::{Acyclic, Connected, RootedTree, Simple, Tree};
-use judge_format::Integer;
 use judge_format::Relation::{AtLeast, AtMost, Greater, Less, Unequal};
-use judge_format::syntax::{Clause, Expression, Function, Located, Property};
+use judge_format::syntax::{Clause, Expression, Property};
 
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::statement::Section;
 use crate::structure::{Count, ONE_LESS};
 
-pub fn add(draft: &mut Draft<'_>) -> Result<()> {
+pub fn add(draft: &mut Draft<'_>) {
     let mut has_graph = false;
     for id in 0..draft.fields.len() {
-        if are_vertices(draft, id) {
-            has_graph |= add_edges(draft, id, has_graph);
-        } else {
-            add_parents(draft, id)?;
-        }
+        has_graph |= are_vertices(draft, id) && add_edges(draft, id, has_graph);
     }
-    Ok(())
 }
 
 /// Whether a field and the next are in one list, and have the same earlier value as their bound.
@@ -90,34 +83,25 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
     true
 }
 
-/// A tree that is given as each vertex's parent. If each parent comes before its child, there is no cycle.
-fn add_parents(draft: &mut Draft<'_>, id: usize) -> Result<()> {
+pub fn are_parents(draft: &Draft<'_>, id: usize) -> bool {
     let field = &draft.fields[id];
+    let is_in_pair = are_vertices(draft, id) || (id > 0 && are_vertices(draft, id - 1));
     let is_parent = Cue::Parent.is_in(&draft.words(id)) && (field.is_alone || field.label.phrase.is_some());
-    if !is_parent || !field.is_listed() || !field.is_whole() || field.is_in_query {
-        return Ok(());
-    }
-    let (name, ground) = (field.name.clone(), Ground::Hinted(field.label.passage.start.0));
-    let (parent, place) = (field.value(), field.index());
-    let between = |least: Expression, relation, most: Expression| {
-        let links = vec![(AtMost.into(), vec![parent.clone()]), (Located::from(relation), vec![most])];
-        Clause::Chain(vec![least], links)
-    };
-    let min = |fixed: Integer, other| Function::Min.of([fixed.into(), other]);
-    let numberings = [
+    is_parent && field.is_listed() && field.is_whole() && !field.is_in_query && !is_in_pair
+}
+
+/// A tree that is given as each vertex's parent. If each parent comes before its child, there is no cycle.
+pub fn add_parents(draft: &mut Draft<'_>, id: usize) {
+    const NUMBERINGS: &[&str] = &[
         // From 1, without the root.
-        vec![between(1.into(), AtMost, place.clone())],
+        "1 <= x <= index(x)",
         // From 1, with 0 for the root, and the same with -1.
-        vec![between(min(1, place.clone() - 1), Less, place.clone())],
-        vec![
-            between(min(1, Expression::from(2) * place.clone() - 3), Less, place.clone()),
-            parent.clone().compared(Unequal, 0),
-        ],
+        "min(1, index(x) - 1) <= x < index(x)",
+        "min(1, 2 * index(x) - 3) <= x < index(x) and x != 0",
         // From 0, with -1 for the root, and without the root.
-        vec![between(min(0, place.clone() - 2), Less, place.clone() - 1)],
-        vec![between(0.into(), Less, place)],
+        "min(0, index(x) - 2) <= x < index(x) - 1",
+        "0 <= x < index(x)",
     ];
-    let fits = numberings.into_iter().any(|clauses| draft.offer_together(clauses, ground));
-    ensure!(fits, "{name} seems to give a tree by parents that may follow their children");
-    Ok(())
+    let field = &draft.fields[id];
+    draft.offer_templates(NUMBERINGS, &[("x", field.value())], Ground::Hinted(field.label.passage.start.0));
 }

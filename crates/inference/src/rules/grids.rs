@@ -5,42 +5,49 @@ use judge_format::{Integer, Relation};
 
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
-use crate::statement::{Fact, Measure, Said};
+use crate::statement::{Measure, Said};
 
 /// With more different values than this, a grid holds amounts and not kinds of cells.
 const MOST_KINDS: usize = 12;
 
-pub fn add(draft: &mut Draft<'_>, unnamed: &[&Fact]) {
-    for id in 0..draft.fields.len() {
-        let field = draft.fields[id].clone();
-        let Some(sides) = field.grid_sides(&draft.names()) else { continue };
-        let (name, values) = (&field.name, field.sample_values());
-        let is_matrix = Cue::Matrix.is_in(&draft.passage(id));
-        let is_symmetric = values.len() > 1
-            && (is_matrix || field.tokens.len() >= 16)
-            && draft.offer(Clause::is(name, Property::Symmetric), Ground::Samples);
-        if is_matrix || is_symmetric {
-            let commonest = &values[..values.len().min(MOST_KINDS)];
-            fix(draft, Function::Diagonal.of([field.value()]), commonest, Ground::Samples);
-            continue;
+/// Whether a field is a grid of a few kinds of cells, and no matrix.
+pub fn is_board(draft: &Draft<'_>, id: usize) -> bool {
+    let field = &draft.fields[id];
+    field.grid_sides(&draft.names()).is_some()
+        && !is_matrix(draft, id)
+        && !(field.has_bounds() && draft.range(id).width() > MOST_KINDS as Integer)
+}
+
+fn is_matrix(draft: &Draft<'_>, id: usize) -> bool {
+    Cue::Matrix.is_in(&draft.passage(id)) || draft.has_rule(&Clause::is(&draft.fields[id].name, Property::Symmetric))
+}
+
+pub fn add_matrix(draft: &mut Draft<'_>, id: usize) {
+    let field = draft.fields[id].clone();
+    let values = field.sample_values();
+    if values.len() > 1 && (is_matrix(draft, id) || field.tokens.len() >= 16) {
+        draft.offer(Clause::is(&field.name, Property::Symmetric), Ground::Samples);
+    }
+    if is_matrix(draft, id) {
+        fix(draft, Function::Diagonal.of([field.value()]), &values[..values.len().min(MOST_KINDS)], Ground::Samples);
+    }
+}
+
+pub fn add_border(draft: &mut Draft<'_>, id: usize) {
+    if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::Border) {
+        let field = &draft.fields[id];
+        fix(draft, Function::Border.of([field.value()]), &field.sample_values(), Ground::Hinted(cue));
+    }
+}
+
+/// A path from a corner may be blocked at once, unless somebody stands there or the statement says that it is not.
+pub fn add_corners(draft: &mut Draft<'_>, id: usize) {
+    let field = draft.fields[id].clone();
+    let is_free = |text: &str| Cue::FirstCorner.is_in(text) && Cue::Start.is_in(text);
+    if let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(&own.text)) {
+        for corner in [[1.into(), 1.into()]].into_iter().chain(field.grid_sides(&draft.names())) {
+            fix(draft, Expression::element(&field.name, corner), &field.sample_values(), Ground::Hinted(cue));
         }
-        if field.has_bounds() && draft.range(id).width() > MOST_KINDS as Integer {
-            continue;
-        }
-        if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::Border) {
-            fix(draft, Function::Border.of([field.value()]), &values, Ground::Hinted(cue));
-        }
-        // A path from a corner may be blocked at once, unless somebody stands there or the statement says that it is not.
-        let is_free = |text: &str| Cue::FirstCorner.is_in(text) && Cue::Start.is_in(text);
-        if let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(&own.text)) {
-            for corner in [[1.into(), 1.into()], sides] {
-                fix(draft, Expression::element(name, corner), &values, Ground::Hinted(cue));
-            }
-        }
-        if !draft.has_rule(&Clause::is(name, Property::Distinct)) {
-            add_counts(draft, name, &values, unnamed);
-        }
-        add_places(draft, id, &values);
     }
 }
 
@@ -49,7 +56,11 @@ fn fix(draft: &mut Draft<'_>, cells: Expression, values: &[Expression], ground: 
     draft.offer_first(values.iter().map(|value| cells.clone().equals(value.clone())), ground)
 }
 
-fn add_counts(draft: &mut Draft<'_>, name: &str, values: &[Expression], unnamed: &[&Fact]) {
+pub fn add_counts(draft: &mut Draft<'_>, id: usize) {
+    let (name, values) = (&draft.fields[id].name.clone(), &draft.fields[id].sample_values());
+    if draft.has_rule(&Clause::is(name, Property::Distinct)) {
+        return;
+    }
     let is_needed = draft.cue(WHOLE_STATEMENT, Cue::AtLeast).is_some();
     let has_pairs = draft.cue(RULING, Cue::Pair).is_some();
     let count = |value: &Expression| Function::Count.of([Expression::name(name), value.clone()]);
@@ -62,7 +73,11 @@ fn add_counts(draft: &mut Draft<'_>, name: &str, values: &[Expression], unnamed:
     }
     // A number of things that no field holds is most likely that of the rarest kind of cell.
     let unread = Vec::from_iter(
-        unnamed.iter().filter(|fact| fact.measure == Measure::Count && !draft.understood.contains(&fact.position.0)),
+        draft
+            .unnamed
+            .iter()
+            .copied()
+            .filter(|fact| fact.measure == Measure::Count && !draft.understood.contains(&fact.position.0)),
     );
     for fact in unread {
         if let (Said::Bound(relation, bound), Some(rarest)) = (&fact.said, values.last()) {
@@ -72,7 +87,8 @@ fn add_counts(draft: &mut Draft<'_>, name: &str, values: &[Expression], unnamed:
 }
 
 /// A row and a column that follow a grid, such as a start, usually lead to one kind of cell.
-fn add_places(draft: &mut Draft<'_>, id: usize, values: &[Expression]) {
+pub fn add_places(draft: &mut Draft<'_>, id: usize) {
+    let values = &draft.fields[id].sample_values();
     let (grid, mut next) = (draft.fields[id].name.clone(), id + 1);
     while let [row, column, ..] = &draft.fields[next..] {
         let are_together = row.row == column.row && !row.is_listed();

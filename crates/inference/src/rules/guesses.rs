@@ -7,7 +7,7 @@ use judge_format::syntax::{Clause, Property};
 use super::indexes;
 use crate::cues::Cue;
 use crate::doubt::FormatDoubt;
-use crate::draft::{Draft, DraftRule, Ground, RULING, WHOLE_STATEMENT};
+use crate::draft::{Draft, Ground, Proposal, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
 use crate::patterns::regex;
 use crate::statement::Section;
@@ -67,7 +67,7 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// Only the samples say what kind of value a field has, or how large it is. It is safe to guess that an index is within its list.
 fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let is_guessed = |id: usize, rule: &DraftRule| match &rule.bound {
+    let is_guessed = |id: usize, rule: &Proposal| match &rule.bound {
         Some(bound) => {
             let is_index = draft.has_graph() || indexes::speaks_of_index(&draft.words(id));
             bound.field == id

@@ -9,7 +9,7 @@ use judge_format::{Integer, Relation};
 
 use super::alphabets;
 use crate::cues::Cue;
-use crate::draft::{Draft, DraftRule, Ground, RULING};
+use crate::draft::{Draft, Ground, Proposal, RULING};
 use crate::fields::FieldKind;
 use crate::patterns::regex;
 use crate::statement::formula::Formula;
@@ -66,7 +66,7 @@ fn declare_listed(draft: &mut Draft<'_>, id: usize, kind: FieldKind) {
 fn replace_declaration(draft: &mut Draft<'_>, id: usize, clause: Clause, ground: Ground) {
     let name = &draft.fields[id].name;
     draft.rules.retain(|rule| !rule.clauses.iter().flat_map(Clause::subjects).any(|own| own.value == *name));
-    draft.rules.push(DraftRule { clauses: vec![clause], bound: None, ground });
+    draft.rules.push(Proposal { proposer: draft.proposer, clauses: vec![clause], bound: None, ground });
 }
 
 fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {

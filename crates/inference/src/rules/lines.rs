@@ -7,15 +7,6 @@ use judge_format::{Integer, Span};
 use crate::cues::Cue;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 
-/// Relates a whole number to those before it.
-pub fn add(draft: &mut Draft<'_>, id: usize) {
-    add_pair(draft, id);
-    add_arrangement(draft, id);
-    add_segment(draft, id);
-    add_common_divisor(draft, id);
-    add_day(draft, id);
-}
-
 /// The fields on the line of one, up to that one.
 fn line_up_to(draft: &Draft<'_>, id: usize) -> Vec<Expression> {
     let line = draft.fields[..=id].iter().filter(|other| other.row == draft.fields[id].row && !other.is_count);
@@ -28,7 +19,7 @@ fn has_points(draft: &Draft<'_>, id: usize) -> bool {
 }
 
 /// Two values of one line that are alike may be the ends of a range, or have to differ. So may `x1` and `x2` in `x1 y1 x2 y2`.
-fn add_pair(draft: &mut Draft<'_>, id: usize) {
+pub fn add_pair(draft: &mut Draft<'_>, id: usize) {
     let (field, ranges) = (draft.fields[id].clone(), draft.ranges_with(&[]));
     let line = Vec::from_iter(
         (0..draft.fields.len()).filter(|&other| draft.fields[other].row == field.row && !draft.fields[other].is_count),
@@ -76,7 +67,7 @@ fn add_pair(draft: &mut Draft<'_>, id: usize) {
 }
 
 /// Lines that each hold all the values of a small range once, as the faces of a die do.
-fn add_arrangement(draft: &mut Draft<'_>, id: usize) {
+pub fn add_arrangement(draft: &mut Draft<'_>, id: usize) {
     let field = &draft.fields[id];
     let line = Vec::from_iter(draft.fields.iter().filter(|other| other.row == field.row).map(|other| other.value()));
     if line.len() >= 4
@@ -91,7 +82,7 @@ fn add_arrangement(draft: &mut Draft<'_>, id: usize) {
 }
 
 /// Two points on a line may be neighbours, or lie along an axis. As the ends of a segment they are not one point.
-fn add_segment(draft: &mut Draft<'_>, id: usize) {
+pub fn add_segment(draft: &mut Draft<'_>, id: usize) {
     let Ok([x1, y1, x2, y2]) = <[_; 4]>::try_from(line_up_to(draft, id)) else { return };
     let (across, up) = ((x1 - x2).abs(), (y1 - y2).abs());
     let distance = across.clone() + up.clone();
@@ -102,7 +93,7 @@ fn add_segment(draft: &mut Draft<'_>, id: usize) {
 }
 
 /// Two numbers may be promised to have no common divisor, or to be a divisor and a multiple.
-fn add_common_divisor(draft: &mut Draft<'_>, id: usize) {
+pub fn add_common_divisor(draft: &mut Draft<'_>, id: usize) {
     let [.., first, second] = &line_up_to(draft, id)[..] else { return };
     let coprime = draft.cue_beside(id, Cue::Coprime);
     draft.offer_if_hinted(coprime, Function::Gcd.of([first.clone(), second.clone()]).equals(1));
@@ -111,7 +102,7 @@ fn add_common_divisor(draft: &mut Draft<'_>, id: usize) {
 }
 
 /// A day beside a month must be one that the month has.
-fn add_day(draft: &mut Draft<'_>, id: usize) {
+pub fn add_day(draft: &mut Draft<'_>, id: usize) {
     if draft.range(id) != Span::new(1, 31) {
         return;
     }

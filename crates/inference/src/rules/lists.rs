@@ -5,32 +5,18 @@ use judge_format::Relation::{AtLeast, AtMost, Equal};
 use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing, Prime};
 use judge_format::syntax::{Clause, Expression};
 
-use super::{lines, named};
+use super::named;
 use crate::cues::Cue;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::{Said, stems};
 
-pub fn add(draft: &mut Draft<'_>) {
-    for id in 0..draft.fields.len() {
-        let field = draft.fields[id].clone();
-        if field.is_whole() {
-            add_divisibility(draft, id);
-            lines::add(draft, id);
-        }
-        if field.kind == FieldKind::Text {
-            add_source(draft, id);
-            add_same_length(draft, id);
-        }
-        let is_in_graph =
-            draft.main_clauses().any(|own| matches!(own, Clause::TupleIs(..)) && own.mentions(&field.name));
-        if field.is_listed() && !field.is_count && field.has_bounds() && !field.is_in_query && !is_in_graph {
-            add_order(draft, id);
-            add_difference(draft, id);
-            add_ends(draft, id);
-        }
-    }
+/// Whether a field is a list of values that no graph or query gives a meaning to.
+pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
+    let field = &draft.fields[id];
+    let is_in_graph = draft.main_clauses().any(|own| matches!(own, Clause::TupleIs(..)) && own.mentions(&field.name));
+    field.is_listed() && !field.is_count && field.has_bounds() && !field.is_in_query && !is_in_graph
 }
 
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
@@ -39,7 +25,7 @@ fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
     draft.cue_on(id, Cue::Distinct).or_else(in_story).filter(|number| !is_denied(number))
 }
 
-fn add_order(draft: &mut Draft<'_>, id: usize) {
+pub fn add_order(draft: &mut Draft<'_>, id: usize) {
     let Field { name, tokens, label, .. } = &draft.fields[id];
     let is_convincing = label.passage.is_empty() && tokens.len() > CONVINCING / 2;
     let cue = draft.cue_on(id, Cue::Sorted);
@@ -58,7 +44,7 @@ fn add_order(draft: &mut Draft<'_>, id: usize) {
     }
 }
 
-fn add_difference(draft: &mut Draft<'_>, id: usize) {
+pub fn add_difference(draft: &mut Draft<'_>, id: usize) {
     let (field, cue) = (draft.fields[id].clone(), difference_cue(draft, id));
     let (name, ground) = (&field.name, Ground::of_guess(cue));
     if [Increasing, Decreasing].into_iter().any(|order| draft.has_rule(&Clause::is(name, order))) {
@@ -116,7 +102,7 @@ fn is_singled_out(draft: &Draft<'_>, id: usize, sentence: usize) -> bool {
 }
 
 /// `A_1 = 1` and `A_N = 0`.
-fn add_ends(draft: &mut Draft<'_>, id: usize) {
+pub fn add_ends(draft: &mut Draft<'_>, id: usize) {
     let Some(count) = draft.fields[id].list().map(|count| count.written(&draft.names())) else { return };
     for fact in &draft.reading.facts {
         let (Some(subject), Said::Bound(Equal, value)) = (&fact.subject, &fact.said) else { continue };
@@ -137,7 +123,7 @@ fn keeps_sizes(draft: &Draft<'_>, rule: &Clause) -> bool {
 }
 
 /// Names that are looked up come from an earlier list of them.
-fn add_source(draft: &mut Draft<'_>, id: usize) {
+pub fn add_source(draft: &mut Draft<'_>, id: usize) {
     let field = &draft.fields[id];
     let sources = draft.fields[..id]
         .iter()
@@ -146,7 +132,7 @@ fn add_source(draft: &mut Draft<'_>, id: usize) {
     draft.offer_first(rules, Ground::Samples);
 }
 
-fn add_same_length(draft: &mut Draft<'_>, id: usize) {
+pub fn add_same_length(draft: &mut Draft<'_>, id: usize) {
     if let Some(cue) = draft.cue(WHOLE_STATEMENT, Cue::SameLength)
         && let Some(earlier) = draft.fields[..id].last().filter(|other| other.kind == FieldKind::Text)
     {
@@ -154,7 +140,7 @@ fn add_same_length(draft: &mut Draft<'_>, id: usize) {
     }
 }
 
-fn add_divisibility(draft: &mut Draft<'_>, id: usize) {
+pub fn add_divisibility(draft: &mut Draft<'_>, id: usize) {
     let name = draft.fields[id].name.clone();
     let value = || Expression::name(&name);
     let properties = [

@@ -24,25 +24,94 @@ use judge_format::Relation;
 use judge_format::syntax::{Clause, Property, Term};
 use judge_model::{InputPlan, Shape};
 
+use self::Scope::{Each, Once};
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, FieldBound, Ground};
+use crate::fields::FieldKind;
+
+/// A way to find something out about the input. Each has a file of its name in `fixtures/`.
+pub struct Rule {
+    pub name: &'static str,
+    scope: Scope,
+}
+
+enum Scope {
+    Once(fn(&mut Draft<'_>)),
+    /// For each field that the first function picks.
+    Each(fn(&Draft<'_>, usize) -> bool, fn(&mut Draft<'_>, usize)),
+}
+
+const fn rule(name: &'static str, scope: Scope) -> Rule {
+    Rule { name, scope }
+}
+
+/// A rule sees what those above it have found.
+pub const RULES: &[Rule] = &[
+    rule("named-bounds", Once(named::add)),
+    rule("described-bounds", Once(unnamed::add)),
+    rule("hidden-indexes", Each(is_number, indexes::bound_hidden)),
+    rule("graphs", Once(graphs::add)),
+    rule("parents", Each(graphs::are_parents, graphs::add_parents)),
+    rule("divisibility", Each(is_number, lists::add_divisibility)),
+    rule("ranges", Each(is_number, lines::add_pair)),
+    rule("arrangements", Each(is_number, lines::add_arrangement)),
+    rule("segments", Each(is_number, lines::add_segment)),
+    rule("common-divisors", Each(is_number, lines::add_common_divisor)),
+    rule("days", Each(is_number, lines::add_day)),
+    rule("known-names", Each(is_text, lists::add_source)),
+    rule("same-length", Each(is_text, lists::add_same_length)),
+    rule("order", Each(lists::is_plain, lists::add_order)),
+    rule("distinct", Each(lists::is_plain, lists::add_difference)),
+    rule("fixed-ends", Each(lists::is_plain, lists::add_ends)),
+    rule("matrices", Each(is_grid, grids::add_matrix)),
+    rule("borders", Each(grids::is_board, grids::add_border)),
+    rule("free-corners", Each(grids::is_board, grids::add_corners)),
+    rule("cell-counts", Each(grids::is_board, grids::add_counts)),
+    rule("free-cells", Each(grids::is_board, grids::add_places)),
+    rule("answer-bounds", Once(answers::add_stated)),
+];
 
 /// Returns the first sign that the result may be wrong, if there is one.
 pub fn find(draft: &mut Draft<'_>) -> Result<Option<FormatDoubt>> {
     kinds::find(draft)?;
-    let unnamed = named::add(draft);
-    unnamed::add(draft, &unnamed);
-    (0..draft.fields.len()).for_each(|id| indexes::bound_hidden(draft, id));
+    RULES.iter().for_each(|rule| rule.apply(draft));
     drop_looser_bounds(draft);
-    graphs::add(draft)?;
-    lists::add(draft);
-    grids::add(draft, &unnamed);
     drop_guesses_until_generable(draft)?;
     subtasks::add(draft);
-    answers::add_stated(draft);
     draft.unread = unread::sentences(draft);
-    answers::add_signs(draft);
-    Ok(doubts::find(draft, &unnamed))
+    ANSWER_SIGN.apply(draft);
+    Ok(doubts::find(draft))
+}
+
+/// It depends on what was left unread, and so comes last.
+pub const ANSWER_SIGN: Rule = rule("answer-sign", Once(answers::add_signs));
+
+impl Rule {
+    fn apply(&self, draft: &mut Draft<'_>) {
+        draft.proposer = self.name;
+        match self.scope {
+            Once(propose) => propose(draft),
+            Each(is_picked, propose) => {
+                for id in 0..draft.fields.len() {
+                    if is_picked(draft, id) {
+                        propose(draft, id);
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn is_number(draft: &Draft<'_>, id: usize) -> bool {
+    draft.fields[id].is_whole()
+}
+
+fn is_text(draft: &Draft<'_>, id: usize) -> bool {
+    draft.fields[id].kind == FieldKind::Text
+}
+
+fn is_grid(draft: &Draft<'_>, id: usize) -> bool {
+    draft.fields[id].grid_sides(&draft.names()).is_some()
 }
 
 /// Of several fixed bounds on one side, only the tightest is worth a line.

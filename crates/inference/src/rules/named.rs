@@ -16,9 +16,9 @@ pub enum Phrased {
     Other(Clause),
 }
 
-/// Returns the facts that name no field.
-pub fn add<'a>(draft: &mut Draft<'a>) -> Vec<&'a Fact> {
-    let (reading, mut unnamed) = (draft.reading, Vec::new());
+/// Also sets aside the facts that name no field.
+pub fn add(draft: &mut Draft<'_>) {
+    let reading = draft.reading;
     let (story, others): (Vec<_>, Vec<_>) = reading.facts.iter().partition(|fact| is_in_story(draft, fact));
     for fact in others.into_iter().chain(story) {
         let section = &reading.sentences[fact.position.0].section;
@@ -30,7 +30,7 @@ pub fn add<'a>(draft: &mut Draft<'a>) -> Vec<&'a Fact> {
             continue;
         }
         let subjects = subjects(draft, fact);
-        unnamed.extend((subjects.is_empty() && !is_about_index(fact)).then_some(fact));
+        draft.unnamed.extend((subjects.is_empty() && !is_about_index(fact)).then_some(fact));
         for id in subjects {
             // The story may say `n ≥ 2` of a formula, so it does not overrule the section on the input.
             let is_settled = |side: Relation| {
@@ -45,7 +45,6 @@ pub fn add<'a>(draft: &mut Draft<'a>) -> Vec<&'a Fact> {
             }
         }
     }
-    unnamed
 }
 
 pub fn is_in_story(draft: &Draft<'_>, fact: &Fact) -> bool {

@@ -34,8 +34,8 @@ enum Closeness {
     SameNoun(usize),
 }
 
-pub fn add(draft: &mut Draft<'_>, facts: &[&Fact]) {
-    let facts = Vec::from_iter(facts.iter().copied().filter(|fact| !answers::is_about_answer(fact)));
+pub fn add(draft: &mut Draft<'_>) {
+    let facts = Vec::from_iter(draft.unnamed.iter().copied().filter(|fact| !answers::is_about_answer(fact)));
     bound_open_list(draft, &facts);
     let bounded = Vec::from_iter((0..draft.fields.len()).filter(|&id| draft.fields[id].has_bounds()));
     let closest =

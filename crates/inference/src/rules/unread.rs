@@ -7,39 +7,35 @@ use judge_base::text;
 
 use super::claims;
 use crate::cues::Cue;
-use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
+use crate::doubt::Suspicion;
+use crate::draft::{Draft, Ground};
 use crate::fields::Field;
 use crate::patterns::regex;
 use crate::statement::{Fact, Section, vocabulary};
 
-/// Why a sentence is unread, the likeliest to forbid an input first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Suspicion {
-    Promise,
-    LostBound,
-    LoadedWord,
-    UnknownWord,
-    Story,
+/// The likeliest to forbid an input comes first.
+pub fn sentences(draft: &Draft<'_>) -> Vec<(Suspicion, usize)> {
+    let sentences = draft.reading.sentences.iter().enumerate();
+    let mut unread = Vec::from_iter(sentences.filter_map(|(number, _)| Some((suspicion(draft, number)?, number))));
+    unread.sort();
+    unread
 }
 
-/// The likeliest to forbid an input comes first.
-pub fn sentences(draft: &Draft<'_>) -> Vec<String> {
-    let mut unread = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT).filter_map(|(number, sentence)| {
-        let is_ruling = RULING.contains(&sentence.section);
-        if sentence.has_guessed_power
-            || Cue::Theorem.is_in(&sentence.text)
-            || (sentence.is_drawn && draft.is_drawn())
-            || claims::is_said_in_signs(draft, number)
-        {
-            return None;
-        }
-        let suspicion = if is_ruling { on_input(draft, number) } else { in_story(draft, number) };
-        Some((suspicion.filter(|_| !bounds_only_answer(draft, number))?, number))
-    }));
-    unread.sort();
-    let quoted = unread.into_iter().map(|(_, number)| text::first_line(&draft.reading.sentences[number].text));
-    let guessed = draft.reading.sentences.iter().filter(|sentence| sentence.has_guessed_power);
-    quoted.chain(guessed.map(|sentence| text::first_line(&format!("(a pasted power) {}", sentence.text)))).collect()
+fn suspicion(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
+    let sentence = &draft.reading.sentences[number];
+    if sentence.has_guessed_power {
+        return Some(Suspicion::PastedPower);
+    }
+    let is_settled = Cue::Theorem.is_in(&sentence.text)
+        || (sentence.is_drawn && draft.is_drawn())
+        || claims::is_said_in_signs(draft, number)
+        || bounds_only_answer(draft, number);
+    match sentence.section {
+        _ if is_settled => None,
+        Section::Input | Section::Limits => on_input(draft, number),
+        Section::Story | Section::Output => in_story(draft, number),
+        Section::Subtask(_) => None,
+    }
 }
 
 /// Whether a sentence has nothing but plain words and bounds.

@@ -73,6 +73,11 @@ impl Sentence {
         self.formulas.iter().flat_map(|formula| &formula.names)
     }
 
+    /// Its text with each formula in angle brackets.
+    pub fn marked(&self) -> String {
+        self.decoded(&regex!("‹f›").replace_all(&self.coded, "⟨$0⟩"))
+    }
+
     pub fn decoded(&self, coded: &str) -> String {
         let source = |code: char| Some(self.formulas.get(formula::index_of(code)?)?.source.clone());
         coded.chars().map(|c| source(c).unwrap_or(c.into())).collect()

@@ -11,7 +11,7 @@ use judge_format::Integer;
 use judge_format::syntax::Expression;
 
 pub use self::flat::FlatCursor;
-pub use self::naming::likeliest;
+pub use self::naming::{NamedLayout, likeliest};
 use crate::statement::Position;
 
 const MOST_FIELDS: usize = 40;

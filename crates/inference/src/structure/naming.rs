@@ -8,17 +8,24 @@ use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
 use crate::statement::{Passage, Reading, Section};
 
-/// The structure that the statement draws. Or else, of those that fit the samples, the one that is simplest and agrees
-/// best with the statement.
-pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Option<(Vec<Block>, Vec<FieldLabel>)> {
-    if let Some(drawn) = drawn::structure(samples, reading) {
-        return Some(drawn);
+/// A structure with its fields' names.
+pub struct NamedLayout {
+    pub blocks: Vec<Block>,
+    pub labels: Vec<FieldLabel>,
+}
+
+/// The structures that fit the samples. The one that the statement draws comes first, and then those that are simplest
+/// and agree best with the statement.
+pub fn likeliest(samples: &[Tokens<'_>], reading: &Reading) -> Vec<NamedLayout> {
+    if let Some((blocks, labels)) = drawn::structure(samples, reading) {
+        return vec![NamedLayout { blocks, labels }];
     }
-    let scored = search::candidates(samples).into_iter().map(|(blocks, cost)| {
+    let mut scored = Vec::from_iter(search::candidates(samples).into_iter().map(|(blocks, cost)| {
         let (labels, agreement) = name(&blocks, reading);
-        (cost.cast_signed() - agreement, blocks, labels)
-    });
-    scored.min_by_key(|(score, ..)| *score).map(|(_, blocks, labels)| (blocks, labels))
+        (cost.cast_signed() - agreement, NamedLayout { blocks, labels })
+    }));
+    scored.sort_by_key(|(score, _)| *score);
+    scored.into_iter().map(|(_, layout)| layout).collect()
 }
 
 /// Also returns how well the statement agrees, in the units of a structure's cost.

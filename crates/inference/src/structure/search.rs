@@ -230,13 +230,10 @@ impl<'a> Sketch<'a> {
             let counts =
                 counts.clone().filter(|_| singles <= 1).map(|(count, cost)| (count, cost + 12 * singles as u32));
             for (count, cost) in counts.chain(own.iter().map(|&field| (Count::Of(field, SAME), 2))) {
+                let place_on_line = if let Count::Of(field, _) = count { field.checked_sub(start) } else { None };
                 for width in 1..=2 {
                     let fits = |(cursor, line): &(&Cursor<'_>, &[&str])| {
-                        let rounds = count
-                            .fields()
-                            .first()
-                            .and_then(|field| field.checked_sub(start))
-                            .map_or(cursor.count(&count), |own| line[own].parse().ok());
+                        let rounds = place_on_line.map_or(cursor.count(&count), |own| line[own].parse().ok());
                         rounds.and_then(|rounds| rounds.checked_mul(width)) == Some(line.len() - singles)
                     };
                     if lines.iter().all(fits) && lines.iter().any(|(_, line)| line.len() > singles) {
