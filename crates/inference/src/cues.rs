@@ -134,6 +134,11 @@ cues! {
         en: "(?:[1-9]|one|two|three|four|five|six) (?:digits? after|decimal (?:digit|place))"
     }
     Even { ko: "짝수", en: r"even\b" }
+    Topic {
+        ko: "‹n›(?:(?:, |[와과] )‹n›)*[은는] (?:항상 )?$",
+        signs: "‹n›(?:(?:, | and )‹n›)* (?:is|are) (?:always |an? |pairwise )*$"
+    }
+    EvenLength { ko: "길이[는가] (?:항상 )?짝수|짝수 길이", en: r"(?:length (?:of \S+ )?is (?:always )?even|even length)\b" }
     Odd { ko: "홀수", en: r"odd\b" }
     Prime { ko: "소수(?:[^점]|$)", en: r"prime\b" }
     TwoDigits { ko: "두 ?자리", en: "two-digit" }
@@ -162,11 +167,16 @@ cues! {
     }
     Adjacent { ko: "거리[는가] (?:항상 )?1|인접|이웃", en: "adjacent|neighbou?r" }
     AlongAxis { ko: "평행|수[평직]", en: "parallel|horizontal|vertical" }
+    RangesApart {
+        ko: "(?:구간|시간)[^.]{0,20}(?:겹치|만나|맞닿)[^.]{0,12}(?:경우[는도] 없|않)",
+        en: "(?:intervals|segments|ranges) (?:do not|don.t|never) (?:intersect|overlap|touch)(?: or (?:intersect|overlap|touch))?|no two (?:intervals|segments|ranges) (?:intersect|overlap|touch)(?: or (?:intersect|overlap|touch))?"
+    }
+    MatrixChain { ko: "순서대로 곱셈?을? ?할 수 있", en: "can be multiplied in (?:the given |this )?order" }
     Segment { ko: "선분", en: "segment" }
 
     // Order and difference.
     Sorted {
-        ko: "[오내][름림]차순|증가|감소|정렬|작은[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
+        ko: "[오내][름림]차순|증가|감소|정렬|(?:작은|가벼운)[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
         en: r"sorted|(?:non-?)?(?:[ia][ns]c[re]|de[cs])\w+ing|chronolog",
         signs: r"_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1"
     }
@@ -212,6 +222,10 @@ cues! {
         en: "at most (?:one|once)|no two|simple|no (?:more than one|multi|(?:self[- ]?)?loops)|(?:not|n't) (?:contain|have) (?:self[- ]?)?(?:loops|multi)"
     }
     OrderedEnds { ko: "번호보다 (?:항상 )?[크작]" }
+    Ring {
+        ko: "하나의 (?:[사싸]이클|고리|원)[을를] 이[루룬]",
+        en: "forms? (?:exactly )?(?:one|a|a single) (?:simple )?(?:cycle|ring)"
+    }
     Acyclic {
         ko: "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|돌아올 (?:수|방법이) 없",
         en: "a?cycl|DAG|must [^.]{0,20}before|prerequisite"
@@ -228,6 +242,10 @@ cues! {
     // Grids.
     Matrix { ko: "인접|행렬|비용|거리|연결|i번", en: "matrix|distance|cost" }
     Border { ko: "가장자리|테두리|둘러|바깥|외[곽벽]|경계|첫 번째 행", en: "border|surround|boundary|edges? of" }
+    NothingFloats {
+        ko: "(?:공중에 )?떠 ?있[^.]{0,12}(?:없|않)|아래에 빈 ?칸이 있는 경우는 없",
+        en: r"no(?:thing| \w+) (?:floats|is floating|hangs)(?: in the air)?"
+    }
     FirstCorner {
         ko: "(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽",
         en: "(?:top|upper)[- ]left",
@@ -259,42 +277,33 @@ cues! {
 
     // The words for a rule, which are left out of a sentence once it has given that rule.
     SaysDistinct {
-        ko: "(?:서로|모두) 다(?:른|르[다며고]|릅니다)|중복되지 않(?:는다|으며|고)",
-        en: r"(?:pairwise )?(?:distinct|different)|unique\b|no two [^,.]{0,50}(?:same \w+|coincide|equal)|permutations?(?: of (?:\w+ ){0,2}(?:from )?‹f›(?: to ‹f›|, ‹f›, …, ‹f›)?)?"
+        ko: "(?:서로|모두) 다(?:른|르|릅)|[는은] 다르|(?:같은|동일한|중복|겹치|두 번|여러 번|둘 이상|두 개 이상)[^,.]{0,30}?(?:없|않)|같지 않",
+        en: r"(?:pairwise )?(?:distinct|different)|unique\b|no two [^,.]{0,50}(?:same \w+|coincide|equal)"
     }
+    SaysPermutation { ko: "순열", en: r"permutations?(?: of (?:\w+ ){0,2}(?:✓|‹f›(?:, ‹f›, …, ‹f›)?))?" }
     SaysSorted {
         ko: "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?",
         en: "(?:sorted )?in (?:the )?(?:strictly )?(?:non-?)?[a-z]+ing order|(?:non-?|strictly )?(?:in|de)creasing|sorted"
     }
-    DistinctInSigns {
-        signs: r"^(?:If i ?≠ ?j,? (?:then )?)?[\w(), ]+_\(?i\)?\)? ?≠ ?[\w(), ]+_\(?j\)?\)?(?: ?(?:\(|if |for ).*i ?[≠<] ?j.*)?\.?$"
+    SaysTree {
+        ko: "(?:올바른 )?트리(?:[를] (?:구성|이[루룬]))?",
+        en: r"(?:forms? |makes? |represents? )?(?:an? )?(?:valid |correct |rooted )?trees?\b"
     }
-    SortedInSigns { signs: r"^\w+_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1\)(?: ?\(.*\))?\.?$" }
-    SaysRemainder {
-        ko: "(?:[짝홀]수|‹f›의 배수)(?:이다|이고|이며|인)?",
-        en: r"(?:even|odd)\b|(?:multiple of|divisible by) ‹f›"
-    }
-    SaysPrime { ko: "소수(?:이다|이고|이며|인)?", en: r"prime\b" }
-    SaysCoprime { ko: "서로 ?소(?:이다|이고|이며|인)", en: "coprime|relatively prime" }
-    SaysTree { ko: "트리", en: r"(?:forms? |makes? |represents? )?(?:an? )?(?:valid |correct |rooted )?trees?\b" }
-    SaysGraph {
-        ko: "그래프|연결하는|연결된|잇는|양방향|단방향",
-        en: r"graph\b|connect(?:ing|s)\b|(?:un|bi)?direct(?:ed|ional)|between"
-    }
+    SaysGraph { ko: "(?:무?방향 ?)?그래프|서로 다른 두 (?:정점|도시|노드)", en: r"graph\b" }
     SaysSimple {
+        ko: "(?:중복 간선|(?:간선|도로|길)[은는이가의] [^,.]{0,12}(?:두 번|여러 번|중복))[^,.]{0,16}?(?:없|않)|(?:간선|도로|길)[은는이가의] [^,.]{0,8}(?:최대|많아야) (?:한 개|하나)|같은 (?:간선|도로)[은는] 한 번만",
         en: r"(?:at most|no more than) (?:one \w+|once)|(?:no |(?:does |do )?not (?:contain|have) |doesn['’]t (?:contain|have) |without )(?:any )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+)(?:,? (?:and|or|nor) (?:no )?(?:(?:self[- ]?)?loops|multi(?:ple |-)\w+))?|simple\b"
     }
-    SaysConnected { en: r"connected\b" }
-    SaysLetterCase {
-        ko: "(?:대소|대|소)문자(?:로만?|와)?",
-        en: r"(?:lower|upper)[- ]?case|small\b|capital\b|binary\b|digits\b"
+    SaysConnected {
+        ko: "연결 ?그래프|(?:서로 |모두 )?연결되어 있음이 보장",
+        en: r"connected\b|(?:possible to|can) (?:travel|get|go|reach) (?:between|from) (?:any|each|every)[a-z ]*"
     }
-    SaysCharacter { signs: r#"["'‘“«][^\s\w]["'’”»]"# }
-    SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b|over\b|across\b" }
-    SaysSign {
-        ko: "음(?:이|수가) 아닌|양의",
-        en: "non-?negative|positive|(?:by |in )?(?:their |its )?absolute values?"
+    SaysRange { ko: "구간", en: r"(?:interval|segment|range)s?\b" }
+    SaysAlphabet {
+        ko: r#"(?:[대소]문자|알파벳|숫자|문자|['’"”]|‹f›)으?로만|[2이]진수|‹n›자리"#,
+        en: r"(?:consist\w*|compos\w+|made) (?:only of|of only)|contains? only|only (?:contains?|consists? of)|binary\b|digits\b|consists? of (?:the )?(?:letters|characters|lower|upper)"
     }
+    SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b", signs: "Σ" }
 
     // Signs that a sentence restricts the input, or that it does not.
     Promise {
@@ -311,30 +320,76 @@ cues! {
         en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))"
     }
     PromiseOnLists {
-        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|존재하지 않는다|[은는도] 없[다으고]",
+        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|항상|언제나|가정|고유|존재하지 않는다|[은는도] 없[다으고]",
         en: "distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique"
     }
     PromiseOnStructures {
-        ko: "없[다으고]|않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |모든|임의의|시작|출발|처음|가장자리",
-        en: r"(?:only one|at most one|no (?:cycle|loop|more)|border|surrounded|connected|reach\w*|regular|balanced|valid|correct)\b"
+        ko: "[은는도] 없[다으고]|있지 않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |임의의|비어|가장자리|처음에[^.]*있[다고]",
+        en: r"(?:only one|at most one|no (?:cycle|loop|more)|border|surrounded|is connected|reach\w*|regular|balanced|valid|correct)\b"
     }
-    Loaded {
-        ko: "순열|트리|그래프|부모|순위|등수|[오내][름림]차|정렬|증가|감소|순으로|순서[로가를는]|(?:날짜|시간|크기|위치|좌표) 순|[왼른]쪽(?:에서)?부터|중복|집합|[소실분홀짝배약진]수|제곱|자리|합[은이의]|확률|날짜|시각|구간|선분|[다삼]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문|경우|보장|가정|조건|이[상하내]|미만|초과|[없않같]|서로|다[른르]|보다|정확히|적어도|[로에]만 ",
-        en: r"(?:permutation|tree|graph|parent|rank|order|set|prime|real|decimal|fraction|binary|odd|even|multiple|divisor|power|digit|sum|total|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|distinct|unique|different|same|equal|sorted|valid|most|least|not?|exactly|divisible|[a-z]{3,}est)s?\b"
-    }
-    Structured {
-        en: r"permutation|sort|order\b|distinct|unique|different|prime|parent|ancestor|boss|tree|binary|real\b|decimal|probabilit|polygon|bracket|expression|palindrom|even\b|odd\b|multiple of|divis|power|dates?\b|guarant|[a-z]+creasing|valid|correct|exactly|at (?:most|least)|no\b|not\b|same|consecutive|adjacent"
-    }
-    Given { ko: "주어[졌질지진]", en: r"(?:are|is|been|were) given|given you|you have an?\b" }
+    Given { ko: "^.*주어[졌질지진]", en: r"(?:(?:are|is|been|were) given|given you|you have an?\b|^given)[^,]*" }
     Hypothetical {
-        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야|려고) ?(?:한다|하자|합니다|부른다)\.?$|정의|(?:된다|시오|하라|여라|보자|\?)\.?$",
-        en: r"for (?:example|instance)|e\. ?g\.|(?:called|call|said to|defined?|wants?|wonder\w*|asks?|your task|how many|whether|if|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?)\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) "
+        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
+        en: r"for (?:example|instance)|e\. ?g\.|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
     }
-    Boilerplate { en: r"lld\b|I64d|cin, cout" }
+    Boilerplate {
+        en: r"lld\b|I64d|cin, cout|long long integer|64-bit integer type|in hacks|Pretest [0-9]|have subproblems|points for the correct|is to read from standard input|is illustrated in|All measurements are|for hacks"
+    }
     Theorem { en: "can (?:be )?(?:show|prove)" }
-    Allows {
-        ko: r"(?:수도|(?:있을|주어질|같을|아닐) 수) 있(?:다|습니다|음에 [유주]의한다)\.?$",
-        en: "not necessarily|(?:may|can|might) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that|^Note that .*(?:may|might|can) be|it is allowed"
+
+    // The clauses of a sentence, and their roles. In these, ✓ stands for words that have become a rule.
+    Filler {
+        ko: "(?:다음과|아래와|아래의? 예와|지문과) 같[은이다]?|같은 (?:방식|형식|형태|줄)|(?:공백|빈 ?칸|띄어쓰기)(?:[이은] | )?없(?:이|는)|(?:하나|한 개) 이상의 (?:공백|빈)|빈 (?:문자열|칸)이 아니[다며고]|(?:불필요한 )?‹c›으로 시작하지 않[가-힣]+|(?:‹n›|값)의? 순서로|그리고|[을를] ?(?:사이에 )?두고|가지고|표준 ?입력을 사용한다|다음 조건을 만족한다|수 (?:있|없)는",
+        en: r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|^(?:also )?guaranteed that|(?:you (?:may|can) )?assume that|(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) (?:any )?(?:leading zeroe?s|spaces)|(?:is|are) not empty|non-?empty|(?:in )?(?:this|that|the following|the same|any|arbitrary) (?:order|format|way)|in (?:the )?order (?:of (?:their )?appearance|they)|exactly (?:one|two) (?:integer|number|line|space)|one or more|only input line|data ?sets?|sets? of (?:input|test)|only (?:one |a single )?(?:integer|number|line|string)|multiple (?:independent )?test|(?:the|an) only\b"
     }
-    Explains { ko: r"^(?:이는|이것은) .*(?:뜻이다|의미이다|의미한다|나타낸다)\.?$" }
+    EndsClause { ko: "(?:[이하되지있없않가오같작크르타내갖]고|며|[지있되오]는데|지만|으나|다\\.),? ", signs: "; " }
+    StartsClause {
+        signs: r" ?—| - |,? (?:where|which|denoting|representing|indicating|describing|meaning|signifying)\b|, (?:and|but|so) | (?:and|but) (?:the|it|they|no|each|all|there|that|has|have|is|are)\b|, (?:showing|the) "
+    }
+    Verb {
+        ko: "[가-힣✓](?:다|고|며|는데|지만|으나|음|함|됨|요)$",
+        en: r"(?:is|are|was|were|will|has|have|do|does|can|cannot|must|exists?|occurs?|appears?|forms?|lies?|holds?|equals?)\b"
+    }
+    Allows {
+        ko: "(?:수도|(?:있을|주어질|같을|아닐|존재할|나올|포함될|중복될|겹칠) 수) 있[가-힣]{1,3}(?: [유주]의[가-힣]+)?$|일 수 있[가-힣]{1,3}$",
+        en: "not necessarily|not guaranteed|(?:may|can|might|could) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that|^Note that .*(?:may|might|can) be|it is allowed|(?:is|are) allowed$"
+    }
+    Explains {
+        ko: "(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|^(?:정수 )?(?:‹c›|['‘\"“]..?['’\"”]) ?[은는:] |(?:‹c›|['’\"”]) ?(?:이?라?면|[인일] (?:경우|때)에?는?) ",
+        en: r"(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|^(?:and )?if\b|otherwise\b"
+    }
+    Describes {
+        ko: "(?:[개갯횟 ]수|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|값|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|번호가 (?:매겨|붙)[^,]{0,12}$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$|^‹n›[은는] (?:[^ ]+ ){2,}[가-힣]+(?:이다|이고|이며|입니다)$|^[^✓]*번호는 ‹c›부터 시작한다$",
+        en: r"^(?:where|which|describing)\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)",
+        signs: "^[—-]"
+    }
+    Cell { signs: "^‹c›, ?‹c›$" }
+    AmountOf { ko: "[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
+    NextAmount { en: r"^(?:and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
+    LaysOut {
+        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:정수|자연수|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|['’] ?(?:중 하나)?(?:이다|이고|이며)$|알려준다$",
+        en: r"(?:contains?|containing|consists?|consisting|comprised|composed|follows?|followed|(?:is|are|be) (?:given|described|separated|written|listed)|describes?|gives?|comes?|begins?|starts?)\b|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is) .*cases|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
+    }
+    EndsAsKept {
+        signs: r"✓(?: ?(?:[가-힣]{0,4}|정수[가-힣]*|inclusive|holds?|,|(?:an? )?(?:integers?|numbers?|elements)|[a-zA-Z ]*(?:characters|letters|symbols|alphabet)(?: '.'| and| or|,)*|(?:in|by) (?:its |their )?absolute values?|in the input|(?:over|across|for) all [a-z ]+))*$"
+    }
+    Insists {
+        ko: "항상 [^✓정]|언제나|반드시 [^✓]|적어도|최소한|정확히|오직|뿐|[가-힣]만 (?:주어|입력|있|존재|들어)|경우[는가도] 없|유일|한 번|단 ?(?:한|하나)",
+        en: r"(?:always [a-z]+|never|exactly (?:one|once|two|twice)|at (?:most|least)|such that|no two|guaranteed|exists?)\b"
+    }
+    Restricts {
+        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정",
+        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|chronolog\w+)\b"
+    }
+    Structure {
+        ko: "순열|트리|그래프|부모|순위|등수|집합|[소실분홀짝배약진]수|제곱|자리|확률|날짜|구간|선분|[다삼사]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문",
+        en: r"(?:permutation|tree|graph|parent|ancestor|boss|rank|set|prime|real|decimal|fraction|binary|odd|even|multiple of|divisor|power of (?:two|‹c›)|digit|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|tour|traversal)s?\b"
+    }
+
+    // What a number or a name in such a clause does.
+    AfterOrdinal { ko: "^ ?(?:번|째|행|열|줄 ?(?:까지|부터)|초|분|일|[a-z]*당)", signs: r"^ ?-?(?:th|st|nd|rd|based|indexed)\b|^:" }
+    AfterCount { ko: "^ ?(?:개|줄|명)", signs: "^ (?:[a-z-]+ ){0,2}(?:lines|rows|integers|numbers)" }
+    RangeOfNumbers { ko: "^‹f›[번일]? ?부터 ‹f›(?:번까지|일?까지의? ?(?:번호|순서대로|차례|하나씩))" }
+    Numbered { en: "(?:numbered|indexed|labell?ed|enumerated)(?: [a-z]+){0,6} $" }
+    PlainNoun { en: "^(?:and|the|of|numbers?|values?|length|size|count|height|width|weight|cost|price|time|index)$" }
 }

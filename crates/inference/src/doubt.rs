@@ -16,6 +16,10 @@ pub enum FormatDoubt {
     UnstatedLength(usize),
     #[error("the samples seem to have a list of {0}, but the statement has no such count")]
     UnstatedCount(Expression),
+    #[error("{witness} reads more values than the inferred layout has")]
+    TooShort { witness: String },
+    #[error("the layout is not the likeliest, but the one that the programs agree with")]
+    LayoutFromPrograms,
     #[error("no bound was found for {name}, such as `{example}` in a sample")]
     Unbounded { name: String, example: String },
     #[error("the layout has no place for {}", .0.join(", "))]
@@ -33,16 +37,18 @@ pub enum FormatDoubt {
 }
 
 impl FormatDoubt {
+    /// Whether a program that reads the layout without trouble answers it.
+    pub fn is_about_layout(&self) -> bool {
+        matches!(self, Self::UnstatedCount(_) | Self::SpareNames(_))
+    }
+
     /// Whether nearly every random input would be forbidden or wrongly laid out. Otherwise tests are worth making, as guesses.
     pub fn is_grave(&self) -> bool {
         match self {
-            Self::Indescribable(_)
-            | Self::UnstatablePromise { .. }
-            | Self::UnstatedLength(_)
-            | Self::UnstatedCount(_)
-            | Self::SpareNames(_)
-            | Self::HugeSquare { .. } => true,
+            Self::Indescribable(_) | Self::UnstatablePromise { .. } | Self::TooShort { .. } => true,
+            Self::UnstatedLength(_) | Self::UnstatedCount(_) | Self::SpareNames(_) | Self::HugeSquare { .. } => true,
             Self::UnknownLanguage
+            | Self::LayoutFromPrograms
             | Self::Unbounded { .. }
             | Self::GuessedLayout { .. }
             | Self::GuessedValues { .. }
@@ -77,7 +83,7 @@ pub enum Suspicion {
     Promise,
     LostBound,
     LoadedWord,
-    UnknownWord,
+    Claim,
     Story,
     PastedPower,
 }

@@ -12,7 +12,7 @@ use crate::layout;
 use crate::page::ProblemPage;
 use crate::patterns::regex;
 use crate::statement::formula::Symbol;
-use crate::statement::{Fact, Reading, Section};
+use crate::statement::{Fact, Reading, Section, Sentence};
 use crate::structure::{Block, FieldLabel, Observed};
 use crate::template::{self, Meaning};
 
@@ -192,13 +192,6 @@ impl<'a> Draft<'a> {
         self.offer_together(vec![clause], ground)
     }
 
-    /// Offers a rule only if a sentence hints at it.
-    pub fn offer_if_hinted(&mut self, cue: Option<usize>, clause: Clause) {
-        if let Some(cue) = cue {
-            self.offer(clause, Ground::Hinted(cue));
-        }
-    }
-
     /// Adds all of these clauses, or none.
     pub fn offer_together(&mut self, clauses: Vec<Clause>, ground: Ground) -> bool {
         self.offer_rule(Proposal { proposer: self.proposer, clauses, bound: None, ground })
@@ -267,6 +260,11 @@ impl<'a> Draft<'a> {
         self.bounds(id, Relation::AtMost).any(|(_, own)| own == ground)
     }
 
+    /// Whether a field counts test cases, even if each is a single line.
+    pub fn counts_tests(&self, id: usize) -> bool {
+        self.fields[id].counts_cases || (self.fields[id].is_count && Cue::Tests.is_in(&self.words(id)))
+    }
+
     /// The single values before a field that could bound it or count it.
     pub fn sizes_before(&self, id: usize) -> Vec<usize> {
         let is_size = |field: &Field<'_>| field.is_whole() && !field.is_listed() && !field.counts_cases;
@@ -317,20 +315,28 @@ impl<'a> Draft<'a> {
         self.cue_near(id, cue, false)
     }
 
+    /// The first sentence of the story that has a cue right after a field's name, as in `N is odd`.
+    pub fn cue_naming(&self, id: usize, cue: Cue) -> Option<usize> {
+        let mut found = self.reading.within(&[Section::Story]).filter(|(_, sentence)| {
+            !Cue::Hypothetical.is_in(&sentence.coded) && self.topic(sentence, cue).is_some_and(|ids| ids.contains(&id))
+        });
+        found.next().map(|(number, _)| number)
+    }
+
+    /// The fields that a cue is said of, if the sentence names them just before it.
+    fn topic(&self, sentence: &Sentence, cue: Cue) -> Option<Vec<usize>> {
+        let before = &sentence.coded[..cue.pattern().find(&sentence.coded)?.start()];
+        let names = sentence.formulas_in(Cue::Topic.pattern().find(before)?.as_str());
+        Some(names.into_iter().flat_map(|formula| &formula.names).flat_map(|symbol| self.called(symbol)).collect())
+    }
+
     fn cue_near(&self, id: usize, cue: Cue, takes_any: bool) -> Option<usize> {
         let passage = &self.fields[id].label.passage;
         let mut found = self.reading.within(RULING).filter(|(number, sentence)| {
             let named = Vec::from_iter(sentence.symbols().flat_map(|symbol| self.called(symbol)));
             let is_on_line = (passage.start.0..=passage.end.0).contains(number);
-            // In `n is odd`, the word is about n alone.
-            let before = cue.pattern().find(&sentence.coded).map_or("", |found| &sentence.coded[..found.start()]);
-            let topic = regex!(r"((?:‹n›(?:, | and ))*‹n›) (?:is|are) (?:always |an? |pairwise )*$").captures(before);
-            let is_topic = |topic: regex::Captures<'_>| {
-                let mut names = sentence.formulas_in(&topic[1]).into_iter().flat_map(|formula| &formula.names);
-                names.any(|symbol| self.called(symbol).contains(&id))
-            };
             cue.is_in(&sentence.text)
-                && topic.is_none_or(is_topic)
+                && self.topic(sentence, cue).is_none_or(|ids| ids.contains(&id))
                 && (is_on_line
                     || named.contains(&id)
                     || (named.is_empty() && (takes_any || sentence.section == Section::Limits)))

@@ -11,10 +11,13 @@ mod cues;
 mod doubt;
 mod draft;
 mod fields;
+#[cfg(test)]
+mod fixtures;
 mod flattened;
 mod layout;
 mod page;
 mod patterns;
+mod promises;
 mod rules;
 mod separators;
 mod stages;
@@ -35,6 +38,7 @@ pub use self::doubt::FormatDoubt;
 use self::draft::Draft;
 pub use self::flattened::{is_one_line, restore_line_breaks};
 pub use self::page::{LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
+pub use self::promises::all_for as common_promises;
 use self::statement::{Reading, Section};
 use self::structure::{NamedLayout, Tokens};
 
@@ -72,7 +76,7 @@ impl<'a> Inference<'a> {
         self.layouts.len()
     }
 
-    /// The format that has one of the layouts.
+    /// The format that has one of the layouts. Any but the first is for when programs do not agree with that.
     pub fn format(&self, layout: usize) -> Result<InferredFormat> {
         let (draft, doubt) = self.draft(layout)?;
         Ok(InferredFormat { tree: stamp::stamped(writing::tree(&draft, doubt.as_ref())), doubt })
@@ -90,7 +94,7 @@ impl<'a> Inference<'a> {
         let mut draft = Draft::new(self.page, &self.reading, blocks.clone(), labels.clone(), observed);
         separators::spell(&mut draft.fields, self.page.inputs)?;
         fields::give_names(&mut draft.fields);
-        let doubt = rules::find(&mut draft)?;
+        let doubt = rules::find(&mut draft)?.or((layout > 0).then_some(FormatDoubt::LayoutFromPrograms));
         Ok((draft, doubt))
     }
 }

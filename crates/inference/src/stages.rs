@@ -4,8 +4,8 @@ use judge_format::syntax::RuleLine;
 
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Proposal};
-use crate::statement::{Fact, Reading, Said};
-use crate::writing;
+use crate::statement::{Fact, Reading, Said, roles};
+use crate::{rules, writing};
 
 /// Each sentence with its formulas marked, and the facts that it states.
 pub fn of_reading(reading: &Reading) -> String {
@@ -22,7 +22,12 @@ pub fn of_draft(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> String {
     for (outcome, proposals) in [("kept", &draft.rules), ("refused", &draft.refused)] {
         lines.extend(proposals.iter().map(|own| format!("  {outcome} {}", proposal_text(own))));
     }
-    lines.extend(draft.unread.iter().map(|(suspicion, number)| format!("Unread: {number}, {suspicion:?}")));
+    lines.extend(draft.unread.iter().map(|(suspicion, number)| {
+        let parts = roles::parts(&rules::rest_of(draft, *number)).into_iter();
+        let sentence = &draft.reading.sentences[*number];
+        let parts = Vec::from_iter(parts.map(|part| format!("{:?} `{}`", part.role, sentence.decoded(&part.coded))));
+        format!("Unread: {number}, {suspicion:?}: {}", parts.join(", "))
+    }));
     format!("{}\nFormat\n{}", lines.join("\n"), writing::tree(draft, doubt))
 }
 

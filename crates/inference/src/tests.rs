@@ -37,7 +37,7 @@ fn reads_bounds_in_symbols_and_in_words() {
         (
             "## Input\n첫 줄에 테스트케이스의 개수 T가 주어진다. 각 케이스마다 출발점 p 와 도착점 q 가 정수로 주어진다. (0 ≤ p < q < 2^30)",
             "3\n0 30\n14 52\n7 9\n",
-            "N; repeat N: a b; where; 0 <= N <= 10; 0 <= a, b < 1073741824; a < b",
+            "N; repeat N: a b; where; 1 <= N <= 10; 0 <= a, b < 1073741824; a < b",
         ),
     ] {
         assert_eq!(inferred(statement, &[sample]), format);
@@ -363,7 +363,8 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (LIST, input, "N은 1000 이하이고, 수열은 가운데가 볼록하다."),
         (LIST, input, "A는 순열이다."),
         (LIST, input, "A_i 중에 7이 있다."),
-        (LIST, input, "|A_i - A_(i+1)| ≤ 9"),
+        (LIST, input, "|A_i - A_(i+2)| ≤ 9"),
+        (LIST, input, "|A_i - A_j| ≤ 9"),
         (LIST, story, "수열은 정렬된 채로 놓여 있다."),
         (LIST, story, "N은 삼각수이다."),
         (LIST, output, "답이 있는 경우만 주어진다."),

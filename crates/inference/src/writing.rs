@@ -62,9 +62,11 @@ pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
 }
 
 fn is_read_in_full(draft: &Draft<'_>) -> bool {
+    // The samples show all that matters of how many cases there are, and of which codes.
+    let needs_bound = |&id: &usize| !draft.counts_tests(id) && !draft.fields[id].has_codes;
     draft.reading.is_complete()
         && draft.unread.is_empty()
-        && !(0..draft.fields.len()).any(|id| draft.has_upper_bound_from(id, Ground::Unstated))
+        && !(0..draft.fields.len()).filter(needs_bound).any(|id| draft.has_upper_bound_from(id, Ground::Unstated))
         && draft.subtasks.iter().all(|subtask| subtask.unread.is_empty() && !subtask.lacks_rules)
 }
 

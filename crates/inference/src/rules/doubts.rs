@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use judge_base::text;
 use judge_format::Integer;
 
-use super::{graphs, guesses, named};
+use super::{claims, graphs, guesses, named};
 use crate::cues::Cue;
 use crate::doubt::{FormatDoubt, Indescribable};
 use crate::draft::{Draft, RULING, WHOLE_STATEMENT};
@@ -65,9 +65,9 @@ fn late_parents(draft: &Draft<'_>) -> Option<FormatDoubt> {
 
 /// Random circles, segments and ranges cross each other, and points of some shapes lie on one line.
 fn shapes_apart(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    let is_promise = |(_, sentence): &(usize, &Sentence)| {
+    let is_promise = |&(number, sentence): &(usize, &Sentence)| {
         let is_ruling = RULING.contains(&sentence.section) || Cue::Assumption.is_in(&sentence.text);
-        is_ruling && Cue::ShapesApart.is_in(&sentence.text)
+        is_ruling && Cue::ShapesApart.is_in(&claims::rest_of(draft, number))
     };
     let (_, sentence) = draft.reading.within(WHOLE_STATEMENT).find(is_promise)?;
     let has_shapes = !draft.has_graph() && draft.fields.iter().any(|field| field.is_listed() && !field.is_alone);

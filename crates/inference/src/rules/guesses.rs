@@ -8,7 +8,7 @@ use super::indexes;
 use crate::cues::Cue;
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground, Proposal, RULING, WHOLE_STATEMENT};
-use crate::fields::Field;
+use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::Section;
 use crate::structure::{self, Count, PlacedRow, SAME};
@@ -41,7 +41,7 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
             let is_twin =
                 |other: usize| draft.fields[other].name != own.name && draft.fields[other].tokens == own.tokens;
             let is_said = own.label.name.as_ref().is_some_and(|name| passage.contains(name));
-            !is_said && (own.label.name.is_none() || draft.sizes_before(id).into_iter().any(is_twin))
+            !is_said && draft.sizes_before(id).into_iter().any(is_twin)
         };
         // The names may have slipped by a line.
         let is_unknown_count =
@@ -49,6 +49,8 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
         field.label.passage.is_empty()
             || is_unknown_count
             || (field.is_in_query && field.label.name.is_none())
+            // With `M + K` lines, M are likely to be of one kind and K of another.
+            || (field.is_in_query && matches!(field.repeat, Some(Count::Sum(..))))
             || field.array.iter().chain(&field.repeat).any(is_open_to_doubt)
     };
     // Any lines fit a list without a count, so the statement must speak of its end, and of each line of a round.
@@ -69,22 +71,23 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
 fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let is_guessed = |id: usize, rule: &Proposal| match &rule.bound {
         Some(bound) => {
-            let is_index = draft.has_graph() || indexes::speaks_of_index(&draft.words(id));
+            let is_index = draft.has_graph() || draft.is_ranking(id) || indexes::speaks_of_index(&draft.words(id));
             bound.field == id
                 && bound.relation != Relation::Equal
                 && bound.relation.bounds_on(Relation::AtMost)
                 && !is_index
         }
-        None => {
-            rule.clauses.iter().filter(|own| own.mentions(&draft.fields[id].name)).flat_map(Clause::properties).any(
-                |own| {
-                    matches!(
-                        own,
-                        Property::Text(_) | Property::Balanced(_) | Property::Decimal(_) | Property::Digits { .. }
-                    )
-                },
-            )
+        // A few letters of the samples may stand for any.
+        None if draft.fields[id].kind == FieldKind::Word => {
+            rule.clauses.iter().any(|own| own.mentions(&draft.fields[id].name))
+                && draft.fields[id].tokens.iter().all(|word| word.len() == 1)
         }
+        None => rule
+            .clauses
+            .iter()
+            .filter(|own| own.mentions(&draft.fields[id].name))
+            .flat_map(Clause::properties)
+            .any(|own| matches!(own, Property::Text(_) | Property::Balanced(_) | Property::Decimal(_))),
     };
     let guesses = || draft.rules.iter().filter(|rule| rule.ground == Ground::Samples);
     let id = (0..draft.fields.len()).find(|&id| guesses().any(|rule| is_guessed(id, rule)))?;

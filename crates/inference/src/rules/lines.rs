@@ -5,15 +5,9 @@ use judge_format::syntax::{Clause, Expression, Function};
 use judge_format::{Integer, Span};
 
 use crate::cues::Cue;
-use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
+use crate::draft::{CONVINCING, Draft, Ground, WHOLE_STATEMENT};
 
-/// The fields on the line of one, up to that one.
-fn line_up_to(draft: &Draft<'_>, id: usize) -> Vec<Expression> {
-    let line = draft.fields[..=id].iter().filter(|other| other.row == draft.fields[id].row && !other.is_count);
-    line.map(|other| other.value()).collect()
-}
-
-fn has_points(draft: &Draft<'_>, id: usize) -> bool {
+pub fn has_points(draft: &Draft<'_>, id: usize) -> bool {
     Cue::Coordinate.is_in(&draft.passage(id))
         || draft.fields.iter().any(|other| other.row == draft.fields[id].row && other.name.starts_with(['y', 'Y']))
 }
@@ -79,26 +73,6 @@ pub fn add_arrangement(draft: &mut Draft<'_>, id: usize) {
             |place: usize| Clause::Chain(vec![line[place].clone()], vec![(Unequal.into(), line[..place].into())]);
         draft.offer_together((1..line.len()).map(differs).collect(), Ground::Samples);
     }
-}
-
-/// Two points on a line may be neighbours, or lie along an axis. As the ends of a segment they are not one point.
-pub fn add_segment(draft: &mut Draft<'_>, id: usize) {
-    let Ok([x1, y1, x2, y2]) = <[_; 4]>::try_from(line_up_to(draft, id)) else { return };
-    let (across, up) = ((x1 - x2).abs(), (y1 - y2).abs());
-    let distance = across.clone() + up.clone();
-    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, Cue::Adjacent), distance.clone().equals(1));
-    draft.offer_if_hinted(draft.cue(WHOLE_STATEMENT, Cue::AlongAxis), Function::Min.of([across, up]).equals(0));
-    let segment = draft.cue(RULING, Cue::Segment).filter(|_| has_points(draft, id));
-    draft.offer_if_hinted(segment, distance.compared(Greater, 0));
-}
-
-/// Two numbers may be promised to have no common divisor, or to be a divisor and a multiple.
-pub fn add_common_divisor(draft: &mut Draft<'_>, id: usize) {
-    let [.., first, second] = &line_up_to(draft, id)[..] else { return };
-    let coprime = draft.cue_beside(id, Cue::Coprime);
-    draft.offer_if_hinted(coprime, Function::Gcd.of([first.clone(), second.clone()]).equals(1));
-    let multiple = draft.cue_beside(id, Cue::DivisorAndMultiple);
-    draft.offer_if_hinted(multiple, (second.clone() % first.clone()).equals(0));
 }
 
 /// A day beside a month must be one that the month has.

@@ -1,8 +1,8 @@
 //! What the values of a list have to do with each other: order, difference and divisibility.
 
 use judge_format::Integer;
-use judge_format::Relation::{AtLeast, AtMost, Equal};
-use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing, Prime};
+use judge_format::Relation::{AtMost, Equal};
+use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing};
 use judge_format::syntax::{Clause, Expression};
 
 use super::named;
@@ -11,6 +11,7 @@ use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::{Said, stems};
+use crate::structure::Count;
 
 /// Whether a field is a list of values that no graph or query gives a meaning to.
 pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
@@ -53,7 +54,10 @@ pub fn add_difference(draft: &mut Draft<'_>, id: usize) {
     }
     let is_index = draft.bounds(id, AtMost).any(|(bound, ground)| bound.has_names() || ground == Ground::Unstated);
     let is_name = field.kind == FieldKind::Text && Cue::Name.is_in(&draft.words(id));
-    let is_ranking = is_index && ((field.is_alone && field.tokens.len() > CONVINCING / 2) || draft.is_ranking(id));
+    // A line that counts its own indexes lists the members of a set.
+    let is_set = field.array.iter().flat_map(Count::fields).any(|count| draft.fields[count].row == field.row);
+    let is_ranking =
+        is_index && (is_set || (field.is_alone && field.tokens.len() > CONVINCING / 2) || draft.is_ranking(id));
     let is_suggested = cue.is_some() || is_name || is_ranking || is_place(draft, id);
     let distinct = Clause::is(name, Distinct);
     let members = Vec::from_iter(
@@ -111,7 +115,8 @@ pub fn add_ends(draft: &mut Draft<'_>, id: usize) {
         if let Some((place, value)) = place.zip(value.value).filter(|_| is_meant) {
             let Some(place) = (if place.get(1).is_some() { Some(1.into()) } else { count.clone() }) else { continue };
             let element = Expression::element(&draft.fields[id].name, [place]);
-            draft.offer(element.equals(value), Ground::Read(fact.position.0));
+            let is_kept = draft.offer(element.equals(value), Ground::Read(fact.position.0));
+            draft.kept_facts.extend(is_kept.then(|| fact.clone()));
         }
     }
 }
@@ -143,17 +148,6 @@ pub fn add_same_length(draft: &mut Draft<'_>, id: usize) {
 pub fn add_divisibility(draft: &mut Draft<'_>, id: usize) {
     let name = draft.fields[id].name.clone();
     let value = || Expression::name(&name);
-    let properties = [
-        (Cue::Even, (value() % 2).equals(0)),
-        (Cue::Odd, (value() % 2).equals(1)),
-        (Cue::Prime, Clause::is(&name, Prime)),
-        (Cue::TwoDigits, value().compared(AtLeast, 10)),
-        (Cue::ThreeDigits, value().compared(AtLeast, 100)),
-        (Cue::FourDigits, value().compared(AtLeast, 1000)),
-    ];
-    for (words, rule) in properties {
-        draft.offer_if_hinted(draft.cue_on(id, words), rule);
-    }
     for (number, sentence) in draft.reading.within(RULING) {
         let multiple = Cue::MultipleOf.pattern().find(&sentence.coded);
         let divisor = multiple.and_then(|found| sentence.formulas_in(found.as_str()).pop());

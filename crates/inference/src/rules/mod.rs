@@ -13,10 +13,12 @@ mod indexes;
 mod kinds;
 mod lines;
 mod lists;
+mod mentions;
 mod named;
 mod subtasks;
 mod unnamed;
 mod unread;
+mod worded;
 
 use anyhow::{Context, Result};
 use judge_base::units::Bytes;
@@ -25,12 +27,13 @@ use judge_format::syntax::{Clause, Property, Term};
 use judge_model::{InputPlan, Shape};
 
 use self::Scope::{Each, Once};
+pub use self::claims::rest_of;
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, FieldBound, Ground};
 use crate::fields::FieldKind;
 
 /// A way to find something out about the input. Each has a file of its name in `fixtures/`.
-pub struct Rule {
+pub struct InferenceRule {
     pub name: &'static str,
     scope: Scope,
 }
@@ -41,22 +44,25 @@ enum Scope {
     Each(fn(&Draft<'_>, usize) -> bool, fn(&mut Draft<'_>, usize)),
 }
 
-const fn rule(name: &'static str, scope: Scope) -> Rule {
-    Rule { name, scope }
+const fn rule(name: &'static str, scope: Scope) -> InferenceRule {
+    InferenceRule { name, scope }
 }
 
+/// Stands for the rows of `promises`, which have names and fixtures of their own.
+pub const PROMISES: &str = "promises";
+
 /// A rule sees what those above it have found.
-pub const RULES: &[Rule] = &[
+pub const RULES: &[InferenceRule] = &[
     rule("named-bounds", Once(named::add)),
+    rule("parents", Each(graphs::are_parents, graphs::add_parents)),
+    rule(PROMISES, Each(|_, _| true, worded::add_on_value)),
     rule("described-bounds", Once(unnamed::add)),
     rule("hidden-indexes", Each(is_number, indexes::bound_hidden)),
     rule("graphs", Once(graphs::add)),
-    rule("parents", Each(graphs::are_parents, graphs::add_parents)),
+    rule(PROMISES, Each(|_, _| true, worded::add_on_shape)),
     rule("divisibility", Each(is_number, lists::add_divisibility)),
     rule("ranges", Each(is_number, lines::add_pair)),
     rule("arrangements", Each(is_number, lines::add_arrangement)),
-    rule("segments", Each(is_number, lines::add_segment)),
-    rule("common-divisors", Each(is_number, lines::add_common_divisor)),
     rule("days", Each(is_number, lines::add_day)),
     rule("known-names", Each(is_text, lists::add_source)),
     rule("same-length", Each(is_text, lists::add_same_length)),
@@ -84,9 +90,9 @@ pub fn find(draft: &mut Draft<'_>) -> Result<Option<FormatDoubt>> {
 }
 
 /// It depends on what was left unread, and so comes last.
-pub const ANSWER_SIGN: Rule = rule("answer-sign", Once(answers::add_signs));
+pub const ANSWER_SIGN: InferenceRule = rule("answer-sign", Once(answers::add_signs));
 
-impl Rule {
+impl InferenceRule {
     fn apply(&self, draft: &mut Draft<'_>) {
         draft.proposer = self.name;
         match self.scope {

@@ -121,6 +121,9 @@ fn offer_rules(draft: &mut Draft<'_>, fact: &Fact, id: usize, ground: Ground) ->
 /// A fact as rules on a field. There are none if it has a name without a meaning.
 pub fn phrased(draft: &Draft<'_>, fact: &Fact, id: usize) -> Vec<Phrased> {
     let field = &draft.fields[id];
+    if fact.symbols().any(|symbol| symbol.shift != 0) {
+        return Vec::from_iter(between_neighbours(draft, fact).map(Phrased::Other));
+    }
     let (relation, bound) = match &fact.said {
         Said::OneOf(values) if field.is_whole() && fact.measure == Measure::Value => {
             let values = values.iter().filter_map(|value| written(draft, value, id));
@@ -174,6 +177,22 @@ pub fn phrased(draft: &Draft<'_>, fact: &Fact, id: usize) -> Vec<Phrased> {
     }
 }
 
+/// `r_i < l_(i+1)` as `previous(r) < l`. It is a fact about each side, and both give the same rule.
+fn between_neighbours(draft: &Draft<'_>, fact: &Fact) -> Option<Clause> {
+    let (Some(subject), Said::Bound(relation, limit)) = (&fact.subject, &fact.said) else { return None };
+    let last = fact.symbols().filter(|symbol| symbol.is_indexed).map(|symbol| symbol.shift).max()?;
+    let meaning = |symbol: &Symbol| {
+        let value = draft.fields[*draft.called(symbol).first()?].value();
+        match last - symbol.shift {
+            1 if symbol.is_indexed => Some(Function::Previous.of([value])),
+            back => (back == 0 || !symbol.is_indexed).then_some(value),
+        }
+    };
+    let [left, right] = [subject.written(meaning)?, limit.written(meaning)?];
+    let is_turned = left.to_string() > right.to_string();
+    Some(if is_turned { right.compared(relation.reversed(), left) } else { left.compared(*relation, right) })
+}
+
 /// A formula in the fields' names. Of several fields with one name, that nearest to `near` is meant.
 fn written(draft: &Draft<'_>, formula: &Formula, near: usize) -> Option<Expression> {
     let meaning = |symbol: &Symbol| {
@@ -198,6 +217,7 @@ fn written(draft: &Draft<'_>, formula: &Formula, near: usize) -> Option<Expressi
             .or_else(implied)
             .map(|id| draft.fields[id].measured())
             .or_else(product)
+            .or_else(|| (symbol.name == "i" && draft.fields[near].is_listed()).then(|| draft.fields[near].index()))
     };
     formula.written(meaning)
 }

@@ -26,7 +26,7 @@ fn read(draft: &Draft<'_>, name: &str) -> DraftSubtask {
         let says_nothing = Cue::NoFurtherRule.is_in(&sentence.text);
         let is_read = match &read[..] {
             [] => says_nothing,
-            read => !read.iter().any(Vec::is_empty) && unread::is_plain(draft, number),
+            read => !read.iter().any(Vec::is_empty) && unread::in_words(draft, number).is_none(),
         };
         if !is_read {
             subtask.unread.push(text::first_line(&sentence.text));

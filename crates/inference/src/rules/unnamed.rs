@@ -9,7 +9,7 @@ use judge_format::{Integer, Span};
 use super::{answers, indexes, named};
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground};
-use crate::fields::FieldKind;
+use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::{Fact, Measure, Said, Section, stems};
 use crate::structure::{self, Count};
@@ -42,6 +42,10 @@ pub fn add(draft: &mut Draft<'_>) {
         Vec::from_iter(facts.iter().map(|fact| bounded.iter().filter_map(|&id| closeness(draft, fact, id)).max()));
     for id in bounded {
         let related = facts.iter().zip(&closest).filter_map(|(&fact, &closest)| match closeness(draft, fact, id)? {
+            // One sentence often bounds the lengths of several texts.
+            Closeness::Remote if fact.measure == Measure::Length && is_lone_text(&draft.fields[id]) => {
+                Some((Closeness::Remote, fact))
+            }
             Closeness::Remote if closest > Some(Closeness::General) => None,
             own @ Closeness::SameNoun(_) if closest > Some(own) => Some((Closeness::SharedWord, fact)),
             own => Some((own, fact)),
@@ -49,6 +53,10 @@ pub fn add(draft: &mut Draft<'_>) {
         let related = related.filter(|(_, fact)| !draft.fields[id].is_count || may_bound_count(fact));
         bound_field(draft, id, &Vec::from_iter(related));
     }
+}
+
+fn is_lone_text(field: &Field<'_>) -> bool {
+    field.kind == FieldKind::Text && !field.is_listed()
 }
 
 fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)]) {
@@ -227,7 +235,7 @@ fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
     let seen =
         field.sample_span().filter(|_| field.is_whole()).unwrap_or(Span::new(ends[0] as Integer, ends[1] as Integer));
     let is_described = draft.range(id).most <= Span::LIMIT;
-    let counts_cases = field.counts_cases || (field.is_count && Cue::Tests.is_in(&draft.words(id)));
+    let counts_cases = draft.counts_tests(id);
     if !is_described {
         draft.offer_bound(
             id,
@@ -236,7 +244,9 @@ fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
             Ground::Unstated,
         );
     }
-    if !is_bounded(draft, id, AtLeast) {
+    if counts_cases && draft.range(id).least == 0 && !draft.has_read_bound(id) {
+        draft.offer_bound(id, AtLeast, 1, Ground::Unstated);
+    } else if !is_bounded(draft, id, AtLeast) {
         let least = match seen.least {
             least if least < 0 || (!is_described && !field.is_count) => least,
             least if field.is_count && !counts_cases => least.min(2),

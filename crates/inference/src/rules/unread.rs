@@ -3,15 +3,14 @@
 //! A sentence on the input is unread unless all of it is accounted for. A story can be about anything, so there a sentence is
 //! unread only if it looks like a promise.
 
-use judge_base::text;
-
-use super::claims;
+use super::{claims, mentions};
 use crate::cues::Cue;
 use crate::doubt::Suspicion;
 use crate::draft::{Draft, Ground};
 use crate::fields::Field;
 use crate::patterns::regex;
-use crate::statement::{Fact, Section, vocabulary};
+use crate::statement::roles::{self, ClauseRole, SentencePart};
+use crate::statement::{Fact, Section};
 
 /// The likeliest to forbid an input comes first.
 pub fn sentences(draft: &Draft<'_>) -> Vec<(Suspicion, usize)> {
@@ -28,7 +27,6 @@ fn suspicion(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     }
     let is_settled = Cue::Theorem.is_in(&sentence.text)
         || (sentence.is_drawn && draft.is_drawn())
-        || claims::is_said_in_signs(draft, number)
         || bounds_only_answer(draft, number);
     match sentence.section {
         _ if is_settled => None,
@@ -38,59 +36,42 @@ fn suspicion(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     }
 }
 
-/// Whether a sentence has nothing but plain words and bounds.
-pub fn is_plain(draft: &Draft<'_>, number: usize) -> bool {
-    draft.reading.vocabulary.is_harmless(&rest_of(draft, number))
-        && claims::uses_every_formula(draft, number, &claims::without_kept_properties(draft, number))
-}
-
-/// A sentence's coded text without what was read as a bound or a property.
-fn rest_of(draft: &Draft<'_>, number: usize) -> String {
-    claims::without_bounds(draft, number, &claims::without_kept_properties(draft, number))
-}
-
-fn has_lost_bound(draft: &Draft<'_>, number: usize) -> bool {
-    draft.reading.facts_in(number).any(|fact| !claims::is_kept(draft, fact))
-}
-
 fn on_input(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
-    let (rest, has_lost_bound) = (rest_of(draft, number), has_lost_bound(draft, number));
-    let sentence = &draft.reading.sentences[number];
-    let has_given_rule = claims::without_kept_properties(draft, number) != sentence.coded
-        || draft.reading.facts_in(number).next().is_some();
-    // A promise that gave no rule was not understood, however plain its words are.
-    let is_read = !has_lost_bound
-        && (is_plain(draft, number) || is_aside(&rest))
-        && (has_given_rule || !Cue::Promise.is_in(&sentence.text));
-    (!is_read).then(|| match () {
-        () if Cue::Promise.is_in(&rest) => Suspicion::Promise,
-        () if has_lost_bound => Suspicion::LostBound,
-        () if vocabulary::is_loaded(&rest) => Suspicion::LoadedWord,
-        () => Suspicion::UnknownWord,
-    })
+    let has_lost_bound = draft.reading.facts_in(number).any(|fact| !claims::is_kept(draft, fact));
+    in_words(draft, number).into_iter().chain(has_lost_bound.then_some(Suspicion::LostBound)).min()
 }
 
-/// Whether a sentence only allows something, or only says what the line before it means.
-fn is_aside(coded: &str) -> bool {
-    let allows = Cue::Allows.is_in(coded);
-    let explains = Cue::Explains.is_in(coded);
-    (allows || (explains && !vocabulary::is_loaded(coded))) && !regex!("[고며만],? ").is_match(coded)
+/// What is suspect in a sentence, apart from the bounds that it states.
+pub fn in_words(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
+    let (sentence, rest) = (&draft.reading.sentences[number], claims::rest_of(draft, number));
+    let parts = roles::parts(&rest);
+    let is_promise = Cue::Promise.is_in(&rest);
+    let has_claim = |part: &SentencePart| {
+        // A promise must end in a rule, however plain its words are.
+        let is_open_promise = is_promise && !part.coded.contains(roles::KEPT) && Cue::Verb.is_in(&part.coded);
+        part.role == ClauseRole::Claims || is_open_promise || !mentions::are_known(draft, sentence, part)
+    };
+    let suspicion = if parts.iter().any(SentencePart::has_loaded_word) {
+        Suspicion::LoadedWord
+    } else if parts.iter().any(has_claim)
+        || !mentions::are_orders_kept(draft, sentence)
+        || (is_promise && !rest.contains(roles::KEPT))
+    {
+        Suspicion::Claim
+    } else {
+        return None;
+    };
+    Some(if is_promise { Suspicion::Promise } else { suspicion })
 }
 
 /// The more structure an input has, the more ways a story has to restrict it.
 fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
-    let (sentence, rest) = (&draft.reading.sentences[number], rest_of(draft, number));
-    if Cue::Promise.is_in(&rest) && (sentence.text.contains(text::is_hangul) || on_input(draft, number).is_some()) {
+    let (sentence, rest) = (&draft.reading.sentences[number], claims::rest_of(draft, number));
+    if Cue::Promise.is_in(&rest) && on_input(draft, number).is_some() {
         return Some(Suspicion::Promise);
     }
     // A bound with a name that the input lacks is about the task's own values.
-    let is_on_input = |fact: &&Fact| {
-        fact.subject
-            .iter()
-            .chain(fact.limit())
-            .flat_map(|formula| &formula.names)
-            .all(|symbol| !draft.called(symbol).is_empty())
-    };
+    let is_on_input = |fact: &&Fact| fact.symbols().all(|symbol| !draft.called(symbol).is_empty());
     let mut facts = draft.reading.facts_in(number).filter(is_on_input);
     if Cue::StatesBound.is_in(&sentence.text)
         && !is_hypothetical(&rest)
@@ -98,12 +79,17 @@ fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     {
         return Some(Suspicion::LostBound);
     }
-    let is_given = Cue::Given.is_in(&rest);
-    let is_on_data = sentence.section == Section::Story && (is_given || !is_hypothetical(&rest));
-    let is_suspect = Cue::PromiseOnNumbers.is_in(&rest)
-        || (is_on_data && has_field_as_topic(draft, number) && on_input(draft, number).is_some())
-        || (is_on_data && draft.fields.iter().any(Field::is_listed) && Cue::PromiseOnLists.is_in(&rest))
-        || (is_on_data && has_structure(draft) && Cue::PromiseOnStructures.is_in(&rest));
+    // Of `Given a sorted list, find …`, only the start is about the data.
+    let given = Cue::Given.pattern().find(&rest).map(|found| found.as_str());
+    let (is_on_data, rest) = match given.filter(|_| is_hypothetical(&rest)) {
+        Some(given) => (true, given),
+        None => (!is_hypothetical(&rest), &*rest),
+    };
+    let is_on_data = is_on_data && sentence.section == Section::Story;
+    let is_suspect = Cue::PromiseOnNumbers.is_in(rest)
+        || (is_on_data && given.is_none() && has_field_as_topic(draft, number) && on_input(draft, number).is_some())
+        || (is_on_data && draft.fields.iter().any(Field::is_listed) && Cue::PromiseOnLists.is_in(rest))
+        || (is_on_data && has_structure(draft) && Cue::PromiseOnStructures.is_in(rest));
     is_suspect.then_some(Suspicion::Story)
 }
 

@@ -1,9 +1,11 @@
 //! The bounds that a sentence states, in symbols or in words.
 
+use std::ops::Range;
+
 use judge_format::Relation;
 use regex::{Captures, Regex};
 
-use super::formula::Formula;
+use super::formula::{Formula, Symbol};
 use super::prose::Sentence;
 use crate::cues::Cue;
 use crate::patterns::regex;
@@ -15,6 +17,8 @@ pub type Position = (usize, usize);
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
     pub position: Position,
+    /// The offset at which its words end.
+    pub end: usize,
     /// `None` if the statement has only words for what is bounded.
     pub subject: Option<Formula>,
     /// Those words, or the ones before a name.
@@ -46,11 +50,9 @@ impl Fact {
         if let Said::Bound(_, limit) = &self.said { Some(limit) } else { None }
     }
 
-    /// Whether a formula of its sentence is part of it.
-    pub fn has(&self, formula: &Formula) -> bool {
-        let options = if let Said::OneOf(options) = &self.said { &options[..] } else { &[] };
-        let mut parts = self.subject.iter().chain(self.limit()).chain(options);
-        parts.any(|part| part.source == formula.source || (part.value.is_some() && part.value == formula.value))
+    /// Each name on either side.
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.subject.iter().chain(self.limit()).flat_map(|formula| &formula.names)
     }
 
     /// Whether it bounds on the same side as `AtLeast` or `AtMost`.
@@ -116,7 +118,7 @@ impl<'a> FactFinder<'a> {
                     let first_kept = links[index].formulas.len().saturating_sub(1);
                     links[index].formulas.drain(..first_kept);
                 }
-                self.compare(&links[index], relation, &links[index + 1], found.start());
+                self.compare(&links[index], relation, &links[index + 1], found.start()..found.start() + stated.len());
                 if let Some(rest) = rest {
                     (links[index + 1].formulas, start) = (rest, index + 1);
                 }
@@ -124,15 +126,15 @@ impl<'a> FactFinder<'a> {
         }
     }
 
-    fn compare(&mut self, left: &ChainLink<'_>, relation: Relation, right: &ChainLink<'_>, at: usize) {
-        let before = &self.sentence.coded[..at];
+    fn compare(&mut self, left: &ChainLink<'_>, relation: Relation, right: &ChainLink<'_>, at: Range<usize>) {
+        let before = &self.sentence.coded[..at.start];
         for (own, relation, other) in [(left, relation, right), (right, relation.reversed(), left)] {
             for &bound in other.formulas.iter().filter(|_| !is_phrase(other.words)) {
                 let said = Said::Bound(relation, Box::new(bound.clone()));
                 if is_phrase(own.words) {
-                    self.add_for_phrase(at, own.words, &said);
+                    self.add_for_phrase(&at, own.words, &said);
                 } else if own.formulas.is_empty() {
-                    self.add_for_phrase(at, last_words(before), &said);
+                    self.add_for_phrase(&at, last_words(before), &said);
                 }
                 for &subject in own.formulas.iter().filter(|subject| !subject.names.is_empty() && !is_phrase(own.words))
                 {
@@ -146,7 +148,8 @@ impl<'a> FactFinder<'a> {
                     };
                     let phrase = self.sentence.decoded(last_words(before));
                     self.facts.push(Fact {
-                        position: (self.number, at),
+                        position: (self.number, at.start),
+                        end: at.end,
                         subject: Some(subject.summed().unwrap_or_else(|| subject.clone())),
                         phrase,
                         measure,
@@ -160,13 +163,13 @@ impl<'a> FactFinder<'a> {
     /// `100보다 작거나 같은 자연수`, `at most 100`, and the like.
     fn words(&mut self) {
         use Relation::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        const UNIT: &str = " ?(?:개|자리|자|글자|명|줄|번|원|쌍|장|회|초|분|일|층|칸|점|마리|가지|권|대)? ?";
+        const UNIT: &str = " ?(?:개|자리|자|글자|명|줄|번|원|쌍|장|회|초|분|일|층|칸|점|마리|가지|권|대|미터)? ?";
         let single: [(&Regex, Relation); 6] = [
             (
                 regex!(
                     "(‹f›)",
                     UNIT,
-                    "(?:보다는? ?(?:작거나|같거나 작|적거나|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)|",
+                    "(?:보다는? ?(?:[작적]거나(?: ?같)?|같거나 작|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)|",
                     "(?i:at most|up to|not? (?:be )?(?:more|greater|larger|longer|bigger) than|(?:not|never|n't) exceed(?:ing|s)?|(?:less|smaller) than or equal to|maximum of|no(?:t|r) exceeds?) (‹f›)"
                 ),
                 AtMost,
@@ -183,7 +186,7 @@ impl<'a> FactFinder<'a> {
                 regex!(
                     "(‹f›)",
                     UNIT,
-                    "(?:보다는? ?(?:크거나|같거나 [크큰]|많거나|작지 않)|이상)|최소 ?(‹f›)|",
+                    "(?:보다는? ?(?:[크많]거나(?: ?같)?|같거나 [크큰]|작지 않)|이상)|최소 ?(‹f›)|",
                     "(?i:at least|not? (?:be )?(?:less|smaller|fewer) than|(?:greater|larger) than or equal to) (‹f›)"
                 ),
                 AtLeast,
@@ -197,7 +200,7 @@ impl<'a> FactFinder<'a> {
                 Unequal,
             ),
         ];
-        let mut taken: Vec<std::ops::Range<usize>> = Vec::new();
+        let mut taken: Vec<Range<usize>> = Vec::new();
         for (pattern, relation) in single {
             for found in pattern.captures_iter(&self.sentence.coded) {
                 // `no less than` must not also be read as `less than`.
@@ -264,6 +267,7 @@ impl<'a> FactFinder<'a> {
                 let (subject, said) = (Some(summed.clone()), said.clone());
                 self.facts.push(Fact {
                     position: (self.number, range.start),
+                    end: range.end,
                     subject,
                     phrase: "sum".into(),
                     measure: Measure::Sum,
@@ -291,7 +295,7 @@ impl<'a> FactFinder<'a> {
             (None, None, None) => last_words(before).to_owned(),
         };
         let is_length = regex!("‹f› ?(?:자|글자)").is_match(&found[0])
-            || regex!("^ ?(?:자|글자|characters|letters|digits)(?:[^연]|$)").is_match(after);
+            || regex!("^ ?(?:자|글자|(?:[A-Za-z]+ ){0,2}(?:characters|letters|digits))(?:[^연]|$)").is_match(after);
         let is_length =
             is_length || found[0].contains("길이") || regex!("(?:길이[가는]?|length(?: of| is)?) $").is_match(before);
         let is_count =
@@ -308,11 +312,11 @@ impl<'a> FactFinder<'a> {
             } else {
                 ""
             };
-        all_said.iter().for_each(|said| self.add_for_phrase(range.start, &subject, said));
+        all_said.iter().for_each(|said| self.add_for_phrase(&range, &subject, said));
     }
 
     /// Adds a fact for each name at the end of the coded phrase. Words that stand for a value get a fact without a subject.
-    fn add_for_phrase(&mut self, at: usize, phrase: &str, said: &Said) {
+    fn add_for_phrase(&mut self, at: &Range<usize>, phrase: &str, said: &Said) {
         let measure = match phrase {
             _ if Cue::Sum.is_in(phrase) => Measure::Sum,
             _ if Cue::Absolute.is_in(phrase) => Measure::Absolute,
@@ -330,7 +334,8 @@ impl<'a> FactFinder<'a> {
         );
         let phrase = self.sentence.decoded(phrase);
         let fact = |subject| Fact {
-            position: (self.number, at),
+            position: (self.number, at.start),
+            end: at.end,
             subject,
             phrase: phrase.clone(),
             measure,

@@ -24,6 +24,8 @@ pub struct Formula {
 pub struct Symbol {
     pub name: String,
     pub is_indexed: bool,
+    /// 1 for `A_(i+1)`, and -1 for `A_(i-1)`.
+    pub shift: Integer,
 }
 
 /// Whether two expressions differ only in the case of their names.
@@ -257,8 +259,9 @@ impl<'a> Scanner<'a> {
 
     fn symbol(&mut self) -> Option<Symbol> {
         let word = self.take(regex!("^[A-Za-z]+[0-9]*"))?;
-        let script =
-            self.take(regex!(r"^(?:_\((?:[^()]|\([^()]*\))*\)|_-?[0-9]+|_[A-Za-z]|\[[^\[\]]*\])+")).unwrap_or_default();
+        let script = self
+            .take(regex!(r"^(?:_\((?:[^()]|\([^()]*\))*\)|_-?[0-9]+|_ij|_[A-Za-z]|\[[^\[\]]*\])+"))
+            .unwrap_or_default();
         let is_prose = match word {
             _ if !script.is_empty()
                 || self.long_names.contains(&word)
@@ -283,6 +286,8 @@ impl<'a> Scanner<'a> {
             String::from_iter([word].into_iter().chain(
                 parts.iter().copied().filter(|part| !is_index(part) && part.chars().all(char::is_alphanumeric)),
             ));
-        (!is_prose).then_some(Symbol { name, is_indexed: parts.iter().any(is_index) })
+        let shift = regex!(r"^[_(\[]+[ij] ?([-+]) ?([0-9])[)\]]$").captures(script);
+        let shift = shift.and_then(|found| format!("{}{}", &found[1], &found[2]).parse().ok()).unwrap_or(0);
+        (!is_prose).then_some(Symbol { name, is_indexed: parts.iter().any(is_index), shift })
     }
 }

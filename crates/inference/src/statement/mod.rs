@@ -5,7 +5,7 @@ pub mod drawing;
 pub mod formula;
 mod lines;
 mod prose;
-pub mod vocabulary;
+pub mod roles;
 
 use std::ops::Range;
 
@@ -16,7 +16,6 @@ pub use self::bounds::{Fact, Measure, Position, Said};
 use self::drawing::DrawnPart;
 pub use self::lines::Passage;
 pub use self::prose::{Section, Sentence};
-use self::vocabulary::Vocabulary;
 use crate::patterns::regex;
 
 pub struct Reading {
@@ -28,7 +27,6 @@ pub struct Reading {
     /// Empty unless that section draws the input.
     pub drawing: Vec<DrawnPart>,
     pub facts: Vec<Fact>,
-    pub vocabulary: Vocabulary,
 }
 
 impl Reading {
@@ -37,14 +35,7 @@ impl Reading {
         let (sentences, drawing) = prose::sentences(&plain);
         let facts =
             Vec::from_iter(sentences.iter().enumerate().flat_map(|(number, sentence)| bounds::facts(sentence, number)));
-        Self {
-            passages: lines::passages(&sentences, &facts),
-            vocabulary: Vocabulary::of(sentences.iter().map(|sentence| sentence.coded.as_str())),
-            drawing,
-            facts,
-            sentences,
-            plain,
-        }
+        Self { passages: lines::passages(&sentences, &facts), drawing, facts, sentences, plain }
     }
 
     pub fn facts_in(&self, sentence: usize) -> impl Iterator<Item = &Fact> {

@@ -5,7 +5,6 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::{self, DrawnLine, DrawnPart};
 use super::formula::{self, Formula, Symbol};
-use super::vocabulary;
 use crate::cues::Cue;
 use crate::patterns::regex;
 
@@ -18,7 +17,12 @@ const LONGEST_SENTENCE: usize = 1_000;
 const GUESSED_POWER: &str = "\u{FDD0}";
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const SPELLINGS: [(&str, &str); 20] = [
+const SPELLINGS: [(&str, &str); 25] = [
+    ("---", "—"),
+    ("* * *", "…"),
+    (" ^", "^"),
+    ("\\not=", "≠"),
+    ("\\not =", "≠"),
     ("<=", "≤"),
     ("=<", "≤"),
     ("≦", "≤"),
@@ -92,7 +96,7 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
     let signs = spelled(&statement);
     let bounded = regex!("[0-9)] ?[≤<] ?((?:[a-z]+, ?)*[a-z]+) ?[≤<]").captures_iter(&signs);
     let words = bounded.filter_map(|found| found.get(1)).flat_map(|names| names.as_str().split([',', ' ']));
-    let long_names = Vec::from_iter(words.filter(|word| word.len() > 1 && !vocabulary::is_listed(word)));
+    let long_names = Vec::from_iter(words.filter(|word| word.len() > 1 && !Cue::PlainNoun.is_in(word)));
     let drawn_lines = Vec::from_iter(drawing.iter().flat_map(DrawnPart::in_words));
     for paragraph in paragraphs(&statement) {
         if let Some(next) = heading(&paragraph) {
@@ -217,6 +221,9 @@ fn normalized(text: &str) -> String {
     // A bound may be given twice, as in `500000 (= 5 * 10^5)`. A character may have both quotes and the style of code.
     let text = regex!(r" ?\(= ?[0-9][^()]*\)").replace_all(&text, "");
     let text = regex!(r#"["'‘“«]'(.)'["'’”»]"#).replace_all(&text, "'$1'");
+    // `x = 0 or x = 1` is a choice, and no two equations.
+    let text = regex!(r"([A-Za-z][A-Za-z_()]*) ?= ?(-?[0-9]+),? (?:or|또는) (?:[A-Za-z_()]+ ?= ?)?(-?[0-9]+)(\)|\.?$)")
+        .replace_all(&text, "$1 ∈ {$2, $3}$4");
     // `1,000` and `1 000` are numbers, but `1, 200` is a list.
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,

@@ -96,7 +96,9 @@ impl<'a> Sketch<'a> {
             let Some(lines) = self.lines_of(&count).filter(|lines| !lines.is_empty()) else { continue };
             let rows = self.rows(&lines).into_iter().filter(|(row, _)| !row.fields().is_empty()).map(|(row, cost)| {
                 let cost = cost + if count.is_open() && self.ends_with_like(&row) { SPLIT_LIST } else { 0 };
-                (Block::Row(row), cost)
+                // A grid is seldom square if the input gives two sizes.
+                let is_square = row.array.as_ref().is_some_and(|(width, _)| *width == count);
+                (Block::Row(row), cost + if is_square { 4 } else { 0 })
             });
             let repeated =
                 |(body, cost)| self.with(Block::Repeat(count.clone(), vec![body]), REPEAT + count_cost + cost);
