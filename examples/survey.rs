@@ -1,6 +1,7 @@
 //! Runs inference over every problem of the workspace around the current folder, and shows what has moved.
 //!
 //! `survey NEW.json [OLD.json]` saves the results in the first file, and compares them with those of the second.
+//! `survey --explain NAME` shows what each stage of inference makes of one problem.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use judge_engine::host::{Host, SandboxPolicy};
 use judge_problems::workspace::Workspace;
 use judge_sandbox::{interrupt, keeper};
 use judge_storage::files;
-use judge_testing::survey::{FormatGrade, SurveyCheck, SurveyEntry, survey};
+use judge_testing::survey::{FormatGrade, SurveyCheck, SurveyEntry, explain, survey};
 use judge_view::terminal;
 use similar::TextDiff;
 
@@ -36,16 +37,22 @@ const ROWS: [SurveyRow; 9] = [
 
 fn main() -> Result<ExitCode> {
     let mut arguments = std::env::args_os().skip(1).map(PathBuf::from);
-    let to = arguments.next().context("usage: survey NEW.json [OLD.json]")?;
+    let to = arguments.next().context("usage: survey NEW.json [OLD.json], or survey --explain NAME")?;
     if to.as_os_str() == keeper::ARGUMENT {
         return Ok(keeper::main());
     }
     interrupt::install()?;
+    let host = Host::new(Config::find()?, SandboxPolicy::BestAvailable, None, |_| {})?;
+    if to.as_os_str() == "--explain" {
+        for location in Workspace::new(&host.config.root).at_least_one(&Vec::from_iter(arguments))? {
+            terminal::print(&explain(&host, &location)?)?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
     let old: SurveyEntries = match arguments.next() {
         Some(file) => serde_json::from_reader(std::io::BufReader::new(files::open(&file)?))?,
         None => SurveyEntries::new(),
     };
-    let host = Host::new(Config::find()?, SandboxPolicy::BestAvailable, None, |_| {})?;
     let new = SurveyEntries::from_iter(host.map(
         caps::CONFIG_SIZE,
         &Workspace::new(&host.config.root).locations(),

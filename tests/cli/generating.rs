@@ -184,11 +184,16 @@ fn a_layout_that_fits_by_chance_is_found_out_by_the_solution() {
         ("problems/sum/statement.md", statement),
         ("problems/sum/tests/sample/1.in", "3 3\n10 4 7\n"),
         ("counting.c", &adding("k--")),
+        ("longer.c", &adding("(k == 3 && n-- > 0 || k != 3)")),
         ("greedy.c", &adding("k")),
     ]);
-    space.judge("generate sum --with counting.c").refuses("counting.c reads more values than the inferred layout has");
+    // No layout satisfies one that stops at the end of the sample, but reads on in other inputs.
+    space.judge("generate sum --with longer.c").refuses("longer.c reads more values than the inferred layout has");
+    space.judge("generate sum --with counting.c").exits(0);
+    assert!(space.read("problems/sum/input.format").contains("\nN K\nA[K]\n"));
     // One that reads to the end of any input says nothing of the layout.
-    space.judge("generate sum --with greedy.c").exits(0);
+    space.judge("generate sum --with greedy.c --without counting.c").exits(0);
+    assert!(space.read("problems/sum/input.format").contains("\nN K\nA[N]\n"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::checks::validators::Validators;
 use crate::evidence::materials::{EvidenceChange, Materials};
-use crate::generate::format::read_or_infer;
+use crate::generate::format::{read_or_infer, stages};
 use crate::generate::plans;
 
 const SMALL_INPUTS: usize = 24;
@@ -60,6 +60,11 @@ impl SurveyCheck {
     pub fn is_done(&self) -> bool {
         matches!(self, Self::Passed | Self::Failed(_))
     }
+}
+
+/// What each stage of inference makes of a problem.
+pub fn explain(host: &Host, location: &Location) -> Result<String> {
+    stages(host, &prepare::load_without_borrowed(host, location, &Overrides::default())?.problem)
 }
 
 /// If the format is that of the `earlier` entry, no program is run again.

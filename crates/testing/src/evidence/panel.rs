@@ -20,8 +20,8 @@ const FAST_ENOUGH: f64 = 0.5;
 const MOST_TIMEOUTS: usize = 2;
 
 pub struct Panel<'a> {
-    engine: &'a Engine,
-    prepared: &'a PreparedProblem,
+    pub engine: &'a Engine,
+    pub prepared: &'a PreparedProblem,
     /// The most trusted first.
     pub members: Vec<Panelist>,
 }

@@ -14,31 +14,24 @@ use judge_model::{Test, Verdict};
 use crate::checks::known::answered_samples;
 use crate::checks::reasons::DropReason;
 use crate::evidence::exhibit::Exhibit;
-use crate::warnings::TestingWarning;
+use crate::evidence::panel::Panel;
 
 pub struct CheckedWitness<'a> {
     engine: &'a Engine,
     prepared: &'a PreparedProblem,
-    name: &'a str,
+    name: String,
     built: Arc<Executable>,
 }
 
 impl<'a> CheckedWitness<'a> {
-    /// `None`, with a warning, if the build fails or trips on a sample.
-    pub fn build(engine: &'a Engine, prepared: &'a PreparedProblem, witness: &'a Exhibit) -> Result<Option<Self>> {
-        let (host, problem, name) = (&engine.host, &*prepared.problem, &*witness.name);
-        let usable = checked_build(host, problem, &witness.program).and_then(|built| {
-            let checked = Self { engine, prepared, name, built };
-            for test in answered_samples(problem) {
-                ensure!(checked.objection(test)?.is_none(), "it fails on test {}", test.name);
-            }
-            Ok(checked)
-        });
-        host.cancellation.check()?;
-        if let Err(error) = &usable {
-            host.warn(TestingWarning::CheckedBuildNotUsed { problem: &problem.name, solution: name, error });
+    /// Fails if the build does, or if it trips on a sample.
+    pub fn build(&Panel { engine, prepared, .. }: &Panel<'a>, witness: &Exhibit) -> Result<Self> {
+        let built = checked_build(&engine.host, &prepared.problem, &witness.program)?;
+        let checked = Self { engine, prepared, name: witness.name.clone(), built };
+        for test in answered_samples(&prepared.problem) {
+            ensure!(checked.objection(test)?.is_none(), "it fails on test {}", test.name);
         }
-        Ok(usable.ok())
+        Ok(checked)
     }
 
     /// The test must have its answer.
@@ -49,6 +42,6 @@ impl<'a> CheckedWitness<'a> {
             Verdict::Wa => !problem.lacks_checker(),
             verdict => verdict == Verdict::Re,
         };
-        Ok(has_tripped.then(|| DropReason::FailedDebugBuild(self.name.into())))
+        Ok(has_tripped.then(|| DropReason::FailedDebugBuild(self.name.clone())))
     }
 }

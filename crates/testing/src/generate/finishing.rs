@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 
 use anyhow::Result;
-use judge_engine::Engine;
-use judge_engine::task::PreparedProblem;
 use judge_model::{Doubt, Phase, Standing, Voucher};
 use judge_storage::files;
 
@@ -17,6 +15,7 @@ use crate::checks::known::samples;
 use crate::evidence::exhibit::Exhibit;
 use crate::evidence::panel::output_of;
 use crate::evidence::vouching;
+use crate::warnings::TestingWarning;
 
 /// A checked build is many times slower, so it sees only the first few large inputs.
 const LARGE_CHECKED: usize = 3;
@@ -34,10 +33,10 @@ pub struct TestSet {
 }
 
 impl Screening<'_> {
-    pub fn finish(mut self, engine: &Engine, prepared: &PreparedProblem) -> Result<TestSet> {
+    pub fn finish(mut self) -> Result<TestSet> {
         let author = self.choose_author();
         if self.panel.members[author].built.language().has_checked_build() {
-            self.check_lone_answers(engine, prepared, &self.panel.members[author].exhibit.clone())?;
+            self.check_lone_answers(&self.panel.members[author].exhibit.clone())?;
         }
         let (doubts, is_small) = (self.weigh_format(), self.is_small());
         let mut tests = std::mem::take(&mut self.kept);
@@ -71,7 +70,7 @@ impl Screening<'_> {
         author
     }
 
-    fn check_lone_answers(&mut self, engine: &Engine, prepared: &PreparedProblem, author: &Exhibit) -> Result<()> {
+    fn check_lone_answers(&mut self, author: &Exhibit) -> Result<()> {
         let mut large = 0..LARGE_CHECKED;
         let (lone, others): (Vec<_>, Vec<_>) = std::mem::take(&mut self.kept).into_iter().partition(|made| {
             let is_small =
@@ -80,7 +79,13 @@ impl Screening<'_> {
         });
         self.kept = others;
         let _phase = self.host.begin(Phase::TryingInputs { problem: &self.problem.name }, Some(lone.len()));
-        let checked = if lone.is_empty() { None } else { CheckedWitness::build(engine, prepared, author)? };
+        let built = (!lone.is_empty()).then(|| CheckedWitness::build(&self.panel, author));
+        self.host.cancellation.check()?;
+        if let Some(Err(error)) = &built {
+            let (problem, solution) = (&*self.problem.name, &*author.name);
+            self.host.warn(TestingWarning::CheckedBuildNotUsed { problem, solution, error });
+        }
+        let checked = built.and_then(Result::ok);
         let outcomes = self.host.map(self.problem.limits.memory, &lone, |made| match &checked {
             Some(checked) => Ok(checked.objection(&made.test)?.map_or(Ok(()), Err)),
             None => Ok(Ok(())),

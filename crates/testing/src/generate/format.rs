@@ -8,7 +8,7 @@ use judge_base::{caps, paths, text};
 use judge_engine::host::Host;
 use judge_engine::task::TestFile;
 use judge_format::{InputFormat, Strictness, stamp};
-use judge_inference::{FormatDoubt, InferredFormat, LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
+use judge_inference::{FormatDoubt, Inference, InferredFormat, LARGEST_SAMPLE, MOST_SAMPLES, ProblemPage};
 use judge_model::{Group, Phase, Problem, Voucher};
 use judge_problems::format_file;
 use judge_problems::generators::write_input;
@@ -54,16 +54,25 @@ impl FormatText {
     }
 }
 
+/// Picks one of the formats that fit the samples.
+pub type Choice<'a> = &'a dyn Fn(&Inference<'_>) -> Result<InferredFormat>;
+const LIKELIEST: Choice<'static> = &|inference| inference.format(0);
+
 /// The problem's own format, or else an inferred one.
 pub fn read_or_infer(host: &Host, problem: &Problem) -> Result<FormatText> {
-    stored(problem)?.map_or_else(|| inferred(host, problem), |text| FormatText::new(problem, text))
+    stored(problem)?.map_or_else(|| inferred(host, problem, LIKELIEST), |text| FormatText::new(problem, text))
 }
 
 /// The format to make tests from, which fits the samples and passes `vet`.
 ///
 /// A file that nobody has edited is inferred again, since the samples may have changed. One that the assistant wrote
 /// stays for as long as it fits, since another reply would give other tests.
-pub fn for_tests(host: &Host, problem: &Problem, vet: impl Fn(&FormatText) -> Result<()>) -> Result<FormatText> {
+pub fn for_tests(
+    host: &Host,
+    problem: &Problem,
+    choice: Choice<'_>,
+    vet: impl Fn(&FormatText) -> Result<()>,
+) -> Result<FormatText> {
     let vetted = |own: FormatText| check(problem, &own.format).and_then(|()| vet(&own)).map(|()| own);
     let kept = match stored(problem)? {
         Some(edited) if !stamp::is_untouched(&edited) => Some(FormatText::new(problem, edited).and_then(vetted)?),
@@ -72,7 +81,7 @@ pub fn for_tests(host: &Host, problem: &Problem, vet: impl Fn(&FormatText) -> Re
             .filter(|own| assistant::format::is_model_written(&own.format))
             .and_then(|own| vetted(own).ok()),
     };
-    let described = kept.map_or_else(|| infer_or_ask(host, problem, vetted), Ok)?;
+    let described = kept.map_or_else(|| infer_or_ask(host, problem, choice, vetted), Ok)?;
     let InputFormat { file, subtasks, .. } = &described.format;
     for (_, Group { name, .. }) in problem.scoring.subtasks() {
         if name != "all" && !subtasks.contains(name) {
@@ -86,9 +95,10 @@ pub fn for_tests(host: &Host, problem: &Problem, vet: impl Fn(&FormatText) -> Re
 fn infer_or_ask(
     host: &Host,
     problem: &Problem,
+    choice: Choice<'_>,
     vetted: impl Fn(FormatText) -> Result<FormatText>,
 ) -> Result<FormatText> {
-    let own = inferred(host, problem);
+    let own = inferred(host, problem, choice);
     let draft = own.as_ref().ok().map(|own| own.body().to_owned());
     let own = own.and_then(&vetted);
     let is_enough = own.as_ref().is_ok_and(|own| vouching::voucher(problem, Some(&own.format)) != Voucher::Guess);
@@ -107,10 +117,10 @@ fn stored(problem: &Problem) -> Result<Option<String>> {
     problem.making.input_format.as_deref().map(format_file::read_text).transpose()
 }
 
-fn inferred(host: &Host, problem: &Problem) -> Result<FormatText> {
+fn inferred(host: &Host, problem: &Problem, choice: Choice<'_>) -> Result<FormatText> {
     let file = paths::shown(&problem.root.join(judge_format::FILE));
     let remedy = || format!("its input is not understood, so describe it in {file} (see docs/input-format.md)");
-    let InferredFormat { tree, doubt } = infer(host, problem).with_context(remedy)?;
+    let InferredFormat { tree, doubt } = with_inference(host, problem, choice).with_context(remedy)?;
     Ok(FormatText { doubt, ..FormatText::new(problem, tree.to_string())? })
 }
 
@@ -123,7 +133,7 @@ fn check_samples(problem: &Problem) -> Result<()> {
     }
 }
 
-fn infer(host: &Host, problem: &Problem) -> Result<InferredFormat> {
+fn with_inference<T>(host: &Host, problem: &Problem, take: impl Fn(&Inference<'_>) -> Result<T>) -> Result<T> {
     let _phase = host.begin(Phase::Inferring, None);
     ensure!(!problem.task.kind.is_interactive(), "the statement of an interactive problem does not describe its tests");
     check_samples(problem)?;
@@ -141,18 +151,19 @@ fn infer(host: &Host, problem: &Problem) -> Result<InferredFormat> {
     let [inputs, answers] = [0, 1].map(|side| Vec::from_iter(texts.iter().map(|sample| sample[side].as_str())));
     let mut subtasks = Vec::from_iter(problem.scoring.subtasks().map(|(_, group)| group.name.clone()));
     subtasks.retain(|name| name != "all");
-    judge_inference::infer(&ProblemPage {
-        statement: &statement(host, problem)?,
-        inputs: &inputs,
-        answers: &answers,
-        subtasks: &subtasks,
-    })
+    let statement = &statement(host, problem)?;
+    take(&Inference::new(&ProblemPage { statement, inputs: &inputs, answers: &answers, subtasks: &subtasks })?)
+}
+
+/// The text of [`Inference::stages`].
+pub fn stages(host: &Host, problem: &Problem) -> Result<String> {
+    with_inference(host, problem, |inference| Ok(inference.stages()))
 }
 
 /// All that `--format-only` does.
 pub fn write(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     ensure!(!problem.storage.is_packed, "it is an archive, which is never written to");
-    let described = for_tests(host, problem, |_| Ok(()))?;
+    let described = for_tests(host, problem, LIKELIEST, |_| Ok(()))?;
     if let Some(doubt) = &described.doubt {
         host.warn(TestingWarning::DoubtfulFormat { problem: &problem.name, doubt });
     }

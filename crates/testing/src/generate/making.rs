@@ -3,8 +3,9 @@
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::units::Bytes;
 use judge_engine::Engine;
-use judge_engine::host::Host;
 use judge_engine::task::PreparedProblem;
+use judge_format::syntax::FormatTree;
+use judge_inference::FormatDoubt;
 use judge_model::{Basis, Batch, OutputCheck, Problem, Spacing, TaskKind, Voucher};
 use judge_problems::overrides::Overrides;
 use judge_problems::package::{self, GeneratedTests};
@@ -17,9 +18,11 @@ use super::finishing::TestSet;
 use super::format::{self, FormatText};
 use super::inputs::InputMaker;
 use super::outcome::{DropCounts, TestGeneration};
+use super::probing::{self, Prober, layouts};
 use super::saving::Replacement;
 use super::screening::Screening;
-use super::{overreading, probing, witnesses};
+use super::witnesses;
+use crate::assistant::format::is_model_written;
 use crate::assistant::{Assistant, checker};
 use crate::checks::answers::AnswerCheck;
 use crate::checks::known::answered_samples;
@@ -64,7 +67,11 @@ pub fn generate(
     let problem = &*prepared.problem;
     let panel = Panel::new(engine, &prepared, witnesses::choose(engine, &prepared, &mut materials)?);
     ensure!(!panel.members.is_empty(), no_witness(&materials));
-    let (described, without_format) = match usable_format(host, problem, &panel) {
+    let validators = Validators::build(host, problem)?;
+    let answers = AnswerCheck::new(host, problem, Some(&materials.solutions[0].program))?;
+    let is_overstrained = false.into();
+    let prober = Prober { host, problem, validators: &validators, panel: &panel, answers: &answers, is_overstrained };
+    let (described, without_format) = match usable_format(&prober) {
         Ok(described) => (Some(described), None),
         Err(error) if problem.making.input_format.is_none() && materials.has_inputs() => {
             (None, Some(format!("{error:#}")))
@@ -72,9 +79,7 @@ pub fn generate(
         Err(error) => return Err(error),
     };
 
-    let validators = Validators::build(host, problem)?;
-    let answers = AnswerCheck::new(host, problem, Some(&materials.solutions[0].program))?;
-    let described = described.map(|own| probing::improve(host, problem, &validators, own)).transpose()?;
+    let described = described.map(|own| probing::improve(&prober, own)).transpose()?;
 
     let (format, dropped) = (described.as_ref().map(|own| &own.format), DropCounts::default());
     let mut screening = Screening { host, problem, format, validators, answers, panel, kept: Vec::new(), dropped };
@@ -86,7 +91,7 @@ pub fn generate(
         chooser.inputs.finish()?;
     }
     let tried = chooser.inputs.tried;
-    let set = screening.finish(engine, &prepared)?;
+    let set = screening.finish()?;
     ensure!(!set.tests.is_empty(), NoGoodInput::new(&set, described.as_ref()));
 
     if let Some(assistant) = Assistant::of(host, problem).filter(|_| materials.checker.is_none()) {
@@ -141,16 +146,19 @@ pub fn check_suitable(problem: &Problem) -> Result<()> {
 
 /// A format that is likely to make only forbidden inputs is refused, unless a validator can weed those out or a person
 /// has had the chance to correct it.
-fn usable_format(host: &Host, problem: &Problem, panel: &Panel<'_>) -> Result<FormatText> {
-    format::for_tests(host, problem, |described| {
-        if described.is_unreviewed() && vouching::voucher(problem, None) != Voucher::Validator {
-            if let Some(doubt) = described.doubt.as_ref().filter(|doubt| doubt.is_grave()) {
-                return Err(format::needs_review(problem, &described.format, doubt));
-            }
-            overreading::check(host, problem, &described.format, panel)?;
+fn usable_format(prober: &Prober<'_>) -> Result<FormatText> {
+    let (host, problem) = (prober.host, prober.problem);
+    let vet = |described: &FormatText| {
+        if !described.is_unreviewed() || vouching::voucher(problem, None) == Voucher::Validator {
+            return Ok(());
         }
-        Ok(())
-    })
+        let doubt = match is_model_written(&described.format) {
+            true => layouts::doubt(prober, &FormatTree::parse(&described.text).expect("it has been parsed before"))?,
+            false => described.doubt.clone().filter(FormatDoubt::is_grave),
+        };
+        doubt.map_or(Ok(()), |doubt| Err(format::needs_review(problem, &described.format, doubt)))
+    };
+    format::for_tests(host, problem, &|inference| layouts::choose(prober, inference), vet)
 }
 
 fn no_witness(materials: &Materials) -> anyhow::Error {

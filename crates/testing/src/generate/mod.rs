@@ -3,7 +3,7 @@
 //! `making` takes one problem through the other files, in this order:
 //!
 //! 1. `witnesses` builds the programs that are offered as evidence, and checks them against the samples.
-//! 2. `format` reads or infers the `input.format`, `overreading` tests a new one, and `probing` improves it.
+//! 2. `format` reads or infers the `input.format`, and `probing` corrects an inferred one by what programs make of it.
 //! 3. `choosing` decides which inputs to try, from `plans` and from a collection. `inputs` writes them.
 //! 4. `screening` has the validators and the witnesses look at each.
 //! 5. `finishing` settles the answers, with the help of a `checked` build, and `saving` replaces the earlier tests.
@@ -18,7 +18,6 @@ pub(crate) mod format;
 mod inputs;
 pub(crate) mod making;
 pub mod outcome;
-mod overreading;
 pub(crate) mod plans;
 mod probing;
 pub(crate) mod saving;

@@ -1,15 +1,17 @@
 //! Looks for the promise that a format's rejected inputs break, and adds it as a rule.
+//!
+//! A validator's acceptance refutes a rule that the input breaks. That of the witnesses does not, since right programs often
+//! agree on a forbidden input. So for them the weakest rule is taken, and it must end all their trouble.
 
 use std::cmp::Reverse;
 
 use anyhow::Result;
 use judge_base::units::Bytes;
 use judge_format::Strictness;
-use judge_format::syntax::{Commented, FormatTree, RuleLine};
-use judge_inference::{LARGEST_SAMPLE, MOST_SAMPLES};
+use judge_format::syntax::{Clause, Commented, FormatTree, RuleLine};
+use judge_inference::{LARGEST_SAMPLE, MOST_SAMPLES, common_promises};
 use judge_storage::{encoding, files};
 
-use super::candidates;
 use super::prober::{Probe, Prober, resolved, with_rule};
 use crate::checks::known::samples;
 use crate::generate::plans;
@@ -21,7 +23,10 @@ const LARGEST_PROBE: Bytes = Bytes::from_kib(20);
 const MOST_RULES: usize = 3;
 /// How many candidates are tried on fresh inputs, for each rule that is added.
 const MOST_TRIED: usize = 6;
-const REMARK: &str = "guessed: the validator rejects inputs without it";
+/// With less trouble than this, a witness more likely has a rare bug.
+const FEWEST_TROUBLED: usize = 3;
+const BY_VALIDATOR: &str = "guessed: the validator rejects inputs without it";
+const BY_WITNESSES: &str = "guessed: right solutions fail or disagree on inputs without it";
 
 /// A format, and how its inputs have fared.
 struct RuleTrial {
@@ -31,6 +36,9 @@ struct RuleTrial {
 
 pub fn add_missing(prober: &Prober<'_>, tree: FormatTree) -> Result<FormatTree> {
     let mut best = RuleTrial::of(prober, tree)?;
+    if !prober.has_validator() {
+        return Ok(best.calmed(prober)?.unwrap_or(best).tree);
+    }
     for _ in 0..MOST_RULES {
         let Some(better) = best.improved(prober)? else { break };
         best = better;
@@ -67,6 +75,21 @@ impl RuleTrial {
         Ok(tried.into_iter().min_by_key(Self::losses))
     }
 
+    /// With the rule that forbids each input that troubles the witnesses, and the fewest of the others.
+    fn calmed(&self, prober: &Prober<'_>) -> Result<Option<Self>> {
+        let troubled = inputs(&self.probes, false).count();
+        let mut suspects = if troubled < FEWEST_TROUBLED { Vec::new() } else { self.suspects(prober)? };
+        suspects.retain(|tree| rejected(tree, inputs(&self.probes, false)) == Some(troubled));
+        suspects.sort_by_cached_key(|tree| rejected(tree, inputs(&self.probes, true)));
+        for tree in suspects.into_iter().take(MOST_TRIED) {
+            let trial = Self::of(prober, tree)?;
+            if trial.losses() == 0 {
+                return Ok(Some(trial));
+            }
+        }
+        Ok(None)
+    }
+
     /// The format with each candidate that the samples obey and some invalid inputs break, those with the most first.
     fn suspects(&self, prober: &Prober<'_>) -> Result<Vec<FormatTree>> {
         if inputs(&self.probes, false).next().is_none() {
@@ -74,12 +97,15 @@ impl RuleTrial {
         }
         let small = samples(prober.problem).filter(|test| files::size(&test.input) <= LARGEST_SAMPLE.0);
         let samples = small.take(MOST_SAMPLES).map(|test| encoding::read(&test.input)).collect::<Result<Vec<_>>>()?;
-        let suspect = |rule: Commented<RuleLine>| {
-            let tree = with_rule(&self.tree, Commented { beside: Some(REMARK.into()), ..rule });
+        let remark = if prober.has_validator() { BY_VALIDATOR } else { BY_WITNESSES };
+        let suspect = |clauses: Vec<Clause>| {
+            let rule = Commented { beside: Some(remark.into()), ..RuleLine { subtask: None, clauses }.into() };
+            let tree = with_rule(&self.tree, rule);
             rejected(&tree, samples.iter().map(String::as_bytes)).filter(|&count| count == 0)?;
             Some((rejected(&tree, inputs(&self.probes, false)).filter(|&count| count > 0)?, tree))
         };
-        let mut all = Vec::from_iter(candidates::all(&self.tree).into_iter().filter_map(suspect));
+        let candidates = resolved(&self.tree).map(|format| common_promises(&self.tree, &format)).unwrap_or_default();
+        let mut all = Vec::from_iter(candidates.into_iter().filter_map(suspect));
         all.sort_by_key(|&(explained, _)| Reverse(explained));
         Ok(all.into_iter().map(|(_, tree)| tree).collect())
     }
