@@ -61,7 +61,7 @@ fn witnessed(input_section: &str, [input, answer]: [&str; 2], solutions: &[&str]
     ]);
     let mut command = String::from("generate p");
     for (number, body) in solutions.iter().enumerate() {
-        space.write(&format!("right{number}.c"), &c(body));
+        space.write(format!("right{number}.c"), c(body));
         command += &format!(" --with right{number}.c");
     }
     // The second time, the format is in its file already.

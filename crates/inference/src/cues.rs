@@ -44,7 +44,7 @@ cues! {
         en: r"(?:not|n't) (?:output|print) any|any (?:case|register)|(?:not|n't|never|without) (?:\w+ ){0,2}any"
     }
     Answer { ko: "정답|(?:^| )답|결과|경우의 수|방법의 수|출력", en: "answer|result|output" }
-    Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이)다\.?$", en: "guarantee|will|always|never" }
+    Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이|이내이|정수이|자연수이)다\.?$", en: "guarantee|will|always|never" }
     Bits32 { ko: "32[- ]?비트|int ?[형범]", en: r"32[- ]?bit|int\b" }
     Bits64 { ko: "64[- ]?비트", en: "64[- ]?bit|long long" }
     MayExceed { ko: "넘을 수|벗어날 수|클 수", en: "(?:may|might|can) " }
@@ -180,6 +180,7 @@ cues! {
         en: r"sorted|(?:non-?)?(?:[ia][ns]c[re]|de[cs])\w+ing|chronolog",
         signs: r"_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1"
     }
+    AnyOrder { ko: "순서|차례|부터", en: r"order|from (?:\w+ ){1,2}to [a-z]{3}" }
     LooselySorted { ko: "비[내오]", en: "non-?[di]", signs: "≤ …" }
     StrictlySorted { en: "strictly|i,(?:in|de)creasing", signs: r"_\(?i\)? ?[<>] ?\w+_\(i ?\+ ?1" }
     Distinct {
@@ -286,7 +287,7 @@ cues! {
         en: "(?:sorted )?in (?:the )?(?:strictly )?(?:non-?)?[a-z]+ing order|(?:non-?|strictly )?(?:in|de)creasing|sorted"
     }
     SaysTree {
-        ko: "(?:올바른 )?트리(?:[를] (?:구성|이[루룬]))?",
+        ko: "(?:올바른 )?트리(?:[를] (?:구성|이[루룬]))?|(?:모든|임의의|어느)[^.]{0,30}(?:이동할|갈|도달할) 수 있",
         en: r"(?:forms? |makes? |represents? )?(?:an? )?(?:valid |correct |rooted )?trees?\b"
     }
     SaysGraph { ko: "(?:무?방향 ?)?그래프|서로 다른 두 (?:정점|도시|노드)", en: r"graph\b" }
@@ -316,31 +317,32 @@ cues! {
         signs: "[≤<≥>≠]"
     }
     PromiseOnNumbers {
-        ko: "유일|[소홀짝]수 ?‹n›|입력은|(?:비트|int)[^.]*(?:않는|이내|안에|내에|들어)",
-        en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))"
+        ko: "유일|[소홀짝]수 ?‹n›|입력은|(?:비트|int)[^.]*(?:않는|이내|안에|내에|들어)|(?:모든|임의의|어느)[^.]{0,30}(?:이동할|갈|도달할) 수 있",
+        en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))|^all (?:the )?(?:numbers|values|elements)[^.]*(?:different|distinct)"
     }
     PromiseOnLists {
-        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|항상|언제나|가정|고유|존재하지 않는다|[은는도] 없[다으고]",
-        en: "distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique"
+        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
+        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
     }
     PromiseOnStructures {
         ko: "[은는도] 없[다으고]|있지 않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |임의의|비어|가장자리|처음에[^.]*있[다고]",
-        en: r"(?:only one|at most one|no (?:cycle|loop|more)|border|surrounded|is connected|reach\w*|regular|balanced|valid|correct)\b"
+        en: r"(?:only one|at most one|no (?:cycle|loop|more)|border|surrounded|is connected|reach\w*|regular|balanced|valid|correct)\b|halves|equal length"
     }
     Given { ko: "^.*주어[졌질지진]", en: r"(?:(?:are|is|been|were) given|given you|you have an?\b|^given)[^,]*" }
     Hypothetical {
-        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
+        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:[면게도] ?된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
         en: r"for (?:example|instance)|e\. ?g\.|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
     }
     Boilerplate {
         en: r"lld\b|I64d|cin, cout|long long integer|64-bit integer type|in hacks|Pretest [0-9]|have subproblems|points for the correct|is to read from standard input|is illustrated in|All measurements are|for hacks"
     }
     Theorem { en: "can (?:be )?(?:show|prove)" }
+    Condition { ko: "^만약", en: "^if " }
 
     // The clauses of a sentence, and their roles. In these, ✓ stands for words that have become a rule.
     Filler {
         ko: "(?:다음과|아래와|아래의? 예와|지문과) 같[은이다]?|같은 (?:방식|형식|형태|줄)|(?:공백|빈 ?칸|띄어쓰기)(?:[이은] | )?없(?:이|는)|(?:하나|한 개) 이상의 (?:공백|빈)|빈 (?:문자열|칸)이 아니[다며고]|(?:불필요한 )?‹c›으로 시작하지 않[가-힣]+|(?:‹n›|값)의? 순서로|그리고|[을를] ?(?:사이에 )?두고|가지고|표준 ?입력을 사용한다|다음 조건을 만족한다|수 (?:있|없)는",
-        en: r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|^(?:also )?guaranteed that|(?:you (?:may|can) )?assume that|(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) (?:any )?(?:leading zeroe?s|spaces)|(?:is|are) not empty|non-?empty|(?:in )?(?:this|that|the following|the same|any|arbitrary) (?:order|format|way)|in (?:the )?order (?:of (?:their )?appearance|they)|exactly (?:one|two) (?:integer|number|line|space)|one or more|only input line|data ?sets?|sets? of (?:input|test)|only (?:one |a single )?(?:integer|number|line|string)|multiple (?:independent )?test|(?:the|an) only\b"
+        en: r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|^(?:also )?guaranteed that|(?:you (?:may|can) )?assume that|(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) (?:any )?(?:leading zeroe?s|spaces)|(?:is|are) not empty|non-?empty|(?:in )?(?:this|that|the following|the same|any|arbitrary) (?:order|format|way)|in (?:the )?order (?:of (?:their )?appearance|they)|exactly (?:one|two) (?:integer|number|line|space)|one or more|only input line|data ?sets?|sets? of (?:input|test)|only (?:one |a single )?(?:integer|number|line|string)|(?:the|an) only\b"
     }
     EndsClause { ko: "(?:[이하되지있없않가오같작크르타내갖]고|며|[지있되오]는데|지만|으나|다\\.),? ", signs: "; " }
     StartsClause {
@@ -348,42 +350,43 @@ cues! {
     }
     Verb {
         ko: "[가-힣✓](?:다|고|며|는데|지만|으나|음|함|됨|요)$",
-        en: r"(?:is|are|was|were|will|has|have|do|does|can|cannot|must|exists?|occurs?|appears?|forms?|lies?|holds?|equals?)\b"
+        en: r"(?:is|are|was|were|will|has|have|do|does|can|cannot|must|exists?|occurs?|appears?|forms?|lies?|holds?|equals?)\b|[a-z]{3,}s ‹n›$|^where "
     }
     Allows {
         ko: "(?:수도|(?:있을|주어질|같을|아닐|존재할|나올|포함될|중복될|겹칠) 수) 있[가-힣]{1,3}(?: [유주]의[가-힣]+)?$|일 수 있[가-힣]{1,3}$",
         en: "not necessarily|not guaranteed|(?:may|can|might|could) (?:also )?(?:be (?:equal|the same|multiple|more than|several|empty)|contain|have|coincide|start with|repeat|appear)|it is possible that|^Note that .*(?:may|might|can) be|it is allowed|(?:is|are) allowed$"
     }
     Explains {
-        ko: "(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|^(?:정수 )?(?:‹c›|['‘\"“]..?['’\"”]) ?[은는:] |(?:‹c›|['’\"”]) ?(?:이?라?면|[인일] (?:경우|때)에?는?) ",
-        en: r"(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|^(?:and )?if\b|otherwise\b"
+        ko: r#"^(?:정수 )?(?:‹c›|['‘"“]..?['’"”]) ?[은는:] |(?:‹c›|['’"”]) ?(?:이?라?면|[인일] (?:경우|때)에?는?) "#,
+        en: r"if\b[^,]*(?:‹c›|['’\x22”])|otherwise\b",
+        signs: r"^(?:‹c›|['‘\x22“]..?['’\x22”]) (?:[a-z]+ )?(?:denot|represent|indicat|mean|stand|describ)"
     }
     Describes {
-        ko: "(?:[개갯횟 ]수|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|값|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|번호가 (?:매겨|붙)[^,]{0,12}$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$|^‹n›[은는] (?:[^ ]+ ){2,}[가-힣]+(?:이다|이고|이며|입니다)$|^[^✓]*번호는 ‹c›부터 시작한다$",
-        en: r"^(?:where|which|describing)\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)",
+        ko: "(?:[개갯횟]수|의 [수값양]|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|용량|원소|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|번호가 (?:매겨|붙)[^,]{0,12}$|번호는 ‹c›부터 시작한다$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$",
+        en: r"^where [^a-z]*(?:(?:and|is|are|equal to) [^a-z]*)+the\b|^(?:which|describing|showing)\b|(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)|^where ‹f›(?:$| (?:is|equals) [a-z ]{0,16}(?:number|cost|length|size|weight|price)\b)",
         signs: "^[—-]"
     }
     Cell { signs: "^‹c›, ?‹c›$" }
     AmountOf { ko: "[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
     NextAmount { en: r"^(?:and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
     LaysOut {
-        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:정수|자연수|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|['’] ?(?:중 하나)?(?:이다|이고|이며)$|알려준다$",
-        en: r"(?:contains?|containing|consists?|consisting|comprised|composed|follows?|followed|(?:is|are|be) (?:given|described|separated|written|listed)|describes?|gives?|comes?|begins?|starts?)\b|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is) .*cases|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
+        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|['’] ?(?:중 하나)?(?:이다|이고|이며)$|알려준다$",
+        en: r"(?:lines?|input|tests?|cases?|quer(?:y|ies)|file|rows?)\b.*\b(?:contain|consist|follow|given|describ|separated|give|come|begin|start)|(?:contains?|containing|consists?|consisting|comprised|composed|follow|followed|given)\b.*(?:description|integer|number|line|character|letter|symbol|string|word|‹f›)|(?:is|are|be) (?:given|described|separated|written|listed)\b|follows?$|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is) .*cases|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
     }
     EndsAsKept {
-        signs: r"✓(?: ?(?:[가-힣]{0,4}|정수[가-힣]*|inclusive|holds?|,|(?:an? )?(?:integers?|numbers?|elements)|[a-zA-Z ]*(?:characters|letters|symbols|alphabet)(?: '.'| and| or|,)*|(?:in|by) (?:its |their )?absolute values?|in the input|(?:over|across|for) all [a-z ]+))*$"
+        signs: r"✓(?: ?(?:[가-힣]{0,4}|정수[가-힣]*|inclusive|'.'|and|for (?:any|all|each|every) ‹n›|of ‹f›|holds?|,|(?:an? )?(?:integers?|numbers?|elements)|[a-zA-Z ]*(?:characters|letters|symbols|alphabet)(?: '.'| and| or|,)*|(?:in|by) (?:its |their )?absolute values?|in the input|(?:over|across|for) all [a-z ]+))*$"
     }
     Insists {
-        ko: "항상 [^✓정]|언제나|반드시 [^✓]|적어도|최소한|정확히|오직|뿐|[가-힣]만 (?:주어|입력|있|존재|들어)|경우[는가도] 없|유일|한 번|단 ?(?:한|하나)",
-        en: r"(?:always [a-z]+|never|exactly (?:one|once|two|twice)|at (?:most|least)|such that|no two|guaranteed|exists?)\b"
+        ko: "항상 [^✓정]|언제나|반드시 [^✓]|적어도|최소한|정확히|오직|뿐|[가-힣]만 (?:주어|입력|있|존재|들어)|경우[는가도] 없|유일|한 번|단 ?(?:한|하나)|최대 [한두세]|(?:면|경우) ‹n›[은는] ‹c›",
+        en: r"(?:always [a-z]+|never|exactly (?:one|once|two|twice)|at (?:most|least)|such that|no two|guaranteed|exists?)\b|only (?:once|twice)|no more than|then ‹n› (?:is|=|equals) (?:‹c›|also)"
     }
     Restricts {
-        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정",
-        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|chronolog\w+)\b"
+        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정|나누어 ?떨어",
+        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order|chronolog\w+)\b"
     }
     Structure {
         ko: "순열|트리|그래프|부모|순위|등수|집합|[소실분홀짝배약진]수|제곱|자리|확률|날짜|구간|선분|[다삼사]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문",
-        en: r"(?:permutation|tree|graph|parent|ancestor|boss|rank|set|prime|real|decimal|fraction|binary|odd|even|multiple of|divisor|power of (?:two|‹c›)|digit|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|tour|traversal)s?\b"
+        en: r"(?:permutation|tree|graph|parent|ancestor|boss|rank|set|prime|real|decimal|fraction|binary|odd|even|multiple of|divisor|power of (?:two|‹c›)|digit|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|tour|traversal|bipartite|planar|forest|cactus|perfect|roman)s?\b"
     }
 
     // What a number or a name in such a clause does.

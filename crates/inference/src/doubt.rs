@@ -1,6 +1,7 @@
 //! The reasons to check an inferred format with care, and their words.
 
-use judge_format::syntax::Expression;
+use judge_format::stamp::{self, DOUBT, READ_IN_FULL};
+use judge_format::syntax::{Expression, FormatTree};
 use thiserror::Error;
 
 /// A sentence in one of these is cut to a length that suits a message.
@@ -20,6 +21,10 @@ pub enum FormatDoubt {
     TooShort { witness: String },
     #[error("the layout is not the likeliest, but the one that the programs agree with")]
     LayoutFromPrograms,
+    #[error(
+        "the trusted solutions fail or disagree unless `{rule}`, so either that is promised or one of them has a bug"
+    )]
+    TroubledWitnesses { rule: String },
     #[error("no bound was found for {name}, such as `{example}` in a sample")]
     Unbounded { name: String, example: String },
     #[error("the layout has no place for {}", .0.join(", "))]
@@ -30,6 +35,8 @@ pub enum FormatDoubt {
     GuessedLayout { name: String },
     #[error("only the samples say which values {name} may have")]
     GuessedValues { name: String },
+    #[error("{name} is sorted in every sample, which the statement may promise")]
+    SortedSamples { name: String },
     #[error("the answers have decimal places, but the statement allows no error")]
     RoundedAnswer,
     #[error("`{sentence}` does not say what to print in a tie")]
@@ -37,9 +44,16 @@ pub enum FormatDoubt {
 }
 
 impl FormatDoubt {
+    /// The tree with this doubt in place of the one that it had, and no longer read in full.
+    pub fn noted_in(&self, mut tree: FormatTree) -> FormatTree {
+        tree.last_comments.retain(|comment| comment != READ_IN_FULL && !comment.starts_with(DOUBT));
+        tree.last_comments.push(format!("{DOUBT}{self}"));
+        stamp::stamped(tree)
+    }
+
     /// Whether a program that reads the layout without trouble answers it.
     pub fn is_about_layout(&self) -> bool {
-        matches!(self, Self::UnstatedCount(_) | Self::SpareNames(_))
+        matches!(self, Self::UnstatedCount(_))
     }
 
     /// Whether nearly every random input would be forbidden or wrongly laid out. Otherwise tests are worth making, as guesses.
@@ -52,6 +66,8 @@ impl FormatDoubt {
             | Self::Unbounded { .. }
             | Self::GuessedLayout { .. }
             | Self::GuessedValues { .. }
+            | Self::SortedSamples { .. }
+            | Self::TroubledWitnesses { .. }
             | Self::RoundedAnswer
             | Self::OpenTie { .. } => false,
         }

@@ -2,7 +2,8 @@
 //!
 //! 1. `statement` reads the prose, with its formulas and its drawing of the input. `cues` has the words of each language.
 //! 2. `structure` finds the layout that is drawn, or that fits the samples and the prose best.
-//! 3. `rules` proposes rules one by one. The `draft` keeps a rule only if the real validator finds that every sample obeys it.
+//! 3. `rules` proposes rules one by one, some from the table of `promises`. The `draft` keeps those that every sample obeys.
+//!    A sentence that may restrict the input and gave no rule is noted as unread.
 //! 4. `writing` makes the draft a syntax tree, with a remark on where each rule comes from.
 //!
 //! [`Inference::stages`] shows what each step has found.
@@ -48,11 +49,6 @@ pub struct InferredFormat {
     pub doubt: Option<FormatDoubt>,
 }
 
-/// The likeliest format. An error says what was not understood.
-pub fn infer(page: &ProblemPage<'_>) -> Result<InferredFormat> {
-    Inference::new(page)?.format(0)
-}
-
 /// A statement that has been read, and the layouts that fit its samples.
 pub struct Inference<'a> {
     page: &'a ProblemPage<'a>,
@@ -63,6 +59,7 @@ pub struct Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
+    /// An error says what was not understood.
     pub fn new(page: &'a ProblemPage<'a>) -> Result<Self> {
         ensure!(page.inputs.iter().any(|input| !input.trim().is_empty()), "there is no sample with an input");
         let reading = Reading::of(page.statement);

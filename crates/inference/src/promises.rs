@@ -5,12 +5,13 @@
 use judge_format::InputFormat;
 use judge_format::syntax::{Clause, Expression, FormatTree};
 
-use self::About::{Cell, Pair, Segment, Two, Value};
+use self::About::{Cell, Least, Pair, Segment, Two, Value};
 use crate::cues::Cue;
 use crate::template::{self, Meaning};
 
-/// A value is compared with so many of those before it, and so many of its options are looked at.
+/// A value is compared with so many of those before it.
 const NEIGHBOURS: usize = 6;
+const MOST_OPTIONS: usize = 6;
 const MOST_VALUES: usize = 16;
 
 pub struct Promise {
@@ -24,6 +25,8 @@ pub struct Promise {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum About {
+    /// The lower end of a value.
+    Least,
     Value,
     /// `c` is one of the few things that `x` can be.
     Cell,
@@ -46,7 +49,7 @@ const fn probed(name: &'static str, about: About, templates: &'static [&'static 
 
 /// The weaker come first.
 pub const PROMISES: &[Promise] = &[
-    probed("least", Value, &["x != 0", "x >= 0", "x >= 1", "x >= 2", "x >= 3", "sum(x) >= 1"]),
+    probed("least", Least, &["x != 0", "x >= 0", "x >= 1", "x >= 2", "x >= 3", "sum(x) >= 1"]),
     said("even", Value, Cue::Even, &["x % 2 == 0"]),
     said("odd", Value, Cue::Odd, &["x % 2 == 1"]),
     said("even-length", Value, Cue::EvenLength, &["len(x) % 2 == 0"]),
@@ -80,8 +83,8 @@ impl About {
         let Some((x, earlier)) = values.split_last() else { return Vec::new() };
         let with = |name| move |other: &Expression| vec![("x", x.clone()), (name, other.clone())];
         match self {
-            Value => vec![vec![("x", x.clone())]],
-            Cell => options.iter().take(NEIGHBOURS).map(with("c")).collect(),
+            Least | Value => vec![vec![("x", x.clone())]],
+            Cell => options.iter().take(MOST_OPTIONS).map(with("c")).collect(),
             Two => earlier.iter().rev().take(NEIGHBOURS).map(with("y")).collect(),
             Pair => earlier.last().map(with("y")).into_iter().collect(),
             Segment => {
@@ -93,13 +96,13 @@ impl About {
 }
 
 /// Each promise, written out for each value of a format.
-pub fn all_for(tree: &FormatTree, format: &InputFormat) -> Vec<Vec<Clause>> {
+pub fn all_for(tree: &FormatTree, format: &InputFormat, with_lower_ends: bool) -> Vec<Vec<Clause>> {
     let (values, mut all) = (Vec::from_iter(format.names().take(MOST_VALUES).map(Expression::name)), Vec::new());
     for (place, name) in format.names().take(MOST_VALUES).enumerate() {
         let clauses = tree.rules.iter().flat_map(|rule| &rule.line.value.clauses).filter(|own| own.mentions(name));
         let lists = clauses.filter_map(|own| if let Clause::In(_, options) = own { Some(options) } else { None });
         let options = Vec::from_iter(lists.flatten().cloned());
-        for Promise { about, templates, .. } in PROMISES {
+        for Promise { about, templates, .. } in PROMISES.iter().filter(|own| with_lower_ends || own.about != Least) {
             for meanings in about.meanings(&values[..=place], &options) {
                 all.extend(templates.iter().map(|own| template::filled(own, &meanings)));
             }

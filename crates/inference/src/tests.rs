@@ -1,7 +1,11 @@
 use judge_format::{FormatCaveats, InputFormat};
 use judge_statement::{Statement, read};
 
-use crate::{InferredFormat, ProblemPage, infer, restore_line_breaks};
+use crate::{Inference, InferredFormat, ProblemPage, restore_line_breaks};
+
+fn infer(page: &ProblemPage<'_>) -> anyhow::Result<InferredFormat> {
+    Inference::new(page)?.format(0)
+}
 
 /// A statement in Markdown, or in TeX if it starts with a command.
 fn document(source: &str) -> Statement {
@@ -367,8 +371,23 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (LIST, input, "|A_i - A_j| ≤ 9"),
         (LIST, story, "수열은 정렬된 채로 놓여 있다."),
         (LIST, story, "N은 삼각수이다."),
+        (LIST, output, "이 값은 900 이하의 정수이다."),
         (LIST, output, "답이 있는 경우만 주어진다."),
         (ENGLISH_LIST, input, "The first value is the largest."),
+        (LIST, input, "N은 세 수의 곱으로 나누어 떨어지는 정수이다."),
+        (LIST, input, "N은 피보나치 수이다."),
+        (LIST, input, "A_i는 2의 거듭제곱을 나타낸다."),
+        (LIST, input, "같은 수는 최대 두 번까지 주어질 수 있다."),
+        (LIST, story, "수열에는 반드시 7이 들어 있다."),
+        (LIST, story, "선생님은 학생들을 키가 큰 사람부터 차례로 세웠다."),
+        (ENGLISH_LIST, input, "The list represents a palindrome."),
+        (ENGLISH_LIST, input, "If n is odd, the sum is odd too."),
+        (ENGLISH_LIST, input, "Each value can appear at most twice."),
+        (ENGLISH_LIST, input, "The differences of the numbers are distinct."),
+        (ENGLISH_LIST, input, "The array contains a majority element."),
+        (ENGLISH_LIST, input, "The positions are given from west to east."),
+        (ENGLISH_LIST, story, "The socks come in pairs, but one is lost."),
+        (ENGLISH_LIST, story, "The deck has one card for each number."),
         (ENGLISH_LIST, story, "Exactly one crate is heavier than the others."),
     ] {
         let mut statement = ["", start, ""].map(String::from);
@@ -479,7 +498,36 @@ fn notices_that_several_answers_are_right() {
 fn a_list_without_a_count_needs_the_statements_word() {
     let cases = "첫째 줄에 N(1 ≤ N ≤ 9)이, 다음 N개의 줄에 A_i(1 ≤ A_i ≤ 99)가 주어진다.";
     let found =
-        |end: &str| caveats(["", &format!("{cases} {end}"), ""], "2\n50\n60\n1\n70\n3\n40\n80\n90\n", "21\n").doubt;
+        |end: &str| caveats(["", &format!("{cases} {end}"), ""], "2\n50\n60\n1\n70\n3\n40\n90\n80\n", "21\n").doubt;
     assert!(found("").is_some_and(|doubt| doubt.contains("laid out")));
     assert_eq!(found("입력은 EOF로 끝난다."), None);
+}
+
+#[test]
+fn doubts_a_list_that_the_samples_have_in_order() {
+    let doubt = |sample| caveats(["She walks from the mill to the sea.", ENGLISH_LIST, ""], sample, "21\n").doubt;
+    assert!(doubt("4\n3 20 21 90\n").is_some_and(|own| own.contains("sorted in every sample")));
+    assert_eq!([doubt("4\n1 2 3 4\n"), doubt("4\n3 21 20 90\n")], [None, None]);
+}
+
+#[test]
+fn reads_tex_that_has_lost_its_dollar_signs() {
+    let format =
+        inferred("## Input\nThe line has an integer n.\n## Constraints\n1 \\\\le n \\\\le 2 \\\\cdot 10^5", &["4\n"]);
+    assert_eq!(format, "n; where; 1 <= n <= 200000");
+}
+
+#[test]
+fn a_blocked_goal_in_the_samples_is_no_rule() {
+    let statement = "A mole starts in the top left cell.\n## Input\nThe first line contains r and c (2 ≤ r, c ≤ 9). \
+        Each of the next r lines contains c characters.";
+    let format = inferred(statement, &["2 3\n..#\n#.#\n"]);
+    assert!(format.contains("[1][1] == \".\"") && !format.contains("[r][c] =="), "{format}");
+}
+
+#[test]
+fn a_bound_in_the_output_section_is_on_the_answer() {
+    let statement = &document(&format!("## Input\n{LIST}\n## Output\n곱을 출력한다. 이 값은 2^31-1 이하의 정수이다."));
+    let page = ProblemPage { statement, inputs: &["3\n10 4 7\n"], answers: &["280\n"], subtasks: &[] };
+    assert!(infer(&page).unwrap().tree.to_string().contains("answer <= 2147483647"));
 }

@@ -11,7 +11,7 @@ use crate::patterns::regex;
 use crate::promises::PROMISES;
 use crate::statement::formula::Formula;
 use crate::statement::roles::KEPT;
-use crate::statement::{Fact, Measure, Said};
+use crate::statement::{Fact, Measure, Said, Section};
 use crate::structure::Count;
 
 /// A sentence's coded text, with a mark in place of the words that have become rules.
@@ -67,10 +67,11 @@ pub fn is_kept(draft: &Draft<'_>, fact: &Fact) -> bool {
     if regex!(r"_\(?i.*_\(?j|_\(?j.*_\(?i").is_match(&sources) {
         return is_said_in_signs(draft, fact);
     }
+    let is_on_answer = fact.subject.is_none() && draft.reading.sentences[fact.position.0].section == Section::Output;
     draft.kept_facts.iter().any(|kept| kept == fact || is_mirrored(kept))
         || is_on_subscript(draft, fact)
         || is_numbering(draft, fact)
-        || is_implied(draft, fact)
+        || (!is_on_answer && is_implied(draft, fact))
 }
 
 /// Whether it is `a_i ≠ a_j`, and has given that rule.

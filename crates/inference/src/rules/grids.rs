@@ -45,8 +45,14 @@ pub fn add_corners(draft: &mut Draft<'_>, id: usize) {
     let field = draft.fields[id].clone();
     let is_free = |text: &str| Cue::FirstCorner.is_in(text) && Cue::Start.is_in(text);
     if let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(&own.text)) {
-        for corner in [[1.into(), 1.into()]].into_iter().chain(field.grid_sides(&draft.names())) {
-            fix(draft, Expression::element(&field.name, corner), &field.sample_values(), Ground::Hinted(cue));
+        let cell = |corner: [Expression; 2]| Expression::element(&field.name, corner);
+        let is_first =
+            |value: &Expression| draft.offer(cell([1.into(), 1.into()]).equals(value.clone()), Ground::Hinted(cue));
+        // The goal is as a rule free too, but the samples may show a blocked one.
+        if let Some((free, sides)) =
+            field.sample_values().into_iter().find(is_first).zip(field.grid_sides(&draft.names()))
+        {
+            draft.offer(cell(sides).equals(free), Ground::Hinted(cue));
         }
     }
 }

@@ -1,10 +1,10 @@
 //! What a format only guesses, although every sentence may have been read.
 
 use judge_base::text;
-use judge_format::Relation;
 use judge_format::syntax::{Clause, Property};
+use judge_format::{Integer, Relation};
 
-use super::indexes;
+use super::{claims, indexes, lists};
 use crate::cues::Cue;
 use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground, Proposal, RULING, WHOLE_STATEMENT};
@@ -17,6 +17,7 @@ pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
     unbounded_value(draft)
         .or_else(|| chance_layout(draft))
         .or_else(|| guessed_values(draft))
+        .or_else(|| sorted_samples(draft))
         .or_else(|| rounded_answer(draft))
         .or_else(|| open_tie(draft))
 }
@@ -92,6 +93,29 @@ fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
     let guesses = || draft.rules.iter().filter(|rule| rule.ground == Ground::Samples);
     let id = (0..draft.fields.len()).find(|&id| guesses().any(|rule| is_guessed(id, rule)))?;
     Some(FormatDoubt::GuessedValues { name: draft.fields[id].name.clone() })
+}
+
+/// A story has many ways to say that a list is in order, and the samples then show it. With `1 2 3` they are only lazy.
+fn sorted_samples(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let fewest = if draft.cue(&[Section::Story], Cue::AnyOrder).is_some() { 4 } else { 6 };
+    let is_suspect = |&id: &usize| {
+        let field = &draft.fields[id];
+        let values = field.sample_values().len();
+        let has_gaps = field.sample_span().is_some_and(|seen| seen.width() > values as Integer);
+        let has_order = draft.main_clauses().any(|own| claims::says_sorted(own) && own.mentions(&field.name));
+        lists::is_plain(draft, id)
+            && field.is_alone
+            && field
+                .list()
+                .is_some_and(|count| !count.is_open() && !count.fields().into_iter().any(|own| draft.counts_tests(own)))
+            && !field.is_grid()
+            && values >= fewest
+            && has_gaps
+            && !has_order
+            && draft.is_obeyed(&[Clause::is(&field.name, Property::Nondecreasing)])
+    };
+    let id = (0..draft.fields.len()).find(is_suspect)?;
+    Some(FormatDoubt::SortedSamples { name: draft.fields[id].name.clone() })
 }
 
 /// Right programs round differently, and a site's own tests keep clear of the inputs on which that shows.

@@ -10,10 +10,10 @@ use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::Sentence;
 use crate::statement::formula::{Formula, are_alike};
-use crate::statement::roles::{ClauseRole, SentencePart};
+use crate::statement::roles::{ClauseRole, SentenceClause};
 use crate::structure::{self, Count};
 
-pub fn are_known(draft: &Draft<'_>, sentence: &Sentence, SentencePart { coded, role }: &SentencePart) -> bool {
+pub fn are_known(draft: &Draft<'_>, sentence: &Sentence, SentenceClause { coded, role }: &SentenceClause) -> bool {
     let is_known = |code: regex::Match<'_>| {
         sentence.formulas_in(code.as_str()).into_iter().all(|formula| match role {
             // A description may have any numbers, as in `the number of cycles of length 3`.
@@ -21,7 +21,7 @@ pub fn are_known(draft: &Draft<'_>, sentence: &Sentence, SentencePart { coded, r
             _ => is_code(draft, formula) || is_layout(draft, sentence, formula, &coded[code.end()..]),
         })
     };
-    let has_comparison = *role != ClauseRole::Allows && coded.contains(['≤', '<', '≥', '>', '≠', '▯']);
+    let has_comparison = *role != ClauseRole::Allows && coded.contains(['≤', '<', '≥', '>', '≠', '∣', '|', '\\', '▯']);
     !has_comparison && regex!("‹f›").find_iter(coded).all(is_known)
 }
 

@@ -9,7 +9,7 @@ use crate::doubt::Suspicion;
 use crate::draft::{Draft, Ground};
 use crate::fields::Field;
 use crate::patterns::regex;
-use crate::statement::roles::{self, ClauseRole, SentencePart};
+use crate::statement::roles::{self, ClauseRole, SentenceClause};
 use crate::statement::{Fact, Section};
 
 /// The likeliest to forbid an input comes first.
@@ -46,12 +46,12 @@ pub fn in_words(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let (sentence, rest) = (&draft.reading.sentences[number], claims::rest_of(draft, number));
     let parts = roles::parts(&rest);
     let is_promise = Cue::Promise.is_in(&rest);
-    let has_claim = |part: &SentencePart| {
+    let has_claim = |part: &SentenceClause| {
         // A promise must end in a rule, however plain its words are.
         let is_open_promise = is_promise && !part.coded.contains(roles::KEPT) && Cue::Verb.is_in(&part.coded);
         part.role == ClauseRole::Claims || is_open_promise || !mentions::are_known(draft, sentence, part)
     };
-    let suspicion = if parts.iter().any(SentencePart::has_loaded_word) {
+    let suspicion = if parts.iter().any(SentenceClause::has_loaded_word) {
         Suspicion::LoadedWord
     } else if parts.iter().any(has_claim)
         || !mentions::are_orders_kept(draft, sentence)

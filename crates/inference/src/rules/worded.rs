@@ -23,6 +23,9 @@ fn add<'a>(draft: &mut Draft<'_>, id: usize, promises: impl Iterator<Item = &'a 
         let Some(sentence) = promise.words.and_then(|words| sentence_with(draft, id, promise.about, words)) else {
             continue;
         };
+        if Cue::Condition.is_in(&draft.reading.sentences[sentence].text) {
+            continue;
+        }
         draft.proposer = promise.name;
         for meanings in promise.about.meanings(&line, &options) {
             if draft.offer_templates(promise.templates, &meanings, Ground::Hinted(sentence)) {

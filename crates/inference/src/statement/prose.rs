@@ -17,7 +17,7 @@ const LONGEST_SENTENCE: usize = 1_000;
 const GUESSED_POWER: &str = "\u{FDD0}";
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-const SPELLINGS: [(&str, &str); 25] = [
+const SPELLINGS: [(&str, &str); 36] = [
     ("---", "—"),
     ("* * *", "…"),
     (" ^", "^"),
@@ -43,6 +43,18 @@ const SPELLINGS: [(&str, &str); 25] = [
     ("\u{200B}", " "),
     ("\\leqslant", "≤"),
     ("\\geqslant", "≥"),
+    // Pasted text may have TeX without its dollar signs.
+    ("\\leq", "≤"),
+    ("\\le ", "≤ "),
+    ("\\geq", "≥"),
+    ("\\ge ", "≥ "),
+    ("\\neq", "≠"),
+    ("\\ne ", "≠ "),
+    ("\\cdots", "…"),
+    ("\\ldots", "…"),
+    ("\\dots", "…"),
+    ("\\cdot", "*"),
+    ("\\times", "*"),
 ];
 
 #[derive(Clone, Debug, PartialEq)]

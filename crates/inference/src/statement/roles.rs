@@ -12,7 +12,7 @@ pub enum ClauseRole {
     LaysOut,
     /// `m is the number of roads`, and what follows a dash or stands in brackets.
     Describes,
-    /// `0 means that there is no wall`.
+    /// What a code stands for, as in `0 means that there is no wall`.
     Explains,
     /// `There may be several roads between two cities`.
     Allows,
@@ -22,17 +22,17 @@ pub enum ClauseRole {
     Claims,
 }
 
-pub struct SentencePart {
+pub struct SentenceClause {
     pub coded: String,
     pub role: ClauseRole,
 }
 
-impl SentencePart {
+impl SentenceClause {
     /// Whether some word in it makes a promise. Even a noun can: not every list is "a permutation".
     pub fn has_loaded_word(&self) -> bool {
         let cues: &[Cue] = match self.role {
-            ClauseRole::Allows => &[],
-            ClauseRole::Explains => &[Cue::Insists],
+            ClauseRole::Allows => &[Cue::Insists],
+            ClauseRole::Explains => &[Cue::Insists, Cue::Structure],
             _ => &[Cue::Insists, Cue::Restricts, Cue::Structure],
         };
         let rest = Cue::AmountOf.pattern().replace_all(&self.coded, " ");
@@ -41,7 +41,7 @@ impl SentencePart {
 }
 
 /// The clauses of a coded sentence, in which [`KEPT`] stands for what has been read.
-pub fn parts(coded: &str) -> Vec<SentencePart> {
+pub fn parts(coded: &str) -> Vec<SentenceClause> {
     let coded = Cue::Filler.pattern().replace_all(coded, " ");
     let brackets = regex!(r"\(([^()]*)\)");
     let asides = brackets.captures_iter(&coded).flat_map(|found| clauses(&found[1], false));
@@ -50,16 +50,16 @@ pub fn parts(coded: &str) -> Vec<SentencePart> {
     all
 }
 
-fn clauses(coded: &str, is_sentence: bool) -> Vec<SentencePart> {
+fn clauses(coded: &str, is_sentence: bool) -> Vec<SentenceClause> {
     let ended = Cue::EndsClause.pattern().replace_all(coded, "$0\n");
     let cut = Cue::StartsClause.pattern().replace_all(&ended, "\n$0");
     let pieces = cut.lines().map(|piece| piece.trim_matches([' ', ',', '.', ';', ':'])).filter(|own| !own.is_empty());
-    let mut all = Vec::<SentencePart>::new();
+    let mut all = Vec::<SentenceClause>::new();
     for piece in pieces {
         // As in `— the number of rows, and the number that she has filled`.
         let goes_on = all.last().is_some_and(|last| last.role == ClauseRole::Describes) && Cue::NextAmount.is_in(piece);
         let role = if goes_on { ClauseRole::Describes } else { role(piece, is_sentence && all.is_empty()) };
-        all.push(SentencePart { role, coded: piece.into() });
+        all.push(SentenceClause { role, coded: piece.into() });
     }
     all
 }
@@ -74,8 +74,7 @@ fn role(clause: &str, is_main: bool) -> ClauseRole {
         (Cue::LaysOut, ClauseRole::LaysOut),
         (Cue::EndsAsKept, ClauseRole::IsKept),
     ];
-    let has_verb =
-        Cue::Verb.is_in(clause) || (is_main && !clause.contains(KEPT) && regex!("[a-z]{3} [a-z]{2}").is_match(clause));
+    let has_verb = Cue::Verb.is_in(clause) || (is_main && regex!("[a-z]{3} [a-z]{2}").is_match(clause));
     let otherwise = if has_verb { ClauseRole::Claims } else { ClauseRole::Describes };
     roles.into_iter().find(|(cue, _)| cue.is_in(clause)).map_or(otherwise, |(_, role)| role)
 }

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use judge_engine::Engine;
 use judge_engine::build::Executable;
 use judge_engine::explain::{checked_build, checked_options};
-use judge_engine::task::PreparedProblem;
+use judge_engine::task::{ExecutionOptions, PreparedProblem};
 use judge_model::{Test, Verdict};
 
 use crate::checks::known::answered_samples;
@@ -32,6 +32,13 @@ impl<'a> CheckedWitness<'a> {
             ensure!(checked.objection(test)?.is_none(), "it fails on test {}", test.name);
         }
         Ok(checked)
+    }
+
+    /// For a test without an answer. Its output becomes that.
+    pub fn crashes(&self, test: &Test) -> Result<bool> {
+        let limits = self.built.language().limits_for(&self.prepared.problem);
+        let options = ExecutionOptions { writes_answer: true, ..checked_options(limits) };
+        Ok(self.engine.judge_one(self.prepared, &self.built, test, options)?.verdict == Verdict::Re)
     }
 
     /// The test must have its answer.

@@ -12,7 +12,7 @@ use judge_inference::{FormatDoubt, Inference, InferredFormat, LARGEST_SAMPLE, MO
 use judge_model::{Group, Phase, Problem, Voucher};
 use judge_problems::format_file;
 use judge_problems::generators::write_input;
-use judge_problems::package::NATIVE_FILE;
+use judge_problems::package::{GeneratedTests, NATIVE_FILE};
 use judge_storage::{draft, encoding, files};
 
 use super::outcome::TestGeneration;
@@ -163,7 +163,13 @@ pub fn stages(host: &Host, problem: &Problem) -> Result<String> {
 /// All that `--format-only` does.
 pub fn write(host: &Host, problem: &Problem) -> Result<TestGeneration> {
     ensure!(!problem.storage.is_packed, "it is an archive, which is never written to");
-    let described = for_tests(host, problem, LIKELIEST, |_| Ok(()))?;
+    // The format that the tests were made from may hold what programs have shown.
+    let has_tests = !GeneratedTests::read(problem)?.tests.is_empty();
+    let in_use = stored(problem)?.filter(|_| has_tests).and_then(|text| FormatText::new(problem, text).ok());
+    let described = match in_use.filter(|own| check(problem, &own.format).is_ok()) {
+        Some(own) => own,
+        None => for_tests(host, problem, LIKELIEST, |_| Ok(()))?,
+    };
     if let Some(doubt) = &described.doubt {
         host.warn(TestingWarning::DoubtfulFormat { problem: &problem.name, doubt });
     }

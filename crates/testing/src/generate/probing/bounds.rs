@@ -6,7 +6,6 @@
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
-use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use judge_base::text;
@@ -43,7 +42,7 @@ struct Hints<'a> {
     /// The least value that must be objected to, if this is the bound.
     beyond: fn(Integer) -> Integer,
     checked: Option<CheckedWitness<'a>>,
-    remark: &'static str,
+    remark: String,
 }
 
 /// A value that is kept within the range of the samples, by a rule such as `1 <= a, b <= 7`.
@@ -64,10 +63,8 @@ pub fn widen(prober: &Prober<'_>, mut tree: FormatTree) -> Result<FormatTree> {
     for bound in bounds.into_iter().take(MOST_BOUNDS).rev() {
         for &most in hints.numbers.iter().rev().take(MOST_NUMBERS) {
             if bound.is_allowed(prober, &hints, &tree, most)? == Some(true) {
-                // An overrun array can also make a program hang.
-                let beyond = bound.is_allowed(prober, &hints, &tree, (hints.beyond)(most))?;
-                if beyond == Some(false) || prober.is_overstrained.load(Ordering::Relaxed) {
-                    tree = bound.moved(&tree, most, hints.remark);
+                if bound.is_allowed(prober, &hints, &tree, (hints.beyond)(most))? == Some(false) {
+                    tree = bound.moved(&tree, most, &hints.remark);
                 }
                 break;
             }
@@ -82,7 +79,7 @@ impl<'a> Hints<'a> {
             // The statement may say "at most" or "less than".
             let stated = numbers_in(&write::plain(&statement(prober.host, prober.problem)?));
             let numbers = stated.into_iter().flat_map(|number| [number, number - 1]).collect();
-            let remark = "upper end found by asking the validator";
+            let remark = "upper end found by asking the validator".into();
             return Ok(Self { numbers, beyond: |most| most + 1, checked: None, remark });
         }
         let witness = &prober.panel.members[0];
@@ -91,7 +88,7 @@ impl<'a> Hints<'a> {
         // Only a checked build notices each index that is beyond an array.
         let is_wanted = !numbers.is_empty() && witness.built.language().has_checked_build();
         let checked = is_wanted.then(|| CheckedWitness::build(prober.panel, &witness.exhibit).ok()).flatten();
-        let remark = "upper end guessed from a solution's arrays and assertions";
+        let remark = format!("by a solution's arrays or assertions; {}", stamp::NO_BOUND);
         Ok(Self { numbers, beyond: |most| 2 * most, checked, remark })
     }
 }
@@ -136,7 +133,7 @@ impl GuessedBound {
     ) -> Result<Option<bool>> {
         let clauses =
             vec![self.value.clone().equals(value), self.value.clone().compared(Relation::Greater, self.most.clone())];
-        let pinned = with_rule(&self.moved(tree, value, hints.remark), RuleLine { subtask: None, clauses }.into());
+        let pinned = with_rule(&self.moved(tree, value, &hints.remark), RuleLine { subtask: None, clauses }.into());
         Ok(prober
             .probe_with(hints.checked.as_ref(), &pinned, &[plans::least()], LARGEST_PROBE)?
             .pop()

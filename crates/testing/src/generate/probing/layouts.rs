@@ -30,6 +30,7 @@ const LARGEST_INPUT: Bytes = Bytes::from_kib(20);
 /// What programs make of a layout.
 #[derive(PartialEq)]
 enum Fit {
+    /// Programs take its inputs without trouble. A witness would also do so if they were too long.
     Confirmed,
     /// The witnesses read to the end of any input, or take too long.
     Unknown,
@@ -62,7 +63,8 @@ pub fn choose(prober: &Prober<'_>, inference: &Inference<'_>) -> Result<Inferred
     match first_fit {
         Fit::Confirmed => drop(first.doubt.take_if(|doubt| doubt.is_about_layout())),
         Fit::TooShort if !first.doubt.as_ref().is_some_and(FormatDoubt::is_grave) => {
-            first.doubt = Some(too_short(prober))
+            let doubt = too_short(prober);
+            first = InferredFormat { tree: doubt.noted_in(first.tree), doubt: Some(doubt) };
         }
         _ => {}
     }
@@ -79,6 +81,7 @@ fn too_short(prober: &Prober<'_>) -> FormatDoubt {
 }
 
 fn fit(prober: &Prober<'_>, tree: &FormatTree) -> Result<Fit> {
+    // A validator that guesses at a rule may reject a right layout.
     if vouching::voucher(prober.problem, None) != Voucher::Validator {
         return fit_for_witnesses(prober, tree);
     }

@@ -84,6 +84,10 @@ impl Prober<'_> {
         if self.has_validator() {
             return Ok(Some(self.validators.ask_programs(test, None)?.is_none()));
         }
+        // This comes first, since an overrun array can make the ordinary build hang.
+        if checked.map_or(Ok(false), |own| own.crashes(test))? {
+            return Ok(Some(false));
+        }
         let support = match self.panel.vote(test, Poll::default(), Voucher::Guess)? {
             Ok(support) => support,
             Err(reason) if reason.is_about_size() => {
@@ -93,9 +97,8 @@ impl Prober<'_> {
             Err(_) => return Ok(Some(false)),
         };
         let answered = answered_by(test, support.agree[0]);
-        let objection = checked.map(|own| own.objection(&answered)).transpose()?.flatten();
         let has_majority = support.agree.len() > support.differ.len();
-        Ok(Some(has_majority && objection.is_none() && self.answers.doubt(&answered, format)?.is_none()))
+        Ok(Some(has_majority && self.answers.doubt(&answered, format)?.is_none()))
     }
 }
 

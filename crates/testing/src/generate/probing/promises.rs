@@ -9,7 +9,7 @@ use anyhow::Result;
 use judge_base::units::Bytes;
 use judge_format::Strictness;
 use judge_format::syntax::{Clause, Commented, FormatTree, RuleLine};
-use judge_inference::{LARGEST_SAMPLE, MOST_SAMPLES, common_promises};
+use judge_inference::{FormatDoubt, LARGEST_SAMPLE, MOST_SAMPLES, common_promises};
 use judge_storage::{encoding, files};
 
 use super::prober::{Probe, Prober, resolved, with_rule};
@@ -37,7 +37,7 @@ struct RuleTrial {
 pub fn add_missing(prober: &Prober<'_>, tree: FormatTree) -> Result<FormatTree> {
     let mut best = RuleTrial::of(prober, tree)?;
     if !prober.has_validator() {
-        return Ok(best.calmed(prober)?.unwrap_or(best).tree);
+        return Ok(best.calmed(prober)?.unwrap_or(best.tree));
     }
     for _ in 0..MOST_RULES {
         let Some(better) = best.improved(prober)? else { break };
@@ -76,15 +76,16 @@ impl RuleTrial {
     }
 
     /// With the rule that forbids each input that troubles the witnesses, and the fewest of the others.
-    fn calmed(&self, prober: &Prober<'_>) -> Result<Option<Self>> {
+    fn calmed(&self, prober: &Prober<'_>) -> Result<Option<FormatTree>> {
         let troubled = inputs(&self.probes, false).count();
         let mut suspects = if troubled < FEWEST_TROUBLED { Vec::new() } else { self.suspects(prober)? };
         suspects.retain(|tree| rejected(tree, inputs(&self.probes, false)) == Some(troubled));
         suspects.sort_by_cached_key(|tree| rejected(tree, inputs(&self.probes, true)));
         for tree in suspects.into_iter().take(MOST_TRIED) {
             let trial = Self::of(prober, tree)?;
-            if trial.losses() == 0 {
-                return Ok(Some(trial));
+            let added = trial.tree.rules.iter().find(|rule| rule.beside.as_deref() == Some(BY_WITNESSES));
+            if let Some(rule) = added.filter(|_| trial.losses() == 0).map(|rule| rule.line.value.to_string()) {
+                return Ok(Some(FormatDoubt::TroubledWitnesses { rule }.noted_in(trial.tree)));
             }
         }
         Ok(None)
@@ -104,7 +105,10 @@ impl RuleTrial {
             rejected(&tree, samples.iter().map(String::as_bytes)).filter(|&count| count == 0)?;
             Some((rejected(&tree, inputs(&self.probes, false)).filter(|&count| count > 0)?, tree))
         };
-        let candidates = resolved(&self.tree).map(|format| common_promises(&self.tree, &format)).unwrap_or_default();
+        // A witness that fails at the lower end of a range more likely has a bug.
+        let candidates = resolved(&self.tree)
+            .map(|format| common_promises(&self.tree, &format, prober.has_validator()))
+            .unwrap_or_default();
         let mut all = Vec::from_iter(candidates.into_iter().filter_map(suspect));
         all.sort_by_key(|&(explained, _)| Reverse(explained));
         Ok(all.into_iter().map(|(_, tree)| tree).collect())
