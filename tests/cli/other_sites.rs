@@ -345,15 +345,17 @@ fn hydro_package() -> Space {
 }
 
 #[test]
-fn a_hydro_sample_with_escapes_fails_no_program() {
-    let space = Space::new().with(&[
-        ("h/problem.yaml", "title: h"),
-        ("h/problem.md", "## Output\n\nA sign.\n\n```input1\n1\n```\n\n```output1\n&lt;\n```\n"),
-        ("h/testdata/config.yaml", "time: 1s"),
-        ("a.txt", "<"),
-    ]);
-    space.judge("import h").exits(0);
-    space.judge("run a.txt -p h").exits(2).shows("left markup");
+fn a_hydro_sample_with_markup_fails_no_program() {
+    for answer in ["&lt;", "<span><</span>"] {
+        let space = Space::new().with(&[
+            ("h/problem.yaml", "title: h"),
+            ("h/problem.md", &format!("## Output\n\nA sign.\n\n```input1\n1\n```\n\n```output1\n{answer}\n```\n")),
+            ("h/testdata/config.yaml", "time: 1s"),
+            ("a.txt", "<"),
+        ]);
+        space.judge("import h").exits(0);
+        space.judge("run a.txt -p h").exits(2).shows("left markup");
+    }
 }
 
 #[test]

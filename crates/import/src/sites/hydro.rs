@@ -77,8 +77,9 @@ pub fn parse_statement(text: &str) -> Result<Option<SitePage>> {
 fn add_statement(page: &mut SitePage, text: &str) -> Result<()> {
     let document = document(&take_samples(&text.replace("file://", "additional_file/"), &mut page.samples))?;
     sections::add_document(page, document);
-    // A package that was made from a web page may have kept its escapes. The signs themselves could be meant too.
-    let is_escaped = |text: &str| ["&lt;", "&gt;", "&amp;", "&quot;"].iter().any(|escape| text.contains(escape));
+    // A package that was made from a web page may have kept its escapes or tags. Those characters could be meant too.
+    let markup = ["&lt;", "&gt;", "&amp;", "&quot;", "&nbsp;", "<span", "<br"];
+    let is_escaped = |text: &str| markup.iter().any(|piece| text.contains(piece));
     for (sample, (input, answer)) in page.samples.iter().enumerate() {
         let escaped = [(Side::Input, input), (Side::Answer, answer)].into_iter().filter(|(_, text)| is_escaped(text));
         page.doubts.extend(escaped.map(|(side, _)| ((sample, side), SampleDoubt::Markup)));
