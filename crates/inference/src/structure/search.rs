@@ -10,6 +10,8 @@ use crate::structure;
 const MOST_STEPS: usize = 1_000;
 /// Of the sketches that have reached the same lines, only the cheapest few are continued.
 const BEAM: usize = 14;
+/// In samples with small numbers, hundreds of counts fit by chance. Only so many of the cheapest are tried at each step.
+const MOST_COUNTS: usize = 16;
 const MOST_FOUND: usize = 150;
 /// The statement can make up for this much cost, and no more.
 const SLACK: u32 = 130;
@@ -75,6 +77,13 @@ pub fn candidates(samples: &[Tokens<'_>]) -> Vec<(Vec<Block>, u32)> {
     found
 }
 
+fn cheapest(mut counts: Vec<(Count, u32)>) -> Vec<(Count, u32)> {
+    let mut costs = Vec::from_iter(counts.iter().map(|&(_, cost)| cost));
+    costs.sort_unstable();
+    counts.retain(|(_, cost)| costs.get(MOST_COUNTS - 1).is_none_or(|most| cost <= most));
+    counts
+}
+
 impl<'a> Sketch<'a> {
     fn finished(&self, samples: &[Tokens<'_>]) -> Option<Vec<Block>> {
         let mut blocks = self.blocks.clone();
@@ -89,17 +98,22 @@ impl<'a> Sketch<'a> {
 
     fn continuations(&self) -> Vec<Self> {
         let first_lines = Vec::from_iter(self.cursors.iter().map(|cursor| (cursor, cursor.line())));
+        let widths = self.possible_widths();
         let mut all = Vec::from_iter(
-            self.rows(&first_lines).into_iter().filter_map(|(row, cost)| self.with(Block::Row(row), cost)),
+            self.rows(&first_lines, &widths).into_iter().filter_map(|(row, cost)| self.with(Block::Row(row), cost)),
         );
-        for (count, count_cost) in self.counts(&self.visible).into_iter().chain(self.uncounted()) {
+        let mut heights = self.counts(&self.visible);
+        heights.retain(|(count, _)| self.lines_of(count).is_some_and(|lines| !lines.is_empty()));
+        for (count, count_cost) in cheapest(heights).into_iter().chain(self.uncounted()) {
             let Some(lines) = self.lines_of(&count).filter(|lines| !lines.is_empty()) else { continue };
-            let rows = self.rows(&lines).into_iter().filter(|(row, _)| !row.fields().is_empty()).map(|(row, cost)| {
-                let cost = cost + if count.is_open() && self.ends_with_like(&row) { SPLIT_LIST } else { 0 };
-                // A grid is seldom square if the input gives two sizes.
-                let is_square = row.array.as_ref().is_some_and(|(width, _)| *width == count);
-                (Block::Row(row), cost + if is_square { 4 } else { 0 })
-            });
+            let rows = self.rows(&lines, &widths).into_iter().filter(|(row, _)| !row.fields().is_empty()).map(
+                |(row, cost)| {
+                    let cost = cost + if count.is_open() && self.ends_with_like(&row) { SPLIT_LIST } else { 0 };
+                    // A grid is seldom square if the input gives two sizes.
+                    let is_square = row.array.as_ref().is_some_and(|(width, _)| *width == count);
+                    (Block::Row(row), cost + if is_square { 4 } else { 0 })
+                },
+            );
             let repeated =
                 |(body, cost)| self.with(Block::Repeat(count.clone(), vec![body]), REPEAT + count_cost + cost);
             all.extend(rows.chain(self.one_of(&lines)).filter_map(repeated));
@@ -163,6 +177,19 @@ impl<'a> Sketch<'a> {
         all
     }
 
+    /// The counts that could be that of an array on the next line. Every repeat starts with that line, so they are sifted once.
+    fn possible_widths(&self) -> Vec<(Count, u32)> {
+        let fits = |count: &Count, cursor: &Cursor<'_>| {
+            let rest = |values: usize| cursor.line().len().checked_sub(values);
+            cursor.count(count).is_some_and(|rounds| {
+                [1, 2].iter().any(|width| matches!(rest(rounds.saturating_mul(*width)), Some(0 | 1)))
+            })
+        };
+        let mut all = self.counts(&self.visible);
+        all.retain(|(count, _)| self.cursors.iter().any(|cursor| fits(count, cursor)));
+        cheapest(all)
+    }
+
     /// Counts of lines that no field gives.
     fn uncounted(&self) -> Vec<(Count, u32)> {
         let (first, mut all) = (&self.cursors[0], Vec::new());
@@ -202,7 +229,7 @@ impl<'a> Sketch<'a> {
     }
 
     /// The rows that these lines may all be. One that counts its own array is only proposed here, and tried later.
-    fn rows(&self, lines: &[(&Cursor<'a>, &[&str])]) -> Vec<(Row, u32)> {
+    fn rows(&self, lines: &[(&Cursor<'a>, &[&str])], widths: &[(Count, u32)]) -> Vec<(Row, u32)> {
         let (start, mut all) = (self.fields, Vec::new());
         let shortest = lines.iter().map(|(_, line)| line.len()).min().unwrap_or(0);
         let is_even = lines.iter().all(|(_, line)| line.len() == shortest);
@@ -223,9 +250,9 @@ impl<'a> Sketch<'a> {
         }
         // Several short lines of one width may match a count by chance.
         let coincidence = if is_even && shortest <= 3 && lines.len() > self.cursors.len() { 12 } else { 0 };
-        let counts = self
-            .counts(&self.visible)
-            .into_iter()
+        let counts = widths
+            .iter()
+            .cloned()
             .filter(|(count, _)| coincidence == 0 || shortest == 3 || matches!(count, Count::Of(_, SAME)));
         for singles in 0..=shortest.min(3) {
             let (own, first) = (Vec::from_iter(start..start + singles), start + singles);
