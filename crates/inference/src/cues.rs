@@ -91,7 +91,7 @@ cues! {
         ko: "(?:모든|각각의) (?:입력|수|정수|숫자|값|배열|원소)|(?:입력|주어지)[^,.]{0,12}(?:수|값|숫자|입력)(?:들|$)|^입력$",
         en: "(?:all|every) .{0,12}(?:numbers?|integers?|values?)"
     }
-    Always { ko: "항상", en: "always" }
+    Always { ko: "항상|언제나", en: "always" }
     NoFurtherRule { ko: "추가|원래|제[약한][^.]{0,8}없", en: "no (?:add|furth|other)|none|original" }
     Characters { ko: "글자|문자", en: "char|letter" }
     SizedText { ko: "문자열|단어|크기", en: "string|word" }

@@ -372,6 +372,7 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (LIST, story, "수열은 정렬된 채로 놓여 있다."),
         (LIST, story, "N은 삼각수이다."),
         (LIST, output, "이 값은 900 이하의 정수이다."),
+        (LIST, output, "항상 차이가 큰 두 수를 고를 수 있다."),
         (LIST, output, "답이 있는 경우만 주어진다."),
         (ENGLISH_LIST, input, "The first value is the largest."),
         (LIST, input, "N은 세 수의 곱으로 나누어 떨어지는 정수이다."),
@@ -530,4 +531,10 @@ fn a_bound_in_the_output_section_is_on_the_answer() {
     let statement = &document(&format!("## Input\n{LIST}\n## Output\n곱을 출력한다. 이 값은 2^31-1 이하의 정수이다."));
     let page = ProblemPage { statement, inputs: &["3\n10 4 7\n"], answers: &["280\n"], subtasks: &[] };
     assert!(infer(&page).unwrap().tree.to_string().contains("answer <= 2147483647"));
+}
+
+#[test]
+fn words_with_punctuation_are_a_guess() {
+    let found = caveats(["", "The line has a message of at most 80 characters.", ""], "Well, who goes there?\n", "4\n");
+    assert!(found.doubt.is_some_and(|doubt| doubt.contains("only the samples say which values")));
 }

@@ -58,6 +58,10 @@ pub fn of(draft: &Draft<'_>, id: usize) -> Result<(Property, Ground)> {
     };
     let is_prose = draft.cue(RULING, Cue::Blanks).is_some() && !has_digits;
     if !is_any_sign && (has_grammar || (field.is_free_text && !is_prose)) {
+        // Words with punctuation or wildcards are worth trying as a guess.
+        if has_letters && !has_digits && draft.cue(RULING, Cue::Grammar).is_none() {
+            return Ok((spelled(alphabet, rest), Ground::Samples));
+        }
         let example = field.tokens.iter().find(|token| token.contains(|c: char| c.is_ascii_punctuation()));
         bail!(
             "text such as `{}` seems to have a grammar of its own",
@@ -67,9 +71,14 @@ pub fn of(draft: &Draft<'_>, id: usize) -> Result<(Property, Ground)> {
     if let Some((sentence, characters)) = listed {
         (rest, ground) = (characters, Ground::Hinted(sentence));
     }
-    let hyphen = rest.take(&'-');
-    alphabet.extend(rest.into_iter().chain(hyphen));
-    Ok((Property::Text(alphabet.into()), ground))
+    Ok((spelled(alphabet, rest), ground))
+}
+
+/// A hyphen comes last, so that it makes no range.
+fn spelled(mut classes: String, mut others: BTreeSet<char>) -> Property {
+    let hyphen = others.take(&'-');
+    classes.extend(others.into_iter().chain(hyphen));
+    Property::Text(classes.into())
 }
 
 /// The sentence that lists some characters one by one, as in `each is "A", "B" or "C"`, and all that it lists.
