@@ -44,7 +44,11 @@ cues! {
         en: r"(?:not|n't) (?:output|print) any|any (?:case|register)|(?:not|n't|never|without) (?:\w+ ){0,2}any"
     }
     Answer { ko: "정답|(?:^| )답|결과|경우의 수|방법의 수|출력", en: "answer|result|output" }
-    Assurance { ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이|이내이|정수이|자연수이)다\.?$", en: "guarantee|will|always|never" }
+    Assurance {
+        ko: r"항상|보장|입력만|경우만|(?:같|작|않는|이하이|이내이|정수이|자연수이)다\.?$",
+        en: "guarantee|will|always|never",
+        signs: "≤"
+    }
     Bits32 { ko: "32[- ]?비트|int ?[형범]", en: r"32[- ]?bit|int\b" }
     Bits64 { ko: "64[- ]?비트", en: "64[- ]?bit|long long" }
     MayExceed { ko: "넘을 수|벗어날 수|클 수", en: "(?:may|might|can) " }
@@ -370,7 +374,7 @@ cues! {
     AmountOf { ko: "[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
     NextAmount { en: r"^(?:and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
     LaysOut {
-        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|['’] ?(?:중 하나)?(?:이다|이고|이며)$|알려준다$",
+        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|(?:['’] ?중 하나|또는 '.')(?:이다|이고|이며)$|알려준다$",
         en: r"(?:lines?|input|tests?|cases?|quer(?:y|ies)|file|rows?)\b.*\b(?:contain|consist|follow|given|describ|separated|give|come|begin|start)|(?:contains?|containing|consists?|consisting|comprised|composed|follow|followed|given)\b.*(?:description|integer|number|line|character|letter|symbol|string|word|‹f›)|(?:is|are|be) (?:given|described|separated|written|listed)\b|follows?$|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is) .*cases|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
     }
     EndsAsKept {

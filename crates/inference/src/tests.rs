@@ -370,6 +370,8 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (LIST, input, "|A_i - A_(i+2)| ≤ 9"),
         (LIST, input, "|A_i - A_j| ≤ 9"),
         (LIST, story, "수열은 정렬된 채로 놓여 있다."),
+        (LIST, story, "7로 나누어 떨어지지 않는 수들이 주어졌을 때, 합을 구하시오."),
+        (LIST, input, "맨 끝의 수는 '7'이다."),
         (LIST, story, "N은 삼각수이다."),
         (LIST, output, "이 값은 900 이하의 정수이다."),
         (LIST, output, "항상 차이가 큰 두 수를 고를 수 있다."),
@@ -531,10 +533,18 @@ fn a_bound_in_the_output_section_is_on_the_answer() {
     let statement = &document(&format!("## Input\n{LIST}\n## Output\n곱을 출력한다. 이 값은 2^31-1 이하의 정수이다."));
     let page = ProblemPage { statement, inputs: &["3\n10 4 7\n"], answers: &["280\n"], subtasks: &[] };
     assert!(infer(&page).unwrap().tree.to_string().contains("answer <= 2147483647"));
+    let statement = &document(&format!("## Input\n{LIST}\n## Output\n답을 출력한다. (-50000 ≤ 답 ≤ 50000)"));
+    let format = infer(&ProblemPage { statement, ..page }).unwrap().tree.to_string();
+    assert!(format.contains("answer >= -50000") && format.contains("answer <= 50000"), "{format}");
 }
 
 #[test]
 fn words_with_punctuation_are_a_guess() {
     let found = caveats(["", "The line has a message of at most 80 characters.", ""], "Well, who goes there?\n", "4\n");
     assert!(found.doubt.is_some_and(|doubt| doubt.contains("only the samples say which values")));
+}
+
+#[test]
+fn a_time_without_bounds_is_a_guess() {
+    assert!(!caveats(["", "첫째 줄에 현재 시간이 주어진다.", ""], "09:05:41\n", "21\n").is_read_in_full);
 }

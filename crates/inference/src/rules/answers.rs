@@ -30,8 +30,7 @@ pub fn add_stated(draft: &mut Draft<'_>) {
             && let Some(bound) = bound.value.filter(|&bound| {
                 is_meant
                     && is_promise
-                    && bound > 1000
-                    && !relation.bounds_on(Relation::AtLeast)
+                    && if relation.bounds_on(Relation::AtLeast) { bound < -1000 } else { bound > 1000 }
                     && relation.holds(most, bound)
             })
         {

@@ -49,6 +49,8 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
             field.counts_cases && field.label.name.is_none() && draft.bounds(id, Relation::AtMost).next().is_none();
         field.label.passage.is_empty()
             || is_unknown_count
+            // One value in each sample may be no list at all.
+            || (field.array.is_some() && !field.is_alone && field.tokens.len() <= draft.page.inputs.len())
             || (field.is_in_query && field.label.name.is_none())
             // With `M + K` lines, M are likely to be of one kind and K of another.
             || (field.is_in_query && matches!(field.repeat, Some(Count::Sum(..))))
@@ -91,7 +93,10 @@ fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
             .any(|own| matches!(own, Property::Text(_) | Property::Balanced(_) | Property::Decimal(_))),
     };
     let guesses = || draft.rules.iter().filter(|rule| rule.ground == Ground::Samples);
-    let id = (0..draft.fields.len()).find(|&id| guesses().any(|rule| is_guessed(id, rule)))?;
+    // Two digits allow 99 hours.
+    let is_only_padded =
+        |id: usize| draft.fields[id].spelling.padding.is_some() && draft.bounds(id, Relation::AtMost).next().is_none();
+    let id = (0..draft.fields.len()).find(|&id| is_only_padded(id) || guesses().any(|rule| is_guessed(id, rule)))?;
     Some(FormatDoubt::GuessedValues { name: draft.fields[id].name.clone() })
 }
 

@@ -88,6 +88,7 @@ fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let is_on_data = is_on_data && sentence.section == Section::Story;
     let is_suspect = Cue::PromiseOnNumbers.is_in(rest)
         || (sentence.section == Section::Output && Cue::Always.is_in(rest))
+        || (is_on_data && given.is_some_and(|given| Cue::Restricts.is_in(given)))
         || (is_on_data && given.is_none() && has_field_as_topic(draft, number) && on_input(draft, number).is_some())
         || (is_on_data && draft.fields.iter().any(Field::is_listed) && Cue::PromiseOnLists.is_in(rest))
         || (is_on_data && has_structure(draft) && Cue::PromiseOnStructures.is_in(rest));
