@@ -252,8 +252,8 @@ impl<'a> Sketch<'a> {
         let coincidence = if is_even && shortest <= 3 && lines.len() > self.cursors.len() { 12 } else { 0 };
         let counts = widths
             .iter()
-            .cloned()
-            .filter(|(count, _)| coincidence == 0 || shortest == 3 || matches!(count, Count::Of(_, SAME)));
+            .filter(|(count, _)| coincidence == 0 || shortest == 3 || matches!(count, Count::Of(_, SAME)))
+            .cloned();
         for singles in 0..=shortest.min(3) {
             let (own, first) = (Vec::from_iter(start..start + singles), start + singles);
             let counts =
