@@ -147,7 +147,12 @@ fn says_different(clause: &Clause) -> bool {
         || clause.properties().any(|own| matches!(own, Distinct | Increasing | Decreasing | Graph(GraphKind::Simple)))
 }
 
-pub fn says_sorted(clause: &Clause) -> bool {
+/// Whether some rule puts a list in order.
+pub fn has_order(draft: &Draft<'_>, id: usize) -> bool {
+    draft.main_clauses().any(|own| says_sorted(own) && own.mentions(&draft.fields[id].name))
+}
+
+fn says_sorted(clause: &Clause) -> bool {
     use Property::{Decreasing, Increasing, Nondecreasing, Nonincreasing};
     clause.properties().any(|own| matches!(own, Increasing | Nondecreasing | Decreasing | Nonincreasing))
 }

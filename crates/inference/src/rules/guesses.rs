@@ -107,7 +107,6 @@ fn sorted_samples(draft: &Draft<'_>) -> Option<FormatDoubt> {
         let field = &draft.fields[id];
         let values = field.sample_values().len();
         let has_gaps = field.sample_span().is_some_and(|seen| seen.width() > values as Integer);
-        let has_order = draft.main_clauses().any(|own| claims::says_sorted(own) && own.mentions(&field.name));
         lists::is_plain(draft, id)
             && field.is_alone
             && field
@@ -116,7 +115,7 @@ fn sorted_samples(draft: &Draft<'_>) -> Option<FormatDoubt> {
             && !field.is_grid()
             && values >= fewest
             && has_gaps
-            && !has_order
+            && !claims::has_order(draft, id)
             && draft.is_obeyed(&[Clause::is(&field.name, Property::Nondecreasing)])
     };
     let id = (0..draft.fields.len()).find(is_suspect)?;

@@ -1,7 +1,6 @@
 //! Whether the numbers and names in a clause are those of the layout. Any other may be part of a rule.
 
 use judge_format::Relation;
-use judge_format::syntax::Clause;
 
 use super::claims;
 use crate::cues::Cue;
@@ -27,11 +26,8 @@ pub fn are_known(draft: &Draft<'_>, sentence: &Sentence, SentenceClause { coded,
 
 /// Whether each list that is written as `a_1 < … < a_n` has its order.
 pub fn are_orders_kept(draft: &Draft<'_>, sentence: &Sentence) -> bool {
-    let is_sorted = |id: usize| {
-        draft.main_clauses().any(|own: &Clause| claims::says_sorted(own) && own.mentions(&draft.fields[id].name))
-    };
     let mut lists = sentence.formulas_in(&sentence.coded).into_iter().filter(|own| own.source.contains("creasing"));
-    lists.all(|list| list.names.iter().flat_map(|symbol| draft.called(symbol)).any(is_sorted))
+    lists.all(|list| list.names.iter().flat_map(|symbol| draft.called(symbol)).any(|id| claims::has_order(draft, id)))
 }
 
 /// Whether it is a digit that a text may have, or one of the codes of a field.
