@@ -121,3 +121,12 @@ fn no_two_types_have_one_name() {
     }
     assert!(homes.contains_key("Report"));
 }
+
+#[test]
+fn inference_keeps_its_words_in_the_tables() {
+    let hangul = Regex::new(r".*\p{Hangul}.*").unwrap();
+    let is_outside = |module: &str| module.starts_with("inference") && !module.starts_with("inference::cues");
+    for (module, code) in MODULES.iter().filter(|(module, _)| is_outside(module)) {
+        assert_eq!(hangul.find(code).map(|line| line.as_str()), None, "{module}");
+    }
+}

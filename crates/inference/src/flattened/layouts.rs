@@ -3,8 +3,8 @@
 use judge_format::syntax::{Expression, Infix, Term};
 
 use super::part::{PassageLines, stated_widths};
-use super::words::{FIRST, PLACED, has_cases, mentions};
-use crate::patterns::regex;
+use super::words::{has_cases, mentions};
+use crate::cues::LineCue;
 use crate::statement::formula::{Formula, are_alike};
 use crate::statement::{Passage, Reading};
 use crate::structure::{Block, Count, FlatCursor, Row, SAME};
@@ -47,16 +47,15 @@ pub struct LineLayout {
 
 /// The layouts that have a block for each passage and fit the start of each input. `None` if the statement is too complex.
 pub fn allowed(reading: &Reading, inputs: &[Vec<&str>]) -> Option<Vec<LineLayout>> {
-    let irregular = regex!(r"빈 ?줄|공백 ?줄|\. \.|⋮|(?i:(?:blank|empty) line)");
-    if mentions(reading, irregular) > 0 || reading.passages.len() > MOST_PASSAGES {
+    if mentions(reading, LineCue::Irregular) > 0 || reading.passages.len() > MOST_PASSAGES {
         return None;
     }
     let mut started = vec![LineLayout::default()];
     for (index, passage) in reading.passages.iter().enumerate() {
         // What comes just before `the first line` is an overview.
         let is_overview = passage.names.is_empty()
-            && !regex!(PLACED).is_match(&reading.coded(&passage.range))
-            && reading.passages.get(index + 1).is_some_and(|next| regex!(FIRST).is_match(&reading.coded(&next.range)));
+            && !LineCue::Placed.is_in(&reading.coded(&passage.range))
+            && reading.passages.get(index + 1).is_some_and(|next| LineCue::First.is_in(&reading.coded(&next.range)));
         if is_overview {
             continue;
         }
@@ -72,12 +71,8 @@ pub fn allowed(reading: &Reading, inputs: &[Vec<&str>]) -> Option<Vec<LineLayout
 
 /// The layouts as they are, and with all but their first value repeated for each case.
 fn with_cases(layouts: Vec<LineLayout>, reading: &Reading) -> Vec<LineLayout> {
-    let number = regex!(
-        "(?:케이스|테스트|데이터|세트)(?:들?의)? ?(?:총 )?(?:개수|갯수|수|숫자)|",
-        r"(?i:number of (?:\w+ ){0,2}(?:cases|tests|sets|datasets|testcases))"
-    );
-    let each = regex!("각각?의? ?(?:테스트|케이스)|케이스(?:마다| ?별)|(?i:each (?:test|case|data))");
-    let support = Plausibility::stated_if(mentions(reading, each) > 0).only_if(mentions(reading, number) > 0);
+    let says = |cue: LineCue| mentions(reading, cue) > 0;
+    let support = Plausibility::stated_if(says(LineCue::EachCase)).only_if(says(LineCue::NumberOfCases));
     let mut all = Vec::new();
     for layout in layouts {
         if let [first @ Block::Row(row), body @ ..] = &layout.blocks[..]
@@ -134,7 +129,7 @@ impl LineLayout {
 
     /// What may count a passage's lines.
     fn line_counts(&self, part: &PassageLines<'_>) -> (Vec<Count>, Plausibility) {
-        let named = match part.says(regex!("줄 ?까지")) {
+        let named = match part.says(LineCue::UpToLine) {
             true => part.line_counts.iter().flat_map(|last| self.counts_up_to(last)).collect(),
             false => self.named_counts(&part.line_counts),
         };
@@ -163,14 +158,14 @@ impl LineLayout {
         let mut lengths = self.named_counts(&passage.value_counts);
         // In `N lines with N points`, the second N may say nothing of a line's length.
         lengths.retain(|count| !(count.fields().is_empty() || (part.is_repeated && line_counts.contains(count))));
-        let is_text = part.says(regex!("문자|붙[어여]|공백 ?없|(?i:string|character|letter)"));
+        let is_text = part.says(LineCue::Text);
         if !lengths.is_empty() {
             rows.push((plain(1), Plausibility::Stated.only_if(is_text)));
             rows.extend(lengths.into_iter().map(|count| (list(count, 0), Plausibility::Stated)));
             return rows;
         }
         let is_one_name = passage.names.len() == 1 && !part.is_repeated;
-        let is_spaced = part.says(regex!("_|각|공백|빈 ?칸|(?i:space)"));
+        let is_spaced = part.says(LineCue::Spaced);
         if passage.has_list || (stated.is_empty() && (is_spaced || !is_one_name)) {
             let support = Plausibility::stated_if(!part.is_repeated || passage.has_grid).only_if(stated.is_empty());
             rows.extend(self.any_counts().map(|count| (list(count, 0), support)));
@@ -184,7 +179,7 @@ impl LineLayout {
         let support =
             |width| Plausibility::stated_if(width == 1).only_if(part.suggests(width) && (width == 1 || !is_text));
         rows.extend((1..=widest).map(|width| (plain(width), support(width))));
-        let counts_itself = Plausibility::Likely.only_if(part.says(regex!("개수|[의는] 수[가는와 ]|(?i:number of)")));
+        let counts_itself = Plausibility::Likely.only_if(part.says(LineCue::CountsItself));
         rows.extend(part.is_repeated.then(|| (list(Count::Of(start, SAME), 1), counts_itself)));
         rows
     }

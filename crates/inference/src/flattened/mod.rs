@@ -10,13 +10,12 @@ mod words;
 use std::collections::BTreeSet;
 
 use judge_statement::Statement;
-use regex::Regex;
 
 use self::layouts::{LineLayout, Plausibility};
 use self::part::stated_widths;
-use self::words::{DRAWN, FIRST, LINE, ONWARD, has_cases, mentions};
+use self::words::{has_cases, mentions};
+use crate::cues::LineCue;
 use crate::page::LARGEST_SAMPLE;
-use crate::patterns::regex;
 use crate::statement::{Passage, Reading, Section};
 use crate::structure::{self, FlatCursor};
 
@@ -55,30 +54,23 @@ pub fn restore_line_breaks(statement: &Statement, whole: &[&str], flat: &[&str])
 /// Whether the statement says that the whole input is one line, of which these are samples.
 pub fn is_one_line(statement: &Statement, inputs: &[&str]) -> bool {
     let reading = Reading::of(statement);
-    let says = |pattern: &Regex| mentions(&reading, pattern);
-    let several = regex!(
-        ONWARD,
-        r"|EOF|각 ?줄|줄 ?(?:부터|마다|씩|당)|한 ?줄은|줄에 (?:걸쳐|하나씩|한 ?개씩)|(?:격자|행렬|지도|보드)[이가] 주어|(?i:each line)"
-    );
-    let only = regex!(FIRST, r"|(?:한|하나의) ?(?:줄|행|라인)|(?i:(?:single|only|one|\ba)(?: input)? line\b)");
-    let (lines, drawn) = (says(regex!(LINE)), says(regex!(DRAWN)));
-    let given = says(regex!(r"주어[지진집]|입력[된되됩]|(?i:\b(?:contains?|consists?|given)\b)"));
-    if has_cases(&reading) || says(several) > 0 || lines > says(only) || drawn > 1 {
+    let says = |cue: LineCue| mentions(&reading, cue);
+    let [lines, drawn, given] = [LineCue::Line, LineCue::Drawn, LineCue::IsGiven].map(says);
+    let goes_on = says(LineCue::Onward) + says(LineCue::Several) > 0;
+    if has_cases(&reading) || goes_on || lines > says(LineCue::Only) || drawn > 1 {
         return false;
     }
     let widths = BTreeSet::from_iter(inputs.iter().map(|input| input.split_whitespace().count()));
     let is_counted = |passage: &Passage| widths.iter().all(|width| stated_widths(passage).contains(width));
     if reading.passages.iter().any(is_counted) {
-        return lines + drawn > 0 || (given == 1 && says(regex!("공백|빈 ?칸|(?i:space)")) > 0);
+        return lines + drawn > 0 || (given == 1 && says(LineCue::Blank) > 0);
     }
     // What is given after the first line's values may be on another line.
     let is_plain = |passage: &Passage| passage.names.is_empty() && !passage.has_list;
     let is_listed = |passage: &Passage| widths.iter().all(|&width| width == passage.phrases.len());
     let has_several_values = reading.passages.iter().any(is_listed)
-        || reading.within(&[Section::Input]).any(|(_, own)| {
-            regex!(LINE).is_match(&own.coded)
-                && regex!("공백|빈 ?칸|문자열|문장|개의|(?i:space|string|sentence|integers|numbers)")
-                    .is_match(&own.text)
-        });
+        || reading
+            .within(&[Section::Input])
+            .any(|(_, own)| LineCue::Line.is_in(&own.coded) && LineCue::SeveralValues.is_in(&own.text));
     lines == 1 && has_several_values && (given <= 1 || (widths.len() == 1 && reading.passages.iter().all(is_plain)))
 }

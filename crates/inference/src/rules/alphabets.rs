@@ -8,6 +8,7 @@ use judge_base::text;
 use judge_format::syntax::{Clause, Property};
 
 use crate::cues::Cue;
+use crate::cues::words::first_group;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::patterns::regex;
 
@@ -84,17 +85,15 @@ fn spelled(mut classes: String, mut others: BTreeSet<char>) -> Property {
 /// The sentence that lists some characters one by one, as in `each is "A", "B" or "C"`, and all that it lists.
 pub fn listing(draft: &Draft<'_>, id: usize, wanted: &BTreeSet<char>) -> Option<(usize, BTreeSet<char>)> {
     let quoted = regex!(r#"["'‘“«`]+([!-~])["'’”»`]+"#);
-    let bare =
-        regex!(r"(?:^|[ (])([!-~])'*(?:[,)]|\.?$| (?:and|or|또는)|[와과이가은는을를로으의])|(?:and|or) ([!-~])[ ,.']");
     let on_line = draft.fields[id].label.passage.start.0..=draft.fields[id].label.passage.end.0;
     let mut sentences = Vec::from_iter(draft.reading.within(WHOLE_STATEMENT));
     sentences.sort_by_key(|(number, sentence)| (!on_line.contains(number), !RULING.contains(&sentence.section)));
     sentences.into_iter().filter(|_| (1..=MOST_LISTED).contains(&wanted.len())).find_map(|(number, sentence)| {
         let found = |pattern: &regex::Regex| {
             let all = pattern.captures_iter(&sentence.text);
-            BTreeSet::from_iter(all.filter_map(|found| found.iter().skip(1).flatten().next()?.as_str().chars().next()))
+            BTreeSet::from_iter(all.filter_map(|found| first_group(&found).chars().next()))
         };
-        let (mut quoted, mut bare) = (found(quoted), found(bare));
+        let (mut quoted, mut bare) = (found(quoted), found(Cue::BareCharacter.pattern()));
         if Cue::BinaryText.is_in(&sentence.text) {
             quoted.extend(['0', '1']);
         }

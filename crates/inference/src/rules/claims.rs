@@ -121,12 +121,13 @@ fn is_implied(draft: &Draft<'_>, fact: &Fact) -> bool {
 
 /// Whether each list that a sentence may be about has a kind of rule already, from another sentence.
 fn is_restated(draft: &Draft<'_>, number: usize, is_kind: fn(&Clause) -> bool) -> bool {
-    let named = Vec::from_iter(draft.reading.sentences[number].symbols().flat_map(|symbol| draft.called(symbol)));
+    let sentence = &draft.reading.sentences[number];
+    let named = Vec::from_iter(sentence.symbols().flat_map(|symbol| draft.called(symbol)));
     let lists =
         |ids: Vec<usize>| Vec::from_iter(ids.into_iter().map(|id| &draft.fields[id]).filter(|own| own.is_listed()));
     let has_it = |list: &&Field<'_>| draft.main_clauses().any(|own| is_kind(own) && own.mentions(&list.name));
     let meant = [lists(named), lists((0..draft.fields.len()).collect())].into_iter().find(|all| !all.is_empty());
-    meant.is_some_and(|all| all.iter().all(has_it))
+    meant.is_some_and(|all| all.iter().all(has_it)) && !Cue::Derived.is_in(&sentence.text)
 }
 
 /// Whether a list has different values, none of which exceeds its length.

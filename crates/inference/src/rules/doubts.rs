@@ -6,7 +6,7 @@ use judge_base::text;
 use judge_format::Integer;
 
 use super::{claims, graphs, guesses, named};
-use crate::cues::Cue;
+use crate::cues::{Cue, words};
 use crate::doubt::{FormatDoubt, Indescribable};
 use crate::draft::{Draft, RULING, WHOLE_STATEMENT};
 use crate::fields::Field;
@@ -86,24 +86,15 @@ fn unstatable(promise: &Sentence) -> FormatDoubt {
 
 /// A line of any length, which ends with a zero or with the line, has the same length in a few samples by chance.
 fn unspoken_length(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    const WORDS: [&str; 9] = [
-        "네|넷|four",
-        "다섯|five",
-        "여섯|six",
-        "일곱|seven",
-        "여덟|eight",
-        "아홉|nine",
-        "열|ten",
-        "열한|eleven",
-        "열두|twelve",
-    ];
     draft.fields.iter().find_map(|field| {
         let Some(Count::Fixed(length)) = field.array.clone().filter(|_| field.repeat.is_none() && !draft.is_drawn())
         else {
             return None;
         };
-        let in_words =
-            length.checked_sub(4).and_then(|place| WORDS.get(place)).map(|words| format!("|(?:^| )(?i:{words}) "));
+        let in_words = words::NUMBERS
+            .get(length.wrapping_sub(1))
+            .filter(|_| length > 3)
+            .map(|words| format!("|(?:^| )(?i:{words}) "));
         let said = text::pattern(&format!("(?:^|[^0-9]){length}[^0-9]{}", in_words.unwrap_or_default()));
         let is_unspoken = !draft.reading.within(WHOLE_STATEMENT).any(|(_, own)| said.is_match(&own.text))
             || draft.cue(RULING, Cue::Terminator).is_some();

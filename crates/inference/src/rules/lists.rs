@@ -7,6 +7,7 @@ use judge_format::syntax::{Clause, Expression};
 
 use super::named;
 use crate::cues::Cue;
+use crate::cues::words::first_group;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
@@ -22,7 +23,9 @@ pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
 
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
     let in_story = || draft.cue(WHOLE_STATEMENT, Cue::DistinctInStory);
-    let is_denied = |&number: &usize| Cue::NotNecessarily.is_in(&draft.reading.sentences[number].text);
+    let is_denied = |&number: &usize| {
+        [Cue::NotNecessarily, Cue::Derived].iter().any(|cue| cue.is_in(&draft.reading.sentences[number].text))
+    };
     draft.cue_on(id, Cue::Distinct).or_else(in_story).filter(|number| !is_denied(number))
 }
 
@@ -101,7 +104,7 @@ fn is_singled_out(draft: &Draft<'_>, id: usize, sentence: usize) -> bool {
     let shared = Vec::from_iter(others.flat_map(nouns));
     let text = &draft.reading.sentences[sentence].text;
     let mut unequal = regex!(r"([A-Za-z]+)_\(?i\)? ?≠").captures_iter(text);
-    (unequal.any(|found| found[1] == field.name) && !regex!("또는|거나| or ").is_match(text))
+    (unequal.any(|found| found[1] == field.name) && !Cue::Alternative.is_in(text))
         || nouns(field).iter().any(|noun| said.contains(noun) && !shared.contains(noun))
 }
 
@@ -157,10 +160,7 @@ pub fn add_divisibility(draft: &mut Draft<'_>, id: usize) {
     }
     if let Some(cue) = draft.cue_on(id, Cue::PowerOf) {
         let found = Cue::PowerOf.pattern().captures(&draft.reading.sentences[cue].text);
-        let (base, range) = (
-            found.and_then(|found| found.iter().skip(1).flatten().next()?.as_str().parse().ok()).unwrap_or(2),
-            draft.range(id),
-        );
+        let (base, range) = (found.and_then(|found| first_group(&found).parse().ok()).unwrap_or(2), draft.range(id));
         let all = std::iter::successors(Some(1), |power: &Integer| power.checked_mul(base))
             .filter(|&power| range.contains(power));
         draft.offer(Clause::is_in(&name, all.map(Expression::from).collect()), Ground::Hinted(cue));

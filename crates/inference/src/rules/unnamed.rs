@@ -7,10 +7,10 @@ use judge_format::syntax::{Clause, Expression};
 use judge_format::{Integer, Span};
 
 use super::{answers, indexes, named};
-use crate::cues::Cue;
+use crate::cues::words::first_group;
+use crate::cues::{BoundCue, Cue};
 use crate::draft::{Draft, Ground};
 use crate::fields::{Field, FieldKind};
-use crate::patterns::regex;
 use crate::statement::{Fact, Measure, Said, Section, stems};
 use crate::structure::{self, Count};
 
@@ -120,13 +120,9 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
 
 /// Codes whose meanings the statement lists, as in `1 for a wall and 0 for a floor`. Returns whether the field holds them.
 fn add_codes(draft: &mut Draft<'_>, id: usize) -> bool {
-    let meaning = regex!(
-        r"(?:^|[ (])(-?[0-9])(?:이?라?면 |인 경우|으?로(?:,| 표시| 나타)|이?라고 표시|[은는] | (?:for|if|means) )|[가-힣][면은는이] ([0-9])(?:,|이고)"
-    );
     let (field, passage) = (&draft.fields[id], draft.passage(id));
-    let passage = regex!("(?:[^.]*출력|(?i:print|output))[^.]*").replace_all(&passage, "");
-    let found = meaning.captures_iter(&passage).filter_map(|found| found.get(1).or(found.get(2)));
-    let codes = BTreeSet::from_iter(found.map(|code| code.as_str()));
+    let passage = Cue::OnOutput.pattern().replace_all(&passage, "");
+    let codes = BTreeSet::from_iter(Cue::Code.pattern().captures_iter(&passage).map(|found| first_group(&found)));
     let is_index = field.label.phrase.as_deref().is_some_and(indexes::speaks_of_index);
     let rule = Clause::is_in(&field.name, codes.iter().copied().filter_map(Expression::number).collect());
     let ground = Ground::Hinted(field.label.start.0);
@@ -182,7 +178,7 @@ fn closeness(draft: &Draft<'_>, fact: &Fact, id: usize) -> Option<Closeness> {
     let is_same_noun = said.last().is_some_and(|noun| own.contains(noun))
         && (is_of_lists == field.is_count || !field.is_listed())
         && (field.label.phrase.is_some() || field.is_alone);
-    let is_general = is_general && said.iter().all(|stem| ["배열", "원소", "수열"].contains(&stem.as_str()));
+    let is_general = is_general && said.iter().all(|stem| Cue::ListStem.is_in(stem));
     let shared = said.iter().filter(|stem| own.contains(stem)).count();
     Some(match section {
         _ if !fits
@@ -204,10 +200,8 @@ fn closeness(draft: &Draft<'_>, fact: &Fact, id: usize) -> Option<Closeness> {
     })
 }
 
-/// `상자의 수` is how many there are, while `이 수` and `쓰여 있는 수` are values.
 fn is_number_of(phrase: &str) -> bool {
-    regex!("들의 수| 수 ?$").is_match(phrase)
-        && !regex!("(?:(?:^| )(?:[이그각두세]|모든)|[는진된힌할]) 수 ?$").is_match(phrase)
+    BoundCue::HowMany.is_in(phrase) && !BoundCue::ThisNumber.is_in(phrase)
 }
 
 /// The words with which the statement brings a field in.

@@ -8,7 +8,6 @@ use crate::cues::Cue;
 use crate::doubt::Suspicion;
 use crate::draft::{Draft, Ground};
 use crate::fields::Field;
-use crate::patterns::regex;
 use crate::statement::roles::{self, ClauseRole, SentenceClause};
 use crate::statement::{Fact, Section};
 
@@ -103,7 +102,7 @@ fn is_hypothetical(coded: &str) -> bool {
 /// As in `N은 완전수이다`.
 fn has_field_as_topic(draft: &Draft<'_>, number: usize) -> bool {
     let sentence = &draft.reading.sentences[number];
-    let topics = regex!("‹n›(?:[은는]| is| are) ").find_iter(&sentence.coded);
+    let topics = Cue::NameAsTopic.pattern().find_iter(&sentence.coded);
     let names = topics.flat_map(|topic| sentence.formulas_in(topic.as_str()));
     names.flat_map(|name| &name.names).any(|symbol| !draft.called(symbol).is_empty())
 }
@@ -120,5 +119,5 @@ fn bounds_only_answer(draft: &Draft<'_>, number: usize) -> bool {
     let sentence = &draft.reading.sentences[number].text;
     draft.rules.iter().any(|rule| is_from_here(rule.ground) && rule.clauses.iter().any(|own| own.mentions("answer")))
         && Cue::Answer.is_in(sentence)
-        && !regex!("[고며],? | and ").is_match(sentence)
+        && !Cue::Conjunction.is_in(sentence)
 }

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use judge_format::Relation;
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::formula::{Formula, Symbol};
 use super::prose::Sentence;
-use crate::cues::Cue;
+use crate::cues::words::{first_group, groups};
+use crate::cues::{BoundCue, Cue};
 use crate::patterns::regex;
 
 /// The number of a sentence, and a byte offset in its coded text.
@@ -87,10 +88,7 @@ impl<'a> FactFinder<'a> {
     /// `1 ≤ a, b ≤ N`, `1 ≤ 금액 ≤ 100` and `(≤ 50)`.
     fn chains(&mut self) {
         let coded = &self.sentence.coded;
-        let chain = regex!(
-            r"(?:‹f›(?: ?, ?‹f›)* ?)?(?:(?:[≤<≥>] ?(?:‹n›의 )?[가-힣A-Za-z][^≤<≥>=≠,.()]{0,30}?[≤<≥>]|[≤<≥>≠=]) ?‹f›(?: ?, ?‹f›)* ?)+"
-        );
-        for found in chain.find_iter(coded) {
+        for found in BoundCue::Chain.pattern().find_iter(coded) {
             let (before, after) = (&coded[..found.start()], &coded[found.end()..]);
             let signs = regex!("[≤<≥>≠=]");
             // In `1 ≤ A ≤ 9, i ≥ 2인 경우` only the last comparison is a case.
@@ -132,13 +130,13 @@ impl<'a> FactFinder<'a> {
             for &bound in other.formulas.iter().filter(|_| !is_phrase(other.words)) {
                 let said = Said::Bound(relation, Box::new(bound.clone()));
                 if is_phrase(own.words) {
-                    self.add_for_phrase(&at, own.words, &said);
+                    self.add_for_phrase(&at, own.words, Measure::Value, &said);
                 } else if own.formulas.is_empty() {
-                    self.add_for_phrase(&at, last_words(before), &said);
+                    self.add_for_phrase(&at, last_words(before), Measure::Value, &said);
                 }
                 for &subject in own.formulas.iter().filter(|subject| !subject.names.is_empty() && !is_phrase(own.words))
                 {
-                    let is_sum = regex!(r"(?:Σ|sum of(?: all| the)?)[^,.]{0,12}$").is_match(before);
+                    let is_sum = BoundCue::BeforeSum.is_in(before);
                     let measure = if is_sum || subject.summed().is_some() {
                         Measure::Sum
                     } else if subject.has_bars() {
@@ -146,15 +144,8 @@ impl<'a> FactFinder<'a> {
                     } else {
                         Measure::Value
                     };
-                    let phrase = self.sentence.decoded(last_words(before));
-                    self.facts.push(Fact {
-                        position: (self.number, at.start),
-                        end: at.end,
-                        subject: Some(subject.summed().unwrap_or_else(|| subject.clone())),
-                        phrase,
-                        measure,
-                        said: said.clone(),
-                    });
+                    let subject = subject.summed().unwrap_or_else(|| subject.clone());
+                    self.add(&at, Some(subject), last_words(before), measure, &said);
                 }
             }
         }
@@ -163,186 +154,108 @@ impl<'a> FactFinder<'a> {
     /// `100보다 작거나 같은 자연수`, `at most 100`, and the like.
     fn words(&mut self) {
         use Relation::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-        const UNIT: &str = " ?(?:개|자리|자|글자|명|줄|번|원|쌍|장|회|초|분|일|층|칸|점|마리|가지|권|대|미터)? ?";
-        let single: [(&Regex, Relation); 6] = [
-            (
-                regex!(
-                    "(‹f›)",
-                    UNIT,
-                    "(?:보다는? ?(?:[작적]거나(?: ?같)?|같거나 작|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)|",
-                    "(?i:at most|up to|not? (?:be )?(?:more|greater|larger|longer|bigger) than|(?:not|never|n't) exceed(?:ing|s)?|(?:less|smaller) than or equal to|maximum of|no(?:t|r) exceeds?) (‹f›)"
-                ),
-                AtMost,
-            ),
-            (
-                regex!(
-                    "(‹f›)",
-                    UNIT,
-                    "(?:보다는? ?(?:작[은다고으습]|적[은다고으])|미만)|(?:less|smaller|fewer) than (‹f›)"
-                ),
-                Less,
-            ),
-            (
-                regex!(
-                    "(‹f›)",
-                    UNIT,
-                    "(?:보다는? ?(?:[크많]거나(?: ?같)?|같거나 [크큰]|작지 않)|이상)|최소 ?(‹f›)|",
-                    "(?i:at least|not? (?:be )?(?:less|smaller|fewer) than|(?:greater|larger) than or equal to) (‹f›)"
-                ),
-                AtLeast,
-            ),
-            (regex!("(‹f›)", UNIT, "보다는? ?(?:큰|크[고다며])|(?:greater|larger) than (‹f›)"), Greater),
-            (regex!("항상 (‹c›)(?:이다|입니다)"), Equal),
-            (
-                regex!(
-                    "(‹c›)[이가] (?:아니[다고며]|아닙|아닌 (?:. (?:개의 )?)?(?:정수|수))|not (?:be |equal to )?(‹c›)[.,]"
-                ),
-                Unequal,
-            ),
+        let single = [
+            (BoundCue::AtMost, AtMost),
+            (BoundCue::Less, Less),
+            (BoundCue::AtLeast, AtLeast),
+            (BoundCue::Greater, Greater),
+            (BoundCue::Equal, Equal),
+            (BoundCue::Unequal, Unequal),
         ];
-        let mut taken: Vec<Range<usize>> = Vec::new();
-        for (pattern, relation) in single {
-            for found in pattern.captures_iter(&self.sentence.coded) {
+        let (coded, mut taken) = (&self.sentence.coded, Vec::<Range<usize>>::new());
+        for (cue, relation) in single {
+            for found in cue.pattern().captures_iter(coded) {
                 // `no less than` must not also be read as `less than`.
                 let range = found.get_match().range();
-                let is_negated = regex!("not? (?:be )?$").is_match(&self.sentence.coded[..range.start]);
+                let is_negated = BoundCue::Negation.is_in(&coded[..range.start]);
                 if !is_negated && !taken.iter().any(|other| other.contains(&range.start)) {
                     self.add_for_words(&found, self.bounds(&found, &[relation]));
                     taken.push(range);
                 }
             }
         }
-        let range = regex!(
-            "(‹f›)",
-            UNIT,
-            "(?:부터|에서|[과와]) ?(‹f›)",
-            UNIT,
-            "(?:까지|사이)|(‹f›) ?(?:~|\\.\\.) ?(‹f›)|",
-            "(?:between|from|range) (‹f›) (?:and|to|through) (‹f›)|(?:range|interval|∈) ?\\[(‹f›), ?(‹f›)\\]"
-        );
-        for found in range.captures_iter(&self.sentence.coded) {
-            if !regex!("Lines? $").is_match(&self.sentence.coded[..found.get_match().start()]) {
+        for found in BoundCue::Range.pattern().captures_iter(coded) {
+            if !BoundCue::BeforeLineNumber.is_in(&coded[..found.get_match().start()]) {
                 self.add_for_words(&found, self.bounds(&found, &[AtLeast, AtMost]));
             }
         }
-        let signs = regex!(
-            "(자연수 ?(?:또는|이거나|혹은) ?‹c›|‹c› ?(?:또는|혹은) ?(?:자연수|양의 정수)|음이 아닌|음수가 아닌|(?i:non-?negative))|자연수|양의 ?정수|양수|(?i:positive)"
-        );
-        for found in signs.captures_iter(&self.sentence.coded) {
-            let least = Formula::constant(if found.get(1).is_some() { 0 } else { 1 });
+        for found in BoundCue::Positive.pattern().captures_iter(coded) {
+            let least = Formula::constant(groups(&found).next().is_none().into());
             self.add_for_words(&found, vec![Said::Bound(AtLeast, Box::new(least))]);
         }
-        let options = regex!(
-            "‹c›(?: ?, ?‹c›)* ?(?:또는|혹은|이나|or) ?‹c›|‹c›(?: ?, ?‹c›)+ ?중(?:의|에)? ?하나|∈ ?\\{‹c›(?: ?, ?‹c›)+\\}"
-        );
-        for found in options.captures_iter(&self.sentence.coded) {
-            self.add_for_words(
-                &found,
-                vec![Said::OneOf(self.sentence.formulas_in(&found[0]).into_iter().cloned().collect())],
-            );
+        for found in BoundCue::Options.pattern().captures_iter(coded) {
+            let options = self.sentence.formulas_in(&found[0]).into_iter().cloned().collect();
+            self.add_for_words(&found, vec![Said::OneOf(options)]);
         }
     }
 
     fn bounds(&self, found: &Captures<'_>, relations: &[Relation]) -> Vec<Said> {
-        let formulas = found.iter().skip(1).flatten().flat_map(|code| self.sentence.formulas_in(code.as_str()));
+        let formulas = groups(found).flat_map(|code| self.sentence.formulas_in(code));
         formulas.zip(relations).map(|(formula, &relation)| Said::Bound(relation, Box::new(formula.clone()))).collect()
     }
 
-    /// Finds what a bound in words is about: the name that it describes, or else the sentence's topic.
     fn add_for_words(&mut self, found: &Captures<'_>, all_said: Vec<Said>) {
         let (coded, range) = (&self.sentence.coded, found.get_match().range());
         let (before, after) = (&coded[..range.start], &coded[range.end..]);
-        if is_condition(before, after) || regex!("^ ?(?:번째|째|줄)").is_match(after) {
+        if is_condition(before, after) || BoundCue::AfterLineNumber.is_in(after) {
             return;
         }
-        let sums = regex!(r"\b(?:sum|total length) of (?:[a-z]+ ){0,4}(‹f›(?:(?:,| and)(?: the sum of)? ‹f›)*)[^,.]*$")
-            .captures(before);
-        if let Some(sums) = sums {
-            for (summed, said) in self
-                .sentence
-                .formulas_in(&sums[1])
-                .into_iter()
-                .flat_map(|own| all_said.iter().map(move |said| (own, said)))
-            {
-                let (subject, said) = (Some(summed.clone()), said.clone());
-                self.facts.push(Fact {
-                    position: (self.number, range.start),
-                    end: range.end,
-                    subject,
-                    phrase: "sum".into(),
-                    measure: Measure::Sum,
-                    said,
-                });
+        if let Some(sums) = BoundCue::Summed.pattern().captures(before) {
+            for summed in self.sentence.formulas_in(&sums[1]) {
+                all_said.iter().for_each(|said| self.add(&range, Some(summed.clone()), "", Measure::Sum, said));
             }
             return;
         }
-        let described = regex!(r"^(?:[^,.()]{0,14}?(?:정수|자연수|수|integers?|numbers?))? ?(‹n›(?:(?:, ?|[와과] | and |, and )‹n›)*)(?:[^개번줄보이 ]|이[^하상]| [^이보개]|$)").captures(after);
-        let is_adjective = regex!("수$|(?i:tive)$").is_match(&found[0])
-            || regex!("^[^,.()]{0,14}?(?:수|integer|number)").is_match(after);
-        let in_brackets = regex!(r"(‹n›|[가-힣A-Za-z]+(?: [가-힣A-Za-z]+)?) ?\([^()]*$").captures(before);
-        let topics = regex!(r"((?:‹n›(?:, ?|[와과] ?))*(?:[^,.()\s]+ ){0,3}?[^,.()\s]+?) ?(?:은|는)[ ,]");
-        let is_noun =
-            |topic: &Captures<'_>| !regex!("(?:에|에서|부터|하|되|있|없|지|내|가|오|같|작|않|다)$").is_match(&topic[1]);
-        let topic = topics.captures_iter(before).filter(is_noun).last().filter(|topic| {
-            in_brackets
-                .as_ref()
-                .is_none_or(|owner| topic.get_match().start() > owner.get_match().start() + owner[1].len())
-        });
-        let subject = match (described.filter(|_| is_adjective), topic, &in_brackets) {
-            (Some(names), ..) => names[1].to_owned(),
-            (None, Some(topic), _) => topic[1].to_owned(),
-            (None, None, Some(owner)) => owner[1].to_owned(),
-            (None, None, None) => last_words(before).to_owned(),
+        let (subject, own) = (subject_of(before, &found[0], after), &found[0]);
+        let measure = if BoundCue::WithLength.is_in(own)
+            || BoundCue::BeforeLength.is_in(before)
+            || BoundCue::AfterLength.is_in(after)
+        {
+            Measure::Length
+        } else if BoundCue::WithCount.is_in(own) || BoundCue::AfterCount.is_in(after) {
+            Measure::Count
+        } else if BoundCue::BeforeAbsolute.is_in(before) || BoundCue::InAbsoluteValue.is_in(coded) {
+            Measure::Absolute
+        } else {
+            Measure::Value
         };
-        let is_length = regex!("‹f› ?(?:자|글자)").is_match(&found[0])
-            || regex!("^ ?(?:자|글자|(?:[A-Za-z]+ ){0,2}(?:characters|letters|digits))(?:[^연]|$)").is_match(after);
-        let is_length =
-            is_length || found[0].contains("길이") || regex!("(?:길이[가는]?|length(?: of| is)?) $").is_match(before);
-        let is_count =
-            regex!("‹f› ?(?:개|명|줄)").is_match(&found[0]) || regex!("^ ?(?:개|명|lines|test|cases)").is_match(after);
-        let is_absolute = (regex!("절[댓대]값이? ?$").is_match(before) && !subject.contains('값'))
-            || regex!("absolute value").is_match(coded);
-        let subject = subject
-            + if is_length {
-                " 길이"
-            } else if is_count {
-                " 개수"
-            } else if is_absolute {
-                " 절댓값"
-            } else {
-                ""
-            };
-        all_said.iter().for_each(|said| self.add_for_phrase(&range, &subject, said));
+        all_said.iter().for_each(|said| self.add_for_phrase(&range, subject, measure, said));
     }
 
     /// Adds a fact for each name at the end of the coded phrase. Words that stand for a value get a fact without a subject.
-    fn add_for_phrase(&mut self, at: &Range<usize>, phrase: &str, said: &Said) {
-        let measure = match phrase {
-            _ if Cue::Sum.is_in(phrase) => Measure::Sum,
-            _ if Cue::Absolute.is_in(phrase) => Measure::Absolute,
-            _ if Cue::Length.is_in(phrase) => Measure::Length,
-            _ if Cue::NumberOf.is_in(phrase) => Measure::Count,
-            _ => Measure::Value,
-        };
-        let names = regex!(
-            "(‹n›(?:(?:, ?|[와과] ?| and |, and )‹n›)*)(?:의 ?(?:길이|크기|합|총합|값|범위|절[댓대]값|(?:각 )?원소))*(?: 길이| 개수| 절댓값)?(?: (?:is|are|will|does|do|must|can|over)\\b.*)? ?$"
-        );
-        let names = names.captures(phrase).map_or(Vec::new(), |names| self.sentence.formulas_in(&names[1]));
-        let is_mixed = regex!("[가-힣][와과] ").is_match(phrase) && !names.is_empty();
-        let subjects = Vec::from_iter(
-            names.iter().map(|&name| Some(name.clone())).chain((names.is_empty() || is_mixed).then_some(None)),
-        );
-        let phrase = self.sentence.decoded(phrase);
-        let fact = |subject| Fact {
-            position: (self.number, at.start),
-            end: at.end,
-            subject,
-            phrase: phrase.clone(),
-            measure,
-            said: said.clone(),
-        };
-        self.facts.extend(subjects.into_iter().map(fact));
+    /// `beside` is the measure that the words around the bound give, and the phrase may give another.
+    fn add_for_phrase(&mut self, at: &Range<usize>, phrase: &str, beside: Measure, said: &Said) {
+        let measures = [
+            (Cue::Sum, Measure::Sum),
+            (Cue::Absolute, Measure::Absolute),
+            (Cue::Length, Measure::Length),
+            (Cue::NumberOf, Measure::Count),
+        ];
+        let measure = measures.into_iter().find(|&(cue, own)| own == beside || cue.is_in(phrase));
+        let names = BoundCue::LastNames.pattern().captures(phrase);
+        let names = names.map_or(Vec::new(), |names| self.sentence.formulas_in(&names[1]));
+        let has_words = names.is_empty() || BoundCue::NounAnd.is_in(phrase);
+        for subject in names.into_iter().cloned().map(Some).chain(has_words.then_some(None)) {
+            self.add(at, subject, phrase, measure.map_or(Measure::Value, |(_, own)| own), said);
+        }
     }
+
+    fn add(&mut self, at: &Range<usize>, subject: Option<Formula>, phrase: &str, measure: Measure, said: &Said) {
+        let (position, phrase) = ((self.number, at.start), self.sentence.decoded(phrase));
+        self.facts.push(Fact { position, end: at.end, subject, phrase, measure, said: said.clone() });
+    }
+}
+
+/// What a bound in words is about: the name that it describes, or else the sentence's topic.
+fn subject_of<'a>(before: &'a str, bound: &str, after: &'a str) -> &'a str {
+    let is_adjective = BoundCue::Adjective.is_in(bound) || BoundCue::NumberNoun.is_in(after);
+    let described = BoundCue::DescribedNames.pattern().captures(after).filter(|_| is_adjective);
+    let owner = BoundCue::BracketOwner.pattern().captures(before);
+    let topics = BoundCue::Topic.pattern().captures_iter(before).filter(|topic| !BoundCue::NoNoun.is_in(&topic[1]));
+    let topic = topics.last().filter(|topic| {
+        owner.as_ref().is_none_or(|owner| topic.get_match().start() > owner.get_match().start() + owner[1].len())
+    });
+    described.or(topic).or(owner).map_or_else(|| last_words(before), |found| first_group(&found))
 }
 
 fn relation(sign: &str) -> Relation {
@@ -362,8 +275,7 @@ fn is_phrase(coded: &str) -> bool {
 
 /// Whether the comparison between these two texts is a condition and no bound, as in `if N = 0`.
 fn is_condition(before: &str, after: &str) -> bool {
-    regex!(r"\b(?:[Ii]f|[Ww]hen)\b[^,]*$|만약[^,]*$").is_match(before)
-        || regex!("^ ?(?:이?라?면|[인일] ?(?:경우|때))").is_match(after)
+    BoundCue::BeforeCondition.is_in(before) || BoundCue::AfterCondition.is_in(after)
 }
 
 /// The end of a text, back to the start of its clause.

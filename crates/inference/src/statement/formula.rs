@@ -5,6 +5,7 @@ use judge_format::syntax::{Expression, Function, Infix, Term};
 use judge_format::{Integer, Span};
 use regex::Regex;
 
+use crate::cues::Cue;
 use crate::patterns::{BLOCK, FIRST_CODE, regex};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -270,13 +271,10 @@ impl<'a> Scanner<'a> {
             {
                 false
             }
-            "a" | "A" | "I" => {
-                regex!("^ [a-z]{2}").is_match(self.rest)
-                    && !regex!(r"^ (?:and|is|to|or|are|lines|integers|denot\w+|where|will)\b").is_match(self.rest)
-            }
+            "a" | "A" | "I" => regex!("^ [a-z]{2}").is_match(self.rest) && !Cue::AfterName.is_in(self.rest),
             _ => {
                 (word.len() > 1 && !self.takes_any_word && !regex!("^[A-Z]{2}$|^[A-Z][a-z]$").is_match(word))
-                    || regex!("^(?:In|It|If|No|On|To|As|At|An|We|Of|So|By|He|ID)$").is_match(word)
+                    || Cue::ShortWord.is_in(word)
             }
         };
         let parts =

@@ -16,7 +16,7 @@ pub use self::bounds::{Fact, Measure, Position, Said};
 use self::drawing::DrawnPart;
 pub use self::lines::Passage;
 pub use self::prose::{Section, Sentence};
-use crate::patterns::regex;
+use crate::cues::Cue;
 
 pub struct Reading {
     /// The whole statement without its markup.
@@ -92,12 +92,7 @@ fn as_read(statement: &Statement) -> Statement {
 
 /// The stems of the nouns in a phrase that say what something is, and not merely that it is a number.
 pub fn stems(phrase: &str) -> Vec<String> {
-    let common = regex!(
-        "^(?:정수|자연|주어|모든|모두|입력|첫째|둘째|셋째|번째|다음|줄에|줄부|개의|공백|빈칸|사이|각각|하나|나타|의미|이하|이상|보다|작거|크거|",
-        "양의|여기|이때|그리|항상|개수|길이|크기|숫자|수는|수가|수의|수와|값은|값이|값의|절댓|범위|최대|있는|이는|이것|순서|차례|",
-        "integ|numbe|line|lines|each|the|and|are|conta|given|input|first|secon|next|follo|which|that|with|posit|value|lengt|will|all)$"
-    );
-    let words = regex!("[가-힣]{2,}|[A-Za-z]{3,}").find_iter(phrase).map(|word| word.as_str().to_lowercase());
+    let words = Cue::Word.pattern().find_iter(phrase).map(|word| word.as_str().to_lowercase());
     let stems = words.map(|word| String::from_iter(word.chars().take(if word.is_ascii() { 5 } else { 2 })));
-    stems.filter(|stem| !common.is_match(stem)).collect()
+    stems.filter(|stem| !Cue::CommonStem.is_in(stem)).collect()
 }

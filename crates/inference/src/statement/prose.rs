@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::drawing::{self, DrawnLine, DrawnPart};
 use super::formula::{self, Formula, Symbol};
-use crate::cues::Cue;
+use crate::cues::{Cue, words};
 use crate::patterns::regex;
 
 /// No real statement comes near these limits. They are needed since the work grows faster than the length.
@@ -115,17 +115,14 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
             section = next;
             continue;
         }
-        // A row of the table of subtasks has its number, its points and its limits.
-        let row = regex!(r"^\|\s*(\d+)\s*\|\s*[\d.]+\s*(?:점|points?)?\s*\|(.*)\|$").captures(&paragraph);
+        let row = Cue::SubtaskRow.pattern().captures(&paragraph);
         let row = row.filter(|_| matches!(section, None | Some(Section::Limits)));
         let (own, text) = row.map_or((section.clone(), &*paragraph), |row| {
             (Some(Section::Subtask(row[1].into())), row.get(2).map_or("", |cell| cell.as_str()))
         });
         let Some(own) = own else { continue };
         let text = normalized(&regex!(r" ?\(pasted as [0-9]+\)").replace_all(text, GUESSED_POWER));
-        // A remark in brackets after a full stop belongs to the sentence before it.
-        let marked = regex!(r"([다요음함됨]\.|[.!?]\s|\.\s*\([^()]*\)\s)\s*([^\s(a-z]|[a-z][^a-z.])")
-            .replace_all(&text, "$1\n$2");
+        let marked = Cue::SentenceBreak.pattern().replace_all(&text, "$1\n$2");
         for text in marked
             .lines()
             .map(str::trim)
@@ -198,22 +195,17 @@ fn paragraphs(statement: &str) -> Vec<String> {
 /// Only the words count, since pasted text and many pages do not mark their headings.
 fn heading(line: &str) -> Option<Option<Section>> {
     let title = regex!(r"^#+|[*:=]").replace_all(line, "").trim().to_lowercase();
-    let subtask = regex!(r"^(?:subtask|서브태스크|부분 ?문제) ?(\d+)\s*(?:\(.*\))?$").captures(&title);
-    Some(Some(match &*title {
-        _ if subtask.is_some() => Section::Subtask(subtask?[1].into()),
-        "input" | "input format" | "input specification" | "입력" | "입력 형식" => Section::Input,
-        "output" | "output format" | "output specification" | "출력" | "출력 형식" => Section::Output,
-        "limits" | "constraints" | "제한" | "제약 조건" | "제한 사항" | "제약 사항" => Section::Limits,
-        "description" | "problem" | "problem statement" | "문제" => Section::Story,
-        _ if regex!(
-            r"^(?:sample|example|explanation|hint|note|scoring|subtasks|예제|힌트|노트|서브태스크)(?:s| .{0,20})?$"
-        )
-        .is_match(&title) =>
-        {
-            return Some(None);
-        }
-        _ => return None,
-    }))
+    if let Some(found) = Cue::SubtaskHeading.pattern().captures(&title) {
+        return Some(Some(Section::Subtask(words::first_group(&found).into())));
+    }
+    let sections = [
+        (words::STORY, Section::Story),
+        (words::INPUT, Section::Input),
+        (words::OUTPUT, Section::Output),
+        (words::LIMITS, Section::Limits),
+    ];
+    let section = sections.into_iter().find(|(titles, _)| titles.contains(&&*title)).map(|(_, section)| section);
+    (section.is_some() || Cue::OtherHeading.is_in(&title)).then_some(section)
 }
 
 /// One spelling for each sign.
@@ -234,8 +226,7 @@ fn normalized(text: &str) -> String {
     let text = regex!(r" ?\(= ?[0-9][^()]*\)").replace_all(&text, "");
     let text = regex!(r#"["'‘“«]'(.)'["'’”»]"#).replace_all(&text, "'$1'");
     // `x = 0 or x = 1` is a choice, and no two equations.
-    let text = regex!(r"([A-Za-z][A-Za-z_()]*) ?= ?(-?[0-9]+),? (?:or|또는) (?:[A-Za-z_()]+ ?= ?)?(-?[0-9]+)(\)|\.?$)")
-        .replace_all(&text, "$1 ∈ {$2, $3}$4");
+    let text = Cue::TwoEquations.pattern().replace_all(&text, "$1 ∈ {$2, $3}$4");
     // `1,000` and `1 000` are numbers, but `1, 200` is a list.
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,
@@ -248,7 +239,7 @@ fn normalized(text: &str) -> String {
     let text = regex!(r"([A-Za-z]+)_\(?1\)?(?: ?\+ ?[A-Za-z]+_\(?2\)?(?: ?\+ ?[A-Za-z]+_\(?3\)?)?)? ?\+ ?… ?\+ ?[A-Za-z]+_\(?[NnMm]\)?")
         .replace_all(&text, "sum(${1}_i)");
     // In `5kg`, the unit would be read as a factor.
-    let text = regex!("([0-9]) ?(?:k?g|[ckm]m|ml)( ?[가-힣])").replace_all(&text, "$1$2");
+    let text = Cue::WithUnit.pattern().replace_all(&text, "$1$2");
     // `A_1, A_2, …, A_N` is the list A, and with `<` it is a sorted one.
     let text = regex!(r"([A-Za-z]+?)(?:_\(?[0-9][^() ]*?\)?|[0-9]|\[[0-9]\])(?: ?[,<≤>≥ ] ?[A-Za-z]+(?:_\(?[0-9]\)?|[0-9]|\[[0-9]\]))* ?([,<≤>≥]?) ?… ?[,<≤>≥]? ?(?:", r"[A-Za-z]+(?:_\([^()]*\)|_?[0-9]|_[A-Za-z]|\[[^\]]*\])(?:_\(?-1\)?)?", r"|[A-Za-z]{2}(?-u:\b))")
         .replace_all(&text, |found: &Captures<'_>| {
@@ -260,39 +251,13 @@ fn normalized(text: &str) -> String {
 
 /// `10만` and `one million` in digits.
 fn numerals(text: &str) -> String {
-    let korean = regex!(
-        "(?:([0-9]+) ?([십백천]*[만억조]|천)|(?:^| )일?([십백천]+[만억]))( ?(?:보다|이하|이상|미만|이내|개|을|를|까지|자|글자|줄|명|이다|의|[≤<)]))"
-    );
-    let text = korean.replace_all(text, |found: &Captures<'_>| {
-        let units = found.get(2).or(found.get(3)).map_or("", |units| units.as_str());
-        let zeros = units.chars().map(|unit| match unit {
-            '십' => 1,
-            '백' => 2,
-            '천' => 3,
-            '만' => 4,
-            '억' => 8,
-            _ => 12,
-        });
-        format!("{}{}{}", found.get(1).map_or(" 1", |digits| digits.as_str()), "0".repeat(zeros.sum()), &found[4])
+    let in_digits = |found: &Captures<'_>, one: &str, words: &str| {
+        found.get(1).map_or(one, |digits| digits.as_str()).to_owned() + &"0".repeat(words::zeros(words))
+    };
+    let text = Cue::KoreanNumeral.pattern().replace_all(text, |found: &Captures<'_>| {
+        in_digits(found, " 1", found.get(2).or(found.get(3)).map_or("", |powers| powers.as_str())) + &found[4]
     });
-    let english = regex!(r"\b(?:(one|a|ten|[0-9]+) (hundred|thousand|million|billion)|zero)\b");
-    let digits = english.replace_all(&text, |found: &Captures<'_>| {
-        let Some(unit) = found.get(2) else { return "0".into() };
-        let zeros = match unit.as_str() {
-            "hundred" => 2,
-            "thousand" => 3,
-            "million" => 6,
-            _ => 9,
-        };
-        format!(
-            "{}{}",
-            match &found[1] {
-                "one" | "a" => "1",
-                "ten" => "10",
-                digits => digits,
-            },
-            "0".repeat(zeros)
-        )
-    });
-    digits.into_owned()
+    let text =
+        Cue::EnglishNumeral.pattern().replace_all(&text, |found: &Captures<'_>| in_digits(found, "1", &found[0]));
+    Cue::EnglishZero.pattern().replace_all(&text, "0").into()
 }

@@ -3,7 +3,8 @@
 use judge_format::syntax::{Infix, Term};
 
 use super::{Block, Count, FieldLabel, ONE_LESS, PlacedRow, SAME, Tokens, drawn, rows, search};
-use crate::cues::Cue;
+use crate::cues::words::first_group;
+use crate::cues::{Cue, LineCue};
 use crate::patterns::regex;
 use crate::statement::formula::{Formula, are_alike};
 use crate::statement::{Passage, Reading, Section};
@@ -175,16 +176,15 @@ fn name_queries(kinds: &[PlacedRow<'_>], passage: &Passage, reading: &Reading, l
     let described: i32 = if is_chance { 0 } else { scores.iter().sum() };
     let text = reading.text(&passage.range);
     // In `r c d`, where `d가 1인 경우`, the kinds are those of d.
-    let decider = regex!(r"([A-Za-z]\w*?)(?:[가이] | ?= ?| is )[0-9]").captures(&text);
-    if described == 0 && decider.is_some_and(|found| passage.names.iter().skip(1).any(|name| *name == found[1])) {
+    let decider = LineCue::Decider.pattern().captures(&text).map(|found| first_group(&found));
+    if described == 0 && passage.names.iter().skip(1).any(|name| Some(&**name) == decider) {
         return -60;
     }
-    let cases = regex!(r"(?:^|[ =])([0-9])(?: ?[인일] ?(?:경우|때)| ?이?라?면)|(?:is|equals|=) ([0-9]),");
-    let cases = Vec::from_iter(cases.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2))));
+    let cases = Vec::from_iter(LineCue::Case.pattern().captures_iter(&text).map(|found| first_group(&found)));
     if described > 0 {
         return described;
     }
-    if !kinds.iter().all(|placed| cases.iter().any(|case| Some(case.as_str()) == placed.keyword)) {
+    if !kinds.iter().all(|placed| placed.keyword.is_some_and(|own| cases.contains(&own))) {
         // Lines of one width whose values all have names need no kinds.
         let is_named = |placed: &PlacedRow<'_>| placed.row.singles.len() + 1 == passage.names.len();
         return if kinds.iter().all(is_named)

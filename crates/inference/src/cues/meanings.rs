@@ -1,38 +1,44 @@
-//! The words that inference looks for: a row for each meaning, and a column for each language.
-//!
-//! An entry is a regular expression, as `patterns` describes. An English one ignores case, and matches only from the start
-//! of a word, so that `sum` is not found in `assume`. The column `signs` holds what needs no language.
+//! The words for what a statement says of its input and its answer, and for the roles of its clauses.
 
-use std::sync::OnceLock;
-
-use regex::Regex;
-
-use crate::patterns::compile;
-
-macro_rules! cues {
-    ($($name:ident { $($language:ident: $words:literal),+ })*) => {
-        #[derive(Clone, Copy)]
-        pub enum Cue { $($name),* }
-
-        const ROWS: &[&[&str]] = &[$(&[$(cues!(@$language $words)),+]),*];
-    };
-    (@ko $words:literal) => { $words };
-    (@en $words:literal) => { concat!(r"(?-u:\b)(?i:", $words, ")") };
-    (@signs $words:literal) => { $words };
-}
-
-impl Cue {
-    pub fn pattern(self) -> &'static Regex {
-        static PATTERNS: [OnceLock<Regex>; ROWS.len()] = [const { OnceLock::new() }; ROWS.len()];
-        PATTERNS[self as usize].get_or_init(|| compile(&[&ROWS[self as usize].join("|")]))
-    }
-
-    pub fn is_in(self, text: &str) -> bool {
-        self.pattern().is_match(text)
-    }
-}
+use super::table::cues;
 
 cues! {
+    Cue:
+
+    // The text itself.
+    SubtaskHeading { ko: r"^(?:서브태스크|부분 ?문제) ?(\d+)\s*(?:\(.*\))?$", en: r"^subtask ?(\d+)\s*(?:\(.*\))?$" }
+    OtherHeading {
+        ko: "^(?:예제|힌트|노트|서브태스크)(?: .{0,20})?$",
+        en: "^(?:sample|example|explanation|hint|note|scoring|subtasks)(?:s| .{0,20})?$"
+    }
+    // Its groups are the subtask's number and its limits. Its points stand between them.
+    SubtaskRow { signs: r"^\|\s*(\d+)\s*\|\s*[\d.]+\s*(?:점|points?)?\s*\|(.*)\|$" }
+    // A remark in brackets after a full stop belongs to the sentence before it.
+    SentenceBreak { signs: r"([다요음함됨]\.|[.!?]\s|\.\s*\([^()]*\)\s)\s*([^\s(a-z]|[a-z][^a-z.])" }
+    TwoEquations {
+        signs: r"([A-Za-z][A-Za-z_()]*) ?= ?(-?[0-9]+),? (?:or|또는) (?:[A-Za-z_()]+ ?= ?)?(-?[0-9]+)(\)|\.?$)"
+    }
+    WithUnit { ko: "([0-9]) ?(?:k?g|[ckm]m|ml)( ?[가-힣])" }
+    // Its groups are the digits, the powers with digits or without, and what follows.
+    KoreanNumeral {
+        ko: "(?:([0-9]+) ?([십백천]*[만억조]|천)|(?:^| )일?([십백천]+[만억]))( ?(?:보다|이하|이상|미만|이내|개|을|를|까지|자|글자|줄|명|이다|의|[≤<)]))"
+    }
+    EnglishNumeral { en: r"(?-i:(?:one|a|ten|([0-9]+)) (?:hundred|thousand|million|billion))\b" }
+    EnglishZero { en: r"(?-i:zero)\b" }
+    // What follows a letter that is a name, and not the word `a` or `I`.
+    AfterName { en: r"^ (?:and|is|to|or|are|lines|integers|denot\w+|where|will)\b" }
+    ShortWord { en: "^(?-i:In|It|If|No|On|To|As|At|An|We|Of|So|By|He|ID)$" }
+    Word { ko: "[가-힣]{2,}", en: "[a-z]{3,}" }
+    // Stems that say no more than that something is a number, or a list.
+    CommonStem {
+        ko: "^(?:정수|자연|주어|모든|모두|입력|첫째|둘째|셋째|번째|다음|줄에|줄부|개의|공백|빈칸|사이|각각|하나|나타|의미|이하|이상|보다|작거|크거|양의|여기|이때|그리|항상|개수|길이|크기|숫자|수는|수가|수의|수와|값은|값이|값의|절댓|범위|최대|있는|이는|이것|순서|차례)$",
+        en: "^(?:integ|numbe|line|lines|each|the|and|are|conta|given|input|first|secon|next|follo|which|that|with|posit|value|lengt|will|all)$"
+    }
+    ListStem { ko: "^(?:배열|원소|수열)$" }
+    NameAsTopic { ko: "‹n›[은는] ", en: "‹n› (?:is|are) " }
+    Conjunction { ko: "[고며],? ", en: " and " }
+    Alternative { ko: "또는|거나", en: " or " }
+
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
@@ -65,6 +71,7 @@ cues! {
         en: "several|multiple|more than one|any of|tie|lexicograph"
     }
     Task { ko: "출력|작성|구[하해]|찾", en: "print|output|find|determine" }
+    OnOutput { ko: "[^.]*출력[^.]*", en: "(?:print|output)[^.]*" }
     Impossible { ko: "없|불가능", en: "impossible|no such|cannot", signs: "-1" }
 
     // What the input is made of.
@@ -130,6 +137,15 @@ cues! {
         en: "expression|bracket|parenthes|address|tag|format|valid|correct"
     }
     OfDigits { ko: "숫자로만?|숫자 0|[과와] 숫자", en: "(?:and|or|of) digits|decimal digits|[a-z0-9] digits" }
+    // Its group is a character without quotes, in a list of them.
+    BareCharacter {
+        signs: r"(?:^|[ (])([!-~])'*(?:[,)]|\.?$| (?:and|or|또는)|[와과이가은는을를로으의])|(?:and|or) ([!-~])[ ,.']"
+    }
+    // Its group is a code whose meaning is given.
+    Code {
+        ko: "(?:^|[ (])(-?[0-9])(?:이?라?면 |인 경우|으?로(?:,| 표시| 나타)|이?라고 표시|[은는] )|[가-힣][면은는이] ([0-9])(?:,|이고)",
+        en: "(?:^|[ (])(-?[0-9]) (?:for|if|means) "
+    }
     Name { ko: "이름", en: "name" }
 
     // Numbers.
@@ -199,6 +215,11 @@ cues! {
     Different {
         ko: "서로 다[른르]|다르[다고며게]|같지 않|같을 수 없|같은 경우는",
         en: "distinct|different (?:int|num|val|from)|(?:are|all) different"
+    }
+    // What is computed from a list may be distinct while its values are not.
+    Derived {
+        ko: "(?:합|차이|[의간] 차|곱|거리|나머지|평균)들?[은는이가] [^,.]{0,8}다[른르]",
+        en: r"(?:sums|differences|products|distances|remainders|averages|ratios|xors|substrings|prefixes|suffixes)\b[^,.]*(?:are|be) (?:\w+ ){0,2}(?:distinct|different|unique)"
     }
     AllDifferent { ko: "서로 다|모두 다", en: "distinct" }
     MayBeEqual { ko: "같을 수도? 있", en: "(?:may|can) be (?:equal|the same)" }
