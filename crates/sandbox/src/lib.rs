@@ -9,6 +9,7 @@
 
 mod allowlist;
 pub mod background;
+pub mod fork_server;
 pub mod fs;
 pub mod interrupt;
 mod job;

@@ -53,6 +53,10 @@ pub fn read_only_copy(file: &mut File) -> io::Result<File> {
 /// Pipes grow by themselves here.
 pub fn widen_pipe(_: impl AsFd) {}
 
+pub fn filter_against_forks() -> Vec<u8> {
+    Vec::new()
+}
+
 /// macOS cannot keep a process on one core.
 pub enum SharedCore {}
 

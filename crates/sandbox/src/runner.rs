@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -81,6 +81,16 @@ impl Runner {
             None => Scratch::new(&self.parent).at(&self.parent)?,
         };
         Ok(self.scratches[slot].insert(scratch).path.clone())
+    }
+
+    pub(crate) fn is_untouched(&self, slot: usize) -> bool {
+        self.scratches[slot].as_ref().is_some_and(Scratch::is_untouched)
+    }
+
+    /// Starts a job that talks through a socket, and that lasts until this runner is dropped.
+    pub(crate) fn start(&self, job: Job, socket: BorrowedFd<'_>) -> Result<()> {
+        interrupt::check()?;
+        wire::send(&self.connection.socket, &KeeperRequest::Run(job), &[socket; 2]).context("lost the keeper process")
     }
 
     /// Runs a job, while `consume` reads as much as it likes of the first program's output.

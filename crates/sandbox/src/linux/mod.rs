@@ -22,6 +22,7 @@ pub use self::affinity::SharedCore;
 pub use self::confine::{Confiner, Guards, can_hide_sizes};
 pub use self::peer::peer_user;
 pub use self::procfs::{orphans, peak_memory, sample};
+pub use self::seccomp::filter_against_forks;
 pub use libc::__errno_location as errno;
 
 pub const MEASURED_THROUGH: &str = "/proc";

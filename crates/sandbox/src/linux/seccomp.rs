@@ -140,8 +140,7 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
     filter.refuse(EPERM, &[SYS_setsid, SYS_setpgid]);
     filter.refuse(EPERM, &[SYS_sched_setaffinity]);
     if !launch.may_fork {
-        filter.refuse(EPERM, old::FORK);
-        filter.refuse_if(EPERM, &[SYS_clone], 0, CLONE_THREAD, Condition::OneOf(&[0]));
+        filter.refuse_forks();
     }
     if !signals_are_scoped {
         let signalling = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
@@ -149,6 +148,15 @@ pub fn for_program(launch: &Launch, signals_are_scoped: bool) -> Filter {
     }
     filter.refuse_if(EPERM, &MARKED_CALLS, 5, !0, Condition::OneOf(&[BROKER_MARK]));
     filter.allow_the_rest()
+}
+
+/// What `for_program` adds for a program that may not fork, as bytes. A fork server's child installs it.
+pub fn filter_against_forks() -> Vec<u8> {
+    let mut filter = FilterBuilder(vec![load(0)]);
+    filter.refuse_forks();
+    let bytes =
+        |step: &sock_filter| [&step.code.to_ne_bytes()[..], &[step.jt, step.jf], &step.k.to_ne_bytes()].concat();
+    filter.allow_the_rest().instructions.iter().flat_map(bytes).collect()
 }
 
 /// Between rules, the accumulator holds the number of the call.
@@ -159,7 +167,7 @@ pub struct Filter {
     raw: libc::sock_fprog,
     /// The operand that is to hold the id of the process that installs it.
     own_pid: Option<*mut u32>,
-    _instructions: Vec<sock_filter>,
+    instructions: Vec<sock_filter>,
 }
 
 enum Condition<'a> {
@@ -168,6 +176,11 @@ enum Condition<'a> {
 }
 
 impl FilterBuilder {
+    fn refuse_forks(&mut self) {
+        self.refuse(libc::EPERM, old::FORK);
+        self.refuse_if(libc::EPERM, &[libc::SYS_clone], 0, libc::CLONE_THREAD, Condition::OneOf(&[0]));
+    }
+
     fn refuse(&mut self, errno: i32, calls: &[c_long]) {
         self.act(libc::SECCOMP_RET_ERRNO | errno as u32, calls);
     }
@@ -208,7 +221,7 @@ impl FilterBuilder {
         let operand = |index: usize| {
             raw.filter.wrapping_add(index).wrapping_byte_add(std::mem::offset_of!(sock_filter, k)).cast()
         };
-        Filter { own_pid: own_pid.map(operand), raw, _instructions: self.0 }
+        Filter { own_pid: own_pid.map(operand), raw, instructions: self.0 }
     }
 }
 
