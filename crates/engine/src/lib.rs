@@ -9,6 +9,7 @@ mod hint;
 pub mod host;
 mod queue;
 pub mod score;
+pub mod served;
 pub mod task;
 mod warnings;
 

@@ -79,7 +79,7 @@ impl Executable {
     }
 
     /// The text of the files that were given to the compiler.
-    pub(crate) fn source_text(&self) -> &str {
+    pub fn source_text(&self) -> &str {
         let units = self.commands.units.iter().filter(|unit| self.origins.iter().any(|(own, _)| own == *unit));
         self.source_text.get_or_init(|| units.map(|unit| self.start_of(unit, caps::SOURCE_SIZE.0)).collect())
     }
@@ -99,6 +99,11 @@ impl Executable {
         let names = self.files.iter().filter(|_| self.files.len() > 1);
         // A build script may have removed some.
         names.map(|name| (name.clone(), self.commands.folder.join(name))).filter(|(_, path)| path.is_file())
+    }
+
+    /// The file that it starts from, as its author knows it.
+    pub(crate) fn entry_origin(&self) -> Option<&PathBuf> {
+        self.origins.iter().find(|(name, _)| *name == self.commands.entry).map(|(_, origin)| origin)
     }
 
     /// Whether its files are all still in the cache.

@@ -21,6 +21,7 @@ mod probes;
 mod project;
 mod quick;
 mod search;
+mod served;
 mod source_text;
 mod sources;
 mod toolchain;
@@ -32,6 +33,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 use judge_base::{caps, paths};
 use judge_model::{BuildContext, Grader, Problem, Program};
+use judge_sandbox::Role;
 use judge_storage::files;
 
 pub(crate) use self::cached::sample;
@@ -43,6 +45,7 @@ pub use self::likeness::Likeness;
 pub use self::precompiled::precompile_in_background;
 use self::project::{Project, cargo, go, python};
 pub use self::search::{programs_among, used_by};
+pub use self::served::Tracing;
 pub use self::sources::Sources;
 pub use self::toolchain::Toolchain;
 use crate::config::Language;
@@ -130,6 +133,24 @@ pub fn solution(host: &Host, problem: &Problem, program: &Program) -> Result<Arc
 /// Builds a checker, a generator or another of the problem's own programs.
 pub fn jury(host: &Host, problem: &Problem, program: &Program) -> Result<Executable> {
     must_build(host, problem, program, |sources| build_project(host, &problem.storage.private, sources))
+}
+
+/// Builds a solution or a jury program with a fork server. `None` if that cannot be done here.
+pub(crate) fn served(
+    host: &Host,
+    problem: &Problem,
+    program: &Program,
+    role: Role,
+    tracing: Tracing,
+) -> Result<Option<Executable>> {
+    let sources = Sources::gather(&host.config, &problem.build_context, program)?;
+    let Some(sources) = served::with_server(host, sources, tracing)? else { return Ok(None) };
+    let built = match role {
+        Role::Solution => for_problem(host, problem, sources, build),
+        _ => build_project(host, &problem.storage.private, sources),
+    };
+    host.cancellation.check()?;
+    Ok(built.ok().and_then(Result::ok))
 }
 
 /// For programs whose compile error is an error of the whole command, and not a verdict.

@@ -92,6 +92,30 @@ pub struct Language {
     pub sample: Option<String>,
     pub install: Option<String>,
     pub explain: CheckedBuild,
+    pub search: SearchBuild,
+}
+
+/// What differs in the builds that a search for inputs runs.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SearchBuild {
+    pub server: ServerKind,
+    /// They link `.server.o`, if the compiler cannot take it among the sources.
+    pub link_flags: Words,
+    /// They make the program call the functions of `-fsanitize-coverage=trace-pc,trace-cmp`.
+    pub trace_flags: Words,
+    /// They let each of those calls be traced back to its line.
+    pub line_flags: Words,
+}
+
+/// How a program gets a fork server.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum ServerKind {
+    #[default]
+    None,
+    Linked,
+    Python,
 }
 
 /// Flags for a source that was written for another standard or compiler.
@@ -190,6 +214,10 @@ impl Language {
     /// Whether its programs run without an interpreter or a virtual machine.
     pub fn is_native(&self) -> bool {
         self.run.0[0] == "{exe}"
+    }
+
+    pub fn has_fork_server(&self) -> bool {
+        self.search.server != ServerKind::None
     }
 
     pub fn has_checked_build(&self) -> bool {

@@ -19,7 +19,7 @@ use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 use unicode_normalization::UnicodeNormalization;
 
-pub use self::language::{Language, Words};
+pub use self::language::{Language, ServerKind, Words};
 pub(crate) use self::language::{SampleBuild, is_found};
 
 pub const FILE: &str = "judge.toml";

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow};
 use judge_base::text;
 use judge_sandbox::Role;
 
-use super::{ServedProgram, Site};
+use super::{CodeSite, ServedProgram};
 use crate::task::blame;
 
 /// Lists a program's instructions, each under its file and line. The program's path follows.
@@ -23,7 +23,7 @@ pub struct SourceLine {
 
 impl ServedProgram<'_> {
     /// Each site in the author's own files. The program must have been built with `Tracing::Lines`.
-    pub fn lines(&self) -> Result<BTreeMap<Site, SourceLine>> {
+    pub fn lines(&self) -> Result<BTreeMap<CodeSite, SourceLine>> {
         let (limits, mut runner) = (self.host.config.compile_limits, self.host.runner()?);
         let mut launch = self.built.launch(Role::Jury, &runner.scratch(0)?, limits);
         launch.limits.output = judge_base::caps::ADDED_SIZE;
@@ -42,13 +42,13 @@ impl ServedProgram<'_> {
         lines.filter(|all| !all.is_empty()).context("its compiler gave no lines")
     }
 
-    fn in_numbers(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<Site, SourceLine>> {
-        let (file, sites) = (self.built.entry_origin()?, rows.filter_map(|row| row.parse::<Site>().ok()));
+    fn in_numbers(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, SourceLine>> {
+        let (file, sites) = (self.built.entry_origin()?, rows.filter_map(|row| row.parse::<CodeSite>().ok()));
         Some(sites.map(|site| (site, SourceLine { file: file.clone(), number: site as usize })).collect())
     }
 
     /// A site is the address after a call of the callback, less that of the callback.
-    fn in_disassembly(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<Site, SourceLine>> {
+    fn in_disassembly(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, SourceLine>> {
         let address = |digits: &str| i64::from_str_radix(digits.trim(), 16).ok();
         let (mut line, mut calling, mut callback, mut calls) = (None, None, None, Vec::new());
         for row in rows {
@@ -63,7 +63,7 @@ impl ServedProgram<'_> {
             }
         }
         let callback = callback?;
-        Some(calls.into_iter().map(|(at, line)| ((at - callback) as Site, line)).collect())
+        Some(calls.into_iter().map(|(at, line)| ((at - callback) as CodeSite, line)).collect())
     }
 
     fn own_line(&self, compiled: &Path, rest: &str) -> Option<SourceLine> {

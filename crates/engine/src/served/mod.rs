@@ -10,7 +10,7 @@ use judge_base::sync::locked;
 use judge_base::units::Bytes;
 use judge_model::{Limits, Problem, Program, TaskKind};
 use judge_sandbox::fork_server::ForkServer;
-pub use judge_sandbox::fork_server::{ForkEnd, ForkedRun, Site, TracedEdge};
+pub use judge_sandbox::fork_server::{CodeSite, ForkEnd, ForkedRun, TracedEdge};
 use judge_sandbox::{Role, Runner};
 
 pub use self::lines::SourceLine;
