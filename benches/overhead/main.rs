@@ -6,6 +6,7 @@ mod class;
 mod collection;
 mod edits;
 mod large;
+mod stress;
 mod tiny;
 
 use std::fs;
@@ -37,6 +38,7 @@ fn main() {
     bench.large_outputs();
     bench.large_inputs();
     bench.tiny_tests();
+    bench.stress_trials();
 }
 
 impl Bench {

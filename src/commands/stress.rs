@@ -32,7 +32,7 @@ pub struct StressArgs {
     /// The first seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// How many inputs to try [default: 1000, within a minute]
+    /// How many inputs to try [default: as many as fit in 10 s, and at least 1000 within a minute]
     #[arg(long, value_name = "N")]
     runs: Option<std::num::NonZeroUsize>,
     /// How long to look for a failing input, such as 5min
@@ -71,7 +71,8 @@ impl StressArgs {
             StressOutcome::Passed { .. } => Status::Fine,
             StressOutcome::Failed(_) => Status::Mismatch,
             StressOutcome::Broken { seed, error, input_file } => {
-                terminal::error(&format!("seed {seed}: {error}\nInput file: {}", paths::shown(input_file)));
+                let seed = seed.map(|seed| format!("seed {seed}: ")).unwrap_or_default();
+                terminal::error(&format!("{seed}{error}\nInput file: {}", paths::shown(input_file)));
                 Status::Broken
             }
         };

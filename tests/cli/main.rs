@@ -32,6 +32,7 @@ mod probing;
 mod problems;
 mod reports;
 mod runtimes;
+mod searching;
 mod secrets;
 mod setting;
 mod several_answers;

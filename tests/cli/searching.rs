@@ -155,6 +155,7 @@ fn verify_shows_what_no_test_reaches_and_offers_a_test_for_it() {
         let ran = space.judge("verify").exits(0).shows("RARE").shows("dead");
         let offer = ran.stdout.lines().find_map(|line| line.trim().strip_prefix("judge add ")).unwrap();
         space.judge(&format!("add {}", offer.split(" -p ").next().unwrap())).exits(0);
+        space.judge("regen").exits(0);
         assert_eq!(space.read("tests/added-1.in"), "4242\n");
         assert!(!space.judge("verify").exits(0).shows("dead").stdout.contains("RARE"));
     }

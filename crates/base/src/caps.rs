@@ -23,6 +23,8 @@ pub const FILES: usize = 400_000;
 pub const ARCHIVE_SIZE: Bytes = Bytes::from_mib(16 << 10);
 /// What one generator, or the reference, writes for one test.
 pub const GENERATED_SIZE: Bytes = Bytes::from_mib(4 << 10);
+/// The largest input that is made from a format. A larger one is scaled down.
+pub const PLANNED_SIZE: Bytes = Bytes::from_mib(128);
 /// An input or an answer that the user gives to `add`.
 pub const ADDED_SIZE: Bytes = Bytes::from_mib(256);
 /// What `run -v` shows of one input, output or standard error.

@@ -24,10 +24,6 @@ impl InputFormat {
     pub fn constraints(&self, subtask: Option<&str>) -> Result<Constraints<'_>> {
         Constraints::new(self, subtask)
     }
-
-    pub fn has_weighted_edges(&self) -> bool {
-        self.constraints(None).is_ok_and(|constraints| constraints.weighted_edge().is_some())
-    }
 }
 
 impl<'a> Constraints<'a> {
@@ -285,24 +281,6 @@ impl<'a> Constraints<'a> {
     pub(super) fn vertex_bounds(&self, ends: [VariableId; 2]) -> [Expr; 2] {
         let [[from_least, from_most], [to_least, to_most]] = ends.map(|id| self.list_bounds(id));
         [Expr::binary(Operator::Min, from_least, to_least), Expr::binary(Operator::Max, from_most, to_most)]
-    }
-
-    /// `u` and `v` in the first list of weighted edges `u v w`. With `u <= v` they are a range, unless a rule calls them a graph.
-    pub(super) fn weighted_edge(&self) -> Option<[VariableId; 2]> {
-        let variables = &self.format.variables;
-        (2..variables.len()).map(|weight| [weight - 2, weight - 1]).find(|&[from, to]| {
-            let is_listed = !variables[from].lists.is_empty() && variables[from].alternative.is_none();
-            let is_graph = self.of[to].rules.iter().any(|rule| matches!(rule.constraint, Constraint::Graph(..)));
-            let is_range = self.of[to].lower.iter().any(|bound| mentions_value(bound, from));
-            is_listed
-                && variables[from].line == variables[to + 1].line
-                && (is_graph || (!is_range && self.have_common_bound(from, to)))
-        })
-    }
-
-    /// Whether one earlier value bounds both from above, as the number of vertices does.
-    pub(super) fn have_common_bound(&self, a: VariableId, b: VariableId) -> bool {
-        self.of[a].upper.iter().any(|bound| self.of[b].upper.contains(bound))
     }
 
     fn width(&self, id: VariableId) -> Expr {

@@ -4,6 +4,7 @@
 //! 2. `resolve` looks up the tree's names and checks its types, which gives an [`InputFormat`].
 //! 3. `constraints` groups the rules by the value that each is checked on.
 //! 4. `validate` and `generate` both walk the layout with a `tracker`, so they cannot disagree on what a rule means.
+//! 5. `mutate` edits a valid input at the places that the validator notes in an `outline`.
 
 mod constraints;
 pub mod examples;
@@ -11,6 +12,8 @@ mod expr;
 mod gaps;
 mod generate;
 mod graph;
+mod mutate;
+mod outline;
 mod paces;
 mod portable;
 mod random;
@@ -30,6 +33,7 @@ use self::expr::VariableId;
 pub use self::expr::{Integer, Operator, Relation, Span};
 pub use self::gaps::Gaps;
 pub use self::generate::GenerationEnd;
+pub use self::mutate::Clues;
 pub use self::reader::Strictness;
 use self::resolved::{
     Cells, Constraint, Extent, Guarded, Length, List, Occurrences, Part, Rule, TextKind, ValueKind, Variable,

@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use crate::generate::roles::{self, VariableRole};
-use crate::outline::{Outline, PlacedList, PlacedValue};
+use crate::outline::{InputOutline, PlacedList, PlacedValue};
 use crate::random::Random;
 use crate::{Constraints, InputFormat, Integer, Span, TextKind, ValueKind};
 
@@ -30,7 +30,7 @@ struct Mutator<'a> {
     constraints: &'a Constraints<'a>,
     roles: Vec<VariableRole>,
     input: Vec<u8>,
-    outline: Outline,
+    outline: InputOutline,
     clues: Clues<'a>,
     /// The most bytes that the input may get.
     room: usize,

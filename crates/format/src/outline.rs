@@ -10,7 +10,7 @@ use crate::{Constraints, Integer, VariableId};
 /// Later values, lists and rounds are not noted, so that a huge input takes little memory.
 const MOST_NOTED: usize = 100_000;
 
-pub struct Outline {
+pub struct InputOutline {
     pub values: Vec<PlacedValue>,
     pub lists: Vec<PlacedList>,
     /// For each variable, its last place in `values`, and its greatest value.
@@ -30,7 +30,7 @@ pub struct PlacedList {
     pub rounds: Vec<Range<usize>>,
 }
 
-impl Outline {
+impl InputOutline {
     pub fn new(variables: usize) -> Self {
         Self { values: Vec::new(), lists: Vec::new(), latest: vec![None; variables], greatest: vec![0; variables] }
     }

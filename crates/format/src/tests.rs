@@ -4,12 +4,13 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::examples::FORMATS;
-use crate::{GenerationEnd, InputFormat, Strictness};
+use crate::{Clues, GenerationEnd, InputFormat, Strictness};
 
 fn any_plan() -> impl Strategy<Value = InputPlan> {
     use Shape::*;
     let shapes = prop::sample::select(vec![
-        Random, Ties, Least, Most, Ends, Equal, Rising, Falling, Wide, Light, Spike, Ladder, Bundle, Mixed,
+        Random, Ties, Least, Most, Ends, Equal, Rising, Falling, Wide, Spike, Mixed, Runs, Few, Periodic, Overflow,
+        Planted, Maze, Bushy, Crowded, Local, Colliding, Composed,
     ]);
     let sizes = || prop::sample::select(vec![0, 1, 2, 5, 30, InputPlan::ANY]);
     (any::<u64>(), sizes(), sizes(), shapes, any::<bool>()).prop_map(|(seed, size, cases, shape, fills_case)| {
@@ -46,6 +47,16 @@ proptest! {
     fn all_that_is_generated_is_valid(format in prop::sample::select(FORMATS), plan in any_plan()) {
         let input = generated(format, &plan).map_err(TestCaseError::fail)?;
         prop_assert_eq!(rejection(format, &input), None, "{}", input);
+    }
+
+    #[test]
+    fn a_mutation_is_valid_and_within_its_room(format in prop::sample::select(FORMATS), seed in any::<u64>(), size in 0..9u64) {
+        let (input, parsed) = (generated(format, &plan(seed, size, Shape::Mixed)).unwrap(), InputFormat::parse(format, "f").unwrap());
+        let clues = Clues { numbers: &[0, 7, u64::MAX.into()], words: &[b"ab".into()], operands: &[[1, i64::MIN], [97, 3]] };
+        if let Some(changed) = parsed.constraints(None).unwrap().mutated(input.as_bytes(), clues, 2000, seed) {
+            prop_assert!(changed.len() <= 2000);
+            prop_assert_eq!(rejection(format, str::from_utf8(&changed).unwrap()), None);
+        }
     }
 
     #[test]
@@ -127,20 +138,36 @@ fn the_only_case_of_a_large_input_is_full() {
 }
 
 #[test]
-fn hard_graphs_lead_from_the_first_vertex_to_the_last() {
-    let routes = "N M\nrepeat M: u v c d\ns t\nwhere\n2 <= N <= 4\n1 <= M <= 7\n1 <= u, v, s, t <= N\n1 <= c, d <= 7\n(u, v) is connected";
-    let made = |shape| generated(routes, &plan(1, InputPlan::ANY, shape)).unwrap().replace('\n', "/");
-    assert_eq!(made(Shape::Bundle), "4 7/1 2 1 7/2 3 1 6/3 4 1 5/1 2 1 4/2 3 1 3/1 2 1 2/2 3 1 1/1 4/");
-    let ladder = made(Shape::Ladder);
-    for edge in ladder.split('/').skip(1).take(7) {
-        let [u, v, c, d] = Vec::from_iter(edge.split(' ').map(|value| value.parse::<u8>().unwrap()))[..] else {
-            panic!()
-        };
-        assert_eq!([v - u, c + d], [1, 7], "{ladder}");
-    }
-    assert!(InputFormat::parse(routes, "f").unwrap().has_weighted_edges());
-    for other in [FORMATS[6], "N\nrepeat N: l r x\nwhere\n1 <= l <= r <= N <= 9\n1 <= x <= 9"] {
-        assert!(!InputFormat::parse(other, "f").unwrap().has_weighted_edges(), "{other}");
+fn themes_give_what_chance_never_does() {
+    let made =
+        |format: &str, shape, seed| generated(format, &plan(seed, InputPlan::ANY, shape)).unwrap().replace('\n', "/");
+    let routes = "N M\nrepeat M: u v w\ns t\nwhere\n2 <= N <= 4\n1 <= M <= 7\n1 <= u, v, s, t <= N\n1 <= w <= 7\n(u, v) is connected";
+    assert_eq!(made(routes, Shape::Crowded, 1), "4 7/1 2 7/2 3 6/3 4 5/1 2 4/2 3 3/1 2 2/2 3 1/1 4/");
+    let queue = "Q\nrepeat Q:\n  one of:\n    \"push\"\n    \"pop\"\nwhere\n1 <= Q <= 4";
+    assert_eq!(made(queue, Shape::Runs, 0), "4/push/push/pop/pop/");
+    let word = "S\nwhere\nS is text of \"a-z\"\nlen(S) <= 8";
+    assert_eq!([0, 2, 3].map(|seed| made(word, Shape::Periodic, seed)), ["aaaaaaab/", "abbabaab/", "abaababa/"]);
+    let grid = "N\nG[N][N] unspaced\nwhere\n1 <= N <= 5\nG in \".\", \"#\"";
+    assert_eq!(made(grid, Shape::Maze, 0), "5/...../####./...../.####/...../");
+    assert_eq!(made(grid, Shape::Maze, 2), "5/...../####./...#./.###./...../");
+    assert_eq!(made("N\nP[N]\nwhere\n1 <= N <= 7\n1 <= P <= index(P)", Shape::Bushy, 0), "7/1 1 2 2 3 3 4/");
+
+    let list = "N X\nA[N]\nwhere\n1 <= N <= 1000\n1 <= X, A <= 10^9";
+    let numbers =
+        |shape| Vec::from_iter(made(list, shape, 0).split([' ', '/']).filter_map(|own| own.parse::<i64>().ok()));
+    let planted = numbers(Shape::Planted);
+    assert_eq!(planted[1000] + planted[1001], planted[1]);
+    assert!(numbers(Shape::Colliding)[2..].iter().all(|key| key % 541 == 1));
+}
+
+#[test]
+fn mutations_reach_constants_operands_and_other_lengths() {
+    let format = InputFormat::parse("N X\nA[N]\nwhere\n1 <= N <= 99\n1 <= X, A <= 10^9", "f").unwrap();
+    let (constraints, clues) =
+        (format.constraints(None).unwrap(), Clues { numbers: &[86_400], words: &[], operands: &[[123_456, 7]] });
+    let all = Vec::from_iter((0..2000).filter_map(|seed| constraints.mutated(b"2 7\n5 6\n", clues, 99, seed)));
+    for wanted in ["2 86400\n5 6\n", "2 123456\n5 6\n", "3 7\n5 6 6\n", "1 7\n5\n", "2 7\n6 5\n"] {
+        assert!(all.iter().any(|own| own == wanted.as_bytes()), "{wanted}");
     }
 }
 

@@ -6,6 +6,7 @@ use anyhow::Result;
 use judge_base::text;
 
 use crate::gaps::Gaps;
+use crate::outline::InputOutline;
 use crate::reader::InputReader;
 use crate::tracker::Tracker;
 use crate::variable_rules::LONGEST_LIST;
@@ -38,6 +39,8 @@ struct Checker<'a, R> {
     joint: Joint,
     /// How near the values come to their bounds, if that is asked for.
     gaps: Option<Gaps>,
+    /// Where they stand, if that is.
+    outline: Option<InputOutline>,
 }
 
 impl Constraints<'_> {
@@ -56,12 +59,28 @@ impl Constraints<'_> {
         checker.reader.error.map_or(Ok(()), Err)?;
         Ok(checker.gaps.unwrap_or_default())
     }
+
+    /// `None` if the input is invalid.
+    pub(crate) fn outline(&self, input: impl Read) -> Option<InputOutline> {
+        let outline = Some(InputOutline::new(self.of.len()));
+        let mut checker = Checker { outline, ..Checker::new(self, input, Strictness::Spaces) };
+        checker.whole().ok().and(checker.outline)
+    }
 }
 
 impl<'a, R: Read> Checker<'a, R> {
     fn new(constraints: &'a Constraints<'a>, input: R, strictness: Strictness) -> Self {
         let (tracker, reader) = (Tracker::new(constraints), InputReader::new(input));
-        Self { tracker, reader, strictness, token: Vec::new(), last: None, joint: Joint::Usual, gaps: None }
+        Self {
+            tracker,
+            reader,
+            strictness,
+            token: Vec::new(),
+            last: None,
+            joint: Joint::Usual,
+            gaps: None,
+            outline: None,
+        }
     }
 
     fn whole(&mut self) -> Checked {
@@ -104,12 +123,14 @@ impl<'a, R: Read> Checker<'a, R> {
                 let rounds = self.tracker.value(count).filter(|count| (0..=LONGEST_LIST).contains(count));
                 let rounds = rounds.ok_or("the count of the next list is negative or too large")? as usize;
                 self.tracker.enter(list, rounds);
+                let noted = self.outline.as_mut().map(|outline| outline.begin_list(Some(count)));
                 for round in 0..rounds {
                     let before = self.reader.offset();
                     if !list.between.is_empty() && round > 0 {
                         self.parts(&list.between)?;
                     }
                     self.parts(&list.body)?;
+                    self.note_round(noted, before);
                     // A round that reads nothing is like all that follow it.
                     if self.reader.offset() == before {
                         break;
@@ -130,6 +151,7 @@ impl<'a, R: Read> Checker<'a, R> {
     fn open_list(&mut self, list: &'a List, allowed: Span, terminator: Option<&str>) -> Checked {
         self.tracker.enter(list, allowed.most.min(LONGEST_LIST) as usize);
         let (mut rounds, ending) = (0, terminator.map_or("the end of the input".into(), |line| format!("`{line}`")));
+        let noted = self.outline.as_mut().map(|outline| outline.begin_list(None));
         while !self.is_at(terminator.unwrap_or(""), true) {
             let before = self.reader.offset();
             if rounds < allowed.most && self.reader.peek().is_some() {
@@ -138,6 +160,7 @@ impl<'a, R: Read> Checker<'a, R> {
             if self.reader.offset() == before {
                 return Err(self.unexpected(&format!("{ending} after {}", text::count(rounds as usize, "round"))));
             }
+            self.note_round(noted, before);
             rounds += 1;
         }
         if rounds < allowed.least {
@@ -145,6 +168,12 @@ impl<'a, R: Read> Checker<'a, R> {
         }
         let Some(line) = terminator else { return Ok(()) };
         line.split(' ').try_for_each(|word| self.literal(word)).and_then(|()| self.line_end())
+    }
+
+    fn note_round(&mut self, list: Option<usize>, start: u64) {
+        if let Some((outline, list)) = self.outline.as_mut().zip(list) {
+            outline.note_round(list, start as usize..self.reader.offset() as usize);
+        }
     }
 
     fn list_within_line(&mut self, list: &'a List, allowed: Span, tail: &str) -> Checked {
@@ -221,6 +250,7 @@ impl<'a, R: Read> Checker<'a, R> {
         let constraints = self.tracker.constraints;
         let (format, variable) = (constraints.format, &constraints.format.variables[id]);
         self.separator(Some(id))?;
+        let start = self.reader.offset() as usize;
         let longest = if variable.kind.is_text() {
             constraints.of[id].range.most.min(LONGEST_LIST) as usize
         } else {
@@ -269,6 +299,9 @@ impl<'a, R: Read> Checker<'a, R> {
         }
         if let Some(gaps) = &mut self.gaps {
             gaps.note_value(&self.tracker, id);
+        }
+        if let Some(outline) = &mut self.outline {
+            outline.note_value(id, value, start..start + self.token.len());
         }
         self.tracker.commit(id);
         Ok(())

@@ -97,6 +97,7 @@ pub enum Phase<'a> {
     Answering,
     Building,
     StressTesting,
+    SeekingSlowness,
     Shrinking,
     TryingToolchains,
 }

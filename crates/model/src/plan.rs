@@ -41,14 +41,32 @@ pub enum Shape {
     Falling,
     /// The first value on a line is low and the next high, so that ranges are long.
     Wide,
-    /// The third value on a line is low, so that edges are light and a budget allows long walks.
-    Light,
     /// All values of a list but one are at their lower bound, so that a comparison fails late.
     Spike,
-    /// Edges join neighbours, and of two weights one is low where the other is high, so that no route beats another.
-    Ladder,
-    /// Edges join the same few vertices, each lighter than the last, so that a search improves a distance again and again.
-    Bundle,
     /// Each value and each length has a shape of its own.
     Mixed,
+
+    // Each of these has several variants, among which the seed chooses. They look the same at any size.
+    /// Long runs of one value, and phases of one command.
+    Runs,
+    /// A few different values, of any size.
+    Few,
+    /// Values and characters that repeat, or nearly do.
+    Periodic,
+    /// Values whose sums or products just pass 32 or 64 bits.
+    Overflow,
+    /// The last values of a list add up to an earlier value, or are equal to it, so that a search succeeds late.
+    Planted,
+    /// A grid is a maze, a spiral or one winding corridor.
+    Maze,
+    /// Trees are balanced, or have many long branches.
+    Bushy,
+    /// Indexes are all among the first few, and the amounts beside them fall. So edges are parallel, and ever lighter.
+    Crowded,
+    /// The indexes on a line are close to each other. So a graph is long and narrow, and ranges are short.
+    Local,
+    /// Numbers that collide in the standard hash tables of C++ and Python.
+    Colliding,
+    /// Each list is like that of some other shape, and is as long as it can be.
+    Composed,
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BuildContext, Declarations, Grounds, ImportDoubts, Lack, LanguageLimits, Limits, Note, Scoring, Support, Task,
-    Test, TestMaking, TimeRule,
+    BuildContext, Declarations, Grounds, ImportDoubts, Lack, LanguageLimits, Limits, Note, Recipe, Scoring, Support,
+    Task, Test, TestMaking, TimeRule,
 };
 
 /// What every package format is loaded into.
@@ -67,6 +67,11 @@ pub struct ProblemStorage {
 }
 
 impl Problem {
+    /// The recipes of the tests that are made in the cache. A package is never written to, so there those are all.
+    pub fn unstored_recipes(&self) -> impl Iterator<Item = &Recipe> {
+        self.making.recipes.iter().filter(|recipe| recipe.is_deferred || self.storage.tests_folder.is_none())
+    }
+
     /// Its notes as sentences, which is how reports store them.
     pub fn worded_notes(&self) -> Vec<String> {
         self.notes.iter().map(ToString::to_string).collect()

@@ -137,6 +137,8 @@ impl Grounds {
         }
         if *is_slow && verdict == Verdict::Tle {
             doubts.push(Doubt::SlowForAll);
+        } else if failure.is_near_miss && verdict == Verdict::Tle {
+            doubts.push(Doubt::NearTimeLimit);
         }
         doubts
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +15,7 @@ use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
 use judge_engine::host::Host;
 use judge_engine::task::{ExecutionOptions, PreparedProblem, blame};
-use judge_format::{GenerationEnd, InputFormat};
+use judge_format::{Constraints, GenerationEnd, InputFormat};
 use judge_model::{Generation, InputPart, InputPlan, Limits, Phase, Problem, Program, Recipe, Test, Verdict};
 use judge_sandbox::Role;
 use judge_sandbox::fs::Stamp;
@@ -23,7 +23,7 @@ use judge_storage::{encoding, files};
 use serde::Serialize;
 use thiserror::Error;
 
-pub(crate) const GENERATOR_LIMITS: Limits =
+pub const GENERATOR_LIMITS: Limits =
     Limits { time: Duration::from_secs(60), memory: Bytes::from_mib(4096), output: caps::GENERATED_SIZE };
 
 /// Runs a generator and appends its output to `saved`. That is the file `how.file` if there is one.
@@ -56,10 +56,21 @@ pub struct NoRoom(Bytes);
 
 /// Writes a plan's input. One that would be larger than `most` is scaled down, and the plan that was followed is returned.
 pub fn write_input(format: &InputFormat, plan: &InputPlan, most: Bytes, to: &Path) -> Result<InputPlan> {
-    let (constraints, mut plan) = (format.constraints(plan.subtask.as_deref())?, plan.clone());
+    let constraints = format.constraints(plan.subtask.as_deref())?;
+    Ok(within_room(&constraints, plan, most, || files::create(to))?.0)
+}
+
+/// The same into any output, which is returned too.
+pub fn within_room<W: Write>(
+    constraints: &Constraints<'_>,
+    plan: &InputPlan,
+    most: Bytes,
+    open: impl Fn() -> Result<W>,
+) -> Result<(InputPlan, W)> {
+    let mut plan = plan.clone();
     loop {
-        match constraints.generate(&plan, most, || files::create(to))? {
-            GenerationEnd::Done(_) => return Ok(plan),
+        match constraints.generate(&plan, most, &open)? {
+            GenerationEnd::Done(output) => return Ok((plan, output)),
             GenerationEnd::TooLarge { cases, .. } if cases.min(plan.cases) > 0 => {
                 plan.cases = cases.min(plan.cases) / 3
             }
@@ -77,8 +88,16 @@ pub struct Generators {
 
 impl Generators {
     pub fn build(host: &Host, problem: &Problem) -> Result<Self> {
+        Self::for_recipes(host, problem, problem.making.recipes.iter())
+    }
+
+    pub(crate) fn for_recipes<'a>(
+        host: &Host,
+        problem: &Problem,
+        recipes: impl Iterator<Item = &'a Recipe>,
+    ) -> Result<Self> {
         let (making, mut used, mut has_plans) = (&problem.making, BTreeSet::new(), false);
-        for part in making.input_parts() {
+        for part in recipes.flat_map(|recipe| &recipe.input) {
             match part {
                 InputPart::Generated(how) => used.extend([how.generator]),
                 InputPart::Planned(_) => has_plans = true,
@@ -140,6 +159,12 @@ pub struct ReferenceFailure {
     verdict: Verdict,
     message: String,
     stderr: String,
+}
+
+impl ReferenceFailure {
+    pub fn is_crash(&self) -> bool {
+        self.verdict == Verdict::Re
+    }
 }
 
 /// Has the reference write `test.answer`, under `limits` or else the problem's own.

@@ -1,6 +1,6 @@
 //! Makes and checks a problem's tests. Each command has a folder: `add`, `generate`, `stress`, `regen` and `verify`, and
 //! `settle` has a file. `survey` measures inference.
-//! What they share is in `assistant`, `checks`, `evidence` and `origins`.
+//! What they share is in `assistant`, `checks`, `evidence`, `origins` and `search`.
 
 pub mod add;
 mod assistant;
@@ -9,6 +9,7 @@ mod evidence;
 pub mod generate;
 mod origins;
 pub mod regen;
+mod search;
 pub mod settle;
 pub mod stress;
 pub mod survey;

@@ -11,7 +11,7 @@ use judge_base::{paths, text};
 use judge_engine::host::Host;
 use judge_model::{Doubt, Problem, Report, Support, Test, TestResult, Verdict, Voucher};
 use judge_problems::overrides::Overrides;
-use judge_problems::package::GeneratedTests;
+use judge_problems::package::{GeneratedTest, GeneratedTests};
 use judge_problems::prepare;
 use judge_problems::workspace::Workspace;
 use judge_storage::cache::CacheKey;
@@ -161,12 +161,16 @@ fn set_aside(host: &Host, problem: &Problem, inputs: BTreeSet<String>) -> Result
         );
     }
     let gone = Vec::from_iter(named.iter().filter_map(|test| test.name.strip_prefix(Test::GENERATED)));
+    let mut removed = 0;
     amend(host, problem, |GeneratedTests { rulings, tests, .. }| {
+        let is_gone = |name: &String, test: &mut GeneratedTest| {
+            gone.contains(&name.as_str()) || test.deferred.as_ref().is_some_and(|digest| inputs.contains(digest))
+        };
+        removed = tests.extract_if(.., is_gone).count();
         rulings.set_aside.extend(inputs);
         rulings.had_open_ties = problem.grounds.has_open_ties;
-        tests.retain(|name, _| !gone.contains(&name.as_str()));
     })?;
-    Ok(Settlement::SetAside { problem: problem.name.clone(), tests: gone.len() })
+    Ok(Settlement::SetAside { problem: problem.name.clone(), tests: removed })
 }
 
 /// Of the earlier rulings, only that on the output which was shown is overturned.

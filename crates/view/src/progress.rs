@@ -30,6 +30,7 @@ struct OpenPhase {
     done: usize,
     total: Option<usize>,
     counts_tests: bool,
+    shows_rate: bool,
 }
 
 pub fn listener() -> impl Fn(Event<'_>) + Send + Sync {
@@ -69,6 +70,7 @@ pub fn title(phase: Phase<'_>) -> String {
         Phase::Answering => "Answering".into(),
         Phase::Building => "Building".into(),
         Phase::StressTesting => "Stress testing".into(),
+        Phase::SeekingSlowness => "Looking for slow inputs".into(),
         Phase::Shrinking => "Shrinking".into(),
         Phase::TryingToolchains => "Trying each toolchain".into(),
     }
@@ -79,7 +81,8 @@ impl Display {
         let counts_tests = self.phases.last().is_some_and(|phase| phase.counts_tests);
         match (event, &self.bar) {
             (Event::PhaseStarted { phase, total }, _) => {
-                self.phases.push(OpenPhase { title: title(phase), done: 0, total, counts_tests: phase.counts_tests() });
+                let (counts_tests, shows_rate) = (phase.counts_tests(), matches!(phase, Phase::StressTesting));
+                self.phases.push(OpenPhase { title: title(phase), done: 0, total, counts_tests, shows_rate });
                 self.restart();
             }
             (Event::PhaseEnded, _) => {
@@ -121,8 +124,12 @@ impl Display {
 
     fn restart(&mut self) {
         self.bar.take().inspect(|bar| bar.finish_and_clear());
-        let Some(OpenPhase { title, done, total, .. }) = self.phases.last().filter(|_| self.is_live) else { return };
-        let template = if total.is_some() {
+        let Some(OpenPhase { title, done, total, shows_rate, .. }) = self.phases.last().filter(|_| self.is_live) else {
+            return;
+        };
+        let template = if *shows_rate {
+            "{spinner} {prefix}  {human_pos} runs, {per_sec:0}  {wide_msg}"
+        } else if total.is_some() {
             "{prefix} {bar:24} {pos}/{len}{left}  {wide_msg}"
         } else {
             "{spinner} {prefix}  {wide_msg}"

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 use judge_model::{Limits, Test, TestResult, Verdict};
 use judge_sandbox::Role;
 
-use super::solution::{OVERTIME, SolutionSetup};
+use super::solution::{OVERTIME, SITE_SPEED, SolutionSetup};
 use super::test_run::TestRun;
 use super::{ExecutionOptions, PreparedProblem, blame};
 use crate::build::{self, Executable};
@@ -27,7 +27,8 @@ pub fn run_test(
     options: ExecutionOptions,
 ) -> Result<TestResult> {
     let (mark, language) = (host.cache.mark(), solution.language());
-    let setup = SolutionSetup::new(&prepared.problem, solution, options);
+    let overtime = options.overtime.max(if test.support.is_some() { SITE_SPEED } else { 0.0 });
+    let setup = SolutionSetup::new(&prepared.problem, solution, ExecutionOptions { overtime, ..options });
     let result = repeat_if_unsure(host, prepared, setup, test);
     let verdict = result.as_ref().map_or(Verdict::Je, |result| result.verdict);
     if verdict != Verdict::Ac {

@@ -7,12 +7,16 @@ use judge_storage::files;
 
 use super::TestFile;
 use super::jury::NEXT_PASS;
-use super::solution::SolutionSetup;
+use super::solution::{SITE_SPEED, SolutionSetup};
 use super::test_run::{Purpose, TestRun};
 
 impl TestRun<'_> {
     pub(super) fn judge(mut self, solution: SolutionSetup<'_>) -> Result<TestResult> {
         let mut result = self.all_passes(solution)?;
+        if result.verdict == Verdict::Tle && solution.options.overtime >= SITE_SPEED {
+            let time = solution.limits.time;
+            result.is_near_miss = result.cpu().is_some_and(|cpu| (time..time.mul_f64(SITE_SPEED)).contains(&cpu));
+        }
         result = self.unless_model_accepts(result);
         result = self.unless_doubted(result, solution.options.limits.is_some());
         if self.purpose == Purpose::Show && result.verdict.is_pass() {

@@ -13,6 +13,8 @@ use crate::build::Executable;
 
 /// How far past its time limit a solution runs, to tell a near miss from an endless loop.
 pub const OVERTIME: f64 = 1.2;
+/// The same on a generated test. The site's machine may be this much faster, so only a slower run fails for sure.
+pub const SITE_SPEED: f64 = 2.0;
 
 /// How a solution is run, where that differs from what its problem says.
 #[derive(Clone, Copy)]

@@ -102,7 +102,7 @@ impl VersionParts<'_> {
             ));
             self.add_placed(&grader.files);
         }
-        if self.problem.storage.tests_folder.is_none() && !self.problem.making.recipes.is_empty() {
+        if self.problem.unstored_recipes().next().is_some() {
             self.add_recipes();
         }
     }

@@ -33,12 +33,14 @@ enum TreeForm {
     Deep,
     /// A path that ends in a star.
     Broom,
+    /// As many long branches from the root as each has vertices.
+    Spider,
 }
 
 impl GraphRecipe {
     /// `None` if there is no such graph. It has no loops.
     pub fn edges(&self, shape: Shape, random: &mut Random) -> Option<Vec<Ends>> {
-        use TreeForm::{Binary, Broom, Deep, Path, Star};
+        use TreeForm::{Binary, Broom, Deep, Path, Spider, Star};
         let pairs = self.vertices.saturating_mul(self.vertices.saturating_sub(1)) / 2;
         let is_tree_possible = self.edges + 1 >= self.vertices;
         if (self.is_spanning && !is_tree_possible) || (self.edges > pairs && (self.is_simple || pairs == 0)) {
@@ -49,19 +51,20 @@ impl GraphRecipe {
         }
         let form = match shape {
             _ if self.is_ring => Path,
-            Shape::Rising | Shape::Falling | Shape::Most | Shape::Ladder | Shape::Bundle => Path,
+            Shape::Rising | Shape::Falling | Shape::Most | Shape::Local | Shape::Crowded => Path,
             Shape::Equal | Shape::Least | Shape::Spike => Star,
             Shape::Ends => Broom,
             Shape::Wide => Deep,
-            Shape::Random | Shape::Ties | Shape::Light => TreeForm::Random,
+            Shape::Bushy => random.pick(&[Binary, Binary, Spider]),
             Shape::Mixed => random.pick(&[TreeForm::Random, TreeForm::Random, Path, Star, Binary, Deep, Broom]),
+            _ => TreeForm::Random,
         };
         let has_tree = self.is_spanning || (is_tree_possible && !matches!(form, TreeForm::Random));
         let children = 1..if has_tree { self.vertices } else { 0 };
         let mut edges = Vec::from_iter(children.map(|child| [form.parent(child, self.vertices, random), child]));
         edges.extend(self.is_ring.then(|| [0, self.vertices - 1]));
         let tree_edges = edges.len();
-        if matches!(shape, Shape::Ladder | Shape::Bundle) {
+        if matches!(shape, Shape::Local | Shape::Crowded) {
             self.add_crowded_edges(&mut edges, shape);
             return Some(edges);
         }
@@ -96,8 +99,8 @@ impl GraphRecipe {
         let of_length = |length: usize| (length..vertices).map(move |high| [high - length, high]);
         let ending_at = |high: usize| (shortest..=high).map(move |length| [high - length, high]);
         match (shape, self.is_simple) {
-            (Shape::Ladder, true) => edges.extend((shortest..vertices).flat_map(of_length).take(wanted)),
-            (Shape::Ladder, false) => edges.extend(of_length(1).cycle().take(wanted)),
+            (Shape::Local, true) => edges.extend((shortest..vertices).flat_map(of_length).take(wanted)),
+            (Shape::Local, false) => edges.extend(of_length(1).cycle().take(wanted)),
             (_, true) => edges.extend((1..vertices).flat_map(ending_at).take(wanted)),
             (_, false) => edges.extend(of_length(1).take(2).cycle().take(wanted)),
         }
@@ -129,6 +132,7 @@ impl TreeForm {
             Self::Binary => (child - 1) / 2,
             Self::Deep => child - 1 - random.below(child.min(3)),
             Self::Broom => (child - 1).min(vertices / 2),
+            Self::Spider => child.saturating_sub(vertices.isqrt()),
         }
     }
 }

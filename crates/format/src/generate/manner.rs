@@ -2,6 +2,7 @@
 
 use judge_model::{InputPlan, Shape};
 
+use super::patterns::{ListPattern, ListSetting};
 use super::roles::VariableRole;
 use crate::random::Random;
 use crate::{Integer, Span};
@@ -30,13 +31,12 @@ pub enum Spread {
     MostlyEqual,
     /// The least value everywhere but in one place.
     Spike,
-    FirstThree,
-    /// One more than the value before it on its line.
-    Next,
-    /// Its greatest value, less the value before it on its line.
-    Opposed,
     /// A mix of numbers near the ends, of every magnitude, and round ones.
     Varied,
+    /// It follows from the place in the list.
+    Pattern(ListPattern),
+    /// Close to the value before it on its line.
+    Near,
 }
 
 /// How the values of one variable are drawn in one list.
@@ -50,6 +50,7 @@ pub struct Manner {
     period: usize,
     /// The share of values that differ from the usual one.
     percent: usize,
+    list: ListSetting,
 }
 
 /// How far from zero an input's values stay. Small values are often equal by chance, and large ones never are.
@@ -67,8 +68,7 @@ pub fn reach(plan: &InputPlan, random: &mut Random) -> Option<Integer> {
 /// A single value is often a budget or a number of steps, so a large input mostly has it at its greatest.
 pub fn wants_greatest_single(plan: &InputPlan, random: &mut Random) -> bool {
     let is_likely = matches!(plan.shape, Shape::Ties | Shape::Rising | Shape::Mixed);
-    plan.size >= InputPlan::ANY
-        && (matches!(plan.shape, Shape::Light | Shape::Ladder) || (is_likely && random.chance(80)))
+    plan.size >= InputPlan::ANY && is_likely && random.chance(80)
 }
 
 /// Draws a length that is at most `cap` above the least of `range`. With `is_listed`, the input has many such lengths.
@@ -98,11 +98,10 @@ pub fn length(
 }
 
 impl Manner {
-    /// `column` is the variable's place on its line, which has `columns` in all.
-    pub fn new(shape: Shape, reach: Option<Integer>, [column, columns]: [usize; 2], random: &mut Random) -> Self {
+    /// `column` is the variable's place on its line. A shape that is a theme gets its spread from `themes`.
+    pub fn new(shape: Shape, reach: Option<Integer>, column: usize, random: &mut Random) -> Self {
         use Spread::*;
         let spread = match shape {
-            Shape::Random | Shape::Ties => Uniform,
             Shape::Least => Least,
             Shape::Most => Most,
             Shape::Ends => Ends,
@@ -110,12 +109,7 @@ impl Manner {
             Shape::Rising => Rising,
             Shape::Falling => Falling,
             Shape::Wide => [Low, High][column % 2],
-            Shape::Light => [Uniform, Uniform, Low][column % 3],
             Shape::Spike => Spike,
-            Shape::Ladder => [Uniform, Next, Low, Opposed][column % 4],
-            // Of two weights, the first is a price that must leave room for long walks.
-            Shape::Bundle if column == 2 && columns > 3 => Least,
-            Shape::Bundle => [FirstThree, FirstThree, Falling][column.min(2)],
             Shape::Mixed if random.chance(45) => Uniform,
             Shape::Mixed => random.pick(&[
                 Least,
@@ -135,6 +129,7 @@ impl Manner {
                 Varied,
                 Varied,
             ]),
+            _ => Uniform,
         };
         let reach = reach.filter(|_| shape != Shape::Mixed || random.chance(88));
         Self {
@@ -143,7 +138,18 @@ impl Manner {
             anchor: random.bits(),
             period: 2 + random.below(3),
             percent: random.pick(&[1, 10, 25, 25, 45]),
+            list: ListSetting::default(),
         }
+    }
+
+    pub fn with_spread(self, spread: Spread, list: ListSetting) -> Self {
+        Self { spread, list, ..self }
+    }
+
+    /// Different values that follow a pattern, if this manner has one that gives enough.
+    pub fn distinct_pattern(&self, range: Span, count: usize) -> Option<Vec<Integer>> {
+        let Spread::Pattern(pattern) = self.spread else { return None };
+        pattern.distinct(range, count)
     }
 
     /// The part of a range that is within reach. A single value is often a budget for the others, and reaches further.
@@ -162,20 +168,20 @@ impl Manner {
 
     /// A value that follows from the one before it on its line, if this manner has such values.
     #[inline]
-    pub fn value_following(&self, previous: Integer, range: Span) -> Option<Integer> {
-        match self.spread {
-            Spread::Next => Some(range.nearest(previous + 1)),
-            Spread::Opposed => Some(range.nearest(range.most - previous)),
-            _ => None,
-        }
+    pub fn value_following(&self, previous: Integer, range: Span, random: &mut Random) -> Option<Integer> {
+        (self.spread == Spread::Near).then(|| range.nearest(previous + 1 + random.below(self.period) as Integer))
     }
 
     /// For a value that is in no list.
     pub fn single(&self, range: Span, random: &mut Random) -> Integer {
         match self.spread {
-            Spread::Uniform | Spread::Least | Spread::Most | Spread::Low | Spread::High | Spread::Ends => {
-                self.draw(range, 0, 1, random)
-            }
+            Spread::Uniform
+            | Spread::Least
+            | Spread::Most
+            | Spread::Low
+            | Spread::High
+            | Spread::Ends
+            | Spread::Pattern(_) => self.draw(range, 0, 1, random),
             _ => varied(range, random),
         }
     }
@@ -192,8 +198,8 @@ impl Manner {
         let near_end =
             |random: &mut Random| random.within(Span::new(0, (range.width() - 1).min(1 + range.width() / 50)));
         range.nearest(match self.spread {
-            Spread::Uniform | Spread::Next | Spread::Opposed => random.within(range),
-            Spread::FirstThree => range.least + random.below(3) as Integer,
+            Spread::Uniform | Spread::Near => random.within(range),
+            Spread::Pattern(pattern) => pattern.value(&self.list, self.anchor, range, [position, count], random),
             Spread::Least => range.least,
             Spread::Most => range.most,
             Spread::Low => range.least + near_end(random),

@@ -5,13 +5,18 @@
 //!
 //! Users' workspaces store plans, so any change in what is drawn, or in which order, changes their tests.
 
+mod collisions;
 mod counts;
 mod graphs;
 mod manner;
+mod mazes;
+mod patterns;
 mod pools;
 mod ranges;
-mod roles;
+pub(crate) mod roles;
 mod texts;
+mod themes;
+mod theming;
 mod values;
 
 use std::io::Write;
@@ -27,7 +32,7 @@ use crate::expr::Expr;
 use crate::random::Random;
 use crate::tracker::Tracker;
 use crate::variable_rules::VariableRules;
-use crate::{Constraint, Constraints, Integer, Length, List, Part, Rule, Span, ValueKind, VariableId};
+use crate::{Constraint, Constraints, InputFormat, Integer, Length, List, Part, Rule, Span, ValueKind, VariableId};
 
 const TRIES_FOR_INPUT: u64 = 24;
 const TRIES_FOR_LINE: usize = 40;
@@ -53,6 +58,10 @@ type Attempt<'a, T = ()> = Result<T, Stuck<'a>>;
 struct InputWriter<'a, W> {
     tracker: Tracker<'a>,
     plan: InputPlan,
+    /// The seed as the user sees it, which chooses among the variants of a theme.
+    variant: usize,
+    /// The round of the innermost list, and how many it has.
+    progress: (usize, usize),
     random: Random,
     roles: &'a [VariableRole],
     /// The values that each variable is limited to, if they are listed.
@@ -102,8 +111,8 @@ impl Constraints<'_> {
             } else {
                 plan.size.saturating_mul(2).saturating_add(attempt)
             };
-            let plan = InputPlan { seed: seeds.bits(), shape, size, ..plan.clone() };
-            let mut writer = InputWriter::new(self, plan, &roles, &options, open()?, most);
+            let tried = InputPlan { seed: seeds.bits(), shape, size, ..plan.clone() };
+            let mut writer = InputWriter::new(self, tried, plan.seed as usize, &roles, &options, open()?, most);
             match writer.parts(&format.layout).and_then(|()| writer.flush()) {
                 Ok(()) => return Ok(GenerationEnd::Done(writer.output)),
                 Err(Stuck::TooLarge) => {
@@ -155,6 +164,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
     fn new(
         constraints: &'a Constraints<'a>,
         plan: InputPlan,
+        variant: usize,
         roles: &'a [VariableRole],
         options: &'a [Vec<Integer>],
         output: W,
@@ -162,15 +172,16 @@ impl<'a, W: Write> InputWriter<'a, W> {
     ) -> Self {
         let mut random = Random::new(plan.seed);
         let reach = manner::reach(&plan, &mut random);
-        let manners =
-            (0..roles.len()).map(|id| Manner::new(plan.shape, reach, [id, roles.len()], &mut random)).collect();
-        Self {
+        let manners = (0..roles.len()).map(|id| Manner::new(plan.shape, reach, id, &mut random)).collect();
+        let mut writer = Self {
             tracker: Tracker::new(constraints),
-            texts: TextMaker::new(plan.shape, &mut random),
+            texts: TextMaker::new(plan.shape, variant, &mut random),
             pools: vec![Vec::new(); roles.len()],
             limits: vec![0; roles.len()],
             sweeps: vec![0; roles.len()],
             plan,
+            variant,
+            progress: (0, 1),
             random,
             roles,
             options,
@@ -183,7 +194,11 @@ impl<'a, W: Write> InputWriter<'a, W> {
             room: most.0,
             greatest_size: 0,
             greatest_cases: 0,
+        };
+        if themes::is_theme(writer.plan.shape) {
+            writer.manners = (0..roles.len()).map(|id| writer.manner(id, id)).collect();
         }
+        writer
     }
 
     fn parts(&mut self, mut parts: &'a [Part]) -> Attempt<'a> {
@@ -229,6 +244,9 @@ impl<'a, W: Write> InputWriter<'a, W> {
 
     /// Some inputs have mostly one kind of line.
     fn one_of(&mut self, lines: &'a [Vec<Part>]) -> Attempt<'a> {
+        if let Some(kind) = self.kind_in_phase(lines.len()) {
+            return self.parts(&lines[kind]);
+        }
         let favourite = Random::new(self.plan.seed).below(2 * lines.len());
         let is_biased = favourite < lines.len() && self.plan.shape == Shape::Mixed && self.random.chance(60);
         let chosen = if is_biased { favourite } else { self.random.below(lines.len()) };
@@ -252,8 +270,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             usize::try_from(rounds).ok().filter(|&rounds| rounds as u64 <= self.room).ok_or(Stuck::TooLarge)?;
         self.tracker.enter(list, rounds);
         for &id in &list.members {
-            let place = [id - list.members[0], list.members.len()];
-            self.manners[id] = Manner::new(self.plan.shape, self.reach, place, &mut self.random);
+            self.manners[id] = self.manner(id, id - list.members[0]);
         }
         self.fill_pools(list)?;
         let terminator = if let Length::Until { terminator, .. } = &list.length { terminator.as_deref() } else { None };
@@ -261,6 +278,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             if !list.between.is_empty() && round > 0 {
                 self.parts(&list.between)?;
             }
+            self.progress = (round, rounds);
             let before = (self.room, self.buffer.len());
             self.terminator = terminator.or(self.terminator);
             self.parts(&list.body)?;
@@ -326,26 +344,33 @@ impl<'a, W: Write> InputWriter<'a, W> {
         let columns = if variable.dimensions.len() == 2 { track.columns } else { track.rows };
         let is_joined = variable.is_unspaced && !track.position.is_multiple_of(columns);
         self.buffer.extend((std::mem::replace(&mut self.needs_blank, true) && !is_joined).then_some(b' '));
-        let mut digits = itoa::Buffer::new();
+        if variable.kind.is_text() {
+            self.buffer.extend_from_slice(&track.text);
+        } else {
+            format.spell(id, track.value, &mut self.buffer);
+        }
+    }
+}
+
+impl InputFormat {
+    /// Appends a number or a word as an input has it.
+    #[inline]
+    pub(crate) fn spell(&self, id: VariableId, value: Integer, to: &mut Vec<u8>) {
+        let (variable, mut digits) = (&self.variables[id], itoa::Buffer::new());
         match variable.kind {
-            ValueKind::Whole => {
-                let text = if let Ok(short) = i64::try_from(track.value) {
-                    digits.format(short)
-                } else {
-                    digits.format(track.value)
-                };
-                if let Some(width) = variable.padding {
-                    self.buffer.extend(std::iter::repeat_n(b'0', width.saturating_sub(text.len())));
-                }
-                self.buffer.extend_from_slice(text.as_bytes());
-            }
             ValueKind::Decimal(places) => {
-                let (sign, size, unit) =
-                    (if track.value < 0 { "-" } else { "" }, track.value.abs(), Integer::pow(10, places));
-                self.buffer.extend(format!("{sign}{}.{:02$}", size / unit, size % unit, places as usize).bytes());
+                let (sign, size, unit) = (if value < 0 { "-" } else { "" }, value.abs(), Integer::pow(10, places));
+                to.extend(format!("{sign}{}.{:02$}", size / unit, size % unit, places as usize).bytes());
             }
-            ValueKind::Word => self.buffer.extend_from_slice(format.words[track.value as usize].as_bytes()),
-            ValueKind::Text(_) => self.buffer.extend_from_slice(&track.text),
+            ValueKind::Word => to.extend_from_slice(self.words[value as usize].as_bytes()),
+            ValueKind::Whole | ValueKind::Text(_) => {
+                let text =
+                    if let Ok(short) = i64::try_from(value) { digits.format(short) } else { digits.format(value) };
+                if let Some(width) = variable.padding {
+                    to.extend(std::iter::repeat_n(b'0', width.saturating_sub(text.len())));
+                }
+                to.extend_from_slice(text.as_bytes());
+            }
         }
     }
 }

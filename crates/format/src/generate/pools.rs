@@ -108,6 +108,9 @@ impl<'a, W: Write> InputWriter<'a, W> {
         if window.width() < wanted {
             return None;
         }
+        if let Some(values) = manner.distinct_pattern(window, count) {
+            return Some(values);
+        }
         let mut values = match manner.spread {
             Spread::Least | Spread::Low => Vec::from_iter(window.least..window.least + wanted),
             Spread::Most | Spread::High => Vec::from_iter(window.most + 1 - wanted..=window.most),
@@ -213,7 +216,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
                 && !is(GraphKind::RootedTree),
             is_ordered: order.is_some(),
         };
-        let edges = recipe.edges(self.plan.shape, &mut self.random)?;
+        let edges = recipe.edges(self.graph_shape(last), &mut self.random)?;
         let is_falling = order.is_some_and(|(relation, _)| relation.bounds_on(Relation::AtLeast));
         for (side, id) in ends.into_iter().enumerate() {
             self.pools[id] =

@@ -3,6 +3,8 @@
 use judge_model::Shape;
 
 use super::manner::Manner;
+use super::patterns::ListSetting;
+use super::themes::{self, ListTraits};
 use crate::random::Random;
 use crate::{Integer, Span, TextKind};
 
@@ -13,6 +15,7 @@ const REMEMBERED: usize = 6;
 /// Makes all the texts of one input alike, so that they match and repeat each other.
 pub struct TextMaker {
     shape: Shape,
+    variant: usize,
     /// How many letters of an alphabet are used, and what chooses them.
     letters: usize,
     seed: u64,
@@ -21,13 +24,13 @@ pub struct TextMaker {
 }
 
 impl TextMaker {
-    pub fn new(shape: Shape, random: &mut Random) -> Self {
+    pub fn new(shape: Shape, variant: usize, random: &mut Random) -> Self {
         let (letters, echo_percent) = match shape {
             Shape::Ties => (2 + random.below(2), 30),
             Shape::Mixed => (random.pick(&[2, 2, 3, 4, 6, usize::MAX, usize::MAX]), random.pick(&[0, 0, 30, 80])),
             _ => (usize::MAX, 0),
         };
-        Self { shape, letters, seed: random.bits(), echo_percent, earlier: Vec::new() }
+        Self { shape, variant, letters, seed: random.bits(), echo_percent, earlier: Vec::new() }
     }
 
     /// `None` if no text of this kind has this length.
@@ -90,8 +93,12 @@ impl TextMaker {
             chooser.shuffle(&mut letters);
         }
         letters.truncate(self.letters);
-        let (manner, places) =
-            (Manner::new(self.shape, None, [0, 1], random), Span::new(0, letters.len() as Integer - 1));
+        let (mut manner, places) =
+            (Manner::new(self.shape, None, 0, random), Span::new(0, letters.len() as Integer - 1));
+        if themes::is_theme(self.shape) {
+            let spread = themes::spread(self.shape, self.variant, ListTraits::default(), &mut chooser);
+            manner = Manner::new(self.shape, None, 0, &mut chooser).with_spread(spread, ListSetting::default());
+        }
         (0..length).map(|position| letters[manner.draw(places, position, length, random) as usize]).collect()
     }
 

@@ -2,8 +2,6 @@
 
 use std::io::Write;
 
-use judge_model::Shape;
-
 use super::roles::VariableRole;
 use super::{Attempt, InputWriter, Stuck, manner};
 use crate::{Constraint, Integer, Rule, Span, ValueKind, VariableId};
@@ -103,16 +101,13 @@ impl<'a, W: Write> InputWriter<'a, W> {
             };
             let first = match is_retry {
                 true => self.random.within(window),
-                false if is_single && self.is_end_of_route(id) => {
-                    let is_goal = id > 0 && self.is_end_of_route(id - 1);
-                    if is_goal { choices.most } else { choices.least }
-                }
                 false if is_single && manner::wants_greatest_single(&self.plan, &mut self.random) => choices.most,
                 false if is_single => manner.single(window, &mut self.random),
                 false => {
-                    manner.value_following(self.tracker.tracks[id.saturating_sub(1)].value, window).unwrap_or_else(
-                        || manner.draw(window, track.position, track.rows * track.columns, &mut self.random),
-                    )
+                    let previous = self.tracker.tracks[id.saturating_sub(1)].value;
+                    manner.value_following(previous, window, &mut self.random).unwrap_or_else(|| {
+                        manner.draw(window, track.position, track.rows * track.columns, &mut self.random)
+                    })
                 }
             };
             return (first, window);
@@ -127,14 +122,6 @@ impl<'a, W: Write> InputWriter<'a, W> {
         };
         let up_to = |most| Span::new(choices.least, most);
         (if is_retry { self.random.within(up_to(choices.nearest(first + 3))) } else { first }, up_to(first))
-    }
-
-    /// Whether this is the start or the goal in a graph that is built to be hard. Only the route from first to last vertex is.
-    fn is_end_of_route(&self, id: VariableId) -> bool {
-        let constraints = self.tracker.constraints;
-        matches!(self.plan.shape, Shape::Ladder | Shape::Bundle)
-            && constraints.format.variables[id].lists.is_empty()
-            && constraints.weighted_edge().is_some_and(|[_, to]| constraints.have_common_bound(id, to))
     }
 
     /// A length, or a number of cases, as great as the plan wants it.

@@ -1,4 +1,4 @@
-//! Makes the inputs and answers that a package leaves out. They go to the cache, since a package is never written to.
+//! Makes the inputs and answers that a package leaves out, or that are too large to be stored. They go to the cache.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -26,8 +26,8 @@ pub fn generate_into_cache(engine: &Engine, prepared: &mut PreparedProblem) -> R
         None => maker.make_all(&key)?,
     };
     let problem = Arc::make_mut(&mut prepared.problem);
-    for recipe in &problem.making.recipes {
-        problem.tests[recipe.test] = placed_in(&entry.path, problem, recipe);
+    for recipe in Vec::from_iter(problem.unstored_recipes().cloned()) {
+        problem.tests[recipe.test] = placed_in(&entry.path, problem, &recipe);
     }
     engine.host.cache.spare(&entry);
     prepared.hold(entry);
@@ -46,9 +46,13 @@ struct TestMaker<'a> {
 impl<'a> TestMaker<'a> {
     fn build(engine: &'a Engine, prepared: &'a PreparedProblem) -> Result<Self> {
         let (host, problem) = (&engine.host, &*prepared.problem);
-        let generators = Generators::build(host, problem)?;
+        let generators = Generators::for_recipes(host, problem, problem.unstored_recipes())?;
         let mut reference = None;
-        if let Some(test) = problem.tests.iter().find(|test| needs_answer(problem, test)) {
+        // Of a stored problem's tests, only the deferred ones are made here.
+        let is_made =
+            |index| problem.storage.tests_folder.is_none() || problem.unstored_recipes().any(|own| own.test == index);
+        let mut tests = problem.tests.iter().enumerate();
+        if let Some((_, test)) = tests.find(|&(index, test)| needs_answer(problem, test) && is_made(index)) {
             let Some(program) = &problem.making.reference else {
                 bail!("{}: test {} has no answer, and there is no solution to make one", problem.name, test.name)
             };
@@ -60,20 +64,22 @@ impl<'a> TestMaker<'a> {
     /// Changes with anything that could change a file that is made.
     fn cache_key(&self) -> CacheKey {
         let problem = &*self.prepared.problem;
-        let per_test = problem.making.recipes.iter().map(|recipe| {
+        let per_test = problem.unstored_recipes().map(|recipe| {
             let test = &problem.tests[recipe.test];
             let generation = self.generators.identity(recipe);
             (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, test), &recipe.digests)
         });
         let answering = (problem.task.named_files(), self.reference.as_deref().map(Executable::identity));
-        CacheKey::new("tests", &(per_test.collect::<Vec<_>>(), answering))
+        let format = problem.making.input_format.as_deref().and_then(|file| files::short_digest(file).ok());
+        CacheKey::new("tests", &(per_test.collect::<Vec<_>>(), answering, format))
     }
 
     fn make_all(&self, key: &CacheKey) -> Result<CacheEntry> {
         let (host, problem) = (&self.engine.host, &*self.prepared.problem);
         let folder = host.cache.temporary()?;
-        let _phase = host.begin(Phase::GeneratingTests { problem: &problem.name }, Some(problem.making.recipes.len()));
-        host.map(GENERATOR_LIMITS.memory, &problem.making.recipes, |recipe| {
+        let recipes = Vec::from_iter(problem.unstored_recipes());
+        let _phase = host.begin(Phase::GeneratingTests { problem: &problem.name }, Some(recipes.len()));
+        host.map(GENERATOR_LIMITS.memory, &recipes, |recipe| {
             let test = placed_in(folder.path(), problem, recipe);
             self.make(recipe, &test).with_context(|| format!("{}: test {}", problem.name, test.name))
         })?;

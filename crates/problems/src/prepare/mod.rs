@@ -62,11 +62,12 @@ pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem>
     let mut prepared = PreparedProblem::new(host, package)?;
     prepared.version = Some(Arc::new(version));
     let problem = &*prepared.problem;
-    let mut generated = problem.making.recipes.iter().map(|recipe| &problem.tests[recipe.test]);
-    if problem.storage.tests_folder.is_none() && !problem.making.recipes.is_empty() {
-        missing_tests::generate_into_cache(engine, &mut prepared)?;
-    } else if let Some(test) = generated.find(|test| !test.input.exists()) {
+    let stored = problem.making.recipes.iter().filter(|own| !own.is_deferred && problem.storage.tests_folder.is_some());
+    if let Some(test) = stored.map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists()) {
         bail!("{0}: test {1} has not been generated; run `judge regen {0}`", problem.name, test.name);
+    }
+    if problem.unstored_recipes().next().is_some() {
+        missing_tests::generate_into_cache(engine, &mut prepared)?;
     }
     if let Some(rule) = &prepared.problem.time_rule {
         let limit = time_limit::derive(engine, &prepared, rule)?;

@@ -9,7 +9,7 @@ use judge_engine::Engine;
 use judge_engine::build::Executable;
 use judge_engine::explain::{checked_build, checked_options};
 use judge_engine::task::{ExecutionOptions, PreparedProblem};
-use judge_model::{Test, Verdict};
+use judge_model::{Program, Test, Verdict};
 
 use crate::checks::known::answered_samples;
 use crate::checks::reasons::DropReason;
@@ -24,10 +24,13 @@ pub struct CheckedWitness<'a> {
 }
 
 impl<'a> CheckedWitness<'a> {
+    pub fn of(panel: &Panel<'a>, witness: &Exhibit) -> Result<Self> {
+        Self::build(panel.engine, panel.prepared, witness.name.clone(), &witness.program)
+    }
+
     /// Fails if the build does, or if it trips on a sample.
-    pub fn build(&Panel { engine, prepared, .. }: &Panel<'a>, witness: &Exhibit) -> Result<Self> {
-        let built = checked_build(&engine.host, &prepared.problem, &witness.program)?;
-        let checked = Self { engine, prepared, name: witness.name.clone(), built };
+    pub fn build(engine: &'a Engine, prepared: &'a PreparedProblem, name: String, program: &Program) -> Result<Self> {
+        let checked = Self { engine, prepared, name, built: checked_build(&engine.host, &prepared.problem, program)? };
         for test in answered_samples(&prepared.problem) {
             ensure!(checked.objection(test)?.is_none(), "it fails on test {}", test.name);
         }

@@ -7,8 +7,7 @@ use judge_model::{Doubt, Phase, Standing, Voucher};
 use judge_storage::files;
 
 use super::checked::CheckedWitness;
-use super::choosing::LARGEST_SMALL_INPUT;
-use super::inputs::MadeTest;
+use super::inputs::{LARGEST_SMALL_INPUT, MadeTest};
 use super::outcome::DroppedInputs;
 use super::screening::Screening;
 use crate::checks::known::samples;
@@ -79,7 +78,7 @@ impl Screening<'_> {
         });
         self.kept = others;
         let _phase = self.host.begin(Phase::TryingInputs { problem: &self.problem.name }, Some(lone.len()));
-        let built = (!lone.is_empty()).then(|| CheckedWitness::build(&self.panel, author));
+        let built = (!lone.is_empty()).then(|| CheckedWitness::of(&self.panel, author));
         self.host.cancellation.check()?;
         if let Some(Err(error)) = &built {
             let (problem, solution) = (&*self.problem.name, &*author.name);
@@ -112,7 +111,7 @@ impl Screening<'_> {
         if !has_validator {
             doubts.splice(..0, self.format.map(vouching::doubts_about).unwrap_or_default());
             let is_unchecked =
-                |made: &MadeTest| made.record.plan.is_none() && made.record.rests_on.input == Voucher::Guess;
+                |made: &MadeTest| !made.record.is_from_format() && made.record.rests_on.input == Voucher::Guess;
             doubts.extend(self.kept.iter().any(is_unchecked).then_some(Doubt::NoValidator));
         }
         doubts
@@ -122,10 +121,10 @@ impl Screening<'_> {
     fn is_small(&self) -> bool {
         let largest_sample = samples(self.problem).map(|test| files::size(&test.input)).max().unwrap_or(0);
         let lacks_bounds = self.format.is_some_and(|format| !format.caveats.unbounded.is_empty());
-        self.kept.iter().all(|made| match made.record.plan {
+        self.kept.iter().all(|made| match made.record.is_from_format() {
             // Without a bound, a format keeps to the samples' range. As many values can have a few more digits.
-            Some(_) => lacks_bounds && files::size(&made.test.input) <= 2 * largest_sample,
-            None => files::size(&made.test.input) <= largest_sample,
+            true => lacks_bounds && files::size(&made.test.input) <= 2 * largest_sample,
+            false => files::size(&made.test.input) <= largest_sample,
         })
     }
 }

@@ -15,9 +15,12 @@ use judge_problems::package::{GeneratedTest, SeededRun};
 use judge_storage::files;
 
 use super::outcome::DropCounts;
+use super::plans;
 use crate::checks::known::samples;
 use crate::checks::reasons::DropReason;
 use crate::evidence::panel::Poll;
+
+pub const LARGEST_SMALL_INPUT: Bytes = Bytes::from_kib(200);
 
 /// An input that may become a test.
 pub struct MadeTest {
@@ -31,6 +34,17 @@ impl MadeTest {
     pub fn size(&self) -> u64 {
         files::size(&self.test.input) + files::size(&self.test.answer)
     }
+
+    pub fn stored_size(&self) -> u64 {
+        if self.record.deferred.is_some() { 0 } else { self.size() }
+    }
+}
+
+pub enum WholeInput {
+    New(Box<MadeTest>),
+    Known,
+    TooLarge,
+    NotMade,
 }
 
 /// An input that a collection has, or can make.
@@ -88,6 +102,27 @@ impl<'a> InputMaker<'a> {
                 Ok(None)
             }
         }
+    }
+
+    /// Writes a plan's input at its full size, if that is at most `most`.
+    pub fn whole(&mut self, format: &InputFormat, plan: &InputPlan, most: Bytes) -> Result<WholeInput> {
+        self.host.cancellation.check()?;
+        let test = self.next_test();
+        match plans::write_whole(format, plan, most, &test.input) {
+            Ok(true) => {}
+            Ok(false) => return files::write(&test.input, "").map(|()| WholeInput::TooLarge),
+            Err(_) => return Ok(WholeInput::NotMade),
+        }
+        self.has_input.insert(plan.subtask.clone(), Ok(()));
+        let made = self.if_new(test, GeneratedTest { plan: Some(plan.clone()), ..GeneratedTest::default() })?;
+        Ok(made.map_or(WholeInput::Known, |made| WholeInput::New(Box::new(made))))
+    }
+
+    /// For an input that a search has made from the format.
+    pub fn found(&mut self, input: &[u8]) -> Result<Option<MadeTest>> {
+        let test = self.next_test();
+        files::write(&test.input, input)?;
+        self.if_new(test, GeneratedTest { is_found: true, ..GeneratedTest::default() })
     }
 
     /// Writes the inputs in parallel, and returns those that are new.

@@ -86,7 +86,7 @@ pub fn generate(
     let inputs = InputMaker::new(host, problem, folder.path(), new.rulings.set_aside.iter().cloned().collect())?;
     let mut chooser = Chooser { screening: &mut screening, inputs };
     chooser.add_borrowed(&materials)?;
-    format.map_or(Ok(()), |format| chooser.add_planned(format))?;
+    let is_scaled_down = format.map_or(Ok(false), |format| chooser.add_planned(format))?;
     if !materials.has_inputs() {
         chooser.inputs.finish()?;
     }
@@ -99,7 +99,7 @@ pub fn generate(
     }
 
     // An inferred format that gave no test is of no use to the problem.
-    let has_planned = set.tests.iter().any(|made| made.record.plan.is_some());
+    let has_planned = set.tests.iter().any(|made| made.record.is_from_format());
     let described = described.filter(|own| has_planned || !own.is_unreviewed());
     (new.author, new.doubts, new.small) = (set.author, set.doubts, set.is_small);
     let mut replacement = Replacement::begin(host, problem, &earlier, new)?;
@@ -115,6 +115,8 @@ pub fn generate(
         lacks_checker: problem.lacks_checker(),
         model_checker: saved.grounds.model_checker.map(|own| own.path().clone()),
         size: Bytes(set.tests.iter().map(|made| made.size()).sum()),
+        deferred: set.tests.iter().filter(|made| made.record.deferred.is_some()).count(),
+        is_scaled_down,
         tried,
         dropped: set.dropped,
         unused: materials.unused,

@@ -4,18 +4,20 @@
 //!
 //! 1. `witnesses` builds the programs that are offered as evidence, and checks them against the samples.
 //! 2. `format` reads or infers the `input.format`, and `probing` corrects an inferred one by what programs make of it.
-//! 3. `choosing` decides which inputs to try, from `plans` and from a collection. `inputs` writes them.
+//! 3. `choosing` decides which inputs to try, from `plans`, a search and a collection. `inputs` writes them, and `large`
+//!    finds room for the largest.
 //! 4. `screening` has the validators and the witnesses look at each.
 //! 5. `finishing` settles the answers, with the help of a `checked` build, and `saving` replaces the earlier tests.
 //!
 //! `automatic` does this for a run, and `view` shows the `outcome`.
 
 mod automatic;
-mod checked;
+pub(crate) mod checked;
 mod choosing;
 mod finishing;
 pub(crate) mod format;
 mod inputs;
+mod large;
 pub(crate) mod making;
 pub mod outcome;
 pub(crate) mod plans;

@@ -39,6 +39,10 @@ pub struct TestGeneration {
     pub unused: Vec<UnusedProgram>,
     /// Of all inputs and answers together.
     pub size: Bytes,
+    /// How many tests are not stored, and are made when needed.
+    pub deferred: usize,
+    /// The format allows an input that is too large to be made.
+    pub is_scaled_down: bool,
     pub tried: usize,
     pub dropped: Vec<DroppedInputs>,
 }

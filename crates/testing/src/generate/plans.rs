@@ -1,10 +1,18 @@
 //! The inputs that are worth trying, the most useful first. A plan is a seed, a shape, a size and a number of cases.
 
-use judge_model::InputPlan;
-use judge_model::Shape::{
-    self, Bundle, Ends, Equal, Falling, Ladder, Least, Light, Mixed, Most, Random, Rising, Spike, Ties, Wide,
-};
+use std::path::Path;
 
+use anyhow::Result;
+use judge_base::caps;
+use judge_base::units::Bytes;
+use judge_format::{GenerationEnd, InputFormat};
+use judge_model::InputPlan;
+use judge_model::Shape::{self, *};
+use judge_problems::generators::write_input;
+use judge_storage::files;
+
+/// What an input is scaled down to, if it cannot be made at its full size.
+const SCALED_SIZE: Bytes = Bytes::from_mib(8);
 const ANY: u64 = InputPlan::ANY;
 
 /// Edge cases first, and then an endless mix of shapes and sizes.
@@ -23,7 +31,7 @@ pub fn small(subtask: Option<&str>) -> impl Iterator<Item = InputPlan> {
         (Falling, 6),
         (Ends, 4),
     ];
-    const SHAPES: [Shape; 7] = [Mixed, Ties, Mixed, Random, Mixed, Mixed, Ties];
+    const SHAPES: [Shape; 11] = [Mixed, Ties, Mixed, Random, Mixed, Mixed, Ties, Composed, Mixed, Overflow, Composed];
     const SIZES: [u64; 13] = [3, 6, 12, 2, 5, 9, 20, 4, 7, 15, 1, 30, 60];
     const CASES: [u64; 3] = [2, 0, 40];
     let varied = SHAPES.into_iter().cycle().zip(SIZES.into_iter().cycle()).zip(CASES.into_iter().cycle());
@@ -52,42 +60,77 @@ pub fn medium() -> impl Iterator<Item = InputPlan> {
     numbered(sizes.map(|(size, shape)| (shape, size, 2)), 10_000, None)
 }
 
-/// An input has either many cases or a large case. Statements seldom mean both bounds to be reached at once.
-pub fn large(subtask: Option<&str>) -> impl Iterator<Item = InputPlan> {
-    const FIRST: [(Shape, u64, u64); 14] = [
-        (Random, ANY, 0),
-        (Most, ANY, 0),
-        (Ties, ANY, 0),
-        (Rising, ANY, 0),
-        (Wide, ANY, 0),
-        (Light, ANY, 0),
-        (Falling, ANY, 0),
-        (Spike, ANY, 0),
-        (Random, 8, ANY),
-        (Least, ANY, 0),
-        (Ends, ANY, 0),
-        (Mixed, ANY, 4),
-        (Equal, ANY, 0),
-        (Random, ANY, 9),
+/// The shapes that suit a format, the most telling first. An input has either many cases or a large case, since statements
+/// seldom mean both bounds to be reached at once.
+pub fn large(format: &InputFormat, subtask: Option<&str>) -> Vec<InputPlan> {
+    // Each shape comes with the seeds of its variants.
+    const LARGEST: [(Shape, &[u64]); 19] = [
+        (Random, &[1]),
+        (Most, &[2]),
+        (Runs, &[0]),
+        (Ties, &[3]),
+        (Rising, &[4]),
+        (Crowded, &[5]),
+        (Wide, &[5]),
+        (Maze, &[0, 1, 4, 5]),
+        (Falling, &[7]),
+        (Planted, &[0, 1]),
+        (Spike, &[8]),
+        (Local, &[6]),
+        (Least, &[10]),
+        (Periodic, &[0, 1, 2]),
+        (Bushy, &[9]),
+        (Overflow, &[15]),
+        (Ends, &[11]),
+        (Equal, &[13]),
+        (Few, &[14]),
     ];
-    numbered(FIRST.into_iter().chain(std::iter::repeat((Mixed, ANY, 0))), 20_000, subtask)
+    let Ok(constraints) = format.constraints(subtask) else { return Vec::new() };
+    let suitable = LARGEST.into_iter().filter(|(shape, _)| constraints.suits(*shape));
+    let mut rows =
+        Vec::from_iter(suitable.flat_map(|(shape, seeds)| seeds.iter().map(move |&seed| (shape, seed, ANY, 0))));
+    rows.splice(rows.len().min(8)..rows.len().min(8), [(Random, 9, 8, ANY), (Mixed, 12, ANY, 4)]);
+    if constraints.has_commands() {
+        rows.splice(4..4, [(Runs, 1, ANY, 0), (Runs, 2, ANY, 0)]);
+    }
+    rows.extend([(Random, 14, ANY, 9), (Mixed, 15, ANY, 0), (Composed, 16, ANY, 0)]);
+    // The first seed is a multiple of every number of variants.
+    rows.into_iter().map(|(shape, seed, size, cases)| planned(shape, 24_000 + seed, size, cases, subtask)).collect()
 }
 
-/// Even a badly written shortest-path search is fast on a random graph, so these are built to be slow for it.
-pub fn hard_graphs() -> impl Iterator<Item = InputPlan> {
-    numbered([(Ladder, ANY, 0), (Bundle, ANY, 0)].into_iter(), 30_000, None)
+/// One input against each kind of hash table, if the format has room for such keys.
+pub fn colliding(format: &InputFormat) -> impl Iterator<Item = InputPlan> {
+    let is_suitable = format.constraints(None).is_ok_and(|constraints| constraints.suits(Colliding));
+    numbered([(Colliding, ANY, 0); 3].into_iter().filter(move |_| is_suitable), 30_000, None)
 }
 
-/// For `stress`: a plan of one size, whose shape follows from the seed.
+/// Largest inputs in which each list has a shape of its own.
+pub fn composed() -> impl Iterator<Item = InputPlan> {
+    numbered(std::iter::repeat((Composed, ANY, 0)), 60_000, None)
+}
+
+/// For a search: a plan of one size, whose shape follows from the seed.
 pub fn sized(size: u64, seed: u64) -> InputPlan {
-    let shape = [Mixed, Ties, Mixed, Mixed, Random][(seed % 5) as usize];
-    InputPlan { seed, size, cases: size / 3, shape, fills_case: false, subtask: None }
+    const SHAPES: [Shape; 11] = [Mixed, Ties, Mixed, Mixed, Random, Composed, Mixed, Ties, Planted, Composed, Overflow];
+    let (shape, is_large) = (SHAPES[(seed % 11) as usize], size > 100);
+    InputPlan { fills_case: is_large, ..planned(shape, seed, size, if is_large { 0 } else { size / 3 }, None) }
 }
 
-/// For `stress`: one of the first 20 large plans, with this seed.
-pub fn largest(seed: u64) -> InputPlan {
-    let plan = large(None).nth((seed.wrapping_sub(1) % 20) as usize).expect("the large plans never end");
-    InputPlan { seed, ..plan }
+/// Writes an input as large as its plan and its format say. Returns false if it would pass `most`.
+pub fn write_whole(format: &InputFormat, plan: &InputPlan, most: Bytes, to: &Path) -> Result<bool> {
+    let end = format.constraints(plan.subtask.as_deref())?.generate(plan, most, || files::create(to))?;
+    Ok(matches!(end, GenerationEnd::Done(_)))
+}
+
+/// Writes an input with one case at its full size. Bounds that give a huge input are seldom meant to be reached all at
+/// once, so that one is scaled down, and so is one with many cases.
+pub fn write_largest(format: &InputFormat, plan: &InputPlan, to: &Path) -> Result<()> {
+    let is_whole = plan.cases == 0 && write_whole(format, plan, caps::PLANNED_SIZE, to)?;
+    if is_whole { Ok(()) } else { write_input(format, plan, SCALED_SIZE, to).map(drop) }
+}
+
+fn planned(shape: Shape, seed: u64, size: u64, cases: u64, subtask: Option<&str>) -> InputPlan {
+    InputPlan { seed, size, cases, shape, fills_case: size == ANY, subtask: subtask.map(String::from) }
 }
 
 /// Makes a plan of each row of shape, size and cases. The seeds count up from `after + 1`.
@@ -96,12 +139,5 @@ fn numbered(
     after: u64,
     subtask: Option<&str>,
 ) -> impl Iterator<Item = InputPlan> {
-    rows.zip(after + 1..).map(move |((shape, size, cases), seed)| InputPlan {
-        seed,
-        size,
-        cases,
-        shape,
-        fills_case: size == ANY,
-        subtask: subtask.map(String::from),
-    })
+    rows.zip(after + 1..).map(move |((shape, size, cases), seed)| planned(shape, seed, size, cases, subtask))
 }

@@ -15,10 +15,12 @@ use crate::checks::validators::Validators;
 use crate::evidence::panel::{Panel, answered_by};
 use crate::evidence::vouching;
 
-/// The space for all inputs and answers together.
+/// The space for all inputs and answers that are stored.
 const SPACE: Bytes = Bytes::from_mib(19);
 /// The witnesses vote on this many inputs at a time.
 const BATCH: usize = 12;
+/// A kind of input is given up once this many have been too much for the witnesses.
+const MOST_TOO_LARGE: usize = 4;
 
 pub struct Screening<'a> {
     pub host: &'a Host,
@@ -61,7 +63,7 @@ impl Screening<'_> {
                 self.panel.vote(&made.test, made.poll.clone(), made.record.rests_on.input)
             })?;
             for made in self.sift(batch, outcomes, |made, support| made.record.rests_on = support) {
-                if made.size() <= self.space_left() {
+                if made.stored_size() <= self.space_left() {
                     self.kept.push(made);
                 } else {
                     self.dropped.add(DropReason::SetTooLarge(SPACE), None);
@@ -72,7 +74,12 @@ impl Screening<'_> {
     }
 
     pub fn space_left(&self) -> u64 {
-        SPACE.0.saturating_sub(self.kept.iter().map(MadeTest::size).sum())
+        SPACE.0.saturating_sub(self.kept.iter().map(MadeTest::stored_size).sum())
+    }
+
+    /// Whether too many inputs have been too much for the witnesses, since there were `before` of those.
+    pub fn has_overstrained(&self, before: usize) -> bool {
+        self.dropped.too_large() >= before + MOST_TOO_LARGE
     }
 
     /// Drops each test whose outcome is a reason to, and has `note` put the other outcomes into their tests.
@@ -105,7 +112,7 @@ impl Screening<'_> {
     fn voucher(&self, made: &MadeTest) -> Result<Voucher> {
         let without_format = vouching::voucher(self.problem, None);
         let fits =
-            made.record.plan.is_some() || (without_format == Voucher::Guess && self.fits_format(&made.test, None)?);
+            made.record.is_from_format() || (without_format == Voucher::Guess && self.fits_format(&made.test, None)?);
         Ok(if fits { vouching::voucher(self.problem, self.format) } else { without_format })
     }
 }

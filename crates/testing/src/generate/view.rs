@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use judge_base::units::Bytes;
-use judge_base::{paths, text};
+use judge_base::{caps, paths, text};
 use judge_model::stored::SCHEMA;
 use judge_model::{Voucher, Worth};
 use judge_view::evidence::{Keep, MOST_LISTED, block};
@@ -19,6 +19,10 @@ pub fn terminal(made: &TestGeneration) -> String {
         return String::new();
     }
     let mut lines = if made.worth.tests > 0 { evidence(made) } else { Vec::new() };
+    lines.extend((made.deferred > 0).then(|| {
+        format!("Too large to store, and made when a run needs them: {}", text::count(made.deferred, "test"))
+    }));
+    lines.extend(scaled_down(made));
     lines.extend(made.unused.iter().map(not_used));
     lines.extend(made.dropped.iter().map(|DroppedInputs { reason, inputs, example }| {
         let example = example.as_ref().map(|input| format!(", as on `{}`", input.trim_end().replace('\n', " / ")));
@@ -47,7 +51,16 @@ pub fn terminal(made: &TestGeneration) -> String {
 /// For a run that has made the tests on its way: the outcome, and the evidence that could not be used.
 pub fn brief(made: &TestGeneration) -> Vec<String> {
     let failed = made.unused.iter().filter(|own| !matches!(own.reason, UnusedReason::Copy(_)));
-    [format!("{}: {}", made.problem, outcome(made))].into_iter().chain(failed.map(not_used)).collect()
+    [format!("{}: {}", made.problem, outcome(made))]
+        .into_iter()
+        .chain(scaled_down(made))
+        .chain(failed.map(not_used))
+        .collect()
+}
+
+fn scaled_down(made: &TestGeneration) -> Option<String> {
+    let most = caps::PLANNED_SIZE;
+    made.is_scaled_down.then(|| format!("The largest inputs are scaled down, since the format allows more than {most}"))
 }
 
 fn not_used(UnusedProgram { name, reason }: &UnusedProgram) -> String {
@@ -90,6 +103,7 @@ pub fn json(all: &[TestGeneration]) -> Result<()> {
             "format": made.format_file.as_deref().map(paths::shown), "inferred": made.is_inferred,
             "not_understood": made.not_understood, "unbounded": made.unbounded, "trusted": made.worth.witnesses,
             "dropped": Value::from_iter(made.dropped.iter().map(dropped)), "worth": made.worth,
+            "deferred": made.deferred, "scaled_down": made.is_scaled_down,
             "unused": Value::from_iter(made.unused.iter().map(|own| json!({ "name": own.name, "reason": own.reason.to_string() }))),
         }),
     };

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use judge_engine::served::{ForkedRun, Site};
+use judge_engine::served::{CodeSite, ForkedRun};
 use judge_format::{Clues, Constraints, InputFormat, Integer, Strictness};
 
 use super::constants;
@@ -34,7 +34,7 @@ pub struct Guide<'a> {
     numbers: Vec<Integer>,
     words: Vec<Vec<u8>>,
     /// Each edge of each program, with the logarithm of a count, or with `None` for any count.
-    edges: HashSet<(usize, Site, Site, Option<u32>)>,
+    edges: HashSet<(usize, CodeSite, CodeSite, Option<u32>)>,
     answers: HashSet<AnswerKind>,
     /// By their scale.
     kept: [Vec<KeptInput>; 2],
@@ -84,7 +84,7 @@ impl<'a> Guide<'a> {
     }
 }
 
-fn edges_of(runs: &[ForkedRun]) -> impl Iterator<Item = (usize, Site, Site, Option<u32>)> {
+fn edges_of(runs: &[ForkedRun]) -> impl Iterator<Item = (usize, CodeSite, CodeSite, Option<u32>)> {
     let edges = runs.iter().enumerate().flat_map(|(program, run)| run.edges.iter().map(move |edge| (program, edge)));
     edges.flat_map(|(program, edge)| {
         [None, edge.count.checked_ilog2()].map(|count| (program, edge.from, edge.to, count))

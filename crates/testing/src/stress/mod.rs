@@ -1,13 +1,21 @@
 //! Looks for an input that a solution fails on, and makes it small.
+//!
+//! `search` runs one `trial` after another, of the kinds that a `schedule` picks. A trial takes the `fast` path if it can, and
+//! the `runner` judges whatever fails there. `slowness` tries the largest inputs, and `shrink` makes a find small.
 
 mod edits;
+mod fast;
 mod follow_up;
-mod input;
+mod growth;
+pub(crate) mod input;
 pub mod outcome;
 mod runner;
+mod schedule;
 mod search;
 mod shrink;
+mod slowness;
 mod sources;
+mod trial;
 pub mod view;
 
 use std::path::{Path, PathBuf};
@@ -25,11 +33,12 @@ use judge_problems::workspace::Location;
 use judge_problems::workspace::submissions::program_at;
 
 pub use self::follow_up::look_into_failure;
-use self::input::StressInput;
+use self::growth::Growth;
 use self::outcome::{Counterexample, StressOutcome};
 use self::runner::StressTest;
-use self::search::SearchEnd;
+use self::search::{SearchBudget, SearchEnd};
 use self::sources::InputSource;
+use self::trial::Find;
 use crate::add::saving;
 use crate::checks::known::accepted_solutions;
 use crate::settle;
@@ -70,29 +79,39 @@ pub fn stress_program(
     options: &StressOptions<'_>,
 ) -> Result<StressOutcome> {
     let stress = set_up(engine, prepared, solution, options)?;
-    Ok(match search::search(&stress, options.first_seed, options.runs, options.search_time)? {
-        SearchEnd::Passed { runs, usage } => {
-            StressOutcome::Passed { runs, speed: usage.filter(|_| stress.is_speed_only()) }
+    // A set number of runs asks for just those. And a test cannot be saved without the answer that a brute force owes.
+    let seeks_slowness = options.runs.is_none() && !(options.saves && stress.has_brute_force());
+    let budget =
+        SearchBudget { first_seed: options.first_seed, runs: options.runs, time: options.search_time, seeks_slowness };
+    Ok(match search::search(&stress, &budget)? {
+        SearchEnd::Passed { runs, time, usage } => {
+            let is_speed_only = stress.is_speed_only();
+            let has_largest = is_speed_only || (seeks_slowness && stress.format.is_some());
+            StressOutcome::Passed { runs, time, worst: usage.filter(|_| has_largest), is_speed_only }
         }
-        SearchEnd::Broken { seed, mut input, error } => {
+        SearchEnd::Broken(Find { seed, mut input }, error) => {
             StressOutcome::Broken { seed, error: format!("{error:#}"), input_file: input.keep(&engine.host)? }
         }
-        SearchEnd::Failed { seed, input } => StressOutcome::Failed(counterexample(&stress, seed, input, options)?),
+        SearchEnd::Failed(find, growth) => {
+            StressOutcome::Failed(Box::new(counterexample(&stress, find, growth, options)?))
+        }
     })
 }
 
 /// Shrinks a failing input, keeps it in the cache, and adds it to the tests if asked.
 fn counterexample(
     stress: &StressTest<'_>,
-    seed: u64,
-    input: StressInput,
+    Find { seed, input }: Find,
+    growth: Option<Growth>,
     options: &StressOptions<'_>,
 ) -> Result<Counterexample> {
     let (host, problem, generated_size) = (&stress.engine.host, &*stress.prepared.problem, input.size());
-    // A solution that is too slow is best shown with the large input.
-    let stays_large = stress.is_speed_only() && input.result.apparent_verdict() != Verdict::Re;
+    // A solution that passes a limit is best shown with the large input.
+    let is_past_limit = !matches!(input.result.apparent_verdict(), Verdict::Wa | Verdict::Re);
+    let stays_large = is_past_limit && (stress.is_speed_only() || seed.is_none());
     let (started, time) = (Instant::now(), if stays_large { Duration::ZERO } else { options.shrink_time });
-    let mut smallest = shrink::shrink(stress, input, stress.source_of(seed) + 1, time);
+    let sources = seed.map_or(0, |seed| stress.source_of(seed) + 1);
+    let mut smallest = shrink::shrink(stress, input, sources, time);
     if !time.is_zero() && started.elapsed() >= time {
         host.warn(TestingWarning::ShrinkingOutOfTime);
     }
@@ -108,7 +127,7 @@ fn counterexample(
     }
     let question = settle::ask(host, problem, (&smallest.test, &smallest.result), &[])?;
     let (size, result) = (smallest.size(), smallest.result);
-    Ok(Counterexample { seed, generated_size, size, result, input_file, saved_as, question })
+    Ok(Counterexample { seed, growth, generated_size, size, result, input_file, saved_as, question })
 }
 
 fn open_problem(engine: &Engine, options: &StressOptions<'_>) -> Result<PreparedProblem> {

@@ -1,14 +1,15 @@
 //! The built programs of a stress test, and one run of them on an input.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
+use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
-use judge_engine::task::{ExecutionOptions, PreparedProblem};
+use judge_engine::task::{ExecutionOptions, PreparedProblem, SITE_SPEED};
 use judge_format::{InputFormat, Strictness};
-use judge_model::{Doubt, Limits, Phase, Program, Support, Test, Voucher};
+use judge_model::{Doubt, Limits, Phase, Program, Support, Test, TestResult, Verdict, Voucher};
 use judge_problems::generators::{ReferenceFailure, make_answer};
 use judge_storage::{encoding, files};
 
@@ -20,12 +21,15 @@ use crate::checks::validators::Validators;
 use crate::evidence::exhibit::Exhibit;
 use crate::evidence::panel::{Panel, Panelist, Poll};
 use crate::evidence::vouching;
+use crate::generate::checked::CheckedWitness;
 
 pub struct StressTest<'a> {
     pub engine: &'a Engine,
     pub prepared: &'a PreparedProblem,
-    solution: Arc<Executable>,
+    pub solution: Arc<Executable>,
     pub reference: Option<Arc<Executable>>,
+    /// The solution, and then the reference if there is one.
+    pub programs: Vec<Program>,
     /// If `None`, the reference has the problem's own limits.
     pub reference_limits: Option<Limits>,
     pub validators: Validators<'a>,
@@ -38,6 +42,8 @@ pub struct StressTest<'a> {
     /// From the smallest inputs to the largest.
     pub sources: Vec<InputSource>,
     pub workers: usize,
+    /// What happened to the reference on some input, if that suggests that the format allows forbidden ones.
+    trouble: OnceLock<String>,
 }
 
 impl<'a> StressTest<'a> {
@@ -50,7 +56,7 @@ impl<'a> StressTest<'a> {
     ) -> Result<Self> {
         let (host, problem) = (&engine.host, &*prepared.problem);
         let _phase = host.begin(Phase::Building, None);
-        let programs = Vec::from_iter([solution].into_iter().chain(reference));
+        let programs = Vec::from_iter([solution].into_iter().chain(reference).cloned());
         let built =
             host.map(host.config.compile_limits.memory, &programs, |program| build::solution(host, problem, program))?;
         Ok(Self {
@@ -58,6 +64,8 @@ impl<'a> StressTest<'a> {
             prepared,
             solution: built[0].clone(),
             reference: built.get(1).cloned(),
+            programs,
+            trouble: OnceLock::new(),
             reference_limits: None,
             validators: Validators::build(host, problem)?,
             format: None,
@@ -105,6 +113,68 @@ impl<'a> StressTest<'a> {
     /// Validates the input, has the reference answer it, and sets `input.result` to the solution's.
     /// If the input turns out to be doubtful, this returns the reason and does not run the solution.
     pub fn judge(&self, input: &mut StressInput) -> Result<Option<DropReason>> {
+        self.judge_against(self.reference.as_ref(), input)
+    }
+
+    /// The same for an input that a search has steered to. Such a one is likelier to be too much for the reference, or to
+    /// make it go wrong, so it is then dropped.
+    pub fn judge_found(&self, input: &mut StressInput) -> Result<Option<DropReason>> {
+        let dropped = match self.judge(input) {
+            Err(error) if error.is::<ReferenceFailure>() => Some(DropReason::ReferenceFailed(error.to_string())),
+            judged => judged?,
+        };
+        let is_lone = input.test.support.as_ref().is_some_and(|support| support.agree.len() < 2);
+        if dropped.is_some() || !is_lone || input.result.apparent_verdict() != Verdict::Wa {
+            return Ok(dropped);
+        }
+        let has_checks = self.reference.as_ref().is_some_and(|own| own.language().has_checked_build());
+        let checked = self.programs.get(1).filter(|_| has_checks).and_then(|reference| {
+            CheckedWitness::build(self.engine, self.prepared, paths::name(reference.path()), reference).ok()
+        });
+        checked.map_or(Ok(None), |own| own.objection(&input.test))
+    }
+
+    /// The same for one of the largest inputs. A brute force could not answer that, so then only the limits are judged.
+    pub fn judge_largest(&self, input: &mut StressInput) -> Result<Option<DropReason>> {
+        if !self.has_brute_force() && !self.is_speed_only() {
+            return self.judge_found(input);
+        }
+        let dropped = self.judge_against(None, input);
+        input.forget_answer();
+        dropped
+    }
+
+    /// The user gave the reference, and it may be slow.
+    pub fn has_brute_force(&self) -> bool {
+        self.reference_limits.is_some()
+    }
+
+    /// Runs the solution alone. Its output is not checked.
+    pub fn time(&self, test: &Test) -> Result<TestResult> {
+        self.run_solution(test, self.prepared.problem.task.needs_answers())
+    }
+
+    /// From now on, a format that only seems to be read in full vouches for no input.
+    pub fn note_crash_of_reference(&self) {
+        let name = self.programs.last().map(|program| paths::name(program.path())).unwrap_or_default();
+        self.trouble.get_or_init(|| DropReason::Crash(name).to_string());
+    }
+
+    fn run_solution(&self, test: &Test, writes_answer: bool) -> Result<TestResult> {
+        let options = ExecutionOptions {
+            writes_answer,
+            doubts_output: true,
+            overtime: SITE_SPEED,
+            ..ExecutionOptions::default()
+        };
+        self.engine.judge_one(self.prepared, &self.solution, test, options)
+    }
+
+    fn judge_against(
+        &self,
+        reference: Option<&Arc<Executable>>,
+        input: &mut StressInput,
+    ) -> Result<Option<DropReason>> {
         let test = &input.test;
         let voucher = match self.vouch(test)? {
             Ok(voucher) => voucher,
@@ -113,9 +183,12 @@ impl<'a> StressTest<'a> {
             }
             Err(why) => return Err(anyhow!(why)).context("the generator made an invalid input"),
         };
-        if let Some(reference) = &self.reference {
+        if let Some(reference) = reference {
             match make_answer(self.engine, self.prepared, reference, test, self.reference_limits) {
                 Err(error) if self.expects_bad_inputs() && error.is::<ReferenceFailure>() => {
+                    if error.downcast_ref().is_some_and(ReferenceFailure::is_crash) {
+                        self.note_crash_of_reference();
+                    }
                     return Ok(Some(DropReason::ReferenceFailed(error.to_string())));
                 }
                 other => other?,
@@ -126,12 +199,7 @@ impl<'a> StressTest<'a> {
                 return Ok(Some(reason));
             }
         }
-        let options = ExecutionOptions {
-            writes_answer: self.is_speed_only(),
-            doubts_output: true,
-            ..ExecutionOptions::default()
-        };
-        input.result = self.engine.judge_one(self.prepared, &self.solution, test, options)?;
+        input.result = if reference.is_some() { self.run_solution(test, false)? } else { self.time(test)? };
         if input.result.verdict.is_pass() { Ok(None) } else { self.weigh_failure(input, voucher) }
     }
 
@@ -196,6 +264,7 @@ impl<'a> StressTest<'a> {
         {
             doubts.splice(place..=place, own);
         }
+        doubts.extend(self.trouble.get().filter(|_| voucher == Voucher::Format).cloned().map(Doubt::TroubledWitness));
         input.result.set_doubts(doubts);
         input.test.support = Some(Box::new(support));
         Ok(None)

@@ -1,110 +1,203 @@
-//! Tries one seed after another, in parallel, until the solution fails or the runs or the time are used up.
+//! Runs trials in parallel, until the solution fails or the runs or the time are used up.
+//!
+//! Most bugs show on the first few seeds, so those come before anything more is built. After a first stretch of quick
+//! trials comes the search for `slowness`, and then trials go on to the end.
 
-use std::collections::HashSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use judge_base::sync::locked;
 use judge_model::{Event, Phase, Usage, Verdict, Voucher};
-use judge_storage::files;
 
-use super::input::StressInput;
+use super::growth::Growth;
 use super::runner::StressTest;
+use super::slowness;
+use super::trial::{Find, TrialEnd, Trials};
+use crate::checks::reasons::DropReason;
 use crate::warnings::TestingWarning;
 
-/// These apply when the user sets neither a number of runs nor a time.
-const DEFAULT_RUNS: usize = 1000;
-const DEFAULT_LARGE_RUNS: usize = 12;
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
-/// After an unsure failure, so many more seeds are tried for a firm one.
+/// So many come first. With an interpreter they are fewer, since each is slow and its server needs no build.
+const FIRST_RUNS: usize = 28;
+const FIRST_INTERPRETED_RUNS: usize = 3;
+/// For no more runs than this, the fast path would take longer to build than it saves.
+const FEW_RUNS: usize = 100;
+/// If the user sets neither a number of runs nor a time, a search has both of the first two, but ends with the third.
+const USUAL_RUNS: usize = 1000;
+const USUAL_TIME: Duration = Duration::from_secs(10);
+const LONGEST_TIME: Duration = Duration::from_secs(60);
+/// With nothing to check the output against, so many of the largest inputs are tried.
+const LARGE_RUNS: usize = 12;
+/// After an unsure failure, so many more trials look for a firm one.
 const RUNS_FOR_FIRM_FAILURE: usize = 200;
 /// With fewer runs than this for each source, the inputs could all be equal by chance.
 const RUNS_TO_SEE_VARIETY: usize = 5;
 
 pub enum SearchEnd {
-    Passed { runs: usize, usage: Option<Usage> },
-    Failed { seed: u64, input: StressInput },
-    Broken { seed: u64, input: StressInput, error: anyhow::Error },
+    Passed { runs: usize, time: Duration, usage: Option<Usage> },
+    Failed(Find, Option<Growth>),
+    Broken(Find, anyhow::Error),
 }
 
-pub fn search(
-    stress: &StressTest<'_>,
-    first_seed: u64,
-    runs: Option<usize>,
-    time: Option<Duration>,
-) -> Result<SearchEnd> {
-    let (runs, time) = match (runs, time) {
-        (None, None) if stress.is_speed_only() => (Some(DEFAULT_LARGE_RUNS), Some(DEFAULT_TIME)),
-        (None, None) => (Some(DEFAULT_RUNS), Some(DEFAULT_TIME)),
-        given => given,
-    };
-    let (host, sources) = (&stress.engine.host, stress.sources.len());
-    let (_phase, started) = (host.begin(Phase::StressTesting, runs), Instant::now());
-    let (digests, worst, dropped) = (Mutex::new(HashSet::new()), Mutex::new(None), Mutex::new(Vec::new()));
-    let try_seed = |seed: u64, input: &mut StressInput| {
-        stress.generate(stress.source_of(seed), seed, &input.test.input)?;
-        // Once there are more distinct inputs than sources, the seed is known to matter, so stop hashing.
-        if locked(&digests).len() <= sources {
-            let digest = files::digest(&input.test.input)?;
-            locked(&digests).insert(digest);
+pub struct SearchBudget {
+    pub first_seed: u64,
+    pub runs: Option<usize>,
+    pub time: Option<Duration>,
+    pub seeks_slowness: bool,
+}
+
+struct StressSearch<'a> {
+    stress: &'a StressTest<'a>,
+    budget: &'a SearchBudget,
+    trials: Trials<'a>,
+    started: Instant,
+    tally: Mutex<SearchTally>,
+}
+
+#[derive(Default)]
+struct SearchTally {
+    /// How many seeds have been used.
+    tried: usize,
+    passed: usize,
+    worst: Option<Usage>,
+    dropped: usize,
+    first_dropped: Option<DropReason>,
+    /// The first failure, if it is unsure and a firm one may follow, with the number of its trial.
+    unsure: Option<(usize, SearchEnd)>,
+}
+
+/// Ctrl-C ends the search as the end of its time would.
+pub fn search<'a>(stress: &'a StressTest<'a>, budget: &'a SearchBudget) -> Result<SearchEnd> {
+    let (host, started) = (&stress.engine.host, Instant::now());
+    let _phase = host.begin(Phase::StressTesting, budget.runs);
+    let mut search = StressSearch { stress, budget, trials: Trials::new(stress), started, tally: Mutex::default() };
+    match search.run() {
+        Ok(Some(end)) => Ok(end),
+        Err(error) if !judge_sandbox::interrupt::by_user() => Err(error),
+        _ => search.finish(),
+    }
+}
+
+impl StressSearch<'_> {
+    fn run(&mut self) -> Result<Option<SearchEnd>> {
+        let (is_speed_only, time) = (self.stress.is_speed_only(), self.budget.time.unwrap_or(USUAL_TIME));
+        let first = match self.stress.solution.language().is_native() {
+            _ if is_speed_only => self.budget.runs.unwrap_or(LARGE_RUNS),
+            true => FIRST_RUNS,
+            false => FIRST_INTERPRETED_RUNS,
+        };
+        if let Some(end) = self.run_while(|tried| tried < first)? {
+            return Ok(Some(end));
         }
-        stress.judge(input)
-    };
-    let most_runs = runs.unwrap_or(usize::MAX);
-    let run = |index: usize| {
-        if time.is_some_and(|time| started.elapsed() > time) {
-            return Ok(Some(SearchEnd::Passed { runs: index, usage: None }));
+        if !is_speed_only && self.budget.runs.is_none_or(|runs| runs > FEW_RUNS) && locked(&self.tally).unsure.is_none()
+        {
+            self.trials.speed_up()?;
         }
-        let (seed, mut input) =
-            (first_seed.wrapping_add(index as u64), StressInput::new(host, &stress.prepared.problem)?);
-        let judged = try_seed(seed, &mut input);
-        host.cancellation.check()?;
-        host.emit(Event::Advanced);
-        match judged {
-            Err(error) => return Ok(Some(SearchEnd::Broken { seed, input, error })),
-            Ok(None) if !input.result.verdict.is_pass() => return Ok(Some(SearchEnd::Failed { seed, input })),
-            Ok(None) => {
-                let mut worst = locked(&worst);
-                *worst = Usage::worst(worst.iter().copied().chain(input.result.usage));
+        let quick_until = self.started.elapsed() + (time / 4).min(USUAL_TIME);
+        if let Some(end) = self.run_while(|_| !is_speed_only && self.started.elapsed() < quick_until)? {
+            return Ok(Some(end));
+        }
+        let is_due = self.budget.seeks_slowness && locked(&self.tally).unsure.is_none();
+        if let Some(format) = self.stress.format.as_ref().filter(|_| is_due) {
+            let served = self.trials.fast.as_ref().map(|fast| fast.solution());
+            let (found, usage) = slowness::search(self.stress, format, served, Instant::now() + time / 2)?;
+            let tried = self.note_usage(usage);
+            if let Some(end) =
+                found.and_then(|(find, growth)| self.unless_unsure(tried, SearchEnd::Failed(find, growth)))
+            {
+                return Ok(Some(end));
             }
-            Ok(Some(reason)) => locked(&dropped).push(reason),
+        }
+        self.run_while(|_| !is_speed_only || self.budget.time.is_some())
+    }
+
+    /// `goes_on` is given the number of the next trial.
+    fn run_while(&self, goes_on: impl Fn(usize) -> bool + Sync) -> Result<Option<SearchEnd>> {
+        let (host, first) = (&self.stress.engine.host, locked(&self.tally).tried);
+        let end = host.search(self.stress.workers, usize::MAX, |index| match first + index {
+            next if goes_on(next) && !self.is_over(next) => Ok(self.trial(next)?.map(Some)),
+            _ => Ok(Some(None)),
+        })?;
+        Ok(end.flatten())
+    }
+
+    fn is_over(&self, next: usize) -> bool {
+        let elapsed = self.started.elapsed();
+        let is_used_up = match (self.budget.runs, self.budget.time) {
+            (None, None) => {
+                let has_few_inputs = self.trials.distinct() <= self.stress.sources.len();
+                elapsed > LONGEST_TIME || (next >= USUAL_RUNS && (elapsed > USUAL_TIME || has_few_inputs))
+            }
+            (runs, time) => runs.is_some_and(|runs| next >= runs) || time.is_some_and(|time| elapsed > time),
+        };
+        is_used_up || locked(&self.tally).unsure.as_ref().is_some_and(|(found, _)| next > found + RUNS_FOR_FIRM_FAILURE)
+    }
+
+    fn trial(&self, number: usize) -> Result<Option<SearchEnd>> {
+        let end = self.trials.run(self.budget.first_seed.wrapping_add(number as u64))?;
+        self.stress.engine.host.emit(Event::Advanced);
+        let mut tally = locked(&self.tally);
+        tally.tried = tally.tried.max(number + 1);
+        match end {
+            TrialEnd::Passed(usage) => {
+                tally.passed += 1;
+                tally.worst = Usage::worst(tally.worst.into_iter().chain(usage));
+            }
+            TrialEnd::Dropped(reason) => {
+                tally.dropped += 1;
+                tally.first_dropped.get_or_insert(reason);
+            }
+            TrialEnd::Skipped => {}
+            TrialEnd::Broken(find, error) => {
+                return Ok(tally.unsure.is_none().then_some(SearchEnd::Broken(find, error)));
+            }
+            TrialEnd::Failed(find) => {
+                drop(tally);
+                return Ok(self.unless_unsure(number, SearchEnd::Failed(find, None)));
+            }
         }
         Ok(None)
-    };
-    let mut runs = match host.search(stress.workers, most_runs, run)? {
-        None => most_runs,
-        Some(SearchEnd::Passed { runs, .. }) => runs,
-        // Where nobody vouches for the inputs, no failure can be firm.
-        Some(SearchEnd::Failed { seed, input }) if is_unsure(&input) && !is_guess(&input) => {
-            let next = seed.wrapping_sub(first_seed) as usize + 1;
-            let is_firm = |end: &SearchEnd| matches!(end, SearchEnd::Failed { input, .. } if !is_unsure(input));
-            let more = RUNS_FOR_FIRM_FAILURE.min(most_runs - next);
-            let firm = host.search(stress.workers, more, |index| Ok(run(next + index)?.filter(is_firm)))?;
-            return Ok(firm.unwrap_or(SearchEnd::Failed { seed, input }));
+    }
+
+    /// An unsure failure is kept for the end, unless nobody vouches for the inputs: then none can be firm.
+    fn unless_unsure(&self, number: usize, end: SearchEnd) -> Option<SearchEnd> {
+        let SearchEnd::Failed(Find { input, .. }, _) = &end else { return Some(end) };
+        let (mut tally, is_guess) =
+            (locked(&self.tally), input.test.support.as_ref().is_some_and(|support| support.input == Voucher::Guess));
+        if input.result.verdict != Verdict::Unsure || (is_guess && tally.unsure.is_none()) {
+            return Some(end);
         }
-        Some(failure) => return Ok(failure),
-    };
-
-    if let all @ [first, ..] = &locked(&dropped)[..] {
-        ensure!(all.len() < runs, "no input from the format could be trusted: {first}");
-        host.warn(TestingWarning::DoubtfulInputs { dropped: all.len(), runs, first });
-        runs -= all.len();
+        if tally.unsure.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
+            tally.unsure = Some((number, end));
+        }
+        None
     }
-    let distinct = locked(&digests).len();
-    if distinct <= sources
-        && runs >= RUNS_TO_SEE_VARIETY * sources
-        && let Some(cause) = stress.sources[0].why_inputs_repeat()
-    {
-        host.warn(TestingWarning::FewDistinctInputs { runs, distinct, cause });
+
+    /// Returns how many trials there have been.
+    fn note_usage(&self, usage: Option<Usage>) -> usize {
+        let mut tally = locked(&self.tally);
+        tally.worst = Usage::worst(tally.worst.into_iter().chain(usage));
+        tally.tried
     }
-    Ok(SearchEnd::Passed { runs, usage: *locked(&worst) })
-}
 
-fn is_unsure(input: &StressInput) -> bool {
-    input.result.verdict == Verdict::Unsure
-}
-
-fn is_guess(input: &StressInput) -> bool {
-    input.test.support.as_ref().is_some_and(|support| support.input == Voucher::Guess)
+    fn finish(&self) -> Result<SearchEnd> {
+        let (host, sources) = (&self.stress.engine.host, &self.stress.sources);
+        let SearchTally { passed, worst, dropped, first_dropped, unsure, .. } =
+            std::mem::take(&mut *locked(&self.tally));
+        if let Some((_, end)) = unsure {
+            return Ok(end);
+        }
+        if let Some(first) = &first_dropped {
+            ensure!(passed > 0, "no input from the format could be trusted: {first}");
+            host.warn(TestingWarning::DoubtfulInputs { dropped, runs: passed + dropped, first });
+        }
+        let distinct = self.trials.distinct();
+        if distinct <= sources.len()
+            && passed >= RUNS_TO_SEE_VARIETY * sources.len()
+            && let Some(cause) = sources[0].why_inputs_repeat()
+        {
+            host.warn(TestingWarning::FewDistinctInputs { runs: passed, distinct, cause });
+        }
+        Ok(SearchEnd::Passed { runs: passed, time: self.started.elapsed(), usage: worst })
+    }
 }

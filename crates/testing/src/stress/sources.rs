@@ -8,7 +8,7 @@ use judge_base::units::Bytes;
 use judge_engine::build::{self, Executable};
 use judge_engine::host::Host;
 use judge_format::InputFormat;
-use judge_model::{Generation, Generator, Phase, Problem};
+use judge_model::{Generation, Generator, InputPlan, Phase, Problem, Program};
 use judge_problems::generators::{generate, write_input};
 use judge_problems::workspace::submissions::program_at;
 use judge_storage::files;
@@ -17,11 +17,12 @@ use crate::generate::format::read_or_infer;
 use crate::generate::plans;
 use crate::warnings::{RepeatCause, TestingWarning};
 
-const LARGEST_INPUT: Bytes = Bytes::from_mib(64);
+/// Only a list with no stated bound makes a small input this large.
+pub const LARGEST_SIZED: Bytes = Bytes::from_mib(8);
 
 pub enum InputSource {
     /// A generator, with the arguments that follow its seed.
-    Program { generator: Arc<Executable>, size: Vec<String> },
+    Program { program: Program, generator: Arc<Executable>, size: Vec<String> },
     /// The format, with lists that are at most this much longer than their minimum.
     Sized(u64),
     /// The format, with the longest lists that it allows.
@@ -44,16 +45,21 @@ impl InputSource {
     }
 
     pub fn generate(&self, host: &Host, format: Option<&InputFormat>, seed: u64, to: &Path) -> Result<()> {
-        let plan = match self {
-            Self::Program { generator, size } => {
+        let format = || format.context("there is no format to make an input from");
+        match self {
+            Self::Program { generator, size, .. } => {
                 let how = Generation { arguments: [&[seed.to_string()], &size[..]].concat(), ..Generation::default() };
-                return generate(host, generator, &how, &files::create(to)?);
+                generate(host, generator, &how, &files::create(to)?)
             }
-            &Self::Sized(size) => plans::sized(size, seed),
-            Self::Largest => plans::largest(seed),
-        };
-        let format = format.context("there is no format to make an input from")?;
-        write_input(format, &plan, LARGEST_INPUT, to).map(drop)
+            &Self::Sized(size) => write_input(format()?, &plans::sized(size, seed), LARGEST_SIZED, to).map(drop),
+            Self::Largest => {
+                let all = plans::large(format()?, None);
+                let plan = all
+                    .get(seed.wrapping_sub(1) as usize % all.len().max(1))
+                    .context("its rules contradict each other")?;
+                plans::write_largest(format()?, &InputPlan { seed, ..plan.clone() }, to)
+            }
+        }
     }
 }
 
@@ -92,7 +98,8 @@ pub fn build(host: &Host, problem: &Problem, generators: &[Generator]) -> Result
     let sources = host.map(host.config.compile_limits.memory, generators, |Generator { program, sizes }| {
         let generator = Arc::new(build::jury(host, problem, program)?);
         let sizes = if sizes.is_empty() { vec![Vec::new()] } else { sizes.clone() };
-        Ok(sizes.into_iter().map(move |size| InputSource::Program { generator: generator.clone(), size }))
+        let source = |size| InputSource::Program { program: program.clone(), generator: generator.clone(), size };
+        Ok(Vec::from_iter(sizes.into_iter().map(source)))
     })?;
     Ok(sources.into_iter().flatten().collect())
 }

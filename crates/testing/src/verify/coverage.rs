@@ -8,7 +8,7 @@ use judge_base::units::Bytes;
 use judge_base::{caps, paths, text};
 use judge_engine::build::Tracing;
 use judge_engine::host::Host;
-use judge_engine::served::{ForkEnd, ForkedRun, ServedProgram, Site, SourceLine};
+use judge_engine::served::{CodeSite, ForkEnd, ForkedRun, ServedProgram, SourceLine};
 use judge_model::Problem;
 use judge_storage::files;
 
@@ -25,9 +25,9 @@ const LARGEST_FOLLOWED: Bytes = Bytes::from_mib(32);
 
 /// Where runs have been, in the author's own files.
 struct Reach {
-    lines: BTreeMap<Site, SourceLine>,
-    sites: BTreeSet<Site>,
-    edges: BTreeSet<(Site, Site)>,
+    lines: BTreeMap<CodeSite, SourceLine>,
+    sites: BTreeSet<CodeSite>,
+    edges: BTreeSet<(CodeSite, CodeSite)>,
 }
 
 /// `None` if the reference's language gives no coverage, or the task is more than an input and an output.
@@ -88,7 +88,7 @@ pub fn of(host: &Host, problem: &Problem) -> Result<Option<Coverage>> {
 impl Reach {
     /// Returns the lines on which the run does something new: each new site, or else each site that it leaves in a new way.
     fn add(&mut self, run: &ForkedRun) -> Vec<SourceLine> {
-        let is_own = |site: &Site| self.lines.contains_key(site);
+        let is_own = |site: &CodeSite| self.lines.contains_key(site);
         let mut new =
             Vec::from_iter(run.edges.iter().map(|edge| edge.to).filter(is_own).filter(|&to| self.sites.insert(to)));
         let edges = run.edges.iter().map(|edge| (edge.from, edge.to)).filter(|(from, to)| is_own(from) && is_own(to));

@@ -2,6 +2,7 @@
 
 pub mod agreement;
 mod checker;
+mod coverage;
 pub mod finding;
 mod generated;
 mod inputs;
@@ -142,6 +143,12 @@ fn advise(engine: &Engine, prepared: &PreparedProblem, verification: &mut Verifi
         verification
             .warnings
             .extend(found.unwrap_or_else(|error| vec![Finding::CannotCheck { subject: subject.into(), error }]));
+    }
+    match coverage::of(host, problem) {
+        Ok(coverage) => verification.coverage = coverage,
+        Err(error) => {
+            verification.warnings.push(Finding::CannotCheck { subject: "what the tests reach".into(), error })
+        }
     }
     verification.catches = strength::catches(engine, prepared, &verification.solutions)?;
     verification.timing = timing::measure(engine, prepared, &verification.solutions)?;

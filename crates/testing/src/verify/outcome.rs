@@ -26,6 +26,8 @@ pub struct Verification {
     #[serde(default, rename = "caught")]
     pub catches: Vec<Catch>,
     pub timing: Option<Timing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
     /// The submissions whose verdict on a site is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recorded: Vec<VerdictPair>,
@@ -47,6 +49,26 @@ pub struct Catch {
     pub is_complete: bool,
     /// Each subtask in which it fails only one test, with that test.
     pub by_one_test: Vec<(String, String)>,
+}
+
+/// What the tests leave out of the reference.
+#[derive(Serialize, Deserialize)]
+pub struct Coverage {
+    pub unreached: Vec<Unreached>,
+    /// How many tests were too large or too slow to be followed to their end. They may reach more.
+    pub unfollowed: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Unreached {
+    pub file: String,
+    pub line: usize,
+    pub source: String,
+    /// Tests reach the line, but not one of its branches.
+    #[serde(rename = "branch")]
+    pub is_branch: bool,
+    /// A valid input that does, if the search found one.
+    pub input_file: Option<String>,
 }
 
 /// What the solutions' times say about the time limit.

@@ -12,7 +12,7 @@ use judge_view::table::{Cell, Table};
 use serde_json::json;
 
 use super::agreement::{Agreement, AgreementRow, OurVerdicts};
-use super::outcome::{self, Catch, TimedRun, Timing, Verification, is_as_declared};
+use super::outcome::{self, Catch, Coverage, TimedRun, Timing, Unreached, Verification, is_as_declared};
 
 const TESTS_NAMED: usize = 3;
 
@@ -65,6 +65,7 @@ pub fn terminal(verification: &Verification) -> String {
         + &block(&invalid.join("\n"), MOST_LISTED, Keep::Start)
         + &if solutions.is_empty() { String::new() } else { table.to_string() }
         + &catches(&verification.catches)
+        + &verification.coverage.as_ref().map(|own| coverage(own, &verification.problem)).unwrap_or_default()
         + &verification.timing.as_ref().map(timing).unwrap_or_default()
 }
 
@@ -84,6 +85,35 @@ fn catches(all: &[Catch]) -> String {
         }
     }
     if all.is_empty() { String::new() } else { format!("\n{table}") }
+}
+
+fn coverage(Coverage { unreached, unfollowed }: &Coverage, problem: &str) -> String {
+    let (mut lines, mut offered) = (Vec::new(), Vec::new());
+    for Unreached { file, line, source, is_branch, input_file } in unreached {
+        lines.push(format!(
+            "{file}:{line}: {}{}",
+            if *is_branch { "a branch of " } else { "" },
+            text::first_line(source)
+        ));
+        offered.extend(input_file.iter().filter(|file| !offered.contains(file)).collect::<Vec<_>>());
+    }
+    let offers = offered.iter().map(|file| format!("judge add {} -p {}", text::quoted(file), text::quoted(problem)));
+    let listed = |title: String, lines: Vec<String>| match lines.is_empty() {
+        true => String::new(),
+        false => format!("{title}\n{}", block(&lines.join("\n"), MOST_LISTED, Keep::Start)),
+    };
+    let apart = match unfollowed {
+        0 => String::new(),
+        count => format!(", unless it is among the {} too slow to follow", text::count(*count, "test")),
+    };
+    listed(format!("\nNo test reaches these parts of the reference{apart}:"), lines)
+        + &listed(
+            format!(
+                "To add tests that reach some of them, run these, and then `judge regen {}`:",
+                text::quoted(problem)
+            ),
+            offers.collect(),
+        )
 }
 
 fn timing(Timing { limit, slowest_right, fastest_too_slow, suggested, is_limit_safe }: &Timing) -> String {

@@ -12,7 +12,7 @@ use judge_model::{
     Standing, Support, Test, Voucher, Witness,
 };
 use judge_storage::document::Document;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub const GENERATED_FILE: &str = "generated.toml";
 /// The programs that the tests rest on are copied here, since their owners may edit or delete them.
@@ -49,7 +49,7 @@ pub struct GeneratedTests {
     /// Each file that was copied for those programs, with its digest. One that has changed since is the user's.
     pub copies: BTreeMap<PathBuf, String>,
     /// By their names below `generated/`.
-    #[serde(skip_serializing)]
+    #[serde(skip_serializing, deserialize_with = "without_retired_plans")]
     pub tests: BTreeMap<String, GeneratedTest>,
 
     /// Version 0.1 stored its one solution in these two keys.
@@ -78,12 +78,17 @@ pub struct TrustedProgram {
     pub flags: Vec<String>,
 }
 
-/// With neither a plan nor a run, the input was copied from a collection.
+/// With neither a plan nor a run, the input was found by a search or copied from a collection.
 #[derive(Clone, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct GeneratedTest {
     pub plan: Option<InputPlan>,
     pub run: Option<SeededRun>,
+    /// It was made from the format, although it has no plan.
+    #[serde(rename = "found", skip_serializing_if = "std::ops::Not::not")]
+    pub is_found: bool,
+    /// The digest of its input, if its files are too large to be stored. They are made from the plan when needed.
+    pub deferred: Option<String>,
     pub rests_on: Support,
     /// The subtasks whose rules it obeys.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,6 +100,26 @@ pub struct GeneratedTest {
 pub struct SeededRun {
     pub generator: usize,
     pub seed: u64,
+}
+
+impl GeneratedTest {
+    pub fn is_from_format(&self) -> bool {
+        self.plan.is_some() || self.is_found
+    }
+}
+
+/// Version 0.1 had three more shapes. Their tests stay as they are stored, and are not made again.
+fn without_retired_plans<'de, D: Deserializer<'de>>(file: D) -> Result<BTreeMap<String, GeneratedTest>, D::Error> {
+    let migrated = |(name, mut test): (String, toml::Table)| {
+        let shape = test.get("plan").and_then(|plan| plan.get("shape")?.as_str());
+        if matches!(shape, Some("light" | "ladder" | "bundle")) {
+            test.remove("plan");
+            test.insert("found".into(), true.into());
+        }
+        let test = test.try_into().map_err(|error| de::Error::custom(format!("test {name}: {error}")))?;
+        Ok((name, test))
+    };
+    BTreeMap::deserialize(file)?.into_iter().map(migrated).collect()
 }
 
 impl SeededRun {
@@ -194,11 +219,14 @@ impl GeneratedTests {
         self.tests.iter().map(|(name, test)| (format!("{}{name}", Test::GENERATED), test))
     }
 
-    /// The tests that `regen` can make again, whether or not their files are there.
-    pub(super) fn planned_names(&self) -> impl Iterator<Item = String> {
-        let planned =
-            self.by_full_name().filter(|(_, test)| self.is_current && (test.plan.is_some() || test.run.is_some()));
-        planned.map(|(name, _)| name)
+    /// The tests that can be made again, whether or not their files are there.
+    pub(super) fn planned_names(&self, problem: &Path) -> impl Iterator<Item = String> {
+        let has_author = self.witnesses.get(self.author).is_some_and(|own| own.files.is_empty());
+        let has_author = has_author || self.solution(problem).is_some();
+        let can_be_made = move |test: &GeneratedTest| {
+            self.is_current && (test.plan.is_some() || test.run.is_some()) && (test.deferred.is_none() || has_author)
+        };
+        self.by_full_name().filter(move |(_, test)| can_be_made(test)).map(|(name, _)| name)
     }
 
     /// Each of these tests that is among `tests`, with its index there.
@@ -237,7 +265,8 @@ impl GeneratedTests {
             let by_generator = test.run.map(|run| InputPart::Generated(run.generation(first_generator)));
             if let Some(input) = test.plan.clone().map(InputPart::Planned).or(by_generator).filter(|_| self.is_current)
             {
-                problem.making.recipes.push(Recipe { input: vec![input], ..Recipe::new(index, None) });
+                let is_deferred = test.deferred.is_some();
+                problem.making.recipes.push(Recipe { input: vec![input], is_deferred, ..Recipe::new(index, None) });
             }
         }
         problem.making.recipes.sort_by_key(|recipe| recipe.test);
@@ -273,7 +302,7 @@ impl GeneratedTests {
     fn support_of(&self, test: &GeneratedTest) -> Support {
         let input = match test.rests_on.input {
             _ if !self.is_current => Voucher::Guess,
-            recorded if self.is_confirmed && test.plan.is_some() => recorded.max(Voucher::Person),
+            recorded if self.is_confirmed && test.is_from_format() => recorded.max(Voucher::Person),
             recorded => recorded,
         };
         Support { input, ..test.rests_on.clone() }

@@ -88,7 +88,7 @@ impl NativeLoader<'_> {
         let has_recipes = !self.file.generator.is_empty() || !self.generated.tests.is_empty();
         let present: HashSet<String> =
             found.tests.iter().filter(|_| has_recipes).map(|test| test.name.clone()).collect();
-        let mut planned: HashSet<String> = self.generated.planned_names().collect();
+        let mut planned: HashSet<String> = self.generated.planned_names(&problem.root).collect();
         for name in self.file.generator.iter().flat_map(|generator| generator.tests.keys()) {
             let path = Path::new(name.get_ref());
             if paths::normalized(path).as_os_str() != path.as_os_str()

@@ -87,7 +87,7 @@ impl<'a> Hints<'a> {
         let numbers = sizes_in(&source.map(|path| encoding::read(path)).transpose()?.unwrap_or_default());
         // Only a checked build notices each index that is beyond an array.
         let is_wanted = !numbers.is_empty() && witness.built.language().has_checked_build();
-        let checked = is_wanted.then(|| CheckedWitness::build(prober.panel, &witness.exhibit).ok()).flatten();
+        let checked = is_wanted.then(|| CheckedWitness::of(prober.panel, &witness.exhibit).ok()).flatten();
         let remark = format!("by a solution's arrays or assertions; {}", stamp::NO_BOUND);
         Ok(Self { numbers, beyond: |most| 2 * most, checked, remark })
     }

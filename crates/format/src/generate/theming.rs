@@ -1,0 +1,119 @@
+//! Applies a theme to a format: to its variables, its graphs and its commands.
+//!
+//! These choices follow from the seed and the variable alone. So an input that is slow when it is small has a large twin.
+
+use std::io::Write;
+
+use judge_model::Shape;
+
+use super::InputWriter;
+use super::manner::{Manner, Spread};
+use super::patterns::{ListPattern, ListSetting};
+use super::roles::{self, VariableRole};
+use super::themes::{ListTraits, is_theme, spread};
+use crate::random::Random;
+use crate::{Constraint, Constraints, Integer, Part, Rule, ValueKind, VariableId};
+
+impl Constraints<'_> {
+    /// Whether a shape can make an input of this format that is not just random.
+    pub fn suits(&self, shape: Shape) -> bool {
+        let (variables, roles) = (&self.format.variables, roles::of(self));
+        let is_value = |id: &usize| roles[*id] == VariableRole::Value;
+        let mut listed = (0..variables.len()).filter(|&id| !variables[id].lists.is_empty()).filter(is_value);
+        let is_wide = |id: usize| !self.traits(id).is_index && self.of[id].range.width() > 50_000;
+        let has_text = variables.iter().any(|own| own.kind.is_text());
+        match shape {
+            Shape::Runs | Shape::Few | Shape::Periodic => has_text || listed.next().is_some() || self.has_commands(),
+            Shape::Overflow => (0..variables.len()).filter(is_value).any(is_wide),
+            Shape::Colliding => listed.any(is_wide),
+            Shape::Planted => listed.any(|id| is_wide(id) && self.target_of(id, &roles).is_some()),
+            Shape::Maze => listed.any(|id| self.traits(id).is_grid),
+            Shape::Bushy | Shape::Crowded | Shape::Local => listed.any(|id| self.traits(id).is_index),
+            _ => true,
+        }
+    }
+
+    /// Whether it has lines of several kinds.
+    pub fn has_commands(&self) -> bool {
+        fn has_one_of(parts: &[Part]) -> bool {
+            let is_one = |part: &Part| matches!(part, Part::OneOf(_));
+            parts.iter().any(|part| is_one(part) || matches!(part, Part::List(list) if has_one_of(&list.body)))
+        }
+        has_one_of(&self.format.layout)
+    }
+
+    fn traits(&self, id: VariableId) -> ListTraits {
+        let variables = &self.format.variables;
+        let is_index = |id: usize| {
+            let is_end = |rule: &&Rule| matches!(rule.constraint, Constraint::Graph(..));
+            !self.of[id].upper.is_empty() || self.of[id].rules.iter().any(is_end)
+        };
+        let follows_index = id > 0 && is_index(id - 1) && variables[id - 1].line == variables[id].line;
+        ListTraits { is_index: is_index(id), follows_index, is_grid: variables[id].dimensions.len() == 2 }
+    }
+
+    /// The last number before a list that is neither in a list of its own nor a length.
+    fn target_of(&self, id: VariableId, roles: &[VariableRole]) -> Option<VariableId> {
+        let variables = &self.format.variables;
+        (0..id).rfind(|&other| {
+            let is_outside = variables[other].lists.len() < variables[id].lists.len();
+            is_outside && roles[other] == VariableRole::Value && variables[other].kind == ValueKind::Whole
+        })
+    }
+}
+
+impl<W: Write> InputWriter<'_, W> {
+    /// How a variable is drawn in the list that starts now. `column` is its place on its line.
+    pub(super) fn manner(&mut self, id: VariableId, column: usize) -> Manner {
+        let (shape, constraints) = (self.plan.shape, self.tracker.constraints);
+        if !is_theme(shape) {
+            return Manner::new(shape, self.reach, column, &mut self.random);
+        }
+        let (mut random, traits) = (self.random_for(id), constraints.traits(id));
+        let spread = match shape {
+            _ if !constraints.format.variables[id].lists.is_empty() => spread(shape, self.variant, traits, &mut random),
+            Shape::Planted => Spread::Uniform,
+            Shape::Composed => random.pick(&[Spread::Most, Spread::Most, Spread::Least, Spread::Uniform]),
+            Shape::Overflow if !traits.is_index => Spread::Pattern(ListPattern::Overflowing),
+            // A start and a goal are far apart, and a budget is large.
+            _ if traits.is_index && !traits.follows_index && self.is_vertex(id) => Spread::Least,
+            _ => Spread::Most,
+        };
+        let target: Integer = constraints.target_of(id, self.roles).map_or(0, |own| self.tracker.tracks[own].value);
+        let list = ListSetting { columns: self.tracker.tracks[id].columns, target, ..ListSetting::default() };
+        Manner::new(shape, None, column, &mut random).with_spread(spread, list)
+    }
+
+    /// The shape that a graph takes.
+    pub(super) fn graph_shape(&self, end: VariableId) -> Shape {
+        use Shape::*;
+        let all = [Random, Rising, Falling, Equal, Ends, Wide, Most, Bushy, Crowded, Local];
+        if self.plan.shape == Composed { self.random_for(end).pick(&all) } else { self.plan.shape }
+    }
+
+    /// Which of several kinds of line comes now, if the input has phases. `None` leaves it to chance.
+    pub(super) fn kind_in_phase(&mut self, kinds: usize) -> Option<usize> {
+        let ((round, rounds), mut random) = (self.progress, self.random_for(usize::MAX));
+        let variant = match self.plan.shape {
+            Shape::Runs => self.variant % 3,
+            Shape::Composed if random.chance(70) => 2,
+            _ => return None,
+        };
+        let phases = if variant < 2 { 2 } else { 2 + random.below(3) };
+        let (phase, first) = (round * phases / rounds.max(1), if variant < 2 { variant } else { random.below(kinds) });
+        // The first phase fills a structure by one command, and a later one works on it.
+        let other = if variant < 2 { self.random.below(kinds - 1) } else { random.below(kinds - 1) };
+        Some((first + if phase % 2 == 0 { 0 } else { 1 + other }) % kinds)
+    }
+
+    /// Whether a single value has the same bound as the indexes of a list.
+    fn is_vertex(&self, id: VariableId) -> bool {
+        let Constraints { format, of } = self.tracker.constraints;
+        let mut listed = of.iter().zip(&format.variables).filter(|(_, variable)| !variable.lists.is_empty());
+        listed.any(|(other, _)| other.upper.iter().any(|bound| of[id].upper.contains(bound)))
+    }
+
+    fn random_for(&self, id: VariableId) -> Random {
+        Random::new(Random::new(self.plan.seed ^ id as u64).bits())
+    }
+}
