@@ -137,11 +137,54 @@ fn the_largest_input_is_kept_as_its_plan() {
     let space = problem("time_limit = 10", "S\nwhere\nS is text of \"a\"\nlen(S) <= 9000000\n", ["aa\n", "2\n"])
         .with(&[("right.c", &length("1e9")), ("a.c", &length("8999999"))]);
     let made = space.judge("generate --with right.c --json").exits(0).json();
-    assert_eq!(made["problems"][0]["deferred"], 1, "{made}");
+    assert!(made["problems"][0]["deferred"].as_u64() > Some(0), "{made}");
     assert!(space.snapshot("tests").iter().all(|(_, content)| content.len() < 8 << 20));
     space.judge("run a.c").exits(1).shows("expected \"9000000\", got \"8999999\"");
     space.judge("run right.c").exits(0);
     space.judge("regen --check").exits(0);
+    // Its answer is the recorded one, whatever becomes of the witness.
+    space.write("trusted/right.c", length("8999999"));
+    space.judge("run a.c").exits(1);
+    std::fs::remove_dir_all(space.path("trusted")).unwrap();
+    space.judge("run a.c").exits(1);
+}
+
+#[test]
+fn an_input_that_is_too_much_for_the_validator_costs_only_that_test() {
+    needs!("gcc");
+    let count = "long n = 0; while (getchar() > 32) n++;";
+    let space = problem("validator = 'valid.c'", "S\nwhere\nS is text of \"a\"\nlen(S) <= 2000000\n", ["aa\n", "2\n"])
+        .with(&[
+            ("right.c", &c(&format!("{count} printf(\"%ld\\n\", n);"))),
+            ("valid.c", &c(&format!("{count} if (n == 2000000) sleep(80);"))),
+        ]);
+    space.judge("generate --with right.c").exits(0).shows("valid.c runs out of time");
+}
+
+#[test]
+fn a_served_run_hides_neither_memory_nor_a_crash_of_the_reference() {
+    needs!("gcc");
+    let space = problem("reference = 'right.c'\nmemory_limit = 16", ONE_NUMBER, ["7\n", "14\n"])
+        .with(&[("right.c", &doubling("")), ("a.c", &doubling(&format!("if (y == 86400) {{ {} }}", touch(20))))]);
+    assert_eq!(space.judge("stress a.c --json --runs 20000").exits(1).json()["verdict"], "MLE");
+    space.write("right.c", doubling("if (y == 4242) abort();"));
+    space.write("a.c", doubling(""));
+    space.judge("stress a.c --runs 20000").refuses("the reference got RE");
+    space.judge("stress a.c --against right.c --runs 3000").exits(0).warns("the reference got RE");
+}
+
+#[test]
+fn a_test_of_a_retired_shape_stays_as_it_is_stored() {
+    needs!("gcc");
+    let space =
+        problem("", ONE_NUMBER, ["7\n", "14\n"]).with(&[("right.c", &doubling("")), ("a.c", &doubling("y += y > 9;"))]);
+    space.judge("generate --with right.c").exits(0);
+    let (tests, record) = (space.snapshot("tests"), space.read("generated.toml"));
+    let shapes = [("mixed", "light"), ("ties", "ladder"), ("random", "bundle")];
+    space.write("generated.toml", shapes.iter().fold(record, |text, (new, old)| text.replace(new, old)));
+    space.judge("regen").exits(0);
+    assert_eq!(space.snapshot("tests"), tests);
+    assert_eq!(space.judge("run a.c --json").exits(1).json()["verdict"], "WA");
 }
 
 #[test]

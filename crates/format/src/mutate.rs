@@ -44,7 +44,7 @@ impl Constraints<'_> {
         let mut mutator = Mutator { constraints: self, roles, input: input.into(), outline, clues, room, random };
         for _ in 0..TRIES {
             let Some(edited) = mutator.edit().map(|splices| spliced(&mutator.input, splices)) else { continue };
-            let is_new = edited.len() <= room && edited != mutator.input;
+            let is_new = edited.len() <= room && edited != mutator.input && is_tidy(&edited, input);
             if let Some(outline) = is_new.then(|| self.outline(&edited[..])).flatten() {
                 (mutator.input, mutator.outline) = (edited, outline);
                 if !mutator.random.chance(GOES_ON) {
@@ -252,6 +252,16 @@ impl Mutator<'_> {
         }
         Some(stretch.iter().cloned().zip(texts.into_iter().map(Vec::from)).collect())
     }
+}
+
+/// The validator forgives stray white space, as a sample may have it. A program need not.
+fn is_tidy(edited: &[u8], original: &[u8]) -> bool {
+    let empty_lines = |input: &[u8]| input.windows(2).filter(|pair| pair == b"\n\n").count();
+    let is_stray = |pair: &[u8]| matches!(pair, b"  " | b" \n" | b"\n " | [b'\t' | b'\r', _]);
+    !edited.starts_with(b" ")
+        && edited.ends_with(b"\n")
+        && !edited.windows(2).any(is_stray)
+        && empty_lines(edited) <= empty_lines(original)
 }
 
 /// A splice that overlaps an earlier one is left out.

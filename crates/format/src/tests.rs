@@ -52,10 +52,13 @@ proptest! {
     #[test]
     fn a_mutation_is_valid_and_within_its_room(format in prop::sample::select(FORMATS), seed in any::<u64>(), size in 0..9u64) {
         let (input, parsed) = (generated(format, &plan(seed, size, Shape::Mixed)).unwrap(), InputFormat::parse(format, "f").unwrap());
-        let clues = Clues { numbers: &[0, 7, u64::MAX.into()], words: &[b"ab".into()], operands: &[[1, i64::MIN], [97, 3]] };
+        let clues = Clues { numbers: &[0, 7, u64::MAX.into()], words: &[b"ab".into(), b" ".into()], operands: &[[1, i64::MIN], [97, 3], [49, 10]] };
         if let Some(changed) = parsed.constraints(None).unwrap().mutated(input.as_bytes(), clues, 2000, seed) {
             prop_assert!(changed.len() <= 2000);
-            prop_assert_eq!(rejection(format, str::from_utf8(&changed).unwrap()), None);
+            let changed = String::from_utf8(changed).unwrap();
+            prop_assert_eq!(rejection(format, &changed), None);
+            prop_assert!(changed.lines().all(|line| line == line.trim()) && changed.ends_with('\n'), "{}", changed);
+            prop_assert!(changed.matches("\n\n").count() <= input.matches("\n\n").count(), "{}", changed);
         }
     }
 

@@ -47,6 +47,8 @@ pub struct Listing {
     /// The contest that it came with, and its letter there.
     pub contest: Option<String>,
     pub letter: Option<String>,
+    /// It was imported from a site, whose own tests are what counts.
+    pub is_from_site: bool,
     /// Tells apart problems of the same name in one table of results. The first has 0, the second 1.
     pub namesake: usize,
 }

@@ -82,8 +82,10 @@ pub struct TestResult {
     pub is_doubted: bool,
     /// The failure behind the verdict `UNSURE`.
     pub unsure: Option<Box<UnsureFailure>>,
-    /// The first number that differs from the answer is nearly right, or the time is less than twice its limit. This is not stored.
+    /// The first number that differs from the answer is nearly right. This is not stored.
     pub is_near_miss: bool,
+    /// On a generated input it passed the time limit, but by less than another machine could make up. This is not stored.
+    pub is_barely_slow: bool,
     /// The output differs from the answer, and a checker that a language model wrote accepts it. This is not stored.
     pub is_model_checked: bool,
     /// How the solution crashed, if it did. This is not stored.

@@ -137,7 +137,7 @@ impl Grounds {
         }
         if *is_slow && verdict == Verdict::Tle {
             doubts.push(Doubt::SlowForAll);
-        } else if failure.is_near_miss && verdict == Verdict::Tle {
+        } else if failure.is_barely_slow {
             doubts.push(Doubt::NearTimeLimit);
         }
         doubts

@@ -27,8 +27,8 @@ pub fn run_test(
     options: ExecutionOptions,
 ) -> Result<TestResult> {
     let (mark, language) = (host.cache.mark(), solution.language());
-    let overtime = options.overtime.max(if test.support.is_some() { SITE_SPEED } else { 0.0 });
-    let setup = SolutionSetup::new(&prepared.problem, solution, ExecutionOptions { overtime, ..options });
+    let is_generated = options.is_generated || test.support.is_some();
+    let setup = SolutionSetup::new(&prepared.problem, solution, ExecutionOptions { is_generated, ..options });
     let result = repeat_if_unsure(host, prepared, setup, test);
     let verdict = result.as_ref().map_or(Verdict::Je, |result| result.verdict);
     if verdict != Verdict::Ac {
@@ -76,7 +76,9 @@ fn repeat_if_unsure(
             (first, solution) = (second, with_larger_heap);
         }
     }
-    let is_near = first.cpu().is_some_and(|cpu| (NEAR..OVERTIME).contains(&cpu.div_duration_f64(limits.time)));
+    let share = first.cpu().unwrap_or_default().div_duration_f64(limits.time);
+    let is_near = |boundary: f64| (NEAR..OVERTIME).contains(&(share / boundary));
+    let is_near = is_near(1.0) || (options.is_generated && share >= SITE_SPEED && is_near(SITE_SPEED));
     if !is_near || (options.writes_answer && first.verdict.is_pass()) {
         return Ok(first);
     }

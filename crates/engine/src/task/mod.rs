@@ -27,6 +27,6 @@ pub(crate) use self::attempts::{run_sample, run_test};
 pub(crate) use self::output_only::HandedInOutputs;
 pub use self::output_only::judge_output;
 pub use self::prepared::PreparedProblem;
-pub use self::solution::{ExecutionOptions, SITE_SPEED, place_files};
+pub use self::solution::{ExecutionOptions, place_files};
 pub use self::test_file::TestFile;
 pub use self::version::ProblemVersion;

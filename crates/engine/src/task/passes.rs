@@ -13,9 +13,9 @@ use super::test_run::{Purpose, TestRun};
 impl TestRun<'_> {
     pub(super) fn judge(mut self, solution: SolutionSetup<'_>) -> Result<TestResult> {
         let mut result = self.all_passes(solution)?;
-        if result.verdict == Verdict::Tle && solution.options.overtime >= SITE_SPEED {
+        if result.verdict == Verdict::Tle && solution.options.is_generated {
             let time = solution.limits.time;
-            result.is_near_miss = result.cpu().is_some_and(|cpu| (time..time.mul_f64(SITE_SPEED)).contains(&cpu));
+            result.is_barely_slow = result.cpu().is_some_and(|cpu| (time..time.mul_f64(SITE_SPEED)).contains(&cpu));
         }
         result = self.unless_model_accepts(result);
         result = self.unless_doubted(result, solution.options.limits.is_some());

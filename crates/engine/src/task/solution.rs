@@ -13,7 +13,7 @@ use crate::build::Executable;
 
 /// How far past its time limit a solution runs, to tell a near miss from an endless loop.
 pub const OVERTIME: f64 = 1.2;
-/// The same on a generated test. The site's machine may be this much faster, so only a slower run fails for sure.
+/// A site's machine may be this much faster, so on a generated input only a slower run fails for sure.
 pub const SITE_SPEED: f64 = 2.0;
 
 /// How a solution is run, where that differs from what its problem says.
@@ -31,6 +31,8 @@ pub struct ExecutionOptions {
     pub keeps_evidence: bool,
     /// On a test of the caller's own too, an output that only a checker could judge is `UNSURE`.
     pub doubts_output: bool,
+    /// The judge made the input, and the site may never give one as hard.
+    pub is_generated: bool,
 }
 
 impl Default for ExecutionOptions {
@@ -42,6 +44,7 @@ impl Default for ExecutionOptions {
             writes_answer: false,
             keeps_evidence: false,
             doubts_output: false,
+            is_generated: false,
         }
     }
 }
@@ -68,7 +71,8 @@ impl<'a> SolutionSetup<'a> {
         let told = Limits { memory: options.told_memory.unwrap_or(limits.memory), ..limits };
         let mut launch = executable.launch(Role::Solution, folder, told);
         launch.limits.memory = limits.memory;
-        launch.limits.cpu = limits.time.mul_f64(options.overtime);
+        let least_overtime = if options.is_generated { SITE_SPEED * OVERTIME } else { 0.0 };
+        launch.limits.cpu = limits.time.mul_f64(options.overtime.max(least_overtime));
         if options.keeps_evidence {
             launch.limits.log = caps::SHOWN_SIZE;
         }

@@ -2,7 +2,7 @@
 
 use judge_model::{InputPlan, Shape};
 
-use super::patterns::{ListPattern, ListSetting};
+use super::patterns::{ListPattern, PatternContext};
 use super::roles::VariableRole;
 use crate::random::Random;
 use crate::{Integer, Span};
@@ -50,7 +50,7 @@ pub struct Manner {
     period: usize,
     /// The share of values that differ from the usual one.
     percent: usize,
-    list: ListSetting,
+    list: PatternContext,
 }
 
 /// How far from zero an input's values stay. Small values are often equal by chance, and large ones never are.
@@ -138,11 +138,11 @@ impl Manner {
             anchor: random.bits(),
             period: 2 + random.below(3),
             percent: random.pick(&[1, 10, 25, 25, 45]),
-            list: ListSetting::default(),
+            list: PatternContext::default(),
         }
     }
 
-    pub fn with_spread(self, spread: Spread, list: ListSetting) -> Self {
+    pub fn with_spread(self, spread: Spread, list: PatternContext) -> Self {
         Self { spread, list, ..self }
     }
 

@@ -9,7 +9,6 @@ pub enum MazeKind {
     Spiral,
     /// Random corridors, with exactly one way between any two places.
     Branching,
-    Checkerboard,
 }
 
 impl MazeKind {
@@ -18,7 +17,6 @@ impl MazeKind {
         let (below, beyond) = (rows.saturating_sub(row + 1), columns.saturating_sub(column + 1));
         match self {
             _ if below + beyond == 0 => false,
-            Self::Checkerboard => (row + column) % 2 == 1,
             Self::Snake => row % 2 == 1 && below > 0 && if row % 4 == 1 { beyond > 0 } else { column > 0 },
             Self::Spiral => {
                 let ring = row.min(column).min(below).min(beyond);

@@ -37,7 +37,7 @@ pub enum ListPattern {
 
 /// What a pattern needs to know of its list.
 #[derive(Clone, Default)]
-pub struct ListSetting {
+pub struct PatternContext {
     /// A grid has more than one.
     pub columns: usize,
     /// An earlier single value of the input, which the list may be searched for.
@@ -50,7 +50,7 @@ impl ListPattern {
     /// It may be outside the range.
     pub fn value(
         self,
-        list: &ListSetting,
+        list: &PatternContext,
         anchor: u64,
         range: Span,
         [position, count]: [usize; 2],

@@ -3,7 +3,7 @@
 use judge_model::Shape;
 
 use super::manner::Manner;
-use super::patterns::ListSetting;
+use super::patterns::PatternContext;
 use super::themes::{self, ListTraits};
 use crate::random::Random;
 use crate::{Integer, Span, TextKind};
@@ -97,7 +97,7 @@ impl TextMaker {
             (Manner::new(self.shape, None, 0, random), Span::new(0, letters.len() as Integer - 1));
         if themes::is_theme(self.shape) {
             let spread = themes::spread(self.shape, self.variant, ListTraits::default(), &mut chooser);
-            manner = Manner::new(self.shape, None, 0, &mut chooser).with_spread(spread, ListSetting::default());
+            manner = Manner::new(self.shape, None, 0, &mut chooser).with_spread(spread, PatternContext::default());
         }
         (0..length).map(|position| letters[manner.draw(places, position, length, random) as usize]).collect()
     }

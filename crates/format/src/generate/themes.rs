@@ -9,7 +9,15 @@ use super::patterns::ListPattern;
 use crate::random::Random;
 
 const TABLES: [HashTable; 3] = [HashTable::Cpp, HashTable::PythonDict, HashTable::PythonSet];
-const MAZES: [MazeKind; 4] = [MazeKind::Snake, MazeKind::Spiral, MazeKind::Branching, MazeKind::Checkerboard];
+const MAZES: [MazeKind; 3] = [MazeKind::Snake, MazeKind::Spiral, MazeKind::Branching];
+const RUNS: [usize; 3] = [2, 8, 300];
+const PLANTED: [ListPattern; 3] = [ListPattern::PlantedSum, ListPattern::PlantedValue, ListPattern::PlantedDifference];
+const PERIODIC: [Spread; 4] = [
+    Spread::Pattern(ListPattern::LastDiffers),
+    Spread::Periodic,
+    Spread::Pattern(ListPattern::ThueMorse),
+    Spread::Pattern(ListPattern::Fibonacci),
+];
 
 /// What a list is like, as far as a theme cares.
 #[derive(Clone, Copy, Default)]
@@ -25,11 +33,23 @@ pub fn is_theme(shape: Shape) -> bool {
     !matches!(shape, Random | Ties | Least | Most | Ends | Equal | Rising | Falling | Wide | Spike | Mixed)
 }
 
+pub fn variants(shape: Shape) -> usize {
+    match shape {
+        Shape::Runs => RUNS.len(),
+        Shape::Periodic => PERIODIC.len(),
+        Shape::Planted => PLANTED.len(),
+        // Either value of a grid may be its wall.
+        Shape::Maze => 2 * MAZES.len(),
+        Shape::Colliding => TABLES.len(),
+        _ => 1,
+    }
+}
+
 /// `variant` is the plan's own seed, so that plans in a row take the variants in turn.
 pub fn spread(shape: Shape, variant: usize, traits: ListTraits, random: &mut Random) -> Spread {
     use ListPattern::*;
     use Spread::Pattern;
-    let one_of = |all: &[Spread]| all[variant % all.len()];
+    let variant = variant % variants(shape);
     match shape {
         Shape::Composed => composed(traits, random),
         Shape::Bushy if traits.is_index => Pattern(Middle),
@@ -37,13 +57,13 @@ pub fn spread(shape: Shape, variant: usize, traits: ListTraits, random: &mut Ran
         Shape::Crowded => Spread::Falling,
         Shape::Local if traits.is_index && traits.follows_index => Spread::Near,
         _ if traits.is_index => Spread::Uniform,
-        Shape::Runs => Pattern(Runs([2, 8, 300][variant % 3])),
+        Shape::Runs => Pattern(Runs(RUNS[variant])),
         Shape::Few => Spread::Few,
-        Shape::Periodic => one_of(&[Pattern(LastDiffers), Spread::Periodic, Pattern(ThueMorse), Pattern(Fibonacci)]),
+        Shape::Periodic => PERIODIC[variant],
         Shape::Overflow => Pattern(Overflowing),
-        Shape::Planted => one_of(&[PlantedSum, PlantedValue, PlantedDifference].map(Pattern)),
-        Shape::Maze if traits.is_grid => Pattern(Maze(MAZES[variant / 2 % MAZES.len()], variant % 2 == 1)),
-        Shape::Colliding => Pattern(Colliding(TABLES[variant % TABLES.len()])),
+        Shape::Planted => Pattern(PLANTED[variant]),
+        Shape::Maze if traits.is_grid => Pattern(Maze(MAZES[variant / 2], variant % 2 == 1)),
+        Shape::Colliding => Pattern(Colliding(TABLES[variant])),
         _ => Spread::Uniform,
     }
 }

@@ -8,15 +8,26 @@ use judge_model::Shape;
 
 use super::InputWriter;
 use super::manner::{Manner, Spread};
-use super::patterns::{ListPattern, ListSetting};
+use super::patterns::{ListPattern, PatternContext};
 use super::roles::{self, VariableRole};
-use super::themes::{ListTraits, is_theme, spread};
+use super::themes::{self, ListTraits, is_theme, spread};
 use crate::random::Random;
 use crate::{Constraint, Constraints, Integer, Part, Rule, ValueKind, VariableId};
 
 impl Constraints<'_> {
-    /// Whether a shape can make an input of this format that is not just random.
-    pub fn suits(&self, shape: Shape) -> bool {
+    /// How many variants of a shape are worth making for this format. Seeds in a row give them in turn.
+    pub fn variants(&self, shape: Shape) -> u64 {
+        let has_text = self.format.variables.iter().any(|own| own.kind.is_text());
+        match shape {
+            _ if !self.suits(shape) => 0,
+            Shape::Runs if !self.has_commands() => 1,
+            Shape::Periodic if !has_text => 2,
+            _ => themes::variants(shape) as u64,
+        }
+    }
+
+    /// Whether a shape can make an input that is not just random.
+    fn suits(&self, shape: Shape) -> bool {
         let (variables, roles) = (&self.format.variables, roles::of(self));
         let is_value = |id: &usize| roles[*id] == VariableRole::Value;
         let mut listed = (0..variables.len()).filter(|&id| !variables[id].lists.is_empty()).filter(is_value);
@@ -34,7 +45,7 @@ impl Constraints<'_> {
     }
 
     /// Whether it has lines of several kinds.
-    pub fn has_commands(&self) -> bool {
+    fn has_commands(&self) -> bool {
         fn has_one_of(parts: &[Part]) -> bool {
             let is_one = |part: &Part| matches!(part, Part::OneOf(_));
             parts.iter().any(|part| is_one(part) || matches!(part, Part::List(list) if has_one_of(&list.body)))
@@ -80,7 +91,7 @@ impl<W: Write> InputWriter<'_, W> {
             _ => Spread::Most,
         };
         let target: Integer = constraints.target_of(id, self.roles).map_or(0, |own| self.tracker.tracks[own].value);
-        let list = ListSetting { columns: self.tracker.tracks[id].columns, target, ..ListSetting::default() };
+        let list = PatternContext { columns: self.tracker.tracks[id].columns, target, ..PatternContext::default() };
         Manner::new(shape, None, column, &mut random).with_spread(spread, list)
     }
 

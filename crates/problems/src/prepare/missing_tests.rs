@@ -48,11 +48,8 @@ impl<'a> TestMaker<'a> {
         let (host, problem) = (&engine.host, &*prepared.problem);
         let generators = Generators::for_recipes(host, problem, problem.unstored_recipes())?;
         let mut reference = None;
-        // Of a stored problem's tests, only the deferred ones are made here.
-        let is_made =
-            |index| problem.storage.tests_folder.is_none() || problem.unstored_recipes().any(|own| own.test == index);
-        let mut tests = problem.tests.iter().enumerate();
-        if let Some((_, test)) = tests.find(|&(index, test)| needs_answer(problem, test) && is_made(index)) {
+        let unanswered = problem.unstored_recipes().find(|recipe| needs_answer(problem, recipe));
+        if let Some(test) = unanswered.map(|recipe| &problem.tests[recipe.test]) {
             let Some(program) = &problem.making.reference else {
                 bail!("{}: test {} has no answer, and there is no solution to make one", problem.name, test.name)
             };
@@ -67,7 +64,7 @@ impl<'a> TestMaker<'a> {
         let per_test = problem.unstored_recipes().map(|recipe| {
             let test = &problem.tests[recipe.test];
             let generation = self.generators.identity(recipe);
-            (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, test), &recipe.digests)
+            (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, recipe), &recipe.digests)
         });
         let answering = (problem.task.named_files(), self.reference.as_deref().map(Executable::identity));
         let format = problem.making.input_format.as_deref().and_then(|file| files::short_digest(file).ok());
@@ -89,8 +86,7 @@ impl<'a> TestMaker<'a> {
     fn make(&self, recipe: &Recipe, test: &Test) -> Result<()> {
         let problem = &*self.prepared.problem;
         self.generators.make_input(&self.engine.host, recipe, &test.input)?;
-        if let Some(reference) = self.reference.as_ref().filter(|_| needs_answer(problem, &problem.tests[recipe.test]))
-        {
+        if let Some(reference) = self.reference.as_ref().filter(|_| needs_answer(problem, recipe)) {
             // A slow machine should still get its tests.
             let limits = Limits { time: GENERATOR_LIMITS.time.max(problem.limits.time * 4), ..GENERATOR_LIMITS };
             make_answer(self.engine, self.prepared, reference, test, Some(limits))?;
@@ -101,16 +97,17 @@ impl<'a> TestMaker<'a> {
     }
 }
 
-fn needs_answer(problem: &Problem, test: &Test) -> bool {
-    // The generator may make another input here than it did for the setter, so its stored answer cannot be trusted.
-    let is_doubtful = || !test.input.exists() && problem.making.reference.is_some();
+fn needs_answer(problem: &Problem, recipe: &Recipe) -> bool {
+    let test = &problem.tests[recipe.test];
+    // A generator may make another input here than it did for the setter, so its stored answer cannot be trusted.
+    let is_doubtful = || !recipe.is_deferred && !test.input.exists() && problem.making.reference.is_some();
     problem.task.needs_answers() && (!test.answer.exists() || is_doubtful())
 }
 
 /// A recipe's test, with the files that are to be made put in `folder`.
 fn placed_in(folder: &Path, problem: &Problem, recipe: &Recipe) -> Test {
     let mut test = problem.tests[recipe.test].clone();
-    if needs_answer(problem, &test) {
+    if needs_answer(problem, recipe) {
         test.answer = folder.join(format!("{}.out", recipe.test));
     }
     if recipe.makes_input() {

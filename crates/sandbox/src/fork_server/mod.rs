@@ -8,8 +8,8 @@
 //! machine's byte order:
 //!
 //! - A request is a `u32` of milliseconds, and 28 bytes that replace the first argument unless they start with a zero.
-//! - A reply is four `u32`: the wait status, the output's length, and the numbers of edges and of comparisons. Each edge
-//!   follows as two `i32` sites and a `u32` count, and each comparison as two `i64`.
+//! - A reply is five `u32`: the wait status, the peak memory, the output's length, and the numbers of edges and of
+//!   comparisons. Each edge follows as two `i32` sites and a `u32` count, and each comparison as two `i64`.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
@@ -20,6 +20,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use judge_base::units::Bytes;
 
 use crate::job::Launch;
 use crate::os;
@@ -31,7 +32,7 @@ pub const PYTHON_SOURCE: &str = include_str!("server.py");
 const GREETING: u32 = 0x6A75_6467;
 const REQUEST_SIZE: usize = 32;
 /// No reply has more edges or comparisons.
-const MOST_ITEMS: u32 = 4096;
+const MOST_ITEMS: u32 = 8192;
 /// How long a server may take to start, or to reply once its child's time is up.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The keeper's limits hold for all runs together. When it ends a server, the next run starts another.
@@ -64,10 +65,18 @@ pub enum ForkEnd {
 pub struct ForkedRun {
     pub end: ForkEnd,
     pub output: Vec<u8>,
+    pub memory: Bytes,
     /// These two are empty unless the program was built to be traced.
     pub edges: Vec<TracedEdge>,
     /// The last unequal operands of some comparisons.
     pub operands: Vec<[i64; 2]>,
+}
+
+impl ForkedRun {
+    /// Whether there was room for every edge.
+    pub fn is_fully_traced(&self) -> bool {
+        self.edges.len() < MOST_ITEMS as usize
+    }
 }
 
 pub struct ForkServer {
@@ -110,7 +119,7 @@ impl ForkServer {
 
         let most_output = self.most_output;
         let mut word = || self.receive().map(u32::from_ne_bytes);
-        let (status, length, edges, pairs) = (word()? as i32, word()?, word()?, word()?);
+        let (status, peak, length, edges, pairs) = (word()? as i32, word()?, word()?, word()?, word()?);
         if edges.max(pairs) > MOST_ITEMS || u64::from(length) > most_output {
             return Err(io::ErrorKind::InvalidData.into());
         }
@@ -126,7 +135,7 @@ impl ForkServer {
             libc::SIGALRM => ForkEnd::OutOfTime,
             _ => ForkEnd::Failure,
         };
-        Ok(ForkedRun { end, output, edges, operands })
+        Ok(ForkedRun { end, output, memory: Bytes(u64::from(peak) * os::PEAK_MEMORY_UNIT), edges, operands })
     }
 
     /// False if a run has left a file, which the next would find.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -16,7 +17,7 @@
 #include <sys/prctl.h>
 #endif
 
-enum { MOST_EDGES = 4096, SLOTS = 2 * MOST_EDGES, COMPARISONS = 128, GREETING = 0x6A756467 };
+enum { MOST_EDGES = 8192, SLOTS = 2 * MOST_EDGES, COMPARISONS = 128, GREETING = 0x6A756467 };
 
 struct request {
     uint32_t milliseconds;
@@ -122,9 +123,10 @@ __attribute__((constructor(101))) static void serve(int count, char **arguments)
             return;
         }
         int status;
-        if (child < 0 || waitpid(child, &status, 0) != child) break;
+        struct rusage usage;
+        if (child < 0 || wait4(child, &status, 0, &usage) != child) break;
         uint32_t edges = trace->used <= MOST_EDGES ? trace->used : 0, pairs = edges ? COMPARISONS : 0;
-        uint32_t head[] = {status, lseek(1, 0, SEEK_CUR), edges, pairs};
+        uint32_t head[] = {status, usage.ru_maxrss, lseek(1, 0, SEEK_CUR), edges, pairs};
         struct iovec reply[] = {
             {head, sizeof head}, {trace->edges, edges * sizeof(struct edge)}, {trace->operands, pairs * 16}};
         if (writev(judge, reply, 3) < 0) break;

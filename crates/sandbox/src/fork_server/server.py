@@ -12,6 +12,7 @@ import ctypes
 import gc
 import mmap
 import os
+import resource  # noqa: F401 - `os.wait4` would import it for each run
 import struct
 import sys
 from types import CodeType, FrameType, ModuleType
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, NoReturn
 
-MOST_EDGES, COMPARISONS, GREETING = 4096, 128, 0x6A756467
+MOST_EDGES, COMPARISONS, GREETING = 8192, 128, 0x6A756467
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 22, 2
 
 edges: dict[tuple[int, int], int] = {}
@@ -165,9 +166,9 @@ def serve(code: CodeType, folder: str) -> None:
             if not refuse_forks():
                 os._exit(1)
             run(code, shared)
-        status = os.waitpid(child, 0)[1]
+        _, status, usage = os.wait4(child, 0)
         counted, pairs = struct.unpack_from("II", shared)
-        head = struct.pack("II", status, os.lseek(1, 0, os.SEEK_CUR))
+        head = struct.pack("III", status, usage.ru_maxrss, os.lseek(1, 0, os.SEEK_CUR))
         os.write(judge, head + shared[: 8 + 12 * counted + 16 * pairs])
         shared[:8] = bytes(8)
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::{Context, Result, bail};
+use judge_base::units::Bytes;
 use judge_base::{paths, text};
 use judge_engine::build::{self, Executable};
 use judge_engine::host::Host;
@@ -12,6 +13,11 @@ use judge_model::{Phase, Problem, Test, Validation, Validator};
 use judge_problems::format_file;
 use judge_sandbox::{ExitStatus, Role, StopReason};
 use judge_storage::{encoding, files};
+
+use super::reasons::DropReason;
+
+/// A validator that passes its limits on a smaller input is broken.
+const LARGE: Bytes = Bytes::from_mib(1);
 
 pub struct Validators<'a> {
     host: &'a Host,
@@ -30,6 +36,13 @@ pub struct InvalidTest {
     test: String,
     subtask: Option<String>,
     why: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{name}: the validator {error}")]
+struct ValidatorPastLimit {
+    name: String,
+    error: anyhow::Error,
 }
 
 /// What one validator, or the format, says of a test.
@@ -69,6 +82,16 @@ impl<'a> Validators<'a> {
         let by_format =
             if self.format.is_some() { self.ask_format(test, None)? } else { self.ask_rule_programs(test)? };
         by_format.map_or_else(|| self.ask_programs(test, None), |why| Ok(Some(why)))
+    }
+
+    /// Why an input that the judge has made is of no use. A validator may not be meant for one as large.
+    pub fn objection(&self, test: &Test) -> Result<Option<DropReason>> {
+        match self.rejection(test) {
+            Err(error) if files::size(&test.input) > LARGE.0 => {
+                error.downcast().map(|ValidatorPastLimit { name, .. }| Some(DropReason::TooSlow(name)))
+            }
+            rejection => Ok(rejection?.map(|_| DropReason::Invalid)),
+        }
     }
 
     pub fn ask_programs(&self, test: &Test, subtask: Option<&str>) -> Result<Option<String>> {
@@ -190,7 +213,7 @@ impl<'a> Validators<'a> {
         if matches!(outcome.stop, Some(StopReason::Cpu | StopReason::Wall | StopReason::Memory))
             && let Err(error) = blame::jury_exit(outcome, built.language(), task.jury_limits)
         {
-            bail!("{}: the validator {error}", paths::shown(validator.program.path()));
+            bail!(ValidatorPastLimit { name: paths::shown(validator.program.path()), error });
         }
         if outcome.status == ExitStatus::Exit(validator.success) {
             return Ok(None);

@@ -17,10 +17,10 @@ use crate::evidence::exhibit::Exhibit;
 use crate::evidence::panel::Panel;
 
 pub struct CheckedWitness<'a> {
-    engine: &'a Engine,
-    prepared: &'a PreparedProblem,
-    name: String,
-    built: Arc<Executable>,
+    pub engine: &'a Engine,
+    pub prepared: &'a PreparedProblem,
+    pub name: String,
+    pub built: Arc<Executable>,
 }
 
 impl<'a> CheckedWitness<'a> {

@@ -36,6 +36,11 @@ impl MadeTest {
     }
 
     pub fn stored_size(&self) -> u64 {
+        if self.record.deferred.is_some() { files::size(&self.test.answer) } else { self.size() }
+    }
+
+    /// What it takes of the usual space for tests. Deferred ones have a space of their own.
+    pub fn counted_size(&self) -> u64 {
         if self.record.deferred.is_some() { 0 } else { self.size() }
     }
 }

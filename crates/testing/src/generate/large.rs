@@ -1,10 +1,10 @@
-//! Makes the largest inputs. One that there is no space to store is deferred: only its plan is kept.
+//! Makes the largest inputs. One that there is no space to store is deferred: its plan is kept, with its answer.
 
 use anyhow::Result;
 use judge_base::caps;
 use judge_base::units::Bytes;
 use judge_format::InputFormat;
-use judge_model::{InputPlan, Phase};
+use judge_model::{InputPlan, Phase, Problem};
 use judge_storage::files;
 
 use super::inputs::{InputMaker, LARGEST_SMALL_INPUT, MadeTest, WholeInput};
@@ -25,26 +25,28 @@ struct Room {
     ceiling: u64,
     /// Whether even the first plan was too large to be made whole.
     is_huge: bool,
+    /// How large an input may be and still be stored.
+    stored: u64,
 }
 
 /// Returns whether the format's largest input is too large to be made.
 pub fn add(screening: &mut Screening<'_>, inputs: &mut InputMaker<'_>, format: &InputFormat) -> Result<bool> {
-    let (host, problem, all) = (screening.host, screening.problem, in_turns(format));
+    let (host, problem, all) = (screening.host, screening.problem, in_turns(screening.problem, format));
     let _phase = host.begin(Phase::TryingInputs { problem: &problem.name }, None);
     let (tried_however_slow, at_start) = (4 + format.narrower_subtasks().count(), screening.dropped.too_large());
-    let mut room = Room { deferred: DEFERRED_SPACE.0, ceiling: u64::MAX, is_huge: false };
+    let mut room = Room { deferred: DEFERRED_SPACE.0, ceiling: u64::MAX, is_huge: false, stored: 0 };
     for (index, batch) in all.chunks(BATCH).enumerate() {
         if index * BATCH >= tried_however_slow && screening.has_overstrained(at_start) {
             break;
         }
         let mut made = Vec::new();
         for plan in batch {
-            let space = screening.space_left().saturating_sub(made.iter().map(MadeTest::stored_size).sum());
-            let stored = room.ceiling.min((space as f64 * SHARE_OF_SPACE) as u64).max(LARGEST_SMALL_INPUT.0);
-            match room.whole(inputs, format, plan, stored, index == 0)? {
+            let space = screening.space_left().saturating_sub(made.iter().map(MadeTest::counted_size).sum());
+            room.stored = room.ceiling.min((space as f64 * SHARE_OF_SPACE) as u64).max(LARGEST_SMALL_INPUT.0);
+            match room.whole(inputs, format, plan, index == 0)? {
                 WholeInput::New(whole) => made.push(*whole),
                 WholeInput::Known => {}
-                _ => made.extend(inputs.planned(format, plan, stored, &mut screening.dropped)?),
+                _ => made.extend(inputs.planned(format, plan, room.stored, &mut screening.dropped)?),
             }
         }
         let (largest, too_large) = (made.iter().map(MadeTest::size).max(), screening.dropped.too_large());
@@ -53,35 +55,40 @@ pub fn add(screening: &mut Screening<'_>, inputs: &mut InputMaker<'_>, format: &
         if good.is_empty() && screening.dropped.too_large() > too_large {
             room.ceiling = largest.unwrap_or(0) / 4;
         }
+        // Answers are always stored, so one or two huge ones are enough.
+        if good.iter().any(|made| made.record.deferred.is_some() && made.stored_size() > room.stored) {
+            room.deferred = 0;
+        }
         screening.keep(good)?;
     }
     Ok(room.is_huge)
 }
 
 /// The subtasks take turns, so that each has its largest inputs before the space runs out.
-fn in_turns(format: &InputFormat) -> Vec<InputPlan> {
+fn in_turns(problem: &Problem, format: &InputFormat) -> Vec<InputPlan> {
     let mut all = Vec::from_iter(plans::large(format, None).into_iter().enumerate());
     for subtask in format.narrower_subtasks() {
         all.extend(plans::large(format, Some(subtask)).into_iter().take(FOR_SUBTASK).enumerate());
     }
     // A setter wants such tests, but few sites have them, and a solution that a site has accepted must pass.
-    all.extend(plans::colliding(format).filter(|_| !format.is_inferred).map(|plan| (FOR_SUBTASK, plan)));
+    all.extend(
+        plans::colliding(format).into_iter().filter(|_| !problem.listing.is_from_site).map(|plan| (FOR_SUBTASK, plan)),
+    );
     all.sort_by_key(|(turn, _)| *turn);
     all.into_iter().map(|(_, plan)| plan).collect()
 }
 
 impl Room {
-    /// Makes an input with one case at its full size, if there is room. It is deferred if it is larger than `stored`.
+    /// Makes an input with one case at its full size, if there is room. It is deferred if it cannot be stored.
     fn whole(
         &mut self,
         inputs: &mut InputMaker<'_>,
         format: &InputFormat,
         plan: &InputPlan,
-        stored: u64,
         is_first: bool,
     ) -> Result<WholeInput> {
         let most = self.ceiling.min(if is_first { caps::PLANNED_SIZE.0 } else { self.deferred });
-        if plan.cases > 0 || most <= stored || (self.is_huge && plan.subtask.is_none()) {
+        if plan.cases > 0 || most <= self.stored || (self.is_huge && plan.subtask.is_none()) {
             return Ok(WholeInput::NotMade);
         }
         let mut whole = inputs.whole(format, plan, Bytes(most))?;
@@ -89,7 +96,7 @@ impl Room {
             WholeInput::TooLarge if is_first => self.is_huge = true,
             // Each such attempt costs time, so there are only a few.
             WholeInput::TooLarge => self.deferred /= 2,
-            WholeInput::New(made) if made.size() > stored => {
+            WholeInput::New(made) if made.size() > self.stored => {
                 made.record.deferred = Some(files::short_digest(&made.test.input)?);
                 self.deferred = self.deferred.saturating_sub(made.size());
             }

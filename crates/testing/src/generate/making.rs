@@ -114,7 +114,7 @@ pub fn generate(
         doubts: saved.grounds.input_doubts,
         lacks_checker: problem.lacks_checker(),
         model_checker: saved.grounds.model_checker.map(|own| own.path().clone()),
-        size: Bytes(set.tests.iter().map(|made| made.size()).sum()),
+        size: Bytes(set.tests.iter().map(|made| made.stored_size()).sum()),
         deferred: set.tests.iter().filter(|made| made.record.deferred.is_some()).count(),
         is_scaled_down,
         tried,

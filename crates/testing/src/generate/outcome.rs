@@ -37,9 +37,9 @@ pub struct TestGeneration {
     /// The checker that the assistant has written in its place.
     pub model_checker: Option<PathBuf>,
     pub unused: Vec<UnusedProgram>,
-    /// Of all inputs and answers together.
+    /// Of all the files that are stored.
     pub size: Bytes,
-    /// How many tests are not stored, and are made when needed.
+    /// How many inputs are not stored, and are made when needed.
     pub deferred: usize,
     /// The format allows an input that is too large to be made.
     pub is_scaled_down: bool,

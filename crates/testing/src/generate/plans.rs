@@ -5,14 +5,16 @@ use std::path::Path;
 use anyhow::Result;
 use judge_base::caps;
 use judge_base::units::Bytes;
-use judge_format::{GenerationEnd, InputFormat};
+use judge_format::{Constraints, GenerationEnd, InputFormat};
 use judge_model::InputPlan;
 use judge_model::Shape::{self, *};
-use judge_problems::generators::write_input;
+use judge_problems::generators::{within_room, write_input};
 use judge_storage::files;
 
 /// What an input is scaled down to, if it cannot be made at its full size.
 const SCALED_SIZE: Bytes = Bytes::from_mib(8);
+/// A seed chooses a variant by its remainder, and this is a multiple of every number of variants.
+const SEEDS_PER_SHAPE: u64 = 12;
 const ANY: u64 = InputPlan::ANY;
 
 /// Edge cases first, and then an endless mix of shapes and sizes.
@@ -63,45 +65,30 @@ pub fn medium() -> impl Iterator<Item = InputPlan> {
 /// The shapes that suit a format, the most telling first. An input has either many cases or a large case, since statements
 /// seldom mean both bounds to be reached at once.
 pub fn large(format: &InputFormat, subtask: Option<&str>) -> Vec<InputPlan> {
-    // Each shape comes with the seeds of its variants.
-    const LARGEST: [(Shape, &[u64]); 19] = [
-        (Random, &[1]),
-        (Most, &[2]),
-        (Runs, &[0]),
-        (Ties, &[3]),
-        (Rising, &[4]),
-        (Crowded, &[5]),
-        (Wide, &[5]),
-        (Maze, &[0, 1, 4, 5]),
-        (Falling, &[7]),
-        (Planted, &[0, 1]),
-        (Spike, &[8]),
-        (Local, &[6]),
-        (Least, &[10]),
-        (Periodic, &[0, 1, 2]),
-        (Bushy, &[9]),
-        (Overflow, &[15]),
-        (Ends, &[11]),
-        (Equal, &[13]),
-        (Few, &[14]),
+    const SHAPES: [Shape; 19] = [
+        Random, Most, Runs, Ties, Rising, Crowded, Wide, Maze, Falling, Planted, Spike, Local, Least, Periodic, Bushy,
+        Overflow, Ends, Equal, Few,
     ];
     let Ok(constraints) = format.constraints(subtask) else { return Vec::new() };
-    let suitable = LARGEST.into_iter().filter(|(shape, _)| constraints.suits(*shape));
-    let mut rows =
-        Vec::from_iter(suitable.flat_map(|(shape, seeds)| seeds.iter().map(move |&seed| (shape, seed, ANY, 0))));
-    rows.splice(rows.len().min(8)..rows.len().min(8), [(Random, 9, 8, ANY), (Mixed, 12, ANY, 4)]);
-    if constraints.has_commands() {
-        rows.splice(4..4, [(Runs, 1, ANY, 0), (Runs, 2, ANY, 0)]);
-    }
-    rows.extend([(Random, 14, ANY, 9), (Mixed, 15, ANY, 0), (Composed, 16, ANY, 0)]);
-    // The first seed is a multiple of every number of variants.
-    rows.into_iter().map(|(shape, seed, size, cases)| planned(shape, 24_000 + seed, size, cases, subtask)).collect()
+    let mut all = Vec::from_iter(SHAPES.into_iter().flat_map(|shape| variants(&constraints, shape, subtask)));
+    // Each shape has two variants in before any has a third.
+    all.sort_by_key(|plan| plan.seed % SEEDS_PER_SHAPE >= 2);
+    let mixed = |rows: &[(Shape, u64, u64)], after| Vec::from_iter(numbered(rows.iter().copied(), after, subtask));
+    let early = all.len().min(8);
+    all.splice(early..early, mixed(&[(Random, 8, ANY), (Mixed, ANY, 4)], 20_000));
+    all.extend(mixed(&[(Random, ANY, 9), (Mixed, ANY, 0), (Composed, ANY, 0)], 21_000));
+    all
 }
 
 /// One input against each kind of hash table, if the format has room for such keys.
-pub fn colliding(format: &InputFormat) -> impl Iterator<Item = InputPlan> {
-    let is_suitable = format.constraints(None).is_ok_and(|constraints| constraints.suits(Colliding));
-    numbered([(Colliding, ANY, 0); 3].into_iter().filter(move |_| is_suitable), 30_000, None)
+pub fn colliding(format: &InputFormat) -> Vec<InputPlan> {
+    format.constraints(None).map(|constraints| variants(&constraints, Colliding, None)).unwrap_or_default()
+}
+
+/// The largest input in each variant of a shape that a format has.
+fn variants(constraints: &Constraints<'_>, shape: Shape, subtask: Option<&str>) -> Vec<InputPlan> {
+    let first = (2_000 + shape as u64) * SEEDS_PER_SHAPE;
+    (0..constraints.variants(shape)).map(|variant| planned(shape, first + variant, ANY, 0, subtask)).collect()
 }
 
 /// Largest inputs in which each list has a shape of its own.
@@ -114,6 +101,11 @@ pub fn sized(size: u64, seed: u64) -> InputPlan {
     const SHAPES: [Shape; 11] = [Mixed, Ties, Mixed, Mixed, Random, Composed, Mixed, Ties, Planted, Composed, Overflow];
     let (shape, is_large) = (SHAPES[(seed % 11) as usize], size > 100);
     InputPlan { fills_case: is_large, ..planned(shape, seed, size, if is_large { 0 } else { size / 3 }, None) }
+}
+
+/// A plan's input, scaled down to `room` if need be. `None` if it cannot be made.
+pub fn in_memory(constraints: &Constraints<'_>, plan: &InputPlan, room: Bytes) -> Option<Vec<u8>> {
+    within_room(constraints, plan, room, || Ok(Vec::new())).ok().map(|(_, input)| input)
 }
 
 /// Writes an input as large as its plan and its format say. Returns false if it would pass `most`.

@@ -67,8 +67,11 @@ impl<'a> Replacement<'a> {
         for (MadeTest { test, record, .. }, number) in tests.iter().zip(1..) {
             let name = format!("{number:00$}", tests.len().to_string().len());
             let made = [test.input.clone(), test.answer.clone()];
-            let is_stored = |(_, made): &(PathBuf, PathBuf)| made.exists() && record.deferred.is_none();
-            self.origins.extend(files_of(self.folder, &name).into_iter().zip(made).filter(is_stored));
+            let copies = files_of(self.folder, &name)
+                .into_iter()
+                .zip(made)
+                .filter(|(_, made)| record.deferred.is_none() || *made != test.input);
+            self.origins.extend(copies.filter(|(_, made)| made.exists()));
             self.new.largest_input = self.new.largest_input.max(files::size(&test.input));
             self.new.tests.insert(name, record.clone());
         }

@@ -37,8 +37,8 @@ impl Screening<'_> {
     /// Returns the inputs that are valid and that some witness answers. Each then has that answer.
     pub fn answer(&mut self, all: Vec<MadeTest>) -> Result<Vec<MadeTest>> {
         let outcomes = self.host.map(self.problem.limits.memory, &all, |made| {
-            if self.validators.rejection(&made.test)?.is_some() {
-                return Ok(Err(DropReason::Invalid));
+            if let Some(reason) = self.validators.objection(&made.test)? {
+                return Ok(Err(reason));
             }
             let (input, poll) = (self.voucher(made)?, self.panel.ask_for_answer(&made.test)?);
             let answered = match poll.first_answer() {
@@ -63,7 +63,7 @@ impl Screening<'_> {
                 self.panel.vote(&made.test, made.poll.clone(), made.record.rests_on.input)
             })?;
             for made in self.sift(batch, outcomes, |made, support| made.record.rests_on = support) {
-                if made.stored_size() <= self.space_left() {
+                if made.counted_size() <= self.space_left() {
                     self.kept.push(made);
                 } else {
                     self.dropped.add(DropReason::SetTooLarge(SPACE), None);
@@ -74,7 +74,7 @@ impl Screening<'_> {
     }
 
     pub fn space_left(&self) -> u64 {
-        SPACE.0.saturating_sub(self.kept.iter().map(MadeTest::stored_size).sum())
+        SPACE.0.saturating_sub(self.kept.iter().map(MadeTest::counted_size).sum())
     }
 
     /// Whether too many inputs have been too much for the witnesses, since there were `before` of those.

@@ -20,7 +20,7 @@ pub fn terminal(made: &TestGeneration) -> String {
     }
     let mut lines = if made.worth.tests > 0 { evidence(made) } else { Vec::new() };
     lines.extend((made.deferred > 0).then(|| {
-        format!("Too large to store, and made when a run needs them: {}", text::count(made.deferred, "test"))
+        format!("Too large to store, and made when a run needs them: {}", text::count(made.deferred, "input"))
     }));
     lines.extend(scaled_down(made));
     lines.extend(made.unused.iter().map(not_used));

@@ -130,10 +130,10 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Pe
         disputed: disputed.unwrap_or_default(),
     };
     let mut new_files = Vec::new();
-    let deferred = Vec::from_iter(problem.unstored_recipes().map(|recipe| recipe.test));
-    let stored = problem.tests.iter().zip(&tests).enumerate().filter(|(index, _)| !deferred.contains(index));
-    let pairs = stored.flat_map(|(_, (old, new))| [(&old.input, &new.input), (&old.answer, &new.answer)]);
-    for (path, made) in pairs.filter(|(path, made)| path != made) {
+    let deferred = Vec::from_iter(problem.unstored_recipes().map(|recipe| &problem.tests[recipe.test].input));
+    let pairs =
+        problem.tests.iter().zip(&tests).flat_map(|(old, new)| [(&old.input, &new.input), (&old.answer, &new.answer)]);
+    for (path, made) in pairs.filter(|(path, made)| path != made && !deferred.contains(path)) {
         let is_new = !path.exists();
         if is_new || files::digest(path)? != files::digest(made)? {
             regeneration.changes.push(FileChange { path: path.clone(), is_new });

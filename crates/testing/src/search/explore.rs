@@ -7,7 +7,6 @@ use judge_base::units::Bytes;
 use judge_engine::host::Host;
 use judge_engine::served::{ForkEnd, ForkedRun, ServedProgram};
 use judge_model::{Problem, Test};
-use judge_problems::generators::within_room;
 use judge_storage::files;
 
 use super::guide::{self, Guide, InputScale, Novelty};
@@ -41,10 +40,8 @@ pub fn explore(
         if seed > last_find + PATIENCE / share || blocks > MOST_BLOCKS || timeouts >= MOST_TIMEOUTS {
             break;
         }
-        let fresh = || {
-            let (plan, room) = (plans::sized(1 + seed / 4 % 12, seed), Bytes(guide::SMALL as u64));
-            within_room(&guide.constraints, &plan, room, || Ok(Vec::new())).ok().map(|(_, input)| input)
-        };
+        let fresh =
+            || plans::in_memory(&guide.constraints, &plans::sized(1 + seed / 4 % 12, seed), Bytes(guide::SMALL as u64));
         let mutation = (seed % 4 > 0).then(|| guide.mutation(InputScale::Small, seed)).flatten();
         let Some(input) = mutation.or_else(fresh) else { continue };
         let runs = [program.run(&input, None, program.limits.time)];

@@ -16,6 +16,8 @@ use super::sources::InputSource;
 
 /// A search gives up on an input of its own making that takes this much longer than a few of the quickest.
 const SEARCH_PATIENCE: Duration = Duration::from_millis(250);
+/// A fork has touched less memory than a whole run, so from this share of the limit on, the ordinary build measures it.
+const NEAR_MEMORY_LIMIT: f64 = 0.9;
 /// The servers are no longer used once false alarms have cost this much, and a quarter of all the time.
 const MOST_WASTED: Duration = Duration::from_secs(1);
 
@@ -95,6 +97,9 @@ impl<'a> FastPath<'a> {
         let output = run(&self.programs[1]);
         if output.end != ForkEnd::Success {
             return FastEnd::SolutionFailed(output.end);
+        }
+        if output.memory.0 as f64 > self.solution().limits.memory.0 as f64 * NEAR_MEMORY_LIMIT {
+            return FastEnd::SolutionFailed(ForkEnd::Failure);
         }
         let mut times = locked(&self.times);
         times.quickest = times.quickest.min(started.elapsed());

@@ -31,13 +31,16 @@ pub enum GrowthRate {
     Explosive(Integer),
 }
 
-/// `None` if the time does not follow from a length.
+/// `None` unless the solution is too slow, and its time follows from a length.
 pub fn measure(
     stress: &StressTest<'_>,
     format: &InputFormat,
     plan: &InputPlan,
     failing: &StressInput,
 ) -> Result<Option<Growth>> {
+    if failing.result.apparent_verdict() != Verdict::Tle {
+        return Ok(None);
+    }
     let (problem, constraints) = (&*stress.prepared.problem, format.constraints(None)?);
     let Some((name, length)) = constraints.greatest_length(files::open(&failing.test.input)?) else { return Ok(None) };
     let (input, limit) =
@@ -55,7 +58,9 @@ pub fn measure(
             continue;
         }
         let rate = match before.filter(|&(shorter, _)| 0 < shorter && shorter < own) {
-            Some(_) if result.apparent_verdict() == Verdict::Tle && !result.is_near_miss => GrowthRate::Explosive(own),
+            Some(_) if result.apparent_verdict() == Verdict::Tle && !result.is_barely_slow => {
+                GrowthRate::Explosive(own)
+            }
             Some((shorter, earlier)) if earlier >= MEASURABLE => {
                 let power =
                     (2.0 * time.div_duration_f64(earlier).log(own as f64 / shorter as f64)).round().max(2.0) / 2.0;

@@ -38,7 +38,7 @@ use self::outcome::{Counterexample, StressOutcome};
 use self::runner::StressTest;
 use self::search::{SearchBudget, SearchEnd};
 use self::sources::InputSource;
-use self::trial::Find;
+use self::trial::FoundInput;
 use crate::add::saving;
 use crate::checks::known::accepted_solutions;
 use crate::settle;
@@ -89,7 +89,7 @@ pub fn stress_program(
             let has_largest = is_speed_only || (seeks_slowness && stress.format.is_some());
             StressOutcome::Passed { runs, time, worst: usage.filter(|_| has_largest), is_speed_only }
         }
-        SearchEnd::Broken(Find { seed, mut input }, error) => {
+        SearchEnd::Broken(FoundInput { seed, mut input }, error) => {
             StressOutcome::Broken { seed, error: format!("{error:#}"), input_file: input.keep(&engine.host)? }
         }
         SearchEnd::Failed(find, growth) => {
@@ -101,7 +101,7 @@ pub fn stress_program(
 /// Shrinks a failing input, keeps it in the cache, and adds it to the tests if asked.
 fn counterexample(
     stress: &StressTest<'_>,
-    Find { seed, input }: Find,
+    FoundInput { seed, input }: FoundInput,
     growth: Option<Growth>,
     options: &StressOptions<'_>,
 ) -> Result<Counterexample> {

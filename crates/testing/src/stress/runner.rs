@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use judge_base::paths;
 use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
-use judge_engine::task::{ExecutionOptions, PreparedProblem, SITE_SPEED};
+use judge_engine::task::{ExecutionOptions, PreparedProblem};
 use judge_format::{InputFormat, Strictness};
 use judge_model::{Doubt, Limits, Phase, Program, Support, Test, TestResult, Verdict, Voucher};
 use judge_problems::generators::{ReferenceFailure, make_answer};
@@ -44,6 +44,7 @@ pub struct StressTest<'a> {
     pub workers: usize,
     /// What happened to the reference on some input, if that suggests that the format allows forbidden ones.
     trouble: OnceLock<String>,
+    checked_reference: OnceLock<Option<Arc<Executable>>>,
 }
 
 impl<'a> StressTest<'a> {
@@ -66,6 +67,7 @@ impl<'a> StressTest<'a> {
             reference: built.get(1).cloned(),
             programs,
             trouble: OnceLock::new(),
+            checked_reference: OnceLock::new(),
             reference_limits: None,
             validators: Validators::build(host, problem)?,
             format: None,
@@ -116,22 +118,28 @@ impl<'a> StressTest<'a> {
         self.judge_against(self.reference.as_ref(), input)
     }
 
-    /// The same for an input that a search has steered to. Such a one is likelier to be too much for the reference, or to
-    /// make it go wrong, so it is then dropped.
+    /// The same for an input that a search has steered to. That may be too much for the reference, or make it go wrong,
+    /// and is then dropped. Only the crash of a setter's own reference is an error.
     pub fn judge_found(&self, input: &mut StressInput) -> Result<Option<DropReason>> {
         let dropped = match self.judge(input) {
-            Err(error) if error.is::<ReferenceFailure>() => Some(DropReason::ReferenceFailed(error.to_string())),
-            judged => judged?,
+            Err(error) => match error.downcast_ref().map(ReferenceFailure::is_crash) {
+                Some(false) => Some(DropReason::TooSlow(self.reference_name())),
+                Some(true) if self.has_brute_force() => Some(DropReason::ReferenceFailed(error.to_string())),
+                _ => return Err(error),
+            },
+            Ok(dropped) => dropped,
         };
         let is_lone = input.test.support.as_ref().is_some_and(|support| support.agree.len() < 2);
         if dropped.is_some() || !is_lone || input.result.apparent_verdict() != Verdict::Wa {
             return Ok(dropped);
         }
-        let has_checks = self.reference.as_ref().is_some_and(|own| own.language().has_checked_build());
-        let checked = self.programs.get(1).filter(|_| has_checks).and_then(|reference| {
-            CheckedWitness::build(self.engine, self.prepared, paths::name(reference.path()), reference).ok()
+        let (engine, prepared, name) = (self.engine, self.prepared, self.reference_name());
+        let built = self.checked_reference.get_or_init(|| {
+            let reference =
+                self.programs.get(1).filter(|_| self.reference.iter().all(|own| own.language().has_checked_build()))?;
+            Some(CheckedWitness::build(engine, prepared, name.clone(), reference).ok()?.built)
         });
-        checked.map_or(Ok(None), |own| own.objection(&input.test))
+        built.clone().map_or(Ok(None), |built| CheckedWitness { engine, prepared, name, built }.objection(&input.test))
     }
 
     /// The same for one of the largest inputs. A brute force could not answer that, so then only the limits are judged.
@@ -154,19 +162,13 @@ impl<'a> StressTest<'a> {
         self.run_solution(test, self.prepared.problem.task.needs_answers())
     }
 
-    /// From now on, a format that only seems to be read in full vouches for no input.
-    pub fn note_crash_of_reference(&self) {
-        let name = self.programs.last().map(|program| paths::name(program.path())).unwrap_or_default();
-        self.trouble.get_or_init(|| DropReason::Crash(name).to_string());
+    fn reference_name(&self) -> String {
+        self.programs.last().map(|program| paths::name(program.path())).unwrap_or_default()
     }
 
     fn run_solution(&self, test: &Test, writes_answer: bool) -> Result<TestResult> {
-        let options = ExecutionOptions {
-            writes_answer,
-            doubts_output: true,
-            overtime: SITE_SPEED,
-            ..ExecutionOptions::default()
-        };
+        let options =
+            ExecutionOptions { writes_answer, doubts_output: true, is_generated: true, ..ExecutionOptions::default() };
         self.engine.judge_one(self.prepared, &self.solution, test, options)
     }
 
@@ -187,7 +189,7 @@ impl<'a> StressTest<'a> {
             match make_answer(self.engine, self.prepared, reference, test, self.reference_limits) {
                 Err(error) if self.expects_bad_inputs() && error.is::<ReferenceFailure>() => {
                     if error.downcast_ref().is_some_and(ReferenceFailure::is_crash) {
-                        self.note_crash_of_reference();
+                        self.trouble.get_or_init(|| DropReason::Crash(self.reference_name()).to_string());
                     }
                     return Ok(Some(DropReason::ReferenceFailed(error.to_string())));
                 }

@@ -25,15 +25,25 @@ struct TimeShare {
     spent: Duration,
 }
 
+impl TrialKind {
+    pub fn is_large(self) -> bool {
+        matches!(self, Self::MutatedLarge | Self::Large(_))
+    }
+}
+
 impl TrialSchedule {
-    pub fn new(has_mutations: bool, has_large: bool) -> Self {
-        let mut kinds = vec![(TrialKind::Seeded, 6)];
-        kinds.extend(has_mutations.then_some((TrialKind::Mutated, 9)));
-        if has_large {
-            kinds.extend(LARGE_SIZES.map(|size| (TrialKind::Large(size), 1)));
-            kinds.push((TrialKind::MutatedLarge, 3));
-        }
-        Self(kinds.into_iter().map(|(kind, weight)| TimeShare { kind, weight, spent: Duration::ZERO }).collect())
+    pub fn blind() -> Self {
+        Self::of([(TrialKind::Seeded, 1)].into_iter())
+    }
+
+    /// A quarter of the time goes to seeds, and the rest in halves to small and to large inputs.
+    pub fn guided() -> Self {
+        let kinds = [(TrialKind::Seeded, 6), (TrialKind::Mutated, 9), (TrialKind::MutatedLarge, 3)];
+        Self::of(kinds.into_iter().chain(LARGE_SIZES.map(|size| (TrialKind::Large(size), 1))))
+    }
+
+    fn of(weights: impl Iterator<Item = (TrialKind, u32)>) -> Self {
+        Self(weights.map(|(kind, weight)| TimeShare { kind, weight, spent: Duration::ZERO }).collect())
     }
 
     /// The kind that is furthest behind its share.

@@ -12,8 +12,8 @@ use judge_model::{Event, Phase, Usage, Verdict, Voucher};
 
 use super::growth::Growth;
 use super::runner::StressTest;
-use super::slowness;
-use super::trial::{Find, TrialEnd, Trials};
+use super::slowness::{self, Slowest};
+use super::trial::{FoundInput, TrialEnd, Trials};
 use crate::checks::reasons::DropReason;
 use crate::warnings::TestingWarning;
 
@@ -28,15 +28,16 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 const LONGEST_TIME: Duration = Duration::from_secs(60);
 /// With nothing to check the output against, so many of the largest inputs are tried.
 const LARGE_RUNS: usize = 12;
-/// After an unsure failure, so many more trials look for a firm one.
+/// After an unsure failure, the search for a firm one goes on for so many trials, and for this long.
 const RUNS_FOR_FIRM_FAILURE: usize = 200;
+const TIME_FOR_FIRM_FAILURE: Duration = Duration::from_secs(2);
 /// With fewer runs than this for each source, the inputs could all be equal by chance.
 const RUNS_TO_SEE_VARIETY: usize = 5;
 
 pub enum SearchEnd {
     Passed { runs: usize, time: Duration, usage: Option<Usage> },
-    Failed(Find, Option<Growth>),
-    Broken(Find, anyhow::Error),
+    Failed(FoundInput, Option<Growth>),
+    Broken(FoundInput, anyhow::Error),
 }
 
 pub struct SearchBudget {
@@ -50,6 +51,7 @@ struct StressSearch<'a> {
     stress: &'a StressTest<'a>,
     budget: &'a SearchBudget,
     trials: Trials<'a>,
+    /// Moved on by the time that builds take, which is not the search's.
     started: Instant,
     tally: Mutex<SearchTally>,
 }
@@ -62,8 +64,8 @@ struct SearchTally {
     worst: Option<Usage>,
     dropped: usize,
     first_dropped: Option<DropReason>,
-    /// The first failure, if it is unsure and a firm one may follow, with the number of its trial.
-    unsure: Option<(usize, SearchEnd)>,
+    /// The first failure, if it is unsure and a firm one may follow, with the number and the end of its trial.
+    unsure: Option<(usize, Instant, SearchEnd)>,
 }
 
 /// Ctrl-C ends the search as the end of its time would.
@@ -91,7 +93,9 @@ impl StressSearch<'_> {
         }
         if !is_speed_only && self.budget.runs.is_none_or(|runs| runs > FEW_RUNS) && locked(&self.tally).unsure.is_none()
         {
+            let building = Instant::now();
             self.trials.speed_up()?;
+            self.started += building.elapsed();
         }
         let quick_until = self.started.elapsed() + (time / 4).min(USUAL_TIME);
         if let Some(end) = self.run_while(|_| !is_speed_only && self.started.elapsed() < quick_until)? {
@@ -100,10 +104,10 @@ impl StressSearch<'_> {
         let is_due = self.budget.seeks_slowness && locked(&self.tally).unsure.is_none();
         if let Some(format) = self.stress.format.as_ref().filter(|_| is_due) {
             let served = self.trials.fast.as_ref().map(|fast| fast.solution());
-            let (found, usage) = slowness::search(self.stress, format, served, Instant::now() + time / 2)?;
+            let Slowest { failure, usage } = slowness::search(self.stress, format, served, Instant::now() + time / 2)?;
             let tried = self.note_usage(usage);
             if let Some(end) =
-                found.and_then(|(find, growth)| self.unless_unsure(tried, SearchEnd::Failed(find, growth)))
+                failure.and_then(|(found, growth)| self.unless_unsure(tried, SearchEnd::Failed(found, growth)))
             {
                 return Ok(Some(end));
             }
@@ -130,7 +134,10 @@ impl StressSearch<'_> {
             }
             (runs, time) => runs.is_some_and(|runs| next >= runs) || time.is_some_and(|time| elapsed > time),
         };
-        is_used_up || locked(&self.tally).unsure.as_ref().is_some_and(|(found, _)| next > found + RUNS_FOR_FIRM_FAILURE)
+        is_used_up
+            || locked(&self.tally).unsure.as_ref().is_some_and(|(found, at, _)| {
+                next > found + RUNS_FOR_FIRM_FAILURE && at.elapsed() > TIME_FOR_FIRM_FAILURE
+            })
     }
 
     fn trial(&self, number: usize) -> Result<Option<SearchEnd>> {
@@ -161,14 +168,14 @@ impl StressSearch<'_> {
 
     /// An unsure failure is kept for the end, unless nobody vouches for the inputs: then none can be firm.
     fn unless_unsure(&self, number: usize, end: SearchEnd) -> Option<SearchEnd> {
-        let SearchEnd::Failed(Find { input, .. }, _) = &end else { return Some(end) };
+        let SearchEnd::Failed(FoundInput { input, .. }, _) = &end else { return Some(end) };
         let (mut tally, is_guess) =
             (locked(&self.tally), input.test.support.as_ref().is_some_and(|support| support.input == Voucher::Guess));
         if input.result.verdict != Verdict::Unsure || (is_guess && tally.unsure.is_none()) {
             return Some(end);
         }
-        if tally.unsure.as_ref().is_none_or(|(earlier, _)| number < *earlier) {
-            tally.unsure = Some((number, end));
+        if tally.unsure.as_ref().is_none_or(|(earlier, ..)| number < *earlier) {
+            tally.unsure = Some((number, Instant::now(), end));
         }
         None
     }
@@ -184,7 +191,7 @@ impl StressSearch<'_> {
         let (host, sources) = (&self.stress.engine.host, &self.stress.sources);
         let SearchTally { passed, worst, dropped, first_dropped, unsure, .. } =
             std::mem::take(&mut *locked(&self.tally));
-        if let Some((_, end)) = unsure {
+        if let Some((.., end)) = unsure {
             return Ok(end);
         }
         if let Some(first) = &first_dropped {

@@ -22,16 +22,19 @@ struct Shrinker<'a> {
     deadline: Instant,
     /// The input fits the format, and must go on doing so: a validator may let through what it never expected.
     keeps_to_format: bool,
+    /// The search steered to the input, so each smaller one needs the same checks.
+    is_steered: bool,
 }
 
 /// Tries more seeds of the first `sources` sources, and then edits the text. Returns the smallest failing input found.
+/// An input that no seed gave has no sources.
 /// Running out of time, an interruption or any other error only ends the search early.
 pub fn shrink(stress: &StressTest<'_>, failing: StressInput, sources: usize, time: Duration) -> StressInput {
     let _phase = stress.engine.host.begin(Phase::Shrinking, None);
     // Without a validator, an edit could make an input that the problem forbids.
     let (started, may_edit) = (Instant::now(), stress.can_validate());
     let (deadline, keeps_to_format) = (started + if may_edit { time / 3 } else { time }, fits_format(stress, &failing));
-    let mut shrinker = Shrinker { stress, best: failing, deadline, keeps_to_format };
+    let mut shrinker = Shrinker { stress, best: failing, deadline, keeps_to_format, is_steered: sources == 0 };
     let _ = shrinker.try_smaller_sizes(sources);
     if may_edit {
         shrinker.deadline = started + time;
@@ -87,12 +90,13 @@ impl Shrinker<'_> {
         count: usize,
         make: impl Fn(usize, &StressInput) -> Result<bool> + Sync,
     ) -> Result<Option<(usize, StressInput)>> {
+        let judge = if self.is_steered { StressTest::judge_found } else { StressTest::judge };
         self.stress.engine.host.search(self.stress.workers, count, |index| {
             ensure!(Instant::now() < self.deadline, "out of time");
             let mut candidate = StressInput::new(&self.stress.engine.host, &self.stress.prepared.problem)?;
             let fails_alike = make(index, &candidate).unwrap_or(false)
                 && (!self.keeps_to_format || fits_format(self.stress, &candidate))
-                && matches!(self.stress.judge(&mut candidate), Ok(None))
+                && matches!(judge(self.stress, &mut candidate), Ok(None))
                 && failure_kind(&candidate.result) == failure_kind(&self.best.result)
                 && candidate.result.doubts().iter().all(|doubt| self.best.result.doubts().contains(doubt));
             Ok(fails_alike.then_some((index, candidate)))

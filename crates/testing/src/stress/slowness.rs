@@ -13,20 +13,33 @@ use judge_base::units::Bytes;
 use judge_engine::served::{ForkEnd, ServedProgram};
 use judge_format::InputFormat;
 use judge_model::{Doubt, InputPlan, Phase, Shape, Usage, Verdict};
-use judge_problems::generators::{within_room, write_input};
+use judge_problems::generators::write_input;
 
 use super::growth::{self, Growth};
 use super::input::StressInput;
 use super::runner::StressTest;
-use super::trial::Find;
+use super::trial::FoundInput;
 use crate::generate::plans;
 
-/// So many composed shapes have their steps counted on inputs of this size, and so many of them go on.
-const COUNTED: (usize, Bytes, usize) = (200, Bytes::from_kib(1), 8);
-/// The size of the inputs in each timed round, and how many shapes go on from it.
-const ROUNDS: [(Bytes, usize); 2] = [(Bytes::from_kib(96), 6), (Bytes::from_kib(768), 3)];
+/// So many composed shapes have their steps counted.
+const COUNTED: usize = 200;
+const COUNTING: SlownessRound = SlownessRound { room: Bytes::from_kib(1), survivors: 8 };
+const FIRST_TIMING: SlownessRound = SlownessRound { room: Bytes::from_kib(96), survivors: 6 };
+const SECOND_TIMING: SlownessRound = SlownessRound { room: Bytes::from_kib(768), survivors: 3 };
 
-type SlowFind = (Find, Option<Growth>);
+struct SlownessRound {
+    /// The size of its inputs.
+    room: Bytes,
+    survivors: usize,
+}
+
+#[derive(Default)]
+pub struct Slowest {
+    /// A firm failure, or else the first unsure one.
+    pub failure: Option<(FoundInput, Option<Growth>)>,
+    /// The most that the solution used on an input that it passed.
+    pub usage: Option<Usage>,
+}
 
 struct SlownessSearch<'a> {
     stress: &'a StressTest<'a>,
@@ -35,68 +48,67 @@ struct SlownessSearch<'a> {
     deadline: Instant,
 }
 
-/// Also returns the most that the solution used on an input that it passed.
 pub fn search(
     stress: &StressTest<'_>,
     format: &InputFormat,
     served: Option<&ServedProgram<'_>>,
     deadline: Instant,
-) -> Result<(Option<SlowFind>, Option<Usage>)> {
-    let (_phase, search) =
-        (stress.engine.host.begin(Phase::SeekingSlowness, None), SlownessSearch { stress, format, deadline });
-    let (composed, named) = (search.most_steps(served)?, plans::large(format, None));
-    let mut shapes = Vec::from_iter(composed.iter().take(2).chain(&named).chain(composed.iter().skip(2)).cloned());
-    shapes.extend(plans::colliding(format));
-    let mut failed_at = None;
-    for (room, kept) in ROUNDS {
-        let (slowest, has_failed) = search.slowest(&shapes, room)?;
-        // Keys collide only once there are many, so those shapes go on to the next size in any case.
-        let colliding = plans::colliding(format).filter(|_| room == ROUNDS[0].0);
-        shapes = Vec::from_iter(slowest.into_iter().take(kept));
-        shapes.extend(Vec::from_iter(colliding.filter(|plan| !shapes.contains(plan))));
-        if has_failed {
-            failed_at = Some(room);
-            break;
-        }
+) -> Result<Slowest> {
+    let _phase = stress.engine.host.begin(Phase::SeekingSlowness, None);
+    let search = SlownessSearch { stress, format, deadline };
+    let (composed, colliding) = (search.most_steps(served)?, plans::colliding(format));
+    let shapes = [&composed[..2], &plans::large(format, None), &composed[2..]].concat();
+    let (mut shapes, mut too_much) = search.slowest(&shapes, &FIRST_TIMING)?;
+    if too_much.is_none() {
+        // Keys collide only once there are many.
+        (shapes, too_much) = search.slowest(&[shapes, colliding].concat(), &SECOND_TIMING)?;
     }
     // If the witnesses cannot answer the largest input, a smaller one that is too much for the solution will do.
-    let largest = shapes.iter().take(ROUNDS[1].1).map(|plan| (plan, None));
-    let (mut worst, smaller) = (None, shapes.first().zip(failed_at.map(Some)));
+    let largest = shapes.iter().take(SECOND_TIMING.survivors).map(|plan| (plan, None));
+    let smaller = too_much.map(|room| (&shapes[0], Some(room)));
+    let mut slowest = Slowest::default();
     for (index, (plan, room)) in largest.chain(smaller).enumerate() {
-        if index > 0 && room.is_none() && Instant::now() > deadline {
-            continue;
-        }
-        match search.judge(plan, room)? {
-            Some(input) if input.result.verdict.is_pass() => {
-                worst = Usage::worst(worst.into_iter().chain(input.result.usage))
+        let is_due = index == 0 || room.is_some() || Instant::now() < deadline;
+        let Some(input) = is_due.then(|| search.judge(plan, room)).transpose()?.flatten() else { continue };
+        match input.result.verdict {
+            verdict if verdict.is_pass() => {
+                slowest.usage = Usage::worst(slowest.usage.into_iter().chain(input.result.usage))
             }
-            Some(input) => return Ok((Some(search.describe(plan, input)), worst)),
-            None => {}
+            Verdict::Unsure if slowest.failure.is_some() => {}
+            verdict => {
+                // An interruption costs only the remark on growth, and not the input.
+                let growth = growth::measure(stress, format, plan, &input).unwrap_or_default();
+                slowest.failure = Some((FoundInput { seed: None, input }, growth));
+                if verdict != Verdict::Unsure {
+                    break;
+                }
+            }
         }
     }
-    Ok((None, worst))
+    Ok(slowest)
 }
 
 impl SlownessSearch<'_> {
     /// The composed shapes on which the solution takes the most steps. Without coverage, they are any.
     fn most_steps(&self, served: Option<&ServedProgram<'_>>) -> Result<Vec<InputPlan>> {
-        let ((tried, room, kept), now) = (COUNTED, Instant::now());
+        let now = Instant::now();
         let (constraints, until) =
             (self.format.constraints(None)?, now + self.deadline.saturating_duration_since(now) / 5);
         let steps = |plan: &InputPlan| {
             let served = served.filter(|_| Instant::now() < until)?;
-            let (_, input) = within_room(&constraints, plan, room, || Ok(Vec::new())).ok()?;
+            let input = plans::in_memory(&constraints, plan, COUNTING.room)?;
             let run = served.run(&input, None, until.saturating_duration_since(now).min(served.limits.time) / 2);
             Some((run.end == ForkEnd::OutOfTime, run.edges.iter().map(|edge| u64::from(edge.count)).sum::<u64>()))
         };
-        let mut all = Vec::from_iter(plans::composed().take(tried));
+        let mut all = Vec::from_iter(plans::composed().take(COUNTED));
         all.sort_by_cached_key(|plan| Reverse(steps(plan)));
-        all.truncate(kept);
+        all.truncate(COUNTING.survivors);
         Ok(all)
     }
 
-    /// The shapes by the solution's time on them, the slowest first. The round ends early if it fails on one.
-    fn slowest(&self, shapes: &[InputPlan], room: Bytes) -> Result<(Vec<InputPlan>, bool)> {
+    /// The shapes by the solution's time on them, the slowest first. If one is too much for it, the round ends
+    /// early, and returns its size.
+    fn slowest(&self, shapes: &[InputPlan], round: &SlownessRound) -> Result<(Vec<InputPlan>, Option<Bytes>)> {
         let (host, problem) = (&self.stress.engine.host, &*self.stress.prepared.problem);
         let times = Mutex::new(vec![None; shapes.len()]);
         let has_failed = host.search(self.stress.workers, shapes.len(), |index| {
@@ -104,8 +116,8 @@ impl SlownessSearch<'_> {
             if Instant::now() > self.deadline {
                 return Ok(Some(false));
             }
-            let is_made = write_input(self.format, &shapes[index], room, &input.test.input).is_ok();
-            if !is_made || self.stress.validators.rejection(&input.test)?.is_some() {
+            let is_made = write_input(self.format, &shapes[index], round.room, &input.test.input).is_ok();
+            if !is_made || self.stress.validators.objection(&input.test)?.is_some() {
                 return Ok(None);
             }
             let result = self.stress.time(&input.test)?;
@@ -114,7 +126,8 @@ impl SlownessSearch<'_> {
         })?;
         let mut timed = Vec::from_iter(shapes.iter().zip(locked(&times).clone()));
         timed.sort_by_key(|(_, time)| Reverse(*time));
-        Ok((timed.into_iter().map(|(plan, _)| plan.clone()).collect(), has_failed == Some(true)))
+        let survivors = timed.into_iter().take(round.survivors).map(|(plan, _)| plan.clone());
+        Ok((survivors.collect(), (has_failed == Some(true)).then_some(round.room)))
     }
 
     /// `None` if the input is of no use. Without `room`, it is as large as it can be.
@@ -124,17 +137,14 @@ impl SlownessSearch<'_> {
             Some(room) => write_input(self.format, plan, room, &input.test.input).map(drop),
             None => plans::write_largest(self.format, plan, &input.test.input),
         };
-        let is_valid = made.is_ok() && self.stress.validators.rejection(&input.test)?.is_none();
-        Ok((is_valid && self.stress.judge_largest(&mut input)?.is_none()).then_some(input))
-    }
-
-    fn describe(&self, plan: &InputPlan, mut input: StressInput) -> SlowFind {
+        let is_valid = made.is_ok() && self.stress.validators.objection(&input.test)?.is_none();
+        if !is_valid || self.stress.judge_largest(&mut input)?.is_some() {
+            return Ok(None);
+        }
         let is_slow = input.result.apparent_verdict() == Verdict::Tle;
-        if is_slow && plan.shape == Shape::Colliding && self.format.is_inferred {
+        if is_slow && plan.shape == Shape::Colliding && self.stress.prepared.problem.listing.is_from_site {
             input.result.set_doubts([input.result.doubts(), &[Doubt::CollidingKeys]].concat());
         }
-        // An interruption costs only this remark, and not the input.
-        let growth = is_slow.then(|| growth::measure(self.stress, self.format, plan, &input).ok()).flatten().flatten();
-        (Find { seed: None, input }, growth)
+        Ok(Some(input))
     }
 }

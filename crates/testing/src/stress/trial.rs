@@ -1,15 +1,15 @@
 //! One trial of a search: it makes an input, and has it judged unless the fast path shows that it passes.
 
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use judge_base::sync::locked;
 use judge_base::units::Bytes;
 use judge_engine::served::{ForkEnd, ForkedRun};
 use judge_model::Usage;
-use judge_problems::generators::within_room;
 use judge_storage::files;
 
 use super::fast::{FastEnd, FastPath};
@@ -24,22 +24,20 @@ use crate::search::guide::{self, Guide, InputScale};
 
 /// Inputs are told apart only until there are this many.
 const ENOUGH_DISTINCT: usize = 1_000;
-/// What a trial costs that finds nothing to try.
-const EMPTY_TRIAL: Duration = Duration::from_millis(1);
 
 pub enum TrialEnd {
     /// With the solution's usage, if it was measured.
     Passed(Option<Usage>),
-    /// A seed's input turned out to be doubtful.
+    /// The input turned out to be doubtful.
     Dropped(DropReason),
-    /// There was no input to try, or the search made one that is of no use.
+    /// The search made an input that is invalid, or too much for the reference.
     Skipped,
-    Failed(Find),
+    Failed(FoundInput),
     /// The generator, the reference or the jury failed.
-    Broken(Find, anyhow::Error),
+    Broken(FoundInput, anyhow::Error),
 }
 
-pub struct Find {
+pub struct FoundInput {
     /// `None` if the search steered to the input.
     pub seed: Option<u64>,
     pub input: StressInput,
@@ -51,13 +49,15 @@ pub struct Trials<'a> {
     guide: Option<RwLock<Guide<'a>>>,
     schedule: Mutex<TrialSchedule>,
     digests: Mutex<HashSet<blake3::Hash>>,
+    /// From then on each input is validated first, since a program may hang on an invalid one.
+    has_seen_invalid: AtomicBool,
 }
 
 impl<'a> Trials<'a> {
     /// At first, each trial takes its seed's input to the ordinary builds.
     pub fn new(stress: &'a StressTest<'a>) -> Self {
-        let schedule = Mutex::new(TrialSchedule::new(false, false));
-        Self { stress, fast: None, guide: None, schedule, digests: Mutex::default() }
+        let schedule = Mutex::new(TrialSchedule::blind());
+        Self { stress, fast: None, guide: None, schedule, digests: Mutex::default(), has_seen_invalid: false.into() }
     }
 
     /// Builds the fast path, and lets the programs steer from now on.
@@ -66,8 +66,7 @@ impl<'a> Trials<'a> {
         self.fast = FastPath::build(stress)?;
         let Some((format, reference)) = stress.format.as_ref().zip(stress.reference.as_ref()) else { return Ok(()) };
         self.guide = Some(RwLock::new(Guide::new(format, &[stress.solution.source_text(), reference.source_text()])?));
-        // Only the fast path can give up on a brute force early.
-        self.schedule = Mutex::new(TrialSchedule::new(true, self.fast.is_some() || !stress.has_brute_force()));
+        self.schedule = Mutex::new(TrialSchedule::guided());
         for sample in samples(&stress.prepared.problem) {
             if let Ok(input) = files::read(&sample.input, Bytes(guide::SMALL as u64))
                 && let Some(FastEnd::Agreed(runs)) = self.fast.as_ref().map(|fast| fast.run(&input, true))
@@ -86,21 +85,26 @@ impl<'a> Trials<'a> {
     pub fn run(&self, seed: u64) -> Result<TrialEnd> {
         let (kind, started) = (locked(&self.schedule).next(), Instant::now());
         let end = self.attempt(kind, seed)?;
-        let least = if matches!(end, TrialEnd::Skipped) { EMPTY_TRIAL } else { Duration::ZERO };
-        locked(&self.schedule).spend(kind, started.elapsed().max(least));
+        locked(&self.schedule).spend(kind, started.elapsed());
         Ok(end)
     }
 
     fn attempt(&self, kind: TrialKind, seed: u64) -> Result<TrialEnd> {
         let (is_seeded, fast) = (kind == TrialKind::Seeded, self.fast.as_ref().filter(|fast| fast.is_worthwhile()));
-        let input = self.input(kind, seed, fast);
+        // Only the fast path can give up on a brute force early.
+        let is_too_large = kind.is_large() && fast.is_none() && self.stress.has_brute_force();
+        let input = self.input(kind, seed, fast).filter(|_| !is_too_large);
         let (Some(input), Some(fast)) = (&input, fast) else {
-            return if is_seeded || input.is_some() {
+            let is_possible = is_seeded || input.is_some();
+            return if is_possible {
                 self.judge(kind, seed, input.as_deref())
             } else {
-                Ok(TrialEnd::Skipped)
+                self.attempt(TrialKind::Seeded, seed)
             };
         };
+        if self.has_seen_invalid.load(Ordering::Relaxed) && !self.is_valid(input)? {
+            return Ok(TrialEnd::Dropped(DropReason::Invalid));
+        }
         let (started, end) = (Instant::now(), fast.run(input, !is_seeded));
         let cost = started.elapsed();
         match &end {
@@ -127,10 +131,7 @@ impl<'a> Trials<'a> {
     fn input(&self, kind: TrialKind, seed: u64, fast: Option<&FastPath<'_>>) -> Option<Vec<u8>> {
         let (stress, source) = (self.stress, self.stress.source_of(seed));
         let guide = || Some(self.guide.as_ref()?.read().unwrap_or_else(PoisonError::into_inner));
-        let sized = |size: u64, room: Bytes| {
-            let made = within_room(&guide()?.constraints, &plans::sized(size, seed), room, || Ok(Vec::new()));
-            made.ok().map(|(_, input)| input)
-        };
+        let sized = |size: u64, room: Bytes| plans::in_memory(&guide()?.constraints, &plans::sized(size, seed), room);
         match (kind, &stress.sources[source]) {
             (TrialKind::Mutated, _) => guide()?.mutation(InputScale::Small, seed),
             (TrialKind::MutatedLarge, _) => guide()?.mutation(InputScale::Large, seed),
@@ -159,13 +160,15 @@ impl<'a> Trials<'a> {
         let (judged, seed) = (judge(), is_seeded.then_some(seed));
         stress.engine.host.cancellation.check()?;
         Ok(match judged {
-            Err(error) => TrialEnd::Broken(Find { seed, input }, error),
-            Ok(Some(reason)) if is_seeded => TrialEnd::Dropped(reason),
+            Err(error) => TrialEnd::Broken(FoundInput { seed, input }, error),
             Ok(Some(reason)) => {
-                if matches!(reason, DropReason::ReferenceFailed(_)) {
+                self.has_seen_invalid.fetch_or(matches!(reason, DropReason::Rejected(_)), Ordering::Relaxed);
+                if matches!(reason, DropReason::ReferenceFailed(_) | DropReason::TooSlow(_)) {
                     locked(&self.schedule).give_up(kind);
                 }
-                TrialEnd::Skipped
+                let is_told =
+                    is_seeded || matches!(reason, DropReason::ReferenceFailed(_) | DropReason::FailedDebugBuild(_));
+                if is_told { TrialEnd::Dropped(reason) } else { TrialEnd::Skipped }
             }
             Ok(None) if input.result.verdict.is_pass() => {
                 // With no coverage, a new kind of answer is all that makes an input worth keeping.
@@ -174,22 +177,25 @@ impl<'a> Trials<'a> {
                 }
                 TrialEnd::Passed(input.result.usage)
             }
-            Ok(None) => TrialEnd::Failed(Find { seed, input }),
+            Ok(None) => TrialEnd::Failed(FoundInput { seed, input }),
         })
     }
 
-    /// An input is validated only if it is to be kept, or to be judged.
     fn learn(&self, input: &[u8], runs: &[ForkedRun]) -> Result<()> {
-        let (stress, Some(guide)) = (self.stress, &self.guide) else { return Ok(()) };
-        if guide.read().unwrap_or_else(PoisonError::into_inner).novelty(runs).is_none() {
-            return Ok(());
-        }
-        let saved = StressInput::new(&stress.engine.host, &stress.prepared.problem)?;
-        files::write(&saved.test.input, input)?;
-        if stress.validators.rejection(&saved.test)?.is_none() {
+        let Some(guide) = &self.guide else { return Ok(()) };
+        let is_new = guide.read().unwrap_or_else(PoisonError::into_inner).novelty(runs).is_some();
+        if is_new && self.is_valid(input)? {
             guide.write().unwrap_or_else(PoisonError::into_inner).learn(input, runs);
         }
         Ok(())
+    }
+
+    fn is_valid(&self, input: &[u8]) -> Result<bool> {
+        let saved = StressInput::new(&self.stress.engine.host, &self.stress.prepared.problem)?;
+        files::write(&saved.test.input, input)?;
+        let is_valid = self.stress.validators.objection(&saved.test)?.is_none();
+        self.has_seen_invalid.fetch_or(!is_valid, Ordering::Relaxed);
+        Ok(is_valid)
     }
 
     fn note_digest(&self, is_seeded: bool, digest: impl FnOnce() -> Result<blake3::Hash>) -> Result<()> {

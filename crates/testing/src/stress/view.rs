@@ -26,8 +26,8 @@ pub fn terminal(outcome: &StressOutcome) -> String {
         StressOutcome::Passed { runs, time, worst, .. } => {
             let most =
                 worst.map(|Usage { cpu, memory, .. }| format!("The hardest input took {} and {memory}.\n", Time(cpu)));
-            let (rate, runs) = (rate(*runs, *time), text::count(*runs, "run"));
-            return format!("No failure in {runs}, at {rate} a second.\n{}", most.unwrap_or_default());
+            let rate = rate(*runs, *time).map(|rate| format!(", at {rate} a second")).unwrap_or_default();
+            return format!("No failure in {}{rate}.\n{}", text::count(*runs, "run"), most.unwrap_or_default());
         }
         StressOutcome::Broken { .. } => return String::new(),
         StressOutcome::Failed(counterexample) => &**counterexample,
@@ -48,8 +48,9 @@ pub fn terminal(outcome: &StressOutcome) -> String {
     format!("{failure}{} {}\n{next}", paint(FAINT, "Input file:"), safe(&paths::shown(input_file)))
 }
 
-fn rate(runs: usize, time: Duration) -> f64 {
-    (runs as f64 / time.as_secs_f64().max(1e-3)).ceil()
+/// `None` if there were too few runs to tell.
+fn rate(runs: usize, time: Duration) -> Option<u64> {
+    (runs > 100).then(|| (runs as f64 / time.as_secs_f64()).ceil() as u64)
 }
 
 fn in_words(Growth { name, length, rate }: &Growth) -> String {

@@ -12,7 +12,7 @@ use judge_engine::served::{CodeSite, ForkEnd, ForkedRun, ServedProgram, SourceLi
 use judge_model::Problem;
 use judge_storage::files;
 
-use super::outcome::{Coverage, Unreached};
+use super::outcome::{ReferenceCoverage, Unreached};
 use crate::checks::validators::Validators;
 use crate::generate::format::read_or_infer;
 use crate::search::explore::explore;
@@ -31,7 +31,7 @@ struct Reach {
 }
 
 /// `None` if the reference's language gives no coverage, or the task is more than an input and an output.
-pub fn of(host: &Host, problem: &Problem) -> Result<Option<Coverage>> {
+pub fn of(host: &Host, problem: &Problem) -> Result<Option<ReferenceCoverage>> {
     let Some(reference) = &problem.making.reference else { return Ok(None) };
     let Some(served) = ServedProgram::solution(host, problem, reference, Tracing::Lines)? else { return Ok(None) };
     let validators = Validators::build(host, problem)?;
@@ -50,7 +50,7 @@ pub fn of(host: &Host, problem: &Problem) -> Result<Option<Coverage>> {
         host.cancellation.check()?;
         reach.add(&runs[0]);
         match input.zip(guide.as_mut()) {
-            _ if runs[0].end != ForkEnd::Success => unfollowed += 1,
+            _ if runs[0].end != ForkEnd::Success || !runs[0].is_fully_traced() => unfollowed += 1,
             Some((input, guide)) if guide.novelty(&runs).is_some() => guide.learn(&input, &runs),
             _ => {}
         }
@@ -82,7 +82,7 @@ pub fn of(host: &Host, problem: &Problem) -> Result<Option<Coverage>> {
             unreached.push(Unreached { file, line: line.number, source: source.into(), is_branch, input_file });
         }
     }
-    Ok(Some(Coverage { unreached, unfollowed }))
+    Ok(Some(ReferenceCoverage { unreached, unfollowed }))
 }
 
 impl Reach {

@@ -27,7 +27,7 @@ pub struct Verification {
     pub catches: Vec<Catch>,
     pub timing: Option<Timing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub coverage: Option<Coverage>,
+    pub coverage: Option<ReferenceCoverage>,
     /// The submissions whose verdict on a site is known.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub recorded: Vec<VerdictPair>,
@@ -53,7 +53,7 @@ pub struct Catch {
 
 /// What the tests leave out of the reference.
 #[derive(Serialize, Deserialize)]
-pub struct Coverage {
+pub struct ReferenceCoverage {
     pub unreached: Vec<Unreached>,
     /// How many tests were too large or too slow to be followed to their end. They may reach more.
     pub unfollowed: usize,

@@ -12,7 +12,7 @@ use judge_view::table::{Cell, Table};
 use serde_json::json;
 
 use super::agreement::{Agreement, AgreementRow, OurVerdicts};
-use super::outcome::{self, Catch, Coverage, TimedRun, Timing, Unreached, Verification, is_as_declared};
+use super::outcome::{self, Catch, ReferenceCoverage, TimedRun, Timing, Unreached, Verification, is_as_declared};
 
 const TESTS_NAMED: usize = 3;
 
@@ -87,7 +87,7 @@ fn catches(all: &[Catch]) -> String {
     if all.is_empty() { String::new() } else { format!("\n{table}") }
 }
 
-fn coverage(Coverage { unreached, unfollowed }: &Coverage, problem: &str) -> String {
+fn coverage(ReferenceCoverage { unreached, unfollowed }: &ReferenceCoverage, problem: &str) -> String {
     let (mut lines, mut offered) = (Vec::new(), Vec::new());
     for Unreached { file, line, source, is_branch, input_file } in unreached {
         lines.push(format!(

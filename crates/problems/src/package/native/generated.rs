@@ -87,7 +87,7 @@ pub struct GeneratedTest {
     /// It was made from the format, although it has no plan.
     #[serde(rename = "found", skip_serializing_if = "std::ops::Not::not")]
     pub is_found: bool,
-    /// The digest of its input, if its files are too large to be stored. They are made from the plan when needed.
+    /// The digest of its input, if that is too large to be stored. It is made from the plan when needed.
     pub deferred: Option<String>,
     pub rests_on: Support,
     /// The subtasks whose rules it obeys.
@@ -220,13 +220,15 @@ impl GeneratedTests {
     }
 
     /// The tests that can be made again, whether or not their files are there.
-    pub(super) fn planned_names(&self, problem: &Path) -> impl Iterator<Item = String> {
-        let has_author = self.witnesses.get(self.author).is_some_and(|own| own.files.is_empty());
-        let has_author = has_author || self.solution(problem).is_some();
-        let can_be_made = move |test: &GeneratedTest| {
-            self.is_current && (test.plan.is_some() || test.run.is_some()) && (test.deferred.is_none() || has_author)
-        };
-        self.by_full_name().filter(move |(_, test)| can_be_made(test)).map(|(name, _)| name)
+    pub(super) fn planned_names(&self) -> impl Iterator<Item = String> {
+        let planned =
+            self.by_full_name().filter(|(_, test)| self.is_current && (test.plan.is_some() || test.run.is_some()));
+        planned.map(|(name, _)| name)
+    }
+
+    /// The tests that have only their answer on disk.
+    pub(super) fn deferred_names(&self) -> impl Iterator<Item = String> {
+        self.by_full_name().filter(|(_, test)| test.deferred.is_some()).map(|(name, _)| name)
     }
 
     /// Each of these tests that is among `tests`, with its index there.

@@ -51,6 +51,7 @@ pub fn load(config: &Config, problem: &mut Problem) -> Result<()> {
     problem.listing.aliases = file.aliases.iter().map(|alias| alias.0.clone()).collect();
     problem.states_spacing = file.compare.is_some();
     problem.listing.contest.clone_from(&file.contest);
+    problem.listing.is_from_site = file.site.is_some() || !file.url.is_empty() || file.basis == Some(Basis::Samples);
     problem.listing.letter.clone_from(&file.letter);
     problem.notes.extend(file.warning.clone().map(Note::Stated));
     problem.limits = config::overridden(problem.limits, file.time_limit, file.memory_limit, file.output_limit);
@@ -88,7 +89,7 @@ impl NativeLoader<'_> {
         let has_recipes = !self.file.generator.is_empty() || !self.generated.tests.is_empty();
         let present: HashSet<String> =
             found.tests.iter().filter(|_| has_recipes).map(|test| test.name.clone()).collect();
-        let mut planned: HashSet<String> = self.generated.planned_names(&problem.root).collect();
+        let mut planned: HashSet<String> = self.generated.planned_names().collect();
         for name in self.file.generator.iter().flat_map(|generator| generator.tests.keys()) {
             let path = Path::new(name.get_ref());
             if paths::normalized(path).as_os_str() != path.as_os_str()
@@ -106,6 +107,9 @@ impl NativeLoader<'_> {
             found.unpaired.retain(|path| *path != answer);
             found.elsewhere.retain(|path| *path != input);
             found.tests.push(Test::new(name, input, answer));
+        }
+        for answer in self.generated.deferred_names().map(|name| found.folder.join(format!("{name}.out"))) {
+            found.unpaired.retain(|path| *path != answer);
         }
         found.tests.sort_unstable_by(|a, b| text::natural_order(&a.name, &b.name));
         found.move_into(problem);
