@@ -167,7 +167,12 @@ impl Mutator<'_> {
 
     /// Makes two operands equal. One may be a value of the input, a character of it, or a sum that has such a value.
     fn equalize_operands(&mut self) -> Option<Vec<Splice>> {
-        let mut pair = self.random.pick(self.clues.operands).map(Integer::from);
+        // Most comparisons are those of loops and libraries. One with a large constant of the source is the author's own.
+        let Clues { numbers, operands, .. } = self.clues;
+        let is_constant = |&operand: &i64| operand.unsigned_abs() > 9 && numbers.contains(&operand.into());
+        let own = Vec::from_iter(operands.iter().copied().filter(|pair| pair.iter().any(is_constant)));
+        let candidates = if own.is_empty() || self.random.chance(50) { operands } else { &own };
+        let mut pair = self.random.pick(candidates).map(Integer::from);
         pair.rotate_left(self.random.below(2));
         let ([old, new], beside) = (pair, self.random.pick(&[0, 0, 0, 0, 1, -1]));
         let is_number = |own: &PlacedValue| self.format().variables[own.id].kind == ValueKind::Whole;

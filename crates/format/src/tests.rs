@@ -150,6 +150,8 @@ fn themes_give_what_chance_never_does() {
     assert_eq!(made(queue, Shape::Runs, 0), "4/push/push/pop/pop/");
     let word = "S\nwhere\nS is text of \"a-z\"\nlen(S) <= 8";
     assert_eq!([0, 2, 3].map(|seed| made(word, Shape::Periodic, seed)), ["aaaaaaab/", "abbabaab/", "abaababa/"]);
+    let two_words = "S\nT\nwhere\nS, T is text of \"a-z\"\nlen(S), len(T) <= 8";
+    assert_eq!([0, 2].map(|seed| made(two_words, Shape::Periodic, seed)), ["aaaaaaab/aaab/", "abbabaab/baab/"]);
     let grid = "N\nG[N][N] unspaced\nwhere\n1 <= N <= 5\nG in \".\", \"#\"";
     assert_eq!(made(grid, Shape::Maze, 0), "5/...../####./...../.####/...../");
     assert_eq!(made(grid, Shape::Maze, 2), "5/...../####./...#./.###./...../");

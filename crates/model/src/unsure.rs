@@ -43,7 +43,7 @@ pub enum Doubt {
 
     #[error("every known solution needs more than half of the time limit on this input")]
     SlowForAll,
-    #[error("it needs less than twice the time limit, and the site's machine may be that much faster")]
+    #[error("it needs less than twice the time limit, and another machine may be that much faster")]
     NearTimeLimit,
     #[error("these numbers are chosen to collide in a standard hash table, and many sites have no such test")]
     CollidingKeys,

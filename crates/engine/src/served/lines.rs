@@ -22,8 +22,8 @@ pub struct SourceLine {
 }
 
 impl ServedProgram<'_> {
-    /// Each site in the author's own files. The program must have been built with `Tracing::Lines`.
-    pub fn lines(&self) -> Result<BTreeMap<CodeSite, SourceLine>> {
+    /// Each site in the author's own files, with the lines of its block, the first of which is its own. The program must have been built with `Tracing::Lines`.
+    pub fn lines(&self) -> Result<BTreeMap<CodeSite, Vec<SourceLine>>> {
         let (limits, mut runner) = (self.host.config.compile_limits, self.host.runner()?);
         let mut launch = self.built.launch(Role::Jury, &runner.scratch(0)?, limits);
         launch.limits.output = judge_base::caps::ADDED_SIZE;
@@ -42,28 +42,35 @@ impl ServedProgram<'_> {
         lines.filter(|all| !all.is_empty()).context("its compiler gave no lines")
     }
 
-    fn in_numbers(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, SourceLine>> {
+    fn in_numbers(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, Vec<SourceLine>>> {
         let (file, sites) = (self.built.entry_origin()?, rows.filter_map(|row| row.parse::<CodeSite>().ok()));
-        Some(sites.map(|site| (site, SourceLine { file: file.clone(), number: site as usize })).collect())
+        Some(sites.map(|site| (site, vec![SourceLine { file: file.clone(), number: site as usize }])).collect())
     }
 
     /// A site is the address after a call of the callback, less that of the callback.
-    fn in_disassembly(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, SourceLine>> {
+    fn in_disassembly(&self, rows: impl Iterator<Item = String>) -> Option<BTreeMap<CodeSite, Vec<SourceLine>>> {
         let address = |digits: &str| i64::from_str_radix(digits.trim(), 16).ok();
-        let (mut line, mut calling, mut callback, mut calls) = (None, None, None, Vec::new());
+        let (mut line, mut callback, mut blocks) = (None, None, Vec::<(Option<i64>, Vec<SourceLine>)>::new());
         for row in rows {
             if let Some((at, instruction)) = row.split_once(":\t") {
-                calls.extend(address(at).zip(calling.take()));
-                calling = instruction.ends_with(CALLBACK).then(|| line.clone()).flatten();
-            } else if let Some((at, name)) = row.strip_suffix(':').and_then(|label| label.split_once(' ')) {
-                callback = if name == CALLBACK { address(at) } else { callback };
-                line = line.filter(|_| address(at).is_none());
+                if let Some((start, lines)) = blocks.last_mut().filter(|(_, lines)| !lines.is_empty()) {
+                    *start = start.or(address(at));
+                    lines.extend(line.clone().filter(|own| !instruction.ends_with(CALLBACK) && !lines.contains(own)));
+                }
+                if instruction.ends_with(CALLBACK) {
+                    blocks.push((None, Vec::from_iter(line.clone())));
+                }
+            } else if let Some((at, name)) = row.strip_suffix(">:").and_then(|label| label.split_once(" <")) {
+                callback = if CALLBACK.trim_matches(['<', '>']) == name { address(at) } else { callback };
+                // A function's first instructions are no part of the block before.
+                blocks.push((None, Vec::new()));
+                line = None;
             } else if let Some((path, rest)) = row.rsplit_once(':').filter(|_| row.starts_with('/')) {
                 line = self.own_line(Path::new(path), rest);
             }
         }
         let callback = callback?;
-        Some(calls.into_iter().map(|(at, line)| ((at - callback) as CodeSite, line)).collect())
+        Some(blocks.into_iter().filter_map(|(start, lines)| Some(((start? - callback) as CodeSite, lines))).collect())
     }
 
     fn own_line(&self, compiled: &Path, rest: &str) -> Option<SourceLine> {

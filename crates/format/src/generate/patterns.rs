@@ -24,7 +24,8 @@ pub enum ListPattern {
     Mountain,
     /// The middle of the range. For a vertex's parent, that gives a balanced tree.
     Middle,
-    FirstThree,
+    /// The least value in the first half of the list, and the next in the second. With `true`, each is one more.
+    TwoSteps(bool),
     Overflowing,
     /// The last two values add up to the target, differ by it, or the last is equal to it.
     PlantedSum,
@@ -74,7 +75,7 @@ impl ListPattern {
                 range.least + step * position.min(from_end.saturating_sub(1)) as Integer
             }
             Self::Middle => range.least + (range.width() - 1) / 2,
-            Self::FirstThree => range.least + random.below(3) as Integer,
+            Self::TwoSteps(is_raised) => range.least + Integer::from(is_raised) + Integer::from(2 * position >= count),
             Self::Overflowing => overflowing(anchor, range, count, random),
             Self::PlantedSum | Self::PlantedDifference if from_end == 2 => low,
             Self::PlantedSum if from_end == 1 => list.target - low,

@@ -2,8 +2,8 @@
 
 use judge_model::Shape;
 
-use super::manner::Manner;
-use super::patterns::PatternContext;
+use super::manner::{Manner, Spread};
+use super::patterns::{ListPattern, PatternContext};
 use super::themes::{self, ListTraits};
 use crate::random::Random;
 use crate::{Integer, Span, TextKind};
@@ -16,6 +16,8 @@ const REMEMBERED: usize = 6;
 pub struct TextMaker {
     shape: Shape,
     variant: usize,
+    /// How many texts there have been, with the one that is being made.
+    made: usize,
     /// How many letters of an alphabet are used, and what chooses them.
     letters: usize,
     seed: u64,
@@ -30,11 +32,12 @@ impl TextMaker {
             Shape::Mixed => (random.pick(&[2, 2, 3, 4, 6, usize::MAX, usize::MAX]), random.pick(&[0, 0, 30, 80])),
             _ => (usize::MAX, 0),
         };
-        Self { shape, variant, letters, seed: random.bits(), echo_percent, earlier: Vec::new() }
+        Self { shape, variant, made: 0, letters, seed: random.bits(), echo_percent, earlier: Vec::new() }
     }
 
     /// `None` if no text of this kind has this length.
     pub fn make(&mut self, kind: &TextKind, length: usize, random: &mut Random) -> Option<Vec<u8>> {
+        self.made += 1;
         match kind {
             TextKind::Balanced(brackets) => length.is_multiple_of(2).then(|| self.balanced(brackets, length, random)),
             TextKind::Digits { is_signed, base } => {
@@ -97,6 +100,10 @@ impl TextMaker {
             (Manner::new(self.shape, None, 0, random), Span::new(0, letters.len() as Integer - 1));
         if themes::is_theme(self.shape) {
             let spread = themes::spread(self.shape, self.variant, ListTraits::default(), &mut chooser);
+            // Every second such word is the complement of the one before, which a hash may take for the same.
+            if spread == Spread::Pattern(ListPattern::ThueMorse) && self.made.is_multiple_of(2) && letters.len() > 1 {
+                letters.swap(0, 1);
+            }
             manner = Manner::new(self.shape, None, 0, &mut chooser).with_spread(spread, PatternContext::default());
         }
         (0..length).map(|position| letters[manner.draw(places, position, length, random) as usize]).collect()

@@ -53,7 +53,7 @@ pub fn spread(shape: Shape, variant: usize, traits: ListTraits, random: &mut Ran
     match shape {
         Shape::Composed => composed(traits, random),
         Shape::Bushy if traits.is_index => Pattern(Middle),
-        Shape::Crowded if traits.is_index => Pattern(FirstThree),
+        Shape::Crowded if traits.is_index => Pattern(TwoSteps(traits.follows_index)),
         Shape::Crowded => Spread::Falling,
         Shape::Local if traits.is_index && traits.follows_index => Spread::Near,
         _ if traits.is_index => Spread::Uniform,

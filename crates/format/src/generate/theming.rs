@@ -14,6 +14,10 @@ use super::themes::{self, ListTraits, is_theme, spread};
 use crate::random::Random;
 use crate::{Constraint, Constraints, Integer, Part, Rule, ValueKind, VariableId};
 
+const MIDDLE: Spread = Spread::Pattern(ListPattern::Middle);
+/// A Thue–Morse word of this length and its complement have the same polynomial hash, modulo 2^64.
+const COLLIDING_BLOCK: Integer = 2048;
+
 impl Constraints<'_> {
     /// How many variants of a shape are worth making for this format. Seeds in a row give them in turn.
     pub fn variants(&self, shape: Shape) -> u64 {
@@ -84,8 +88,10 @@ impl<W: Write> InputWriter<'_, W> {
         let spread = match shape {
             _ if !constraints.format.variables[id].lists.is_empty() => spread(shape, self.variant, traits, &mut random),
             Shape::Planted => Spread::Uniform,
-            Shape::Composed => random.pick(&[Spread::Most, Spread::Most, Spread::Least, Spread::Uniform]),
+            Shape::Composed => random.pick(&[Spread::Most, Spread::Most, Spread::Least, Spread::Uniform, MIDDLE]),
             Shape::Overflow if !traits.is_index => Spread::Pattern(ListPattern::Overflowing),
+            // As with the width of a window.
+            Shape::Periodic | Shape::Few if traits.is_index => MIDDLE,
             // A start and a goal are far apart, and a budget is large.
             _ if traits.is_index && !traits.follows_index && self.is_vertex(id) => Spread::Least,
             _ => Spread::Most,
@@ -93,6 +99,24 @@ impl<W: Write> InputWriter<'_, W> {
         let target: Integer = constraints.target_of(id, self.roles).map_or(0, |own| self.tracker.tracks[own].value);
         let list = PatternContext { columns: self.tracker.tracks[id].columns, target, ..PatternContext::default() };
         Manner::new(shape, None, column, &mut random).with_spread(spread, list)
+    }
+
+    /// A pattern that is half as long as its text has the most places to match in, and the most to compare at each.
+    pub(super) fn themed_length(&self, id: VariableId, greatest: Integer) -> Integer {
+        let is_halved = match self.plan.shape {
+            Shape::Periodic => true,
+            Shape::Composed => self.random_for(id).chance(25),
+            _ => false,
+        };
+        let (variables, is_length) =
+            (&self.tracker.constraints.format.variables, |own: usize| self.roles[own] == VariableRole::Length);
+        let is_second =
+            is_length(id) && (0..id).any(|own| is_length(own) && variables[own].lists == variables[id].lists);
+        match greatest / 2 {
+            _ if !is_halved || !is_second => greatest,
+            half if half >= COLLIDING_BLOCK => half - half % COLLIDING_BLOCK,
+            half => half,
+        }
     }
 
     /// The shape that a graph takes.

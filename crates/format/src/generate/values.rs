@@ -133,6 +133,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
             !is_alone && !self.tracker.constraints.format.variables[id].lists.is_empty()
         });
         let length = manner::length(&self.plan, role, range, cap, is_listed, &mut self.random);
+        let length = id.map_or(length, |id| range.nearest(self.themed_length(id, length)));
         let greatest = if role == VariableRole::Cases { &mut self.greatest_cases } else { &mut self.greatest_size };
         if role != VariableRole::Bound {
             *greatest = (*greatest).max(u64::try_from(length - range.least).unwrap_or(u64::MAX));

@@ -111,7 +111,8 @@ fn placed_in(folder: &Path, problem: &Problem, recipe: &Recipe) -> Test {
         test.answer = folder.join(format!("{}.out", recipe.test));
     }
     if recipe.makes_input() {
-        test.input = folder.join(format!("{}.in", recipe.test));
+        let name = if recipe.is_deferred { paths::name(&test.input) } else { format!("{}.in", recipe.test) };
+        test.input = folder.join(name);
     }
     test
 }

@@ -17,7 +17,7 @@
 #include <sys/prctl.h>
 #endif
 
-enum { MOST_EDGES = 8192, SLOTS = 2 * MOST_EDGES, COMPARISONS = 128, GREETING = 0x6A756467 };
+enum { MOST_EDGES = 8192, SLOTS = 2 * MOST_EDGES, COMPARISONS = 509, GREETING = 0x6A756467 };
 
 struct request {
     uint32_t milliseconds;

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, NoReturn
 
-MOST_EDGES, COMPARISONS, GREETING = 8192, 128, 0x6A756467
+MOST_EDGES, COMPARISONS, GREETING = 8192, 509, 0x6A756467
 PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 22, 2
 
 edges: dict[tuple[int, int], int] = {}

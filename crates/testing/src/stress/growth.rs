@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use judge_base::caps;
 use judge_format::{InputFormat, Integer};
-use judge_model::{InputPlan, Verdict};
+use judge_model::{InputPlan, Shape, Verdict};
 use judge_problems::generators::write_input;
 use judge_storage::files;
 
@@ -25,20 +25,20 @@ pub struct Growth {
 }
 
 pub enum GrowthRate {
-    /// The time grows as the length to this power, which is a multiple of a half. It comes to this on the failing input.
+    /// The time grows as the length to this power, which is whole, or 1.5. It comes to this on the failing input.
     Power(f64, Duration),
     /// One doubling takes it from little to past the limit, at this length.
     Explosive(Integer),
 }
 
-/// `None` unless the solution is too slow, and its time follows from a length.
+/// `None` unless the solution is too slow, and its time follows from a length. With colliding keys it does not.
 pub fn measure(
     stress: &StressTest<'_>,
     format: &InputFormat,
     plan: &InputPlan,
     failing: &StressInput,
 ) -> Result<Option<Growth>> {
-    if failing.result.apparent_verdict() != Verdict::Tle {
+    if failing.result.apparent_verdict() != Verdict::Tle || plan.shape == Shape::Colliding {
         return Ok(None);
     }
     let (problem, constraints) = (&*stress.prepared.problem, format.constraints(None)?);
@@ -62,8 +62,11 @@ pub fn measure(
                 GrowthRate::Explosive(own)
             }
             Some((shorter, earlier)) if earlier >= MEASURABLE => {
-                let power =
-                    (2.0 * time.div_duration_f64(earlier).log(own as f64 / shorter as f64)).round().max(2.0) / 2.0;
+                // A larger input fits the processor's caches less well, so the measured power is a little too high.
+                let power = match time.div_duration_f64(earlier).log(own as f64 / shorter as f64) {
+                    1.4..1.7 => 1.5,
+                    measured => (measured + 0.3).floor().max(1.0),
+                };
                 let seconds = time.as_secs_f64() * (length as f64 / own as f64).powf(power);
                 let predicted = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
                 GrowthRate::Power(power, predicted.max(failing.result.cpu().unwrap_or_default()))

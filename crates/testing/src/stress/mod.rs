@@ -85,9 +85,8 @@ pub fn stress_program(
         SearchBudget { first_seed: options.first_seed, runs: options.runs, time: options.search_time, seeks_slowness };
     Ok(match search::search(&stress, &budget)? {
         SearchEnd::Passed { runs, time, usage } => {
-            let is_speed_only = stress.is_speed_only();
-            let has_largest = is_speed_only || (seeks_slowness && stress.format.is_some());
-            StressOutcome::Passed { runs, time, worst: usage.filter(|_| has_largest), is_speed_only }
+            let was_stopped = judge_sandbox::interrupt::by_user();
+            StressOutcome::Passed { runs, time, worst: usage, is_speed_only: stress.is_speed_only(), was_stopped }
         }
         SearchEnd::Broken(FoundInput { seed, mut input }, error) => {
             StressOutcome::Broken { seed, error: format!("{error:#}"), input_file: input.keep(&engine.host)? }

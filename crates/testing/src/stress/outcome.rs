@@ -16,6 +16,8 @@ pub enum StressOutcome {
         worst: Option<Usage>,
         /// There was no reference to check its output.
         is_speed_only: bool,
+        /// By Ctrl-C.
+        was_stopped: bool,
     },
     Failed(Box<Counterexample>),
     /// The generator, the reference or the jury failed, on this input or while making it.

@@ -61,6 +61,7 @@ struct SearchTally {
     /// How many seeds have been used.
     tried: usize,
     passed: usize,
+    /// On the largest inputs.
     worst: Option<Usage>,
     dropped: usize,
     first_dropped: Option<DropReason>,
@@ -97,14 +98,14 @@ impl StressSearch<'_> {
             self.trials.speed_up()?;
             self.started += building.elapsed();
         }
-        let quick_until = self.started.elapsed() + (time / 4).min(USUAL_TIME);
+        let quick_until = self.started.elapsed() + (time / 5).min(USUAL_TIME);
         if let Some(end) = self.run_while(|_| !is_speed_only && self.started.elapsed() < quick_until)? {
             return Ok(Some(end));
         }
         let is_due = self.budget.seeks_slowness && locked(&self.tally).unsure.is_none();
         if let Some(format) = self.stress.format.as_ref().filter(|_| is_due) {
             let served = self.trials.fast.as_ref().map(|fast| fast.solution());
-            let Slowest { failure, usage } = slowness::search(self.stress, format, served, Instant::now() + time / 2)?;
+            let Slowest { failure, usage } = slowness::search(self.stress, format, served, time * 3 / 5)?;
             let tried = self.note_usage(usage);
             if let Some(end) =
                 failure.and_then(|(found, growth)| self.unless_unsure(tried, SearchEnd::Failed(found, growth)))
@@ -148,6 +149,7 @@ impl StressSearch<'_> {
         match end {
             TrialEnd::Passed(usage) => {
                 tally.passed += 1;
+                let usage = usage.filter(|_| self.stress.is_speed_only());
                 tally.worst = Usage::worst(tally.worst.into_iter().chain(usage));
             }
             TrialEnd::Dropped(reason) => {

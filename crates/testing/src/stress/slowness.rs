@@ -1,11 +1,11 @@
-//! Looks for the shape of input on which a solution is slowest, and judges it at the largest size.
+//! Looks for the shape of input on which a solution is slowest, and judges it at the largest size, and then the others.
 //!
 //! Many shapes are tried small, and only the slowest go on to the next size. The first round counts the solution's steps,
 //! which shows a loop before it takes any time. The others take the time, which also shows work within a library.
 
 use std::cmp::Reverse;
 use std::sync::Mutex;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use judge_base::sync::locked;
@@ -27,13 +27,16 @@ const COUNTING: SlownessRound = SlownessRound { room: Bytes::from_kib(1), surviv
 const FIRST_TIMING: SlownessRound = SlownessRound { room: Bytes::from_kib(96), survivors: 6 };
 const SECOND_TIMING: SlownessRound = SlownessRound { room: Bytes::from_kib(768), survivors: 3 };
 
+/// The rest of the time is for the largest inputs. After the slowest, so many are judged even if it is up.
+const SHARE_FOR_ROUNDS: f64 = 0.5;
+const ALWAYS_JUDGED: usize = 2;
+
 struct SlownessRound {
     /// The size of its inputs.
     room: Bytes,
     survivors: usize,
 }
 
-#[derive(Default)]
 pub struct Slowest {
     /// A firm failure, or else the first unsure one.
     pub failure: Option<(FoundInput, Option<Growth>)>,
@@ -44,7 +47,7 @@ pub struct Slowest {
 struct SlownessSearch<'a> {
     stress: &'a StressTest<'a>,
     format: &'a InputFormat,
-    /// From then on, only the best shape so far goes on.
+    /// The rounds end then, with the best shapes so far.
     deadline: Instant,
 }
 
@@ -52,40 +55,49 @@ pub fn search(
     stress: &StressTest<'_>,
     format: &InputFormat,
     served: Option<&ServedProgram<'_>>,
-    deadline: Instant,
+    time: Duration,
 ) -> Result<Slowest> {
     let _phase = stress.engine.host.begin(Phase::SeekingSlowness, None);
-    let search = SlownessSearch { stress, format, deadline };
-    let (composed, colliding) = (search.most_steps(served)?, plans::colliding(format));
-    let shapes = [&composed[..2], &plans::large(format, None), &composed[2..]].concat();
-    let (mut shapes, mut too_much) = search.slowest(&shapes, &FIRST_TIMING)?;
+    let search = SlownessSearch { stress, format, deadline: Instant::now() + time.mul_f64(SHARE_FOR_ROUNDS) };
+    let (composed, named, deadline) = (search.most_steps(served)?, plans::large(format, None), Instant::now() + time);
+    let (mut shapes, mut too_much) =
+        search.slowest(&[&composed[..2], &named, &composed[2..]].concat(), &FIRST_TIMING)?;
     if too_much.is_none() {
         // Keys collide only once there are many.
-        (shapes, too_much) = search.slowest(&[shapes, colliding].concat(), &SECOND_TIMING)?;
+        (shapes, too_much) = search.slowest(&[shapes, plans::colliding(format)].concat(), &SECOND_TIMING)?;
     }
+    shapes.truncate(SECOND_TIMING.survivors);
     // If the witnesses cannot answer the largest input, a smaller one that is too much for the solution will do.
-    let largest = shapes.iter().take(SECOND_TIMING.survivors).map(|plan| (plan, None));
-    let smaller = too_much.map(|room| (&shapes[0], Some(room)));
-    let mut slowest = Slowest::default();
-    for (index, (plan, room)) in largest.chain(smaller).enumerate() {
-        let is_due = index == 0 || room.is_some() || Instant::now() < deadline;
-        let Some(input) = is_due.then(|| search.judge(plan, room)).transpose()?.flatten() else { continue };
+    let mut finals = vec![(&shapes[0], None)];
+    finals.extend(too_much.map(|room| (&shapes[0], Some(room))));
+    let sure = finals.len() + ALWAYS_JUDGED;
+    // A quick shape may still overflow a number, or the stack.
+    finals
+        .extend(shapes[1..].iter().chain(named.iter().filter(|plan| !shapes.contains(plan))).map(|plan| (plan, None)));
+
+    let (usage, unsure) = (Mutex::new(None), Mutex::new(None));
+    let firm = stress.engine.host.search(stress.workers, finals.len(), |index| {
+        let (plan, room) = finals[index];
+        let is_due = index < sure || Instant::now() < deadline;
+        let Some(input) = is_due.then(|| search.judge(plan, room)).transpose()?.flatten() else { return Ok(None) };
         match input.result.verdict {
+            Verdict::Unsure => {
+                locked(&unsure).get_or_insert((plan, input));
+            }
             verdict if verdict.is_pass() => {
-                slowest.usage = Usage::worst(slowest.usage.into_iter().chain(input.result.usage))
+                let mut worst = locked(&usage);
+                *worst = Usage::worst(worst.iter().copied().chain(input.result.usage));
             }
-            Verdict::Unsure if slowest.failure.is_some() => {}
-            verdict => {
-                // An interruption costs only the remark on growth, and not the input.
-                let growth = growth::measure(stress, format, plan, &input).unwrap_or_default();
-                slowest.failure = Some((FoundInput { seed: None, input }, growth));
-                if verdict != Verdict::Unsure {
-                    break;
-                }
-            }
+            _ => return Ok(Some((plan, input))),
         }
-    }
-    Ok(slowest)
+        Ok(None)
+    })?;
+    let failure = firm.or(locked(&unsure).take()).map(|(plan, input)| {
+        // An interruption costs only the remark on growth, and not the input.
+        let growth = growth::measure(stress, format, plan, &input).unwrap_or_default();
+        (FoundInput { seed: None, input }, growth)
+    });
+    Ok(Slowest { failure, usage: *locked(&usage) })
 }
 
 impl SlownessSearch<'_> {

@@ -18,6 +18,9 @@ use super::outcome::{Counterexample, StressOutcome};
 /// A broken run prints nothing here, since it is an error.
 pub fn terminal(outcome: &StressOutcome) -> String {
     let Counterexample { seed, growth, generated_size, size, result, input_file, saved_as, question } = match outcome {
+        StressOutcome::Passed { runs, was_stopped: true, .. } => {
+            return format!("No failure in {} before the search was stopped.\n", text::count(*runs, "run"));
+        }
         StressOutcome::Passed { runs, worst: Some(Usage { cpu, memory, .. }), is_speed_only: true, .. } => {
             let caveat = "No output was checked, since there is no solution to trust; pass one with --against FILE.";
             let runs = text::count(*runs, "large input");

@@ -1,6 +1,7 @@
 //! The lines and branches of the reference that no test reaches, and inputs that do.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -11,6 +12,7 @@ use judge_engine::host::Host;
 use judge_engine::served::{CodeSite, ForkEnd, ForkedRun, ServedProgram, SourceLine};
 use judge_model::Problem;
 use judge_storage::files;
+use regex::Regex;
 
 use super::outcome::{ReferenceCoverage, Unreached};
 use crate::checks::validators::Validators;
@@ -23,9 +25,11 @@ use crate::stress::input::StressInput;
 const FOLLOWING_TIME: Duration = Duration::from_secs(5);
 const LARGEST_FOLLOWED: Bytes = Bytes::from_mib(32);
 
+static BRANCHING: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\b(?:if|else|case|default)\b|=>"));
+
 /// Where runs have been, in the author's own files.
 struct Reach {
-    lines: BTreeMap<CodeSite, SourceLine>,
+    lines: BTreeMap<CodeSite, Vec<SourceLine>>,
     sites: BTreeSet<CodeSite>,
     edges: BTreeSet<(CodeSite, CodeSite)>,
 }
@@ -59,8 +63,8 @@ pub fn of(host: &Host, problem: &Problem) -> Result<Option<ReferenceCoverage>> {
         return Ok(None);
     }
 
-    let whole = reach.unreached_lines();
-    let mut offers = BTreeMap::from_iter(whole.iter().map(|line| (line.clone(), None)));
+    let touched = reach.touched_lines();
+    let mut offers = BTreeMap::from_iter(reach.unreached_lines().into_iter().map(|line| (line, None)));
     let found = guide.as_mut().map(|guide| explore(host, problem, &validators, &served, guide)).transpose()?;
     for (input, run) in found.into_iter().flatten().filter(|(_, run)| run.end == ForkEnd::Success) {
         for line in reach.add(&run) {
@@ -76,9 +80,11 @@ pub fn of(host: &Host, problem: &Problem) -> Result<Option<ReferenceCoverage>> {
     for (line, input_file) in offers {
         let content = text::from_bytes(&files::read(&line.file, caps::SOURCE_SIZE)?);
         let source = content.lines().nth(line.number.saturating_sub(1)).unwrap_or_default().trim();
-        // A compiler puts its own code, such as that for unwinding, at a closing brace.
-        if source.contains(char::is_alphanumeric) {
-            let (file, is_branch) = (paths::shown(&line.file), !whole.contains(&line));
+        // A compiler adds code of its own: for unwinding at a closing brace, and for a failed check within a line.
+        let is_branch = touched.contains(&line);
+        let is_authors = input_file.is_some() || !is_branch || BRANCHING.is_match(source);
+        if is_authors && source.contains(char::is_alphanumeric) {
+            let file = paths::shown(&line.file);
             unreached.push(Unreached { file, line: line.number, source: source.into(), is_branch, input_file });
         }
     }
@@ -96,11 +102,17 @@ impl Reach {
         if new.is_empty() {
             new = branches;
         }
-        new.iter().map(|site| self.lines[site].clone()).collect()
+        new.iter().map(|site| self.lines[site][0].clone()).collect()
     }
 
+    /// The lines that have sites, none of which was reached.
     fn unreached_lines(&self) -> BTreeSet<SourceLine> {
-        let reached = BTreeSet::from_iter(self.sites.iter().map(|site| &self.lines[site]));
-        self.lines.values().filter(|line| !reached.contains(line)).cloned().collect()
+        let reached = BTreeSet::from_iter(self.sites.iter().map(|site| &self.lines[site][0]));
+        self.lines.values().map(|block| &block[0]).filter(|line| !reached.contains(line)).cloned().collect()
+    }
+
+    /// The lines of which some part has run.
+    fn touched_lines(&self) -> BTreeSet<SourceLine> {
+        self.sites.iter().flat_map(|site| &self.lines[site]).cloned().collect()
     }
 }
