@@ -148,6 +148,8 @@ fn themes_give_what_chance_never_does() {
     assert_eq!(made(routes, Shape::Crowded, 1), "4 7/1 2 7/2 3 6/3 4 5/1 2 4/2 3 3/1 2 2/2 3 1/1 4/");
     let queue = "Q\nrepeat Q:\n  one of:\n    \"push\"\n    \"pop\"\nwhere\n1 <= Q <= 4";
     assert_eq!(made(queue, Shape::Runs, 0), "4/push/push/pop/pop/");
+    let sorted = "Q\nrepeat Q:\n  one of:\n    \"pop\"\n    \"push\" x\nwhere\n1 <= Q <= 4\n7 <= x <= 7";
+    assert_eq!(made(sorted, Shape::Runs, 0), "4/push 7/push 7/pop/pop/");
     let word = "S\nwhere\nS is text of \"a-z\"\nlen(S) <= 8";
     assert_eq!([0, 2, 3].map(|seed| made(word, Shape::Periodic, seed)), ["aaaaaaab/", "abbabaab/", "abaababa/"]);
     let two_words = "S\nT\nwhere\nS, T is text of \"a-z\"\nlen(S), len(T) <= 8";

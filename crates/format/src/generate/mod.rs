@@ -244,7 +244,7 @@ impl<'a, W: Write> InputWriter<'a, W> {
 
     /// Some inputs have mostly one kind of line.
     fn one_of(&mut self, lines: &'a [Vec<Part>]) -> Attempt<'a> {
-        if let Some(kind) = self.kind_in_phase(lines.len()) {
+        if let Some(kind) = self.kind_in_phase(lines) {
             return self.parts(&lines[kind]);
         }
         let favourite = Random::new(self.plan.seed).below(2 * lines.len());

@@ -127,16 +127,19 @@ impl<W: Write> InputWriter<'_, W> {
     }
 
     /// Which of several kinds of line comes now, if the input has phases. `None` leaves it to chance.
-    pub(super) fn kind_in_phase(&mut self, kinds: usize) -> Option<usize> {
-        let ((round, rounds), mut random) = (self.progress, self.random_for(usize::MAX));
+    pub(super) fn kind_in_phase(&mut self, lines: &[Vec<Part>]) -> Option<usize> {
+        let ((round, rounds), kinds, mut random) = (self.progress, lines.len(), self.random_for(usize::MAX));
         let variant = match self.plan.shape {
             Shape::Runs => self.variant % 3,
             Shape::Composed if random.chance(70) => 2,
             _ => return None,
         };
         let phases = if variant < 2 { 2 } else { 2 + random.below(3) };
-        let (phase, first) = (round * phases / rounds.max(1), if variant < 2 { variant } else { random.below(kinds) });
-        // The first phase fills a structure by one command, and a later one works on it.
+        // The first phase fills a structure, most likely by a command that has a value. A later phase works on it.
+        let has_value = |line: &Vec<Part>| line.iter().any(|part| matches!(part, Part::Values(_)));
+        let filler = lines.iter().position(has_value).unwrap_or(0);
+        let phase = round * phases / rounds.max(1);
+        let first = if variant < 2 { filler + variant } else { random.below(kinds) };
         let other = if variant < 2 { self.random.below(kinds - 1) } else { random.below(kinds - 1) };
         Some((first + if phase % 2 == 0 { 0 } else { 1 + other }) % kinds)
     }
