@@ -147,6 +147,9 @@ fn the_largest_input_is_kept_as_its_plan() {
     space.judge("run a.c").exits(1);
     std::fs::remove_dir_all(space.path("trusted")).unwrap();
     space.judge("run a.c").exits(1);
+    // An answer that is for another input fails nobody.
+    space.write("generated.toml", space.read("generated.toml").replace("deferred = \"", "deferred = \"0"));
+    space.judge("run right.c").refuses("no longer gives the input");
 }
 
 #[test]

@@ -64,8 +64,8 @@ pub struct Recipe {
     pub input: Vec<InputPart>,
     /// The SHA-256 of the input and of the answer, where the package gives them.
     pub digests: [Option<String>; 2],
-    /// The input is too large to be stored with the problem, and is made in the cache when it is needed.
-    pub is_deferred: bool,
+    /// The digest of an input that is too large to be stored with the problem. It is made in the cache when it is needed.
+    pub deferred: Option<String>,
 }
 
 impl Recipe {

@@ -71,7 +71,7 @@ pub struct ProblemStorage {
 impl Problem {
     /// The recipes of the tests that are made in the cache. A package is never written to, so there those are all.
     pub fn unstored_recipes(&self) -> impl Iterator<Item = &Recipe> {
-        self.making.recipes.iter().filter(|recipe| recipe.is_deferred || self.storage.tests_folder.is_none())
+        self.making.recipes.iter().filter(|recipe| recipe.deferred.is_some() || self.storage.tests_folder.is_none())
     }
 
     /// Its notes as sentences, which is how reports store them.

@@ -64,7 +64,8 @@ impl<'a> TestMaker<'a> {
         let per_test = problem.unstored_recipes().map(|recipe| {
             let test = &problem.tests[recipe.test];
             let generation = self.generators.identity(recipe);
-            (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, recipe), &recipe.digests)
+            let digests = (&recipe.digests, &recipe.deferred);
+            (recipe.test, generation, Stamp::of(&test.input), needs_answer(problem, recipe), digests)
         });
         let answering = (problem.task.named_files(), self.reference.as_deref().map(Executable::identity));
         let format = problem.making.input_format.as_deref().and_then(|file| files::short_digest(file).ok());
@@ -86,6 +87,14 @@ impl<'a> TestMaker<'a> {
     fn make(&self, recipe: &Recipe, test: &Test) -> Result<()> {
         let problem = &*self.prepared.problem;
         self.generators.make_input(&self.engine.host, recipe, &test.input)?;
+        // The stored answer is for that very input, and another version of the judge may read a plan differently.
+        if let Some(digest) = &recipe.deferred {
+            let name = &problem.name;
+            ensure!(
+                files::short_digest(&test.input)? == *digest,
+                "its plan no longer gives the input that its answer is for; run `judge generate {name}`"
+            );
+        }
         if let Some(reference) = self.reference.as_ref().filter(|_| needs_answer(problem, recipe)) {
             // A slow machine should still get its tests.
             let limits = Limits { time: GENERATOR_LIMITS.time.max(problem.limits.time * 4), ..GENERATOR_LIMITS };
@@ -100,7 +109,7 @@ impl<'a> TestMaker<'a> {
 fn needs_answer(problem: &Problem, recipe: &Recipe) -> bool {
     let test = &problem.tests[recipe.test];
     // A generator may make another input here than it did for the setter, so its stored answer cannot be trusted.
-    let is_doubtful = || !recipe.is_deferred && !test.input.exists() && problem.making.reference.is_some();
+    let is_doubtful = || recipe.deferred.is_none() && !test.input.exists() && problem.making.reference.is_some();
     problem.task.needs_answers() && (!test.answer.exists() || is_doubtful())
 }
 
@@ -111,7 +120,7 @@ fn placed_in(folder: &Path, problem: &Problem, recipe: &Recipe) -> Test {
         test.answer = folder.join(format!("{}.out", recipe.test));
     }
     if recipe.makes_input() {
-        let name = if recipe.is_deferred { paths::name(&test.input) } else { format!("{}.in", recipe.test) };
+        let name = if recipe.deferred.is_some() { paths::name(&test.input) } else { format!("{}.in", recipe.test) };
         test.input = folder.join(name);
     }
     test

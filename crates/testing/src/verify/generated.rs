@@ -26,7 +26,8 @@ pub fn out_of_date(host: &Host, problem: &Problem) -> Result<Vec<Finding>> {
         generators.make_input(host, recipe, &input).with_context(|| format!("test {name}"))?;
         files::digest(&input)
     };
-    let recipes = Vec::from_iter(problem.making.recipes.iter().filter(|own| own.makes_input() && !own.is_deferred));
+    let recipes =
+        Vec::from_iter(problem.making.recipes.iter().filter(|own| own.makes_input() && own.deferred.is_none()));
     let changed = host.map(problem.limits.memory, &recipes, |&recipe| {
         let (stored, new) = (files::digest(&problem.tests[recipe.test].input)?, remake(recipe)?);
         Ok((new != stored).then_some((recipe, new)))

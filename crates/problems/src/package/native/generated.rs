@@ -267,8 +267,8 @@ impl GeneratedTests {
             let by_generator = test.run.map(|run| InputPart::Generated(run.generation(first_generator)));
             if let Some(input) = test.plan.clone().map(InputPart::Planned).or(by_generator).filter(|_| self.is_current)
             {
-                let is_deferred = test.deferred.is_some();
-                problem.making.recipes.push(Recipe { input: vec![input], is_deferred, ..Recipe::new(index, None) });
+                let deferred = test.deferred.clone();
+                problem.making.recipes.push(Recipe { input: vec![input], deferred, ..Recipe::new(index, None) });
             }
         }
         problem.making.recipes.sort_by_key(|recipe| recipe.test);
