@@ -235,6 +235,7 @@ fn a_statement_tells_how_its_output_is_checked() {
         ("A relative error of 10^-9 or an absolute error of 10^-3 is allowed.", "0.5", "tolerance", "0.001"),
         ("The step is 0.001.\n\nIts precision is 10^-4.\n\nYour error is at most 10^-2.", "0.5", "tolerance", "0.01"),
         ("The error must be at most 0.5. For example 0.001 is fine.", "0.5", "tolerance", "0.5"),
+        ("Your answer is considered correct if |x - y| < 10^-6.", "0.5", "tolerance", "0.000001"),
         ("Print the mean.", "0.5", "lacks", r#"["tolerance"]"#),
         ("If there are several answers, print any of them.", "1", "lacks", r#"["checker"]"#),
         ("This is an interactive problem.", "1", "lacks", r#"["interactor"]"#),
@@ -261,7 +262,9 @@ fn a_flattened_power_is_restored_or_asked_about() {
         ),
         ("N은 106 이하이다", "N은 10^6 (pasted as 106) 이하이다", "106 is read as 10^6"),
         ("101 ≤ N ≤ 109, 1000 ≤ Y ≤ 1015", "101 ≤ N ≤ 109, 1000 ≤ Y ≤ 1015", "109 may be 10^9"),
-        ("1 ≤ n ≤ 230", "1 ≤ n ≤ 230", "230 may be 2^30"),
+        ("1 ≤ n ≤ 230", "1 ≤ n ≤ 230 (pasted, may be 2^30)", "230 may be 2^30"),
+        ("each in the range [1,109]", "10^9 (pasted as 109)", "109 is read as 10^9"),
+        ("each in the range 1…109", "1…10^9 (pasted as 109)", "109 is read as 10^9"),
         ("n ≤ 105, a ≤ 10^9", "n ≤ 105, a ≤ 10^9", "105 may be 10^5"),
         (
             "n ≤ 100, m ≤ 101, k ≤ 1000, a ≤ 105,000, in room 105",
@@ -305,7 +308,7 @@ fn a_restored_power_is_a_guess_until_its_remark_is_deleted() {
             space.judge("generate p --format-only").exits(0);
             let format = space.read("problems/p/input.format");
             assert!(format.contains("<= 100000"), "{format}");
-            assert_eq!(format.contains("(a pasted power)"), is_guess, "{format}");
+            assert_eq!(format.contains("a pasted power is a guess"), is_guess, "{format}");
             space.write("problems/p/statement.md", confirmed(&space.read("problems/p/statement.md")));
         }
     }

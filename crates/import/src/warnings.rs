@@ -33,7 +33,7 @@ pub enum ImportNote {
     /// With the base and the exponent of each.
     #[error("pasting flattens powers, so {}; check that in statement.md, and delete each `(pasted as …)`", powers(.0, "is read as"))]
     PowersRestored(Vec<(u32, u32)>),
-    #[error("pasting flattens powers, so {}; if it is, correct statement.md", powers(.0, "may be"))]
+    #[error("pasting flattens powers, so {}; check that in statement.md, and delete any `(pasted, may be …)`", powers(.0, "may be"))]
     PowersSuspected(Vec<(u32, u32)>),
 }
 

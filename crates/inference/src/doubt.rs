@@ -25,6 +25,10 @@ pub enum FormatDoubt {
         "the trusted solutions fail or disagree unless `{rule}`, so either that is promised or one of them has a bug"
     )]
     TroubledWitnesses { rule: String },
+    #[error("a pasted power is a guess until you delete its remark in statement.md: {sentence}")]
+    PastedPower { sentence: String },
+    #[error("`{sentence}` asks for what the input was made from, so not every input may be possible")]
+    Inverse { sentence: String },
     #[error("no bound was found for {name}, such as `{example}` in a sample")]
     Unbounded { name: String, example: String },
     #[error("the layout has no place for {}", .0.join(", "))]
@@ -63,6 +67,8 @@ impl FormatDoubt {
             Self::UnstatedLength(_) | Self::UnstatedCount(_) | Self::SpareNames(_) | Self::HugeSquare { .. } => true,
             Self::UnknownLanguage
             | Self::LayoutFromPrograms
+            | Self::PastedPower { .. }
+            | Self::Inverse { .. }
             | Self::Unbounded { .. }
             | Self::GuessedLayout { .. }
             | Self::GuessedValues { .. }
@@ -101,5 +107,4 @@ pub enum Suspicion {
     LoadedWord,
     Claim,
     Story,
-    PastedPower,
 }

@@ -103,9 +103,14 @@ pub fn is_promise(sentence: &str) -> bool {
 
 /// Whether the statement lets a solution choose among several outputs.
 pub fn allows_several_answers(statement: &Statement) -> bool {
-    Reading::of(statement).within(&[Section::Story, Section::Output]).any(|(_, sentence)| {
+    let reading = Reading::of(statement);
+    let says_so = reading.within(&[Section::Story, Section::Output]).any(|(_, sentence)| {
         // In a story, `choose any` is as a rule a move in a game.
         let choice = if sentence.section == Section::Output { Cue::AnyOutput } else { Cue::AsksForAny };
         choice.is_in(&sentence.text) && !Cue::Nothing.is_in(&sentence.text)
-    })
+    });
+    let says = |sections, cue: Cue| reading.within(sections).any(|(_, sentence)| cue.is_in(&sentence.coded));
+    // Where a thing is to be built if it can be, several are likely to do, unless the statement picks one.
+    let is_built = says(&[Section::Output], Cue::IfItExists) && says(&[Section::Output], Cue::PrintsList);
+    says_so || (is_built && !says(&[Section::Story, Section::Output], Cue::PicksOne))
 }

@@ -28,13 +28,16 @@ pub fn spell(fields: &mut [Field<'_>], inputs: &[&str]) -> Result<()> {
         field.spelling = Spelling { separator: Some(sign), padding: None, is_part: true };
         field.tokens.iter_mut().for_each(|token| *token = token.trim_start_matches(sign));
     }
+    // `640:480` is a ratio.
+    let has_times = !inputs.iter().any(|input| regex!("[0-9]{3}:|:[0-9]{3}").is_match(input));
     for id in 0..fields.len() {
         let leads = fields.get(id + 1).is_some_and(|next| next.array.is_none() && next.spelling.separator.is_some());
         let Field { spelling, tokens, .. } = &mut fields[id];
         spelling.is_part |= leads;
         let width = tokens.first().map_or(0, |token| token.len());
         let is_even = spelling.is_part && tokens.iter().all(|token| token.len() == width);
-        let is_time = spelling.separator == Some(':') || (leads && inputs.iter().any(|input| input.contains(':')));
+        let has_colon = spelling.separator == Some(':') || (leads && inputs.iter().any(|input| input.contains(':')));
+        let is_time = has_times && has_colon;
         if is_even && width > 1 && (is_time || tokens.iter().any(|token| token.starts_with('0'))) {
             spelling.padding = Some(width);
             tokens.iter_mut().for_each(|token| {

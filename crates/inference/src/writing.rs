@@ -6,7 +6,7 @@ use judge_format::stamp::{DOUBT, NO_BOUND, NOT_UNDERSTOOD, READ_IN_FULL};
 use judge_format::syntax::{Clause, Commented, Expression, FormatTree, RuleLine};
 use thiserror::Error;
 
-use crate::doubt::{FormatDoubt, Suspicion};
+use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground};
 
 /// The comment beside a rule.
@@ -52,10 +52,8 @@ pub fn tree(draft: &Draft<'_>, doubt: Option<&FormatDoubt>) -> FormatTree {
         let unread = subtask.unread.iter().map(String::as_str).chain(subtask.lacks_rules.then_some("its rules"));
         comments = unread.map(|what| format!("{NOT_UNDERSTOOD} in subtask {}: {what}", subtask.name)).collect();
     }
-    comments.extend(draft.unread.iter().map(|&(suspicion, number)| {
-        let note = if suspicion == Suspicion::PastedPower { "(a pasted power) " } else { "" };
-        format!("{NOT_UNDERSTOOD}: {note}{}", text::first_line(&draft.reading.sentences[number].text))
-    }));
+    let unread = draft.unread.iter().map(|&(_, number)| text::first_line(&draft.reading.sentences[number].text));
+    comments.extend(unread.map(|sentence| format!("{NOT_UNDERSTOOD}: {sentence}")));
     comments.extend(doubt.map(|doubt| format!("{DOUBT}{doubt}")));
     comments.extend((doubt.is_none() && is_read_in_full(draft)).then(|| READ_IN_FULL.into()));
     FormatTree { last_comments: comments, ..tree }

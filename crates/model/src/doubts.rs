@@ -133,7 +133,7 @@ impl SampleDoubt {
             Self::DoubleSpaced => {
                 format!("every second line of a sample is empty, which pasting may have done; correct {file}")
             }
-            Self::Markup => format!("pasting seems to have left markup or indentation in a sample; correct {file}"),
+            Self::Markup => format!("copying seems to have left markup or indentation in a sample; correct {file}"),
             Self::Empty => format!("pasting seems to have lost a sample's text; write it into {file}"),
             Self::Blanks => {
                 format!("pasting may have changed a sample's empty lines, leading blanks or end; check {file}")

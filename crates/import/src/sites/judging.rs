@@ -48,7 +48,7 @@ pub fn files(text: &str) -> [Option<String>; 2] {
 pub fn tolerance(text: &str) -> Option<f64> {
     static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"오차|誤差|误差|(?i: error|precision|accura|toleran|(?:absolute|relative)(?:ly| or| and| diff)|(?:answer|output)[^.]* (?:within|differs))",
+            r"오차|誤差|误差|(?i: error|precision|accura|toleran|considered correct|(?:absolute|relative)(?:ly| or| and| diff)|(?:answer|output)[^.]* (?:within|differs))",
         )
     });
     static BOUND: LazyLock<Regex> = LazyLock::new(|| {

@@ -24,12 +24,12 @@ cues! {
         signs: r"(?:‹f›(?: ?, ?‹f›)* ?)?(?:(?:[≤<≥>] ?(?:‹n›의 )?[가-힣A-Za-z][^≤<≥>=≠,.()]{0,30}?[≤<≥>]|[≤<≥>≠=]) ?‹f›(?: ?, ?‹f›)* ?)+"
     }
     AtMost {
-        ko: counted!("(?:보다는? ?(?:[작적]거나(?: ?같)?|같거나 작|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)"),
+        ko: counted!("(?:보다는? ?(?:[작적]거나(?: ?같)?|같거나 작|크지 않|많지 않)|이하|이내|[을를은는]? ?(?:넘지|초과하지) ?않)|최대 ?(?:(?:길이|크기|개수)[은는] )?(‹f›)|많아야 (‹f›) ?글?자"),
         en: r"(?:at most|up to|\w*not? (?:be )?(?:more|greater|larger|longer|bigger) than|\w*(?:not|never|n't) exceed(?:ing|s)?|(?:less|smaller) than or equal to|maximum of|nor exceeds?) (‹f›)"
     }
     Less { ko: counted!("(?:보다는? ?(?:작[은다고으습]|적[은다고으])|미만)"), en: "(?:less|smaller|fewer) than (‹f›)" }
     AtLeast {
-        ko: counted!("(?:보다는? ?(?:[크많]거나(?: ?같)?|같거나 [크큰]|작지 않)|이상)|최소 ?(‹f›)"),
+        ko: counted!("(?:보다는? ?(?:[크많]거나(?: ?같)?|같거나 [크큰]|작지 않)|이상)|최소 ?(‹f›)|적어도 (‹f›) ?글?자"),
         en: r"(?:at least|\w*not? (?:be )?(?:less|smaller|fewer) than|(?:greater|larger) than or equal to) (‹f›)"
     }
     Greater { ko: counted!("보다는? ?(?:큰|크[고다며])"), en: "(?:greater|larger) than (‹f›)" }
@@ -40,8 +40,8 @@ cues! {
     }
     Range {
         ko: counted!("(?:부터|에서|[과와]) ?", counted!("(?:까지|사이)")),
-        en: r"(?:between|from|range) (‹f›) (?:and|to|through) (‹f›)|(?:range|interval) ?\[(‹f›), ?(‹f›)\]",
-        signs: r"(‹f›) ?(?:~|\.\.) ?(‹f›)|∈ ?\[(‹f›), ?(‹f›)\]"
+        en: r"(?:between|from|range) (‹f›) (?:and|to|through) (‹f›)|(?:range|interval) ?(?:\[(‹f›), ?(‹f›)\]|(‹f›) ?… ?(‹f›))",
+        signs: r"(‹f›)(?:글?자)? ?(?:~|\.\.) ?(‹f›)|∈ ?\[(‹f›), ?(‹f›)\]"
     }
     // With a group, it allows zero.
     Positive {
@@ -81,7 +81,7 @@ cues! {
     Summed { en: "(?:sum|total length) of (?:[a-z]+ ){0,4}(‹f›(?:(?:,| and)(?: the sum of)? ‹f›)*)[^,.]*$" }
     WithLength { ko: "‹f› ?(?:자|글자)|길이" }
     BeforeLength { ko: "길이[가는]? $", en: "length(?: of| is)? $" }
-    AfterLength { ko: "^ ?(?:자|글자)(?:[^연]|$)", en: "^ ?(?:[a-z]+ ){0,2}(?:characters|letters|digits)" }
+    AfterLength { ko: "^ ?(?:자|글자)(?:[^연]|$)|^(?: ‹f› 이하)?의 (?:알파벳 )?[대소]문자", en: "^ ?(?:[a-z]+ ){0,2}(?:characters|letters|digits)" }
     WithCount { ko: "‹f› ?(?:개|명|줄)" }
     AfterCount { ko: "^ ?(?:개|명)", en: "^ ?(?:lines|test|cases)" }
     BeforeAbsolute { ko: "절[댓대]값이? ?$" }

@@ -21,6 +21,11 @@ cues! {
         en: r"first line|(?:single|only|one|a)(?: input)? line\b"
     }
     TwoLines { ko: "째 줄과 [가-힣 ]+째 줄에|다음 두 줄", en: "(?:next|following) two lines" }
+    // Without one of these, a test case has no second line.
+    Further {
+        ko: "(?:둘|두 ?번|셋|세 ?번)째|다음|이어|그 ?[후뒤]|이후|(?:[두세네섯]|개의?|‹f›) ?(?:줄|행)|각 ?줄",
+        en: r"second|next|follow|then\b|after|lines|rows"
+    }
     UpToLine { ko: "줄 ?까지" }
     Several {
         ko: "각 ?줄|줄 ?(?:부터|마다|씩|당)|한 ?줄은|줄에 (?:걸쳐|하나씩|한 ?개씩)|(?:격자|행렬|지도|보드)[이가] 주어",
@@ -32,7 +37,7 @@ cues! {
     // Where the statement turns to another line.
     Turn {
         ko: r"(?:첫|둘|두|셋|세|넷|네|다섯|여섯|일곱|마지막|다음|‹c›|\(?‹f›\)?) ?번?째? ?(?:줄|행|라인)|‹f› ?개의? ?(?:각 )?(?:줄|행|라인)|(?:그 ?다음|다음|마지막)(?:에는|으로|부터)|각 ?테스트 ?(?:케이스|데이터)[는의에마]|테스트 ?케이스마다",
-        en: r"(?:first|second|third|fourth|fifth|next|following|last|final|subsequent|remaining|‹f›) (?:‹f› |\w+ )?(?:lines?|rows)\b|lines? ‹f›|then\b|followed by a line|each (?:test ?)?case|^the (?:second|third|next|last) (?:one )?(?:has|contains|holds)"
+        en: r"(?:first|second|third|fourth|fifth|next|following|last|final|subsequent|remaining|‹f›) (?:‹f› |\w+ )?(?:lines?|rows)\b|lines? ‹f›|then\b|followed by a line|each (?:test ?)?case|only line|description of each|^the (?:second|third|next|last) (?:one )?(?:has|contains|holds)"
     }
     Onward {
         ko: "이어서|이어지|이어져|그 ?다음|그 ?후|이후|그 ?뒤|다음(?:에|으로|부터)|아래",
@@ -93,10 +98,10 @@ cues! {
     Case { ko: "(?:^|[ =])([0-9])(?: ?[인일] ?(?:경우|때)| ?이?라?면)", en: "(?:is|equals) ([0-9]),", signs: "= ([0-9])," }
 
     // Names.
-    Length { ko: "길이 ‹n›", en: "length" }
+    Length { ko: "길이 ‹n›", en: "lengths? (?:of (?:the )?(?:[a-z]+ )?)?‹n›|‹n› (?:is|be) the length|its length" }
     // A name that is only used here, as a count or an ordinal.
     Use {
-        ko: "‹n› ?(?:개|줄|명|번|행)|길이가 ‹n›|‹n›이면|(?:‹n›, ?)*‹n›의 (?:길이|크기|양|각)",
+        ko: "‹n› ?(?:개|줄|명|번|행|열)|길이가 ‹n›|‹n›이면|(?:‹n›, ?)*‹n›의 (?:길이|크기|양|각)",
         en: r"‹n› ?(?:-?th\b|lines|rows|[\w-]+ lines|(?:[\w-]+ )?(?:integers|numbers))|(?:length|size) of (?:the )?(?:[a-z]+ )?‹n›|(?-i:Lines?) ‹f›(?: ?\.\. ?‹f›)?",
         signs: r"‹n›''|['‘\x22“]‹n›['’\x22”]"
     }

@@ -42,9 +42,20 @@ cues! {
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
-        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
+        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|(?:print|output) [^.]{0,30}one of (?:the )?(?:possible|them)|at least one (?:answer|solution)|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
     }
     AsksForAny { en: r"(?:output|print|find|construct) any\b" }
+    IfItExists {
+        en: r"if [^.]{0,50}(?:possible|exists?|no (?:\w+ )?(?:way|solution|answer|such))|guaranteed that [^.]{0,40}exists?"
+    }
+    PrintsList {
+        en: r"(?:print|output|then|and)\b[^.]*‹f› (?:[\w-]+ ){0,3}(?:integers|numbers|roads|edges|commands|steps)|(?:print|output) (?:the|an?|such an?) (?:[a-z]+ )?(?:array|sequence|permutation|matrix|program|tree)\b"
+    }
+    PicksOne { en: "lexicograph|unique|(?:in|de)creasing order|(?:as|de)s?cending order|quer(?:y|ies)" }
+    Restores {
+        ko: "복원|복구|네 ?번째 점",
+        en: r"(?:restore|recover|reconstruct)\b|missing|(?:fourth|last) (?:point|vertex)"
+    }
     Nothing {
         ko: "아무 ?것도",
         en: r"(?:not|n't) (?:output|print) any|any (?:case|register)|(?:not|n't|never|without) (?:\w+ ){0,2}any"
@@ -60,7 +71,7 @@ cues! {
     MayExceed { ko: "넘을 수|벗어날 수|클 수", en: "(?:may|might|can) " }
     Negative { ko: "[가-힣] -1|음수|빼", en: "negative|subtract|[a-z]{2,} -1", signs: r"(?:^|[^\w)] ?)-1|[A-Z] ?- ?[A-Z]" }
     Zero { signs: "(?:^|[^0-9])0[을를 .]" }
-    Tolerance { ko: "오차", en: "error" }
+    Tolerance { ko: "오차", en: "error|considered correct" }
     PrintsThing {
         ko: "(?:번호|이름|위치|좌표|경로|방법|순서|수열|문자열|단어|것|번째[^.]{0,6}인지)[을를와과][^.의]{0,24}출력",
         en: "(?:print|output) (?:the|its|their) (?:index|indices|name|position|path|sequence)"
@@ -89,7 +100,7 @@ cues! {
     Size { ko: "[개갯 ]수|크기|길이|세로|가로", en: "number|size|length|count" }
     Board { ko: "보드|게임판|격자|행렬|지도|맵|미로", en: "board|grid|matrix|maze" }
     TextWithBlanks { ko: "공백(?:으로|만으로)? (?:이루어|구성)[^.]{0,4}(?:문자열|문장)", en: "letters,? and spaces" }
-    SeveralLines { ko: "줄 ?부터|줄에 걸쳐|각 줄|줄마다|줄에 하나씩", en: "each line|lines|per line" }
+    SeveralLines { ko: "줄 ?부터|줄에 걸쳐|각 줄|줄마다|줄에 (?:하나|한 ?[가-힣])씩", en: "each line|lines|per line" }
     Sequence { ko: "수열|차례|순서대로", signs: "…" }
     KnownLanguage { ko: "[가-힣]", en: r"(?:the|lines?|integers?|input)\b" }
 
@@ -196,7 +207,7 @@ cues! {
 
     // Order and difference.
     Sorted {
-        ko: "[오내][름림]차순|증가|감소|정렬|(?:작은|가벼운)[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
+        ko: "[오내][름림]차순|증가|감소|정렬|(?:작은|가벼운|가까운)[^.]{0,12}(?:부터|순)|[큰른은] 순|왼쪽부터|왼쪽에서|시간 ?순",
         en: r"sorted|(?:non-?)?(?:[ia][ns]c[re]|de[cs])\w+ing|chronolog",
         signs: r"_\(?i\)? ?[<≤>≥] ?\w+_\(i ?\+ ?1"
     }
@@ -204,7 +215,7 @@ cues! {
     LooselySorted { ko: "비[내오]", en: "non-?[di]", signs: "≤ …" }
     StrictlySorted { en: "strictly|i,(?:in|de)creasing", signs: r"_\(?i\)? ?[<>] ?\w+_\(i ?\+ ?1" }
     Distinct {
-        ko: "[는은] 다르[다며고]|서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열",
+        ko: "[는은] 다르[다며고]|서로 다[른르]|모두 다[른르]|다르게|중복|겹[치쳐]|같지 않|(?:같은|동일한|두 번|둘 이상|두 개 이상)[^.]{0,40}(?:없|않)|하나씩만|한 번씩|유일|고유한|순열|집합",
         en: "distinct|unique|different|no two|permutation|at most once|exactly once|not? [^.]{0,30}(?:same|twice|more than once|coincid)",
         signs: r"_\(?i\)?\)? ?≠ ?\(?\w+_\(?j"
     }
@@ -224,7 +235,7 @@ cues! {
     AllDifferent { ko: "서로 다|모두 다", en: "distinct" }
     MayBeEqual { ko: "같을 수도? 있", en: "(?:may|can) be (?:equal|the same)" }
     NotNecessarily { ko: "수도? 있", en: "not necessarily|may be|can be" }
-    PowerOf { ko: "([2-9])의 ?(?:거듭 ?)?제곱", en: "power of ([2-9]|two)", signs: r"([2-9])\^\(?[a-zA-Z]" }
+    PowerOf { ko: "([2-9])의 ?(?:거듭 ?)?제곱", en: "power of ([2-9]|two)", signs: r"(?:= ?|^|[^≤<] )([2-9])\^\(?[a-zA-Z]" }
     SameLength { ko: "같은 길이|길이[는가] (?:모두 |서로 |항상 )?(?:같|동일)", en: "(?:same|equal) length" }
 
     // Graphs.
@@ -272,7 +283,8 @@ cues! {
         ko: "(?:공중에 )?떠 ?있[^.]{0,12}(?:없|않)|아래에 빈 ?칸이 있는 경우는 없",
         en: r"no(?:thing| \w+) (?:floats|is floating|hangs)(?: in the air)?"
     }
-    FirstCorner {
+    LowerLeft { ko: "(?:왼쪽|좌측) ?(?:아[래랫]|하단)", en: "(?:bottom|lower)[- ]left" }
+    UpperLeft {
         ko: "(?:왼쪽|좌측) ?(?:위|상단)|(?:위|윗줄)[^.]{0,4}왼쪽",
         en: "(?:top|upper)[- ]left",
         signs: r"\(1, ?1\)|\(0, ?0\)"
@@ -306,7 +318,7 @@ cues! {
         ko: "(?:서로|모두) 다(?:른|르|릅)|[는은] 다르|(?:같은|동일한|중복|겹치|두 번|여러 번|둘 이상|두 개 이상)[^,.]{0,30}?(?:없|않)|같지 않",
         en: r"(?:pairwise )?(?:distinct|different)|unique\b|no two [^,.]{0,50}(?:same \w+|coincide|equal)"
     }
-    SaysPermutation { ko: "순열", en: r"permutations?(?: of (?:\w+ ){0,2}(?:✓|‹f›(?:, ‹f›, …, ‹f›)?))?" }
+    SaysPermutation { ko: "순열|한 번씩만? (?:등장|사용|나타|나온|주어)[가-힣]+", en: r"(?:appears|occurs) (?:\w+ ){0,3}exactly once|permutations?(?: of (?:\w+ ){0,2}(?:✓|‹f›(?:, ‹f›, …, ‹f›)?))?" }
     SaysSorted {
         ko: "(?:비?[오내][름림]차순으로|증가하는 순서로)(?: 정렬되어(?: 있다)?)?",
         en: "(?:sorted )?in (?:the )?(?:strictly )?(?:non-?)?[a-z]+ing order|(?:non-?|strictly )?(?:in|de)creasing|sorted"
@@ -329,6 +341,7 @@ cues! {
         ko: r#"(?:[대소]문자|알파벳|숫자|문자|['’"”]|‹f›)으?로만|[2이]진수|‹n›자리"#,
         en: r"(?:consist\w*|compos\w+|made) (?:only of|of only)|contains? only|only (?:contains?|consists? of)|binary\b|digits\b|consists? of (?:the )?(?:letters|characters|lower|upper)"
     }
+    SaysCorners { ko: r"\(‹c›, ?‹c›\)[과와] \(‹n›, ?‹n›\)[은는] (?:항상 )?‹c›이(?:다|라고 가정하자)" }
     SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b", signs: "Σ" }
 
     // Signs that a sentence restricts the input, or that it does not.
@@ -346,8 +359,13 @@ cues! {
         en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))|^all (?:the )?(?:numbers|values|elements)[^.]*(?:different|distinct)"
     }
     PromiseOnLists {
-        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
-        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
+        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
+        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
+    }
+    PromiseOnOrder { ko: "정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 ", en: "sorted|[a-z]+ing order" }
+    Direction {
+        ko: "순으로|[는은른한된] 순서로|것부터|[오내][름림]차|증가|감소",
+        en: r"(?:[a-z]+(?:creasing|scending)|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order)\b"
     }
     PromiseOnStructures {
         ko: "[은는도] 없[다으고]|있지 않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |임의의|비어|가장자리|처음에[^.]*있[다고]",
@@ -355,19 +373,27 @@ cues! {
     }
     Given { ko: "^.*주어[졌질지진]", en: r"(?:(?:are|is|been|were) given|given you|you have an?\b|^given)[^,]*" }
     Hypothetical {
-        ko: r"예를 들|예시|그림|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:[면게도] ?된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
-        en: r"for (?:example|instance)|e\. ?g\.|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
+        signs: r";.*[;}]|\) ?\{|<-",
+        ko: r"예[를로] |예시|그림|안 ?된다|(?:야만?|려고) ?(?:한다|하고|하며)|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:[면게도] ?된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
+        en: r"(?:for|another) (?:example|instance)|e\. ?g\.|write a program|not guaranteed|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
     }
     Boilerplate {
         en: r"lld\b|I64d|cin, cout|long long integer|64-bit integer type|in hacks|Pretest [0-9]|have subproblems|points for the correct|is to read from standard input|is illustrated in|All measurements are|for hacks"
     }
-    Theorem { en: "can (?:be )?(?:show|prove)" }
+    Theorem {
+        ko: "증명할 수 있",
+        en: "can (?:be )?(?:show|prove)|a proof|under (?:the|these) (?:given )?constraints|for any possible input|not guaranteed"
+    }
+    EndsInput {
+        ko: "(?:처리|계산|포함)[하되]지 않|^(?:입력의 )?마지막 줄은 ‹c›|파일의 끝에서|입력[을이] 종료|입력의 (?:마지막|끝)을",
+        en: "not (?:to )?be processed|(?:is|be) (?:terminated|ignored)|not part of|input (?:will end|ends) with"
+    }
     Condition { ko: "^만약", en: "^if " }
 
     // The clauses of a sentence, and their roles. In these, ✓ stands for words that have become a rule.
     Filler {
-        ko: "(?:다음과|아래와|아래의? 예와|지문과) 같[은이다]?|같은 (?:방식|형식|형태|줄)|(?:공백|빈 ?칸|띄어쓰기)(?:[이은] | )?없(?:이|는)|(?:하나|한 개) 이상의 (?:공백|빈)|빈 (?:문자열|칸)이 아니[다며고]|(?:불필요한 )?‹c›으로 시작하지 않[가-힣]+|(?:‹n›|값)의? 순서로|그리고|[을를] ?(?:사이에 )?두고|가지고|표준 ?입력을 사용한다|다음 조건을 만족한다|수 (?:있|없)는",
-        en: r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|^(?:also )?guaranteed that|(?:you (?:may|can) )?assume that|(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) (?:any )?(?:leading zeroe?s|spaces)|(?:is|are) not empty|non-?empty|(?:in )?(?:this|that|the following|the same|any|arbitrary) (?:order|format|way)|in (?:the )?order (?:of (?:their )?appearance|they)|exactly (?:one|two) (?:integer|number|line|space)|one or more|only input line|data ?sets?|sets? of (?:input|test)|only (?:one |a single )?(?:integer|number|line|string)|(?:the|an) only\b"
+        ko: "(?:다음과|아래와|아래의? 예와|지문과) 같[은이다]?|같은 (?:방식|형식|형태|줄)|(?:공백|빈 ?칸|띄어쓰기)(?:[이은] | )?없(?:이|는)|(?:하나|한 개) 이상의 (?:공백|빈)|빈 (?:문자열|칸)이 아니[다며고]|(?:불필요한 )?‹c›으로 시작하지 않[가-힣]+|(?:‹n›|값)의? 순서로|그리고|[을를] ?(?:사이에 )?두고|가지고|표준 ?입력을 사용한다|[^,]*사이에는 (?:공백|빈 ?칸)이 하나 이상 있다|단위는 [가-힣]+이다|‹c›진[수법]|다음 조건을 만족한다|수 (?:있|없)는",
+        en: r"(?:it is|it's|it’s) (?:also )?guaranteed,? that|^(?:also )?guaranteed that|(?:you (?:may|can) )?assume that|(?:(?:do|does)(?: not|n't) (?:contain|have)|without|no) (?:any )?(?:leading zeroe?s|spaces)|(?:is|are) not empty|non-?empty|(?:in )?(?:this|that|the following|the same|any|arbitrary) (?:order|format|way)|in (?:the )?order (?:of (?:their )?appearance|they)|exactly (?:one|two) (?:integer|number|line|space)|one or more|(?:first )?and only|only (?:one )?input line|(?:your program must )?read from standard input|in base ‹c›|exactly ‹c› integers?|data ?sets?|sets? of (?:input|test)|only (?:one |a single )?(?:integer|number|line|string)|(?:the|an) only\b"
     }
     EndsClause { ko: "(?:[이하되지있없않가오같작크르타내갖]고|며|[지있되오]는데|지만|으나|다\\.),? ", signs: "; " }
     StartsClause {
@@ -387,16 +413,16 @@ cues! {
         signs: r"^(?:‹c›|['‘\x22“]..?['’\x22”]) (?:[a-z]+ )?(?:denot|represent|indicat|mean|stand|describ)"
     }
     Describes {
-        ko: "(?:[개갯횟]수|의 [수값양]|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|용량|원소|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|번호가 (?:매겨|붙)[^,]{0,12}$|번호는 ‹c›부터 시작한다$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$",
-        en: r"^where [^a-z]*(?:(?:and|is|are|equal to) [^a-z]*)+the\b|^(?:which|describing|showing)\b|(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)|^where ‹f›(?:$| (?:is|equals) [a-z ]{0,16}(?:number|cost|length|size|weight|price)\b)",
+        ko: "(?:[개갯횟]수|의 [수값양]|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|용량|원소|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|번호가 (?:매겨|붙)[^,]{0,12}$|번호는 ‹c›부터 시작한다$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$|(?:[은는이가]|의 수) ‹n› ?[가-힣]?(?:이다|이고|이며|입니다)$|(?:[음짐]을|것을) 말한다$|^‹n› ?[은는] .*‹n› ?번.*(?:이다|이고|이며)$",
+        en: r"^(?:and |here,? )?(?:‹n›|✓) ?(?:is|are) (?:the|its|his|her|[a-z]+'s) |th [a-z -]*(?:is|will be) ‹n›$|^the (?:number|amount|length|size) (?:of|you)|^where [^a-z]*(?:(?:and|is|are|equal to) [^a-z]*)+the\b|^(?:which|describing|showing)\b|(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)|^where ‹f›(?:$| (?:is|equals) [a-z ]{0,16}(?:number|cost|length|size|weight|price)\b)",
         signs: "^[—-]"
     }
     Cell { signs: "^‹c›, ?‹c›$" }
-    AmountOf { ko: "[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
-    NextAmount { en: r"^(?:and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
+    AmountOf { ko: "[^,✓]*[개갯횟]수(?: |를 나타내는 정수 )‹n›|[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
+    NextAmount { en: r"^(?:[—-] ?|and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
     LaysOut {
-        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|(?:['’] ?중 하나|또는 '.')(?:이다|이고|이며)$|알려준다$",
-        en: r"(?:lines?|input|tests?|cases?|quer(?:y|ies)|file|rows?)\b.*\b(?:contain|consist|follow|given|describ|separated|give|come|begin|start)|(?:contains?|containing|consists?|consisting|comprised|composed|follow|followed|given)\b.*(?:description|integer|number|line|character|letter|symbol|string|word|‹f›)|(?:is|are|be) (?:given|described|separated|written|listed)\b|follows?$|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is) .*cases|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
+        ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|나누어져|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|(?:['’] ?중 하나|또는 '.')(?:이다|이고|이며)$|알려준다$",
+        en: r"(?:lines?|input|tests?|cases?|quer(?:y|ies)|file|rows?)\b.*\b(?:contain|consist|follow|given|describ|separated|give|come|begin|start)|(?:contains?|containing|consists?|consisting|comprised|composed|follow|followed|given)\b.*(?:description|integer|number|line|character|letter|symbol|string|word|‹f›)|(?:is|are|be) (?:given|described|separated|written|listed)\b|follows?$|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is|will be) .*(?:cases|lines)|(?:is|are) (?:also )?(?:space-)?separated|^for each (?:test )?case$|(?:is|are) denoted (?:as|by)|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
     }
     EndsAsKept {
         signs: r"✓(?: ?(?:[가-힣]{0,4}|정수[가-힣]*|inclusive|'.'|and|for (?:any|all|each|every) ‹n›|of ‹f›|holds?|,|(?:an? )?(?:integers?|numbers?|elements)|[a-zA-Z ]*(?:characters|letters|symbols|alphabet)(?: '.'| and| or|,)*|(?:in|by) (?:its |their )?absolute values?|in the input|(?:over|across|for) all [a-z ]+))*$"
@@ -406,8 +432,8 @@ cues! {
         en: r"(?:always [a-z]+|never|exactly (?:one|once|two|twice)|at (?:most|least)|such that|no two|guaranteed|exists?)\b|only (?:once|twice)|no more than|then ‹n› (?:is|=|equals) (?:‹c›|also)"
     }
     Restricts {
-        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정|나누어 ?떨어",
-        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order|chronolog\w+)\b"
+        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|합[은이] |가정|나누어 ?떨어",
+        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|chronolog\w+)\b"
     }
     Structure {
         ko: "순열|트리|그래프|부모|순위|등수|집합|[소실분홀짝배약진]수|제곱|자리|확률|날짜|구간|선분|[다삼사]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문",
@@ -418,6 +444,6 @@ cues! {
     AfterOrdinal { ko: "^ ?(?:번|째|행|열|줄 ?(?:까지|부터)|초|분|일|[a-z]*당)", signs: r"^ ?-?(?:th|st|nd|rd|based|indexed)\b|^:" }
     AfterCount { ko: "^ ?(?:개|줄|명)", signs: "^ (?:[a-z-]+ ){0,2}(?:lines|rows|integers|numbers)" }
     RangeOfNumbers { ko: "^‹f›[번일]? ?부터 ‹f›(?:번까지|일?까지의? ?(?:번호|순서대로|차례|하나씩))" }
-    Numbered { en: "(?:numbered|indexed|labell?ed|enumerated)(?: [a-z]+){0,6} $" }
+    Numbered { en: "(?:numbered|indexed|labell?ed|enumerated|in order)(?: [a-z]+){0,6} $" }
     PlainNoun { en: "^(?:and|the|of|numbers?|values?|length|size|count|height|width|weight|cost|price|time|index)$" }
 }

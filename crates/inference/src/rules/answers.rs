@@ -3,6 +3,7 @@
 use judge_format::syntax::Expression;
 use judge_format::{Integer, Relation};
 
+use super::named;
 use crate::cues::Cue;
 use crate::doubt::Suspicion;
 use crate::draft::{Draft, Ground, WHOLE_STATEMENT};
@@ -25,7 +26,8 @@ pub fn add_stated(draft: &mut Draft<'_>) {
     for fact in &draft.reading.facts {
         let sentence = &draft.reading.sentences[fact.position.0];
         let is_promise = Cue::Assurance.is_in(&sentence.text);
-        let is_meant = is_about_answer(fact) || (sentence.section == Section::Output && fact.subject.is_none());
+        let is_on_output = sentence.section == Section::Output && named::subjects(draft, fact).is_empty();
+        let is_meant = is_about_answer(fact) || is_on_output;
         if let Said::Bound(relation, bound) = &fact.said
             && let Some(bound) = bound.value.filter(|&bound| {
                 is_meant

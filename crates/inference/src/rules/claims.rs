@@ -46,6 +46,7 @@ fn kept_words(draft: &Draft<'_>, number: usize) -> Vec<(Cue, usize)> {
         (Cue::SaysSorted, count(says_sorted).max(any(is_restated(draft, number, says_sorted)))),
         (Cue::MultipleOf, count(has_remainder)),
         (Cue::SameLength, any(has_rule_from("same-length"))),
+        (Cue::SaysCorners, any(given().filter(|rule| rule.proposer == "free-corners").count() == 2)),
         (Cue::SaysRange, any((1..draft.fields.len()).any(|id| draft.is_bounded_by(id, Relation::AtLeast, id - 1)))),
         (Cue::SaysTree, any(draft.has_tree() || draft.has_parents())),
         (Cue::SaysConnected, any(is_connected)),
@@ -141,7 +142,7 @@ fn is_permutation(draft: &Draft<'_>, id: usize) -> bool {
     draft.has_rule(&Clause::is(&field.name, Property::Distinct)) && counts.any(is_within)
 }
 
-fn says_different(clause: &Clause) -> bool {
+pub fn says_different(clause: &Clause) -> bool {
     use Property::{Decreasing, Distinct, Graph, Increasing};
     let is_unequal = matches!(clause, Clause::Chain(_, links) if links[0].0.value == Relation::Unequal);
     is_unequal

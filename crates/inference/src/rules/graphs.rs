@@ -52,7 +52,8 @@ fn add_edges(draft: &mut Draft<'_>, id: usize, is_second: bool) -> bool {
     }
     let counts = draft.fields[id].list().map(Count::fields).unwrap_or_default();
     let description = draft.passage(id) + &String::from_iter(counts.into_iter().map(|count| draft.words(count)));
-    let is_query = Cue::NoEdges.is_in(&description) && !Cue::Edges.is_in(&draft.passage(id));
+    let has_kind = id > 0 && draft.fields[id - 1].row == draft.fields[id].row && draft.fields[id - 1].has_codes;
+    let is_query = (has_kind || Cue::NoEdges.is_in(&description)) && !Cue::Edges.is_in(&draft.passage(id));
     if is_query || (!Cue::Edges.is_in(&description) && (is_second || draft.cue(WHOLE_STATEMENT, Cue::Edges).is_none()))
     {
         return false;

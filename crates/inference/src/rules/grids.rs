@@ -5,7 +5,7 @@ use judge_format::{Integer, Relation};
 
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground, RULING, WHOLE_STATEMENT};
-use crate::statement::{Measure, Said};
+use crate::statement::{Measure, Said, Sentence};
 
 /// With more different values than this, a grid holds amounts and not kinds of cells.
 const MOST_KINDS: usize = 12;
@@ -43,16 +43,20 @@ pub fn add_border(draft: &mut Draft<'_>, id: usize) {
 /// A path from a corner may be blocked at once, unless somebody stands there or the statement says that it is not.
 pub fn add_corners(draft: &mut Draft<'_>, id: usize) {
     let field = draft.fields[id].clone();
-    let is_free = |text: &str| Cue::FirstCorner.is_in(text) && Cue::Start.is_in(text);
-    if let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(&own.text)) {
-        let cell = |corner: [Expression; 2]| Expression::element(&field.name, corner);
-        let is_first =
-            |value: &Expression| draft.offer(cell([1.into(), 1.into()]).equals(value.clone()), Ground::Hinted(cue));
+    let Some([rows, columns]) = field.grid_sides(&draft.names()) else { return };
+    let paths = [
+        (Cue::UpperLeft, [1.into(), 1.into()], [rows.clone(), columns.clone()]),
+        (Cue::LowerLeft, [rows, 1.into()], [1.into(), columns]),
+    ];
+    for (corner, start, goal) in paths {
+        let is_free =
+            |own: &Sentence| corner.is_in(&own.text) && (RULING.contains(&own.section) || Cue::Start.is_in(&own.text));
+        let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(own)) else { continue };
+        let [start, goal] = [start, goal].map(|place| Expression::element(&field.name, place));
+        let is_start = |value: &Expression| draft.offer(start.clone().equals(value.clone()), Ground::Hinted(cue));
         // The goal is as a rule free too, but the samples may show a blocked one.
-        if let Some((free, sides)) =
-            field.sample_values().into_iter().find(is_first).zip(field.grid_sides(&draft.names()))
-        {
-            draft.offer(cell(sides).equals(free), Ground::Hinted(cue));
+        if let Some(free) = field.sample_values().into_iter().find(is_start) {
+            draft.offer(goal.equals(free), Ground::Hinted(cue));
         }
     }
 }
@@ -68,7 +72,7 @@ pub fn add_counts(draft: &mut Draft<'_>, id: usize) {
         return;
     }
     let is_needed = draft.cue(WHOLE_STATEMENT, Cue::AtLeast).is_some();
-    let has_pairs = draft.cue(RULING, Cue::Pair).is_some();
+    let has_pairs = draft.cue(RULING, Cue::Pair).is_some() || draft.page.inputs.len() > 1;
     let count = |value: &Expression| Function::Count.of([Expression::name(name), value.clone()]);
     for value in values {
         let exact = (1..=1 + Integer::from(has_pairs)).map(|times| count(value).equals(times));

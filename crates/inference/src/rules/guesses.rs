@@ -14,12 +14,19 @@ use crate::statement::Section;
 use crate::structure::{self, Count, PlacedRow, SAME};
 
 pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
-    unbounded_value(draft)
+    pasted_power(draft)
+        .or_else(|| unbounded_value(draft))
         .or_else(|| chance_layout(draft))
         .or_else(|| guessed_values(draft))
         .or_else(|| sorted_samples(draft))
+        .or_else(|| inverse_task(draft))
         .or_else(|| rounded_answer(draft))
         .or_else(|| open_tie(draft))
+}
+
+fn pasted_power(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let sentence = draft.reading.sentences.iter().find(|own| own.has_guessed_power)?;
+    Some(FormatDoubt::PastedPower { sentence: text::first_line(&sentence.text) })
 }
 
 fn unbounded_value(draft: &Draft<'_>) -> Option<FormatDoubt> {
@@ -59,7 +66,8 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
     // Any lines fit a list without a count, so the statement must speak of its end, and of each line of a round.
     let is_unspoken = |placed: &PlacedRow<'_>| {
         let has_end = |count: &Count| *count != Count::UntilEnd || draft.cue(RULING, Cue::EndOfFile).is_some();
-        let is_nameless = placed.row.fields().all(|id| draft.fields[id].label.name.is_none());
+        let is_nameless =
+            placed.repeat.is_none() && placed.row.fields().all(|id| draft.fields[id].label.name.is_none());
         !placed.repeat.into_iter().chain(placed.cases).all(has_end)
             || (is_nameless && placed.cases.is_some_and(Count::is_open))
     };
@@ -93,10 +101,7 @@ fn guessed_values(draft: &Draft<'_>) -> Option<FormatDoubt> {
             .any(|own| matches!(own, Property::Text(_) | Property::Balanced(_) | Property::Decimal(_))),
     };
     let guesses = || draft.rules.iter().filter(|rule| rule.ground == Ground::Samples);
-    // Two digits allow 99 hours.
-    let is_only_padded =
-        |id: usize| draft.fields[id].spelling.padding.is_some() && draft.bounds(id, Relation::AtMost).next().is_none();
-    let id = (0..draft.fields.len()).find(|&id| is_only_padded(id) || guesses().any(|rule| is_guessed(id, rule)))?;
+    let id = (0..draft.fields.len()).find(|&id| guesses().any(|rule| is_guessed(id, rule)))?;
     Some(FormatDoubt::GuessedValues { name: draft.fields[id].name.clone() })
 }
 
@@ -120,6 +125,15 @@ fn sorted_samples(draft: &Draft<'_>) -> Option<FormatDoubt> {
     };
     let id = (0..draft.fields.len()).find(is_suspect)?;
     Some(FormatDoubt::SortedSamples { name: draft.fields[id].name.clone() })
+}
+
+/// A task to restore something implies that the input was made from such a thing, unless the answer may be that there is none.
+fn inverse_task(draft: &Draft<'_>) -> Option<FormatDoubt> {
+    let last_of_story = draft.reading.within(&[Section::Story]).last();
+    let mut tasks = last_of_story.into_iter().chain(draft.reading.within(&[Section::Output]));
+    let (_, task) = tasks.find(|(_, own)| Cue::Restores.is_in(&own.text))?;
+    let may_fail = draft.cue(&[Section::Output], Cue::Impossible).is_some();
+    (!may_fail).then(|| FormatDoubt::Inverse { sentence: text::first_line(&task.text) })
 }
 
 /// Right programs round differently, and a site's own tests keep clear of the inputs on which that shows.

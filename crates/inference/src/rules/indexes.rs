@@ -113,8 +113,18 @@ fn counts_from_zero(draft: &Draft<'_>, id: usize) -> bool {
 
 /// Whether it is one of the first two values on each line of a list, as the ends of an edge are.
 fn is_half_of_pair(draft: &Draft<'_>, id: usize) -> bool {
+    draft.fields[id].is_listed() && is_half_of_place(draft, id)
+}
+
+fn is_half_of_place(draft: &Draft<'_>, id: usize) -> bool {
     let field = &draft.fields[id];
-    !field.is_alone && field.is_listed() && draft.fields[..id].iter().filter(|other| other.row == field.row).count() < 2
+    !field.is_alone && draft.fields[..id].iter().filter(|other| other.row == field.row).count() < 2
+}
+
+/// Whether two sizes stand side by side with the same bound, and count no list of their own.
+fn are_sides(draft: &Draft<'_>, [first, second]: [usize; 2]) -> bool {
+    let [a, b] = [first, second].map(|size| &draft.fields[size]);
+    a.row == b.row && a.is_count == b.is_count && draft.range(first).most == draft.range(second).most
 }
 
 /// The likeliest first: a grid's rows and columns by turns, then sizes other than that of the field's own list.
@@ -130,6 +140,10 @@ fn sizes_for_index(draft: &Draft<'_>, id: usize) -> Vec<usize> {
             width.or(grid.array.as_ref().and_then(|count| count.fields().pop()))?,
         ])
     });
+    // Without a grid, a place may still be on a board whose sides are the first two sizes.
+    let is_place = Cue::Position.is_in(&draft.passage(id)) && is_half_of_place(draft, id);
+    let sides =
+        sides.or(sizes.first_chunk().copied().filter(|sides: &[usize; 2]| is_place && are_sides(draft, *sides)));
     let is_own_count = |size: usize| matches!(field.list(), Some(&Count::Of(own, SAME)) if own == size);
     sizes.sort_by_key(|&size| {
         (sides.is_none_or(|sides| sides[place % 2] != size), is_own_count(size) && !field.is_alone)

@@ -7,7 +7,7 @@ use judge_base::{caps, text};
 use judge_format::syntax::{Clause, Expression, Function, Property};
 use judge_format::{Integer, Relation};
 
-use super::alphabets;
+use super::{alphabets, named};
 use crate::cues::Cue;
 use crate::draft::{Draft, Ground, Proposal, RULING};
 use crate::fields::FieldKind;
@@ -54,13 +54,19 @@ fn declare(draft: &mut Draft<'_>, id: usize, property: Property, ground: Ground)
     replace_declaration(draft, id, Clause::is(&draft.fields[id].name, property), ground);
 }
 
-/// Limits a field to the words or characters that the samples have.
+/// Limits a field to the words or characters that the samples have, or that the statement lists.
 fn declare_listed(draft: &mut Draft<'_>, id: usize, kind: FieldKind) {
     draft.fields[id].kind = kind;
     let field = &draft.fields[id];
     let characters = BTreeSet::from_iter(field.tokens.iter().flat_map(|token| token.chars()));
-    let ground = Ground::of_guess(alphabets::listing(draft, id, &characters).map(|(sentence, _)| sentence));
-    replace_declaration(draft, id, Clause::is_in(&field.name, field.sample_values()), ground);
+    let (sentence, listed) = alphabets::listing(draft, id, &characters).unzip();
+    let mut values = field.sample_values();
+    // A cell that no sample has may be one that occurs only once, such as a start. A direction is as good as another.
+    if field.kind == FieldKind::Word && !field.is_grid() && field.tokens.iter().all(|word| word.len() == 1) {
+        let others = listed.into_iter().flatten().filter(|own| own.is_ascii_alphabetic() && !characters.contains(own));
+        values.extend(others.map(|letter| Expression::word(&letter.to_string())));
+    }
+    replace_declaration(draft, id, Clause::is_in(&field.name, values), Ground::of_guess(sentence));
 }
 
 fn replace_declaration(draft: &mut Draft<'_>, id: usize, clause: Clause, ground: Ground) {
@@ -79,7 +85,7 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     let without_sizes = Cue::SizeOfText.pattern().replace(&words, "");
     let is_called_text = Cue::Text.is_in(&without_sizes)
         && !Cue::Integer.is_in(&words)
-        && !has_bounded_value(draft, id)
+        && upper_bounds(draft, id).next().is_none()
         && field.is_alone
         && field.array.is_none();
     if let Some(width) = width.clone().filter(|_| has_rows) {
@@ -115,17 +121,13 @@ fn refine(draft: &mut Draft<'_>, id: usize) -> Result<()> {
     Ok(())
 }
 
-/// As with `N` in `a string of length N (N ≤ 9)`.
-fn has_bounded_value(draft: &Draft<'_>, id: usize) -> bool {
-    let is_about_it = |fact: &&Fact| {
+/// The facts that bound a field's value, which is then a number, as `N` is in `a string of length N (N ≤ 9)`.
+fn upper_bounds<'a>(draft: &'a Draft<'_>, id: usize) -> impl Iterator<Item = &'a Fact> {
+    let is_about_it = move |fact: &&Fact| {
         fact.subject.as_ref().and_then(Formula::symbol).is_some_and(|symbol| draft.called(symbol).contains(&id))
     };
-    draft
-        .reading
-        .facts
-        .iter()
-        .filter(is_about_it)
-        .any(|fact| fact.measure == Measure::Value && fact.bounds_on(Relation::AtMost))
+    let facts = draft.reading.facts.iter().filter(is_about_it);
+    facts.filter(|fact| fact.measure == Measure::Value && fact.bounds_on(Relation::AtMost))
 }
 
 /// The sentence that makes a string of digits a number, by ruling out a leading zero.
@@ -164,7 +166,9 @@ fn width(draft: &Draft<'_>, id: usize) -> Option<Expression> {
         let is_of_words = Cue::TextOrWord.is_in(&fact.phrase) && fact.subject.is_none();
         is_fixed && is_of_words && fact.measure == Measure::Length && field.label.passage.contains(&fact.position)
     };
-    if field.is_listed() && draft.reading.facts.iter().any(bounds_length) {
+    let is_amount =
+        is_number && upper_bounds(draft, id).any(|fact| fact.limit().is_some_and(|own| own.value > Some(9)));
+    if is_amount || (field.is_listed() && draft.reading.facts.iter().any(bounds_length)) {
         return None;
     }
     let rows = field.repeat.as_ref().map(Count::fields).unwrap_or_default();
@@ -211,9 +215,14 @@ fn is_keyword(draft: &Draft<'_>, id: usize) -> bool {
     let is_any_text = Cue::Letters.is_in(&draft.words(id)) && words.iter().any(|word| word.len() > 1);
     let is_beside_others =
         !field.is_alone || field.array.is_some() || (2..=field.tokens.len() / 2).contains(&words.len());
+    // Any text would need a bound on its length.
+    let may_bound_it = |fact: &Fact| {
+        fact.measure == Measure::Length || fact.subject.is_none() || named::subjects(draft, fact).contains(&id)
+    };
+    let is_unbounded = !draft.reading.facts.iter().any(may_bound_it);
     !field.is_free_text
         && !is_any_text
-        && is_beside_others
+        && (is_beside_others || is_unbounded)
         && words.len() <= MOST_WORDS
         && words.iter().all(is_mentioned)
 }

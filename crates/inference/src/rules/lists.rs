@@ -3,16 +3,19 @@
 use judge_format::Integer;
 use judge_format::Relation::{AtMost, Equal};
 use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing};
-use judge_format::syntax::{Clause, Expression};
+use judge_format::syntax::{Clause, Expression, Function};
 
-use super::named;
+use super::{claims, named};
 use crate::cues::Cue;
 use crate::cues::words::first_group;
 use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::{Said, stems};
-use crate::structure::Count;
+use crate::structure::{Count, SAME};
+
+/// Where random values would have so many equal pairs, one time in twenty they have none.
+const UNLIKELY_TWINS: f64 = 3.0;
 
 /// Whether a field is a list of values that no graph or query gives a meaning to.
 pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
@@ -21,8 +24,14 @@ pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
     field.is_listed() && !field.is_count && field.has_bounds() && !field.is_in_query && !is_in_graph
 }
 
+/// Whether each value of a field is from another test case. A story is about one of them.
+fn lists_cases(draft: &Draft<'_>, id: usize) -> bool {
+    let field = &draft.fields[id];
+    field.array.is_none() && field.repeat == Some(Count::Of(0, SAME)) && draft.counts_tests(0)
+}
+
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
-    let in_story = || draft.cue(WHOLE_STATEMENT, Cue::DistinctInStory);
+    let in_story = || draft.cue(WHOLE_STATEMENT, Cue::DistinctInStory).filter(|_| !lists_cases(draft, id));
     let is_denied = |&number: &usize| {
         [Cue::NotNecessarily, Cue::Derived].iter().any(|cue| cue.is_in(&draft.reading.sentences[number].text))
     };
@@ -84,7 +93,38 @@ pub fn add_difference(draft: &mut Draft<'_>, id: usize) {
     let is_implied = members.iter().take(2).any(|member| draft.has_rule(&Clause::is(member, Distinct)));
     if cue.is_some() && members.len() > 1 && members.last() == Some(name) && !is_implied {
         let members = Vec::from_iter(members.iter().map(String::as_str));
-        draft.offer_first((2..=members.len()).map(|count| Clause::tuple_is(&members[..count], Distinct)), ground);
+        let counts = if lists_cases(draft, id) { members.len() } else { 2 }..=members.len();
+        draft.offer_first(counts.map(|count| Clause::tuple_is(&members[..count], Distinct)), ground);
+    }
+}
+
+/// A story may imply that no card or cell comes twice. The samples show it, if by chance they would have had several twins.
+pub fn add_unlikely_difference(draft: &mut Draft<'_>, id: usize) {
+    let field = &draft.fields[id];
+    let line = Vec::from_iter((0..draft.fields.len()).filter(|&other| draft.fields[other].row == field.row));
+    let choices = |&id: &usize| match draft.fields[id].kind {
+        FieldKind::Whole => draft.range(id).width() as f64,
+        FieldKind::Word => draft.fields[id].sample_values().len() as f64,
+        _ => f64::INFINITY,
+    };
+    let (values, samples) = (field.tokens.len() as f64, draft.page.inputs.len() as f64);
+    let twins = values * (values / samples - 1.0) / 2.0 / line.iter().map(choices).product::<f64>();
+    let is_known = draft.main_clauses().any(|own| claims::says_different(own) && own.mentions(&field.name));
+    if twins >= UNLIKELY_TWINS && line.last() == Some(&id) && !is_known {
+        let names = Vec::from_iter(line.iter().map(|&member| draft.fields[member].name.as_str()));
+        let rule = if let [name] = names[..] { Clause::is(name, Distinct) } else { Clause::tuple_is(&names, Distinct) };
+        if keeps_sizes(draft, &rule) {
+            draft.offer(rule, Ground::Samples);
+        }
+    }
+}
+
+/// A sign that each text of the samples has once, such as the dot of a file's name, is part of its form.
+pub fn add_single_signs(draft: &mut Draft<'_>, id: usize) {
+    let field = draft.fields[id].clone();
+    let signs = field.tokens.first().filter(|_| field.tokens.len() > 1 && !field.is_free_text);
+    for sign in signs.into_iter().flat_map(|text| text.matches(|own: char| own.is_ascii_punctuation())) {
+        draft.offer(Function::Count.of([field.value(), Expression::word(sign)]).equals(1), Ground::Samples);
     }
 }
 

@@ -38,7 +38,7 @@ fn is_code(draft: &Draft<'_>, formula: &Formula) -> bool {
     formula.names.is_empty() && formula.source.len() <= 2 && draft.fields.iter().any(has_it)
 }
 
-/// Whether a formula names a value, numbers a line, ends a list, or counts what the layout counts.
+/// Whether a formula names a value, has a bound, numbers a line, ends a list, or counts what the layout counts.
 fn is_layout(draft: &Draft<'_>, sentence: &Sentence, formula: &Formula, after: &str) -> bool {
     let rows = structure::rows(&draft.blocks);
     let mut counts = rows
@@ -60,5 +60,6 @@ fn is_layout(draft: &Draft<'_>, sentence: &Sentence, formula: &Formula, after: &
     }
     let ends_list =
         |count: &Count| matches!(count, Count::Until(line) if line.split(' ').any(|own| own == formula.source));
-    formula.symbol().is_some() || (Cue::End.is_in(&sentence.text) && counts.any(ends_list))
+    let is_bounded = draft.kept_facts.iter().any(|fact| fact.subject.as_ref() == Some(formula));
+    formula.symbol().is_some() || is_bounded || (Cue::End.is_in(&sentence.text) && counts.any(ends_list))
 }

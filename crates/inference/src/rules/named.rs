@@ -32,19 +32,21 @@ pub fn add(draft: &mut Draft<'_>) {
         let subjects = subjects(draft, fact);
         draft.unnamed.extend((subjects.is_empty() && !is_about_index(fact)).then_some(fact));
         for id in subjects {
-            // The story may say `n ≥ 2` of a formula, so it does not overrule the section on the input.
-            let is_settled = |side: Relation| {
-                fact.bounds_on(side) && draft.bounds(id, side).any(|(_, ground)| !is_from_story(draft, ground))
-            };
-            let is_fixed = !matches!(&fact.said, Said::Bound(_, bound) if bound.value.is_none());
-            if !(*section == Section::Story
-                && is_fixed
-                && [Relation::AtLeast, Relation::AtMost].into_iter().any(is_settled))
-            {
+            if !is_overruled(draft, fact, id) {
                 offer(draft, fact, id, Ground::Read(fact.position.0));
             }
         }
     }
+}
+
+/// The story may say `n ≥ 2` of a formula, or ask for values between a and b. A bound in the section on the input comes first.
+fn is_overruled(draft: &Draft<'_>, fact: &Fact, id: usize) -> bool {
+    let is_settled =
+        |side: Relation| fact.bounds_on(side) && draft.bounds(id, side).any(|(_, own)| !is_from_story(draft, own));
+    let is_fixed = fact.limit().is_none_or(|limit| limit.value.is_some());
+    is_in_story(draft, fact)
+        && (is_fixed || Cue::Hypothetical.is_in(&draft.reading.sentences[fact.position.0].coded))
+        && [Relation::AtLeast, Relation::AtMost].into_iter().any(is_settled)
 }
 
 pub fn is_in_story(draft: &Draft<'_>, fact: &Fact) -> bool {

@@ -12,7 +12,7 @@ use crate::cues::{BoundCue, Cue};
 use crate::draft::{Draft, Ground};
 use crate::fields::{Field, FieldKind};
 use crate::statement::{Fact, Measure, Said, Section, stems};
-use crate::structure::{self, Count};
+use crate::structure;
 
 /// Any program that reads cases can read this many.
 const FEW_CASES: Integer = 10;
@@ -82,9 +82,9 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
     if !is_stated && !is_described && add_codes(draft, id) {
         return;
     }
-    if field.spelling.separator == Some(':') && field.spelling.padding == Some(2) && !is_stated && !is_described {
+    if let Some(most) = most_on_clock(draft, id).filter(|_| !is_stated && !is_described) {
         draft.offer_bound(id, AtLeast, 0, Ground::Samples);
-        draft.offer_bound(id, AtMost, 59, Ground::Samples);
+        draft.offer_bound(id, AtMost, most, Ground::Samples);
     }
     let are_digits = Cue::DigitsOf.is_in(&draft.words(id));
     if are_digits && !is_stated {
@@ -116,6 +116,13 @@ fn bound_field(draft: &mut Draft<'_>, id: usize, related: &[(Closeness, &Fact)])
         }
     }
     bound_by_samples(draft, id);
+}
+
+/// The greatest value of a part of a time, such as `09:05`.
+fn most_on_clock(draft: &Draft<'_>, id: usize) -> Option<Integer> {
+    let follows_colon = |id: usize| draft.fields.get(id).is_some_and(|own| own.spelling.separator == Some(':'));
+    draft.fields[id].spelling.padding.filter(|&digits| digits == 2)?;
+    if follows_colon(id) { Some(59) } else { follows_colon(id + 1).then_some(23) }
 }
 
 /// Codes whose meanings the statement lists, as in `1 for a wall and 0 for a floor`. Returns whether the field holds them.
@@ -152,6 +159,8 @@ fn is_bounded(draft: &Draft<'_>, id: usize, side: Relation) -> bool {
                 .any(|(bound, ground)| *bound == field.value() && matches!(ground, Ground::Read(_)))
     };
     match side {
+        // Two digits would allow 99 hours.
+        _ if field.spelling.padding.is_some() => has_own,
         AtMost => range.most <= Span::LIMIT,
         // A count must be large enough for its lists, but that does not make the least such count valid.
         _ => {
@@ -215,8 +224,8 @@ fn introduction(draft: &Draft<'_>, id: usize) -> String {
 /// Where nothing is known, values stay within what the samples show.
 fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
     let field = draft.fields[id].clone();
-    let measure =
-        |token: &&str| if field.kind == FieldKind::Decimal { token.parse().unwrap_or(0.0) } else { token.len() as f64 };
+    let is_number = matches!(field.kind, FieldKind::Whole | FieldKind::Decimal);
+    let measure = |token: &&str| if is_number { token.parse().unwrap_or(0.0) } else { token.len() as f64 };
     let lengths = if field.is_free_text {
         Vec::from_iter(draft.page.inputs.iter().flat_map(|input| input.lines()))
     } else {
@@ -228,7 +237,7 @@ fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
     ];
     let seen =
         field.sample_span().filter(|_| field.is_whole()).unwrap_or(Span::new(ends[0] as Integer, ends[1] as Integer));
-    let is_described = draft.range(id).most <= Span::LIMIT;
+    let is_described = is_bounded(draft, id, AtMost);
     let counts_cases = draft.counts_tests(id);
     if !is_described {
         draft.offer_bound(
@@ -254,8 +263,7 @@ fn bound_by_samples(draft: &mut Draft<'_>, id: usize) {
 
 /// How many rounds a list may have that ends with a last line or with the file.
 fn bound_open_list(draft: &mut Draft<'_>, facts: &[&Fact]) {
-    let rows = structure::rows(&draft.blocks);
-    if !rows.iter().flat_map(|placed| placed.repeat.into_iter().chain(placed.cases)).any(Count::is_open) {
+    if !structure::has_open_list(&draft.blocks) {
         return;
     }
     let stated =

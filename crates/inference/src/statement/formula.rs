@@ -279,7 +279,11 @@ impl<'a> Scanner<'a> {
         };
         let parts =
             Vec::from_iter(regex!("[A-Za-z]+(?: ?[-+] ?[0-9])?|[0-9]+").find_iter(script).map(|part| part.as_str()));
-        let is_index = |part: &&str| regex!("^(?:[ijknmNM](?: ?[-+] ?[0-9])?|ij|[a-z]+creasing)$").is_match(part);
+        // Any letter in square brackets is an index, as in `A[r][c]`. After `_`, most are part of the name.
+        let is_index = |part: &&str| {
+            regex!("^(?:[ijknmNM](?: ?[-+] ?[0-9])?|ij|[a-z]+creasing)$").is_match(part)
+                || (script.starts_with('[') && regex!("^[a-z]$").is_match(part))
+        };
         let name =
             String::from_iter([word].into_iter().chain(
                 parts.iter().copied().filter(|part| !is_index(part) && part.chars().all(char::is_alphanumeric)),

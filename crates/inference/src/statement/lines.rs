@@ -64,9 +64,12 @@ pub fn passages(sentences: &[Sentence], facts: &[Fact]) -> Vec<Passage> {
         let mut lists = Vec::from_iter(named(false).chain(named(true)).filter(|names| !names.is_empty()));
         passage.names = if lists.is_empty() { Vec::new() } else { lists.swap_remove(0) };
         // A line may use a name again, as in `three integers x, y and v` after an earlier x.
-        let all_names = new_names(texts[0].0, texts[0].1, false, &|_| true);
-        if passage.width == Some(all_names.len()) && passage.names.len() < all_names.len() {
-            passage.names = all_names;
+        let counted_names = |&(sentence, coded): &(&Sentence, &str)| {
+            let names = new_names(sentence, coded, false, &|_| true);
+            (LineCue::IsGiven.is_in(coded) && width(sentence, coded) == Some(names.len())).then_some(names)
+        };
+        if let Some(names) = texts.iter().find_map(counted_names).filter(|own| passage.names.len() < own.len()) {
+            passage.names = names;
         }
         if passage.names.iter().any(|name| bounded.contains(name)) {
             passage.names.retain(|name| !is_word(name) || subscripted(sentences, name));
@@ -125,13 +128,18 @@ impl Passage {
         self.is_repeated |= is_first && (!lines.is_empty() || Cue::SeveralLines.is_in(coded));
         self.line_counts
             .extend(lines.into_iter().filter(|_| is_first || self.line_counts.is_empty()).collect::<Vec<_>>());
-        let widths = LineCue::Width.pattern().captures_iter(coded).filter_map(|found| {
-            let number = words::first_group(&found);
-            words::number(number).or_else(|| sentence.formulas_in(number).first()?.value?.try_into().ok())
-        });
-        self.width = self.width.or(widths.max().filter(|_| is_first));
+        self.width = self.width.or(width(sentence, coded).filter(|_| is_first));
         self.value_counts.extend(values);
     }
+}
+
+/// How many values a line is said to have.
+fn width(sentence: &Sentence, coded: &str) -> Option<usize> {
+    let all = LineCue::Width.pattern().captures_iter(coded).filter_map(|found| {
+        let number = words::first_group(&found);
+        words::number(number).or_else(|| sentence.formulas_in(number).first()?.value?.try_into().ok())
+    });
+    all.max()
 }
 
 /// The names that a piece of text gives to values. Counts and ordinals are not those, and usually bounds are not.

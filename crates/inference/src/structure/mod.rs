@@ -235,6 +235,11 @@ pub struct PlacedRow<'a> {
     pub keyword: Option<&'a str>,
 }
 
+/// Whether some list ends at a last line or with the input.
+pub fn has_open_list(blocks: &[Block]) -> bool {
+    rows(blocks).iter().flat_map(|placed| placed.repeat.into_iter().chain(placed.cases)).any(Count::is_open)
+}
+
 pub fn rows(blocks: &[Block]) -> Vec<PlacedRow<'_>> {
     let placed = |row, keyword| PlacedRow { row, repeat: None, cases: None, keyword };
     blocks

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::{Block, Count, Cursor, FORMS, MOST_FIELDS, Row, SAME, Tokens, observe};
+use super::{Block, Count, Cursor, FORMS, MOST_FIELDS, ONE_LESS, Row, SAME, Tokens, observe};
 use crate::patterns::regex;
 use crate::structure;
 
@@ -16,6 +16,7 @@ const MOST_FOUND: usize = 150;
 /// The statement can make up for this much cost, and no more.
 const SLACK: u32 = 130;
 const MOST_SINGLES: usize = 10;
+const WIDEST_UNSEEN: usize = 3;
 const MOST_KEYWORDS: usize = 10;
 
 /// What each part adds to a structure's cost.
@@ -26,6 +27,10 @@ const CASES: u32 = 14;
 const FREE_TEXT: u32 = 60;
 /// For a line that could as well be the first of the list after it.
 const SPLIT_LIST: u32 = 40;
+/// For a list beside single values that has one value in every sample, and so could be one of them.
+const LIST_OF_ONE: u32 = 30;
+/// For each line between the number of cases and the first case.
+const LATE_CASES: u32 = 16;
 
 /// The start of a structure.
 #[derive(Clone)]
@@ -93,7 +98,8 @@ impl<'a> Sketch<'a> {
         } else if self.cursors.iter().any(|cursor| !cursor.lines.is_empty()) {
             return None;
         }
-        observe(&blocks, samples).filter(|seen| seen.tokens.iter().all(|tokens| !tokens.is_empty())).map(|_| blocks)
+        let seen = observe(&blocks, samples)?.tokens.iter().filter(|tokens| !tokens.is_empty()).count();
+        (seen == self.fields).then_some(blocks)
     }
 
     fn continuations(&self) -> Vec<Self> {
@@ -103,6 +109,7 @@ impl<'a> Sketch<'a> {
             self.rows(&first_lines, &widths).into_iter().filter_map(|(row, cost)| self.with(Block::Row(row), cost)),
         );
         let mut heights = self.counts(&self.visible);
+        all.extend(self.unseen_lists(&heights));
         heights.retain(|(count, _)| self.lines_of(count).is_some_and(|lines| !lines.is_empty()));
         for (count, count_cost) in cheapest(heights).into_iter().chain(self.uncounted()) {
             let Some(lines) = self.lines_of(&count).filter(|lines| !lines.is_empty()) else { continue };
@@ -120,7 +127,9 @@ impl<'a> Sketch<'a> {
             let is_plain = matches!(count, Count::Of(_, SAME)) || (count.is_open() && self.blocks.is_empty());
             if self.cases.is_none() && is_plain && self.blocks.len() <= 3 {
                 let cursors = self.cursors.iter().filter(|cursor| cursor.count(&count) != Some(0)).cloned().collect();
-                let (used, cost) = ([self.used.clone(), count.fields()].concat(), self.cost + CASES + count_cost);
+                let delay = LATE_CASES * self.blocks.len().saturating_sub(1) as u32;
+                let (used, cost) =
+                    ([self.used.clone(), count.fields()].concat(), self.cost + CASES + delay + count_cost);
                 // The number of cases counts nothing within one.
                 let visible = self.visible.iter().copied().filter(|field| !count.fields().contains(field)).collect();
                 all.push(Self {
@@ -134,6 +143,19 @@ impl<'a> Sketch<'a> {
             }
         }
         all
+    }
+
+    /// A list may be empty in the first case, as the edges of a tree with one vertex are. Later cases show which width fits.
+    fn unseen_lists(&self, counts: &[(Count, u32)]) -> Vec<Self> {
+        let is_unseen = |count: &Count| {
+            matches!(count, Count::Of(_, SAME | ONE_LESS)) && self.lines_of(count).is_some_and(|own| own.is_empty())
+        };
+        let counts = counts.iter().filter(|(count, _)| self.cases.is_some() && is_unseen(count));
+        let lists = counts.flat_map(|own| (1..=WIDEST_UNSEEN).map(move |width| (own, width)));
+        Vec::from_iter(lists.filter_map(|((count, cost), width)| {
+            let row = Row { singles: self.fields..self.fields + width, ..Row::default() };
+            self.with(Block::Repeat(count.clone(), vec![Block::Row(row)]), REPEAT + cost + FIELD * width as u32)
+        }))
     }
 
     fn ends_with_like(&self, row: &Row) -> bool {
@@ -271,6 +293,8 @@ impl<'a> Sketch<'a> {
                             array: Some((count.clone(), first..first + width)),
                             ..Row::default()
                         };
+                        let cost =
+                            cost + if is_even && singles > 0 && shortest == singles + width { LIST_OF_ONE } else { 0 };
                         all.push((row, ARRAY + cost + coincidence + FIELD * (singles + 2 * width - 1) as u32));
                     }
                 }

@@ -31,6 +31,27 @@ fn the_statement_chooses_among_layouts_that_fit_by_chance() {
             "3 3\n5 1 5\n0 1\n1 2\n0 2\n",
             "N Q; a[N]; repeat Q: l r;",
         ),
+        (
+            "입력은 여러 개의 테스트 케이스로 이루어져 있다. 각 테스트 케이스는 한 줄이며, N(1 ≤ N ≤ 30)이 주어진다. 입력의 마지막 줄에는 0이 주어진다.",
+            "7\n2\n9\n0\n",
+            "repeat 1..10 until \"0\": N;",
+        ),
+        (
+            "첫째 줄에 테스트 케이스의 개수가 주어진다. 각 테스트 케이스엔 자연수 N이 주어진다. (3 ≤ N ≤ 9)",
+            "2\n4\n8\n",
+            "N; repeat N:",
+        ),
+        ("첫째 줄에 R, C, W가 차례로 주어진다. (1 ≤ R, C, W ≤ 30)", "5 1 7\n", "R C W;"),
+        (
+            "첫째 줄에 S(1 ≤ S ≤ 99)가 주어진다. 다음 S개의 줄에 막대의 길이 L(1 ≤ L ≤ 5000)이 주어진다.",
+            "3\n410\n275\n980\n",
+            "S; repeat S: L;",
+        ),
+        (
+            "The first line contains the number of test cases t (1 ≤ t ≤ 9). The first line of each test case contains n (1 ≤ n ≤ 99). Each of the next n - 1 lines contains two integers u and v (1 ≤ u, v ≤ n).",
+            "3\n1\n2\n2 1\n4\n1 2\n3 2\n2 4\n",
+            "t; repeat t:;     n;     repeat n - 1: u v;",
+        ),
         ("첫째 줄에 Stack의 크기 N과 M이 주어진다. (1 ≤ N, M ≤ 9)", "3 7\n", "N M;"),
     ] {
         let format = inferred(&format!("## Input\n{statement}"), &[sample]);

@@ -29,6 +29,48 @@ fn reads_bounds_in_symbols_and_in_words() {
 }
 
 #[test]
+fn finds_the_bounds_that_are_meant() {
+    for (statement, sample, rules) in [
+        (
+            "첫째 줄에 단어가 주어진다. 단어는 대문자로만 이루어져 있고, 2글자 ~ 20글자이다.",
+            "PEAR\n",
+            "2 <= len(S) <= 20",
+        ),
+        ("첫째 줄에 현재 시각이 주어진다.", "09:05\n", "0 <= a <= 23; 0 <= b <= 59"),
+        ("첫째 줄에 n과 m이 :을 사이에 두고 주어진다. (1 ≤ n, m ≤ 5000)", "100:10\n", "where; 1 <= n, m <= 5000$"),
+        ("The line contains an integer n in the range [1,500].", "7\n", "1 <= n <= 500"),
+        ("The line contains two integers n and k (1 ≤ n ≤ 50, 1 ≤ k ≤ 2^n - 1).", "3 2\n", "k <= 2^n - 1$"),
+        (
+            "첫째 줄에 N, M, K가 주어진다. (1 ≤ N, M ≤ 99, 1 ≤ K ≤ 500) 다음 K개의 줄에 돌의 좌표 r, c가 주어진다.",
+            "4 4 3\n3 2\n1 4\n2 2\n",
+            "1 <= r <= N; 1 <= c <= M",
+        ),
+        ("첫째 줄에 방향 W와 N(1 ≤ N ≤ 9)이 주어진다. W는 'L', 'R' 중 하나이다.", "R 3\n", "W in \"R\", \"L\""),
+    ] {
+        let format = inferred(&format!("## Input\n{statement}"), &[sample]) + "$";
+        assert!(format.contains(rules), "{format}");
+    }
+}
+
+#[test]
+fn a_task_or_another_test_case_gives_no_rule() {
+    for (statement, sample, rules) in [
+        (
+            "Write a program that counts the divisors of c between a and b.\n## Input\nThe line contains three integers a, b and c (1 ≤ a, b, c ≤ 999).",
+            "5 14 80\n",
+            "a b c; where; 1 <= a, b, c <= 999",
+        ),
+        (
+            "No two plates may touch.\n## Input\nThe first line contains the number of test cases t (1 ≤ t ≤ 9). Each of the next t lines contains two integers h and w (3 ≤ h, w ≤ 20).",
+            "3\n3 5\n7 4\n5 6\n",
+            "t; repeat t: h w; where; 1 <= t <= 9; 3 <= h, w <= 20",
+        ),
+    ] {
+        assert_eq!(inferred(statement, &[sample]), rules);
+    }
+}
+
+#[test]
 fn keeps_the_promises_of_a_statement() {
     for (statement, sample, rules) in [
         (

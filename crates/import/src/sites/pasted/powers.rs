@@ -1,6 +1,6 @@
 //! Powers that pasting has flattened: a browser copies 10⁹ as `109`.
 //!
-//! Statements hardly ever have a bound of 102 to 109, or of 1010 to 1018, so such a bound is taken for a power.
+//! Statements hardly ever have a bound of 103 to 109, or of 1010 to 1018, so such a bound is taken for a power.
 //! That is a guess, so a remark stands beside it, which inference doubts until the user deletes it.
 
 use std::collections::BTreeSet;
@@ -32,7 +32,8 @@ impl FlatPowers {
     }
 
     pub fn restore(&mut self, section: &mut Statement) {
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+(?:[.,][0-9]+)*"));
+        // The comma of `[1,109]` is no part of a number.
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9],|[0-9]+(?:[.,][0-9]+)*"));
         section.rewrite(|inline| match inline {
             Inline::Text(text) => {
                 vec![Inline::Text(NUMBER.replace_all(&text, |found: &Captures<'_>| self.mended(&text, found)).into())]
@@ -54,12 +55,14 @@ impl FlatPowers {
         let Some((base, exponent, is_likely)) = as_power(number).filter(|_| is_bound(before, after)) else {
             return number.into();
         };
-        if is_likely && !self.has_whole_powers && !ends_narrow_range(before, number) {
-            self.restored.insert((base, exponent));
-            return format!("{base}^{exponent} (pasted as {number})");
+        let may_be_meant = self.has_whole_powers || ends_narrow_range(before, number);
+        let is_restored = is_likely && !may_be_meant;
+        (if is_restored { &mut self.restored } else { &mut self.suspected }).insert((base, exponent));
+        match (is_restored, may_be_meant) {
+            (true, _) => format!("{base}^{exponent} (pasted as {number})"),
+            (false, false) => format!("{number} (pasted, may be {base}^{exponent})"),
+            (false, true) => number.into(),
         }
-        self.suspected.insert((base, exponent));
-        number.into()
     }
 }
 
@@ -90,7 +93,7 @@ fn ends_narrow_range(before: &str, number: &str) -> bool {
 fn is_bound(before: &str, after: &str) -> bool {
     static BEFORE: LazyLock<Regex> = LazyLock::new(|| {
         let words = r"at most|up to|than|exceeds?|exceeding|equal to|modulo|mod|maximum of|(?:between|from) \S+ (?:and|to)|최대";
-        pattern(&format!(r"(?:[≤≦⩽<]=?|[0-9]\s*[×⋅·*x]|\.\.|~|{words}|[\[(]\s*[-−]?[0-9]+,)\s*(?:[-−]\s*)?$"))
+        pattern(&format!(r"(?:[≤≦⩽<]=?|[0-9]\s*[×⋅·*x]|\.\.|…|~|{words}|[\[(]\s*[-−]?[0-9]+,)\s*(?:[-−]\s*)?$"))
     });
     static AFTER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"^\s*(?:[≤≦⩽<]|\+\s*[79]\b|[-−]\s*1\b|개? ?(?:이하|미만|이내|보다|까지|[을를] 넘)|以下)")
