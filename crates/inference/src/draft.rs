@@ -271,6 +271,11 @@ impl<'a> Draft<'a> {
         (0..id).filter(|&earlier| is_size(&self.fields[earlier])).collect()
     }
 
+    /// The fields on the same line as this one, which is among them.
+    pub fn line(&self, id: usize) -> Vec<usize> {
+        (0..self.fields.len()).filter(|&other| self.fields[other].row == self.fields[id].row).collect()
+    }
+
     pub fn names(&self) -> Vec<String> {
         self.fields.iter().map(|field| field.name.clone()).collect()
     }

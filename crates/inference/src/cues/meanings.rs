@@ -42,7 +42,7 @@ cues! {
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
-        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|(?:print|output) [^.]{0,30}one of (?:the )?(?:possible|them)|at least one (?:answer|solution)|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
+        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|(?:print|output) [^.]{0,30}one of (?:the )?(?:possible|them)|i\.e\.,? any|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
     }
     AsksForAny { en: r"(?:output|print|find|construct) any\b" }
     IfItExists {
@@ -290,7 +290,7 @@ cues! {
         signs: r"\(1, ?1\)|\(0, ?0\)"
     }
     Start {
-        ko: "출발|시작|항상|있다|위치",
+        ko: "출발|시작|항상|있다|위치|[은는] (?:모두 )?'?[0-9]'?이다",
         en: "start|initial|begin|stand|located|guarantee|always|(?:is|are) (?:free|empty)"
     }
     AtLeast { ko: "적어도|최소한?|하나 이상|개 이상|항상", en: "at least" }
@@ -359,13 +359,8 @@ cues! {
         en: r"(?:fits? (?:in|into)|is unique\b|always (?:an? )?(?:exist|unique|integer))|^all (?:the )?(?:numbers|values|elements)[^.]*(?:different|distinct)"
     }
     PromiseOnLists {
-        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
-        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
-    }
-    PromiseOnOrder { ko: "정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 ", en: "sorted|[a-z]+ing order" }
-    Direction {
-        ko: "순으로|[는은른한된] 순서로|것부터|[오내][름림]차|증가|감소",
-        en: r"(?:[a-z]+(?:creasing|scending)|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order)\b"
+        ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
+        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
     }
     PromiseOnStructures {
         ko: "[은는도] 없[다으고]|있지 않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |임의의|비어|가장자리|처음에[^.]*있[다고]",
@@ -375,14 +370,14 @@ cues! {
     Hypothetical {
         signs: r";.*[;}]|\) ?\{|<-",
         ko: r"예[를로] |예시|그림|안 ?된다|(?:야만?|려고) ?(?:한다|하고|하며)|^(?:만약|따라서|그러므로|즉|위의|이 경우)|때문에|(?:라고?|[어여아해]야만?|려고?) ?(?:한다|하자|합니다|부른다|했다)\.?$|정의|작성|출력|싶|수도? 있[다습]|(?:[면게도] ?된다|시오|하라|여라|보자|세요|말한다|의미한다|[?!])\.?$|(?:이동|사용|방문|선택|구매|판매)(?:할|한다|합니다)|움직일|만들 수",
-        en: r"(?:for|another) (?:example|instance)|e\. ?g\.|write a program|not guaranteed|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
+        en: r"(?:for|another) (?:example|instance)|e\. ?g\.|(?:called|calls?|said to|considered|defined?|wants?|wonder\w*|asks?|your task|how many|whether|iff?|must|should|ha(?:ve|s) to|needs?|may|would|will|operations?|chooses?|choosing|allowed to|(?:each|one) (?:turn|move|step))\b|(?:you|we|he|she|they|player) can\b|^(?:find|help|print|output|determine|choose|select|pick|let|recall|note|calculate|count|compute|what|for all|formally|more formally|in other words|that is)\b|^an? [^.,]{1,40} (?:is|are) (?:an?|such) |^(?:swap|for each)"
     }
     Boilerplate {
         en: r"lld\b|I64d|cin, cout|long long integer|64-bit integer type|in hacks|Pretest [0-9]|have subproblems|points for the correct|is to read from standard input|is illustrated in|All measurements are|for hacks"
     }
     Theorem {
         ko: "증명할 수 있",
-        en: "can (?:be )?(?:show|prove)|a proof|under (?:the|these) (?:given )?constraints|for any possible input|not guaranteed"
+        en: "can (?:be )?(?:show|prove)|a proof|under (?:the|these) (?:given )?constraints|for any possible input"
     }
     EndsInput {
         ko: "(?:처리|계산|포함)[하되]지 않|^(?:입력의 )?마지막 줄은 ‹c›|파일의 끝에서|입력[을이] 종료|입력의 (?:마지막|끝)을",
@@ -413,13 +408,16 @@ cues! {
         signs: r"^(?:‹c›|['‘\x22“]..?['’\x22”]) (?:[a-z]+ )?(?:denot|represent|indicat|mean|stand|describ)"
     }
     Describes {
-        ko: "(?:[개갯횟]수|의 [수값양]|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|용량|원소|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|번호가 (?:매겨|붙)[^,]{0,12}$|번호는 ‹c›부터 시작한다$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$|(?:[은는이가]|의 수) ‹n› ?[가-힣]?(?:이다|이고|이며|입니다)$|(?:[음짐]을|것을) 말한다$|^‹n› ?[은는] .*‹n› ?번.*(?:이다|이고|이며)$",
-        en: r"^(?:and |here,? )?(?:‹n›|✓) ?(?:is|are) (?:the|its|his|her|[a-z]+'s) |th [a-z -]*(?:is|will be) ‹n›$|^the (?:number|amount|length|size) (?:of|you)|^where [^a-z]*(?:(?:and|is|are|equal to) [^a-z]*)+the\b|^(?:which|describing|showing)\b|(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|(?:is|are) (?:equal to )?the (?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|height|time) of|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)|^where ‹f›(?:$| (?:is|equals) [a-z ]{0,16}(?:number|cost|length|size|weight|price)\b)",
+        ko: "(?:[개갯횟]수|의 [수값양]|길이|크기|번호|시간|비용|가격|무게|좌표|위치|거리|높이|점수|이름|정보|용량|원소|도시|방향|칸)(?:이?다|이?고|이?며|입니다)$|(?:뜻|의미|는 것)(?:이|입|한|하|합)[가-힣]{1,2}$|(?:나타[내낸냅]|표현[하한]|표시[하한되된])[가-힣]{1,2}$|번호가 (?:매겨|붙)[^,]{0,12}$|번호는 ‹c›부터 시작한다$|(?:공백|빈 ?칸)[이은][^,]{0,8} 있[가-힣]{1,2}$|‹n› ?번.*(?:[은는이가]|의 수) ‹n› ?[가-힣]?(?:이다|이고|이며|입니다)$|(?:[음짐]을|것을) 말한다$|^‹n› ?[은는] .*‹n› ?번.*(?:이다|이고|이며)$",
+        en: r"th [a-z -]*(?:is|will be) ‹n›$|^the (?:number|amount|length|size) (?:of|you)|^where [^a-z]*(?:(?:and|is|are|equal to) [^a-z]*)+the\b|^(?:which|describing|showing)\b|(?:denot|represent|indicat|mean|signify|correspond)(?:e|es|s|ing)?\b|stands? for\b|(?:is|are) (?:equal to )?(?:the|its) (?:desired )?(?:number|amount|length|size|cost|price|weight|index|value|coordinates?|position|location|height|volume|limit|time)(?: of|$)|(?:is|are) (?:numbered|indexed|labell?ed|enumerated)|^where ‹f›(?:$| (?:is|equals) [a-z ]{0,16}(?:number|cost|length|size|weight|price)\b)",
         signs: "^[—-]"
     }
     Cell { signs: "^‹c›, ?‹c›$" }
     AmountOf { ko: "[^,✓]*[개갯횟]수(?: |를 나타내는 정수 )‹n›|[가-힣]+의 (?:[개갯]?수|높이)|사각형의? (?:두 )?변의", en: r"numbers? of (?:\w+ )?[a-z]+s\b" }
-    NextAmount { en: r"^(?:[—-] ?|and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
+    Measures {
+        en: "^(?:[—-] ?|and )?the (?:(?:m(?:ax|in)imum|desired|allowed|total|upper|lower) )*(?:number|amount|length|size|limit|bound) o[fn] "
+    }
+    NextAmount { en: r"^(?:and )?the (?:[a-z]+ ){0,2}(?:numbers?|amount|length|size|cost|limit|bound|time)\b" }
     LaysOut {
         ko: "(?:주[어아][지진집질져짐]|입력[되된됩받한으]|들어[온오옵]|들어 ?있|나[온오옵]|이루어[지져진집졌]|(?:구성|구분|분리|제시|포함)[되된됩하한]|나누어져|적혀|쓰여|되어 ?있|[줄행]에[^,]{0,40} 있|읽어)[가-힣]{0,4}(?: (?:있|된)[가-힣]{1,3})?$|(?:(?:^|[수값표력]들?[은는] |‹n›[은는] |✓[가-힣]* ?|의 |항상 |모두 )(?:정수|자연수)|문자열|줄)(?:이?다|이?고|이?며|입니다)$|나타난다$|만족한다$|(?:['’] ?중 하나|또는 '.')(?:이다|이고|이며)$|알려준다$",
         en: r"(?:lines?|input|tests?|cases?|quer(?:y|ies)|file|rows?)\b.*\b(?:contain|consist|follow|given|describ|separated|give|come|begin|start)|(?:contains?|containing|consists?|consisting|comprised|composed|follow|followed|given)\b.*(?:description|integer|number|line|character|letter|symbol|string|word|‹f›)|(?:is|are|be) (?:given|described|separated|written|listed)\b|follows?$|^lines? |(?:lines?|input|cases?)\b.*\b(?:has|have|holds?|is|are|be)\b.*(?:integer|number|line|string|word|character)|(?:is|are) integers?$|(?:line|test ?case)s?\b.*integers?\b|^for each (?:test|quer)|there (?:are|is|will be) .*(?:cases|lines)|(?:is|are) (?:also )?(?:space-)?separated|^for each (?:test )?case$|(?:is|are) denoted (?:as|by)|is either ['\x22]|(?:is|are|be) (?:either |an? )?(?:'.' or|(?:lower|upper)case)|line (?:has|holds) ‹n›"
@@ -432,8 +430,8 @@ cues! {
         en: r"(?:always [a-z]+|never|exactly (?:one|once|two|twice)|at (?:most|least)|such that|no two|guaranteed|exists?)\b|only (?:once|twice)|no more than|then ‹n› (?:is|=|equals) (?:‹c›|also)"
     }
     Restricts {
-        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|합[은이] |가정|나누어 ?떨어",
-        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|chronolog\w+)\b"
+        ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정|나누어 ?떨어",
+        en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order|chronolog\w+)\b"
     }
     Structure {
         ko: "순열|트리|그래프|부모|순위|등수|집합|[소실분홀짝배약진]수|제곱|자리|확률|날짜|구간|선분|[다삼사]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문",

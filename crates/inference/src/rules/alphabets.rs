@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Result, bail};
 use judge_base::text;
-use judge_format::syntax::{Clause, Property};
+use judge_format::syntax::{Clause, Expression, Function, Property};
 
 use crate::cues::Cue;
 use crate::cues::words::first_group;
@@ -73,6 +73,15 @@ pub fn of(draft: &Draft<'_>, id: usize) -> Result<(Property, Ground)> {
         (rest, ground) = (characters, Ground::Hinted(sentence));
     }
     Ok((spelled(alphabet, rest), ground))
+}
+
+/// A sign that each text of the samples has once, such as the dot of a file's name, is part of its form.
+pub fn add_single_signs(draft: &mut Draft<'_>, id: usize) {
+    let field = draft.fields[id].clone();
+    let signs = field.tokens.first().filter(|_| field.tokens.len() > 1 && !field.is_free_text);
+    for sign in signs.into_iter().flat_map(|text| text.matches(|own: char| own.is_ascii_punctuation())) {
+        draft.offer(Function::Count.of([field.value(), Expression::word(sign)]).equals(1), Ground::Samples);
+    }
 }
 
 /// A hyphen comes last, so that it makes no range.

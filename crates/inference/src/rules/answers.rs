@@ -23,11 +23,13 @@ fn sample_numbers<'a>(draft: &Draft<'a>) -> impl Iterator<Item = Integer> + use<
 
 pub fn add_stated(draft: &mut Draft<'_>) {
     let Some(most) = sample_numbers(draft).max() else { return };
+    let is_one_value = draft.page.answers.iter().all(|own| own.split_whitespace().count() == 1);
     for fact in &draft.reading.facts {
         let sentence = &draft.reading.sentences[fact.position.0];
         let is_promise = Cue::Assurance.is_in(&sentence.text);
-        let is_on_output = sentence.section == Section::Output && named::subjects(draft, fact).is_empty();
-        let is_meant = is_about_answer(fact) || is_on_output;
+        // Among several values, a name stands for only one.
+        let is_whole_answer = fact.subject.is_none() || (is_one_value && named::subjects(draft, fact).is_empty());
+        let is_meant = is_about_answer(fact) || (sentence.section == Section::Output && is_whole_answer);
         if let Said::Bound(relation, bound) = &fact.said
             && let Some(bound) = bound.value.filter(|&bound| {
                 is_meant

@@ -45,8 +45,11 @@ fn kept_words(draft: &Draft<'_>, number: usize) -> Vec<(Cue, usize)> {
         (Cue::SaysPermutation, any((0..draft.fields.len()).any(|id| is_permutation(draft, id)))),
         (Cue::SaysSorted, count(says_sorted).max(any(is_restated(draft, number, says_sorted)))),
         (Cue::MultipleOf, count(has_remainder)),
-        (Cue::SameLength, any(has_rule_from("same-length"))),
-        (Cue::SaysCorners, any(given().filter(|rule| rule.proposer == "free-corners").count() == 2)),
+        (
+            Cue::SameLength,
+            any(given().filter_map(|rule| rule.bound.as_ref()).any(|own| own.relation == Relation::Equal)),
+        ),
+        (Cue::SaysCorners, any(count(has_element) == 2)),
         (Cue::SaysRange, any((1..draft.fields.len()).any(|id| draft.is_bounded_by(id, Relation::AtLeast, id - 1)))),
         (Cue::SaysTree, any(draft.has_tree() || draft.has_parents())),
         (Cue::SaysConnected, any(is_connected)),
@@ -157,6 +160,10 @@ pub fn has_order(draft: &Draft<'_>, id: usize) -> bool {
 fn says_sorted(clause: &Clause) -> bool {
     use Property::{Decreasing, Increasing, Nondecreasing, Nonincreasing};
     clause.properties().any(|own| matches!(own, Increasing | Nondecreasing | Decreasing | Nonincreasing))
+}
+
+fn has_element(clause: &Clause) -> bool {
+    clause.expressions().iter().any(|part| matches!(&part.term.value, Term::Name(_, indexes) if !indexes.is_empty()))
 }
 
 fn has_remainder(clause: &Clause) -> bool {

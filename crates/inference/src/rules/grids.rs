@@ -49,8 +49,7 @@ pub fn add_corners(draft: &mut Draft<'_>, id: usize) {
         (Cue::LowerLeft, [rows, 1.into()], [1.into(), columns]),
     ];
     for (corner, start, goal) in paths {
-        let is_free =
-            |own: &Sentence| corner.is_in(&own.text) && (RULING.contains(&own.section) || Cue::Start.is_in(&own.text));
+        let is_free = |own: &Sentence| corner.is_in(&own.text) && Cue::Start.is_in(&own.text);
         let Some((cue, _)) = draft.reading.within(WHOLE_STATEMENT).find(|(_, own)| is_free(own)) else { continue };
         let [start, goal] = [start, goal].map(|place| Expression::element(&field.name, place));
         let is_start = |value: &Expression| draft.offer(start.clone().equals(value.clone()), Ground::Hinted(cue));

@@ -117,8 +117,7 @@ fn is_half_of_pair(draft: &Draft<'_>, id: usize) -> bool {
 }
 
 fn is_half_of_place(draft: &Draft<'_>, id: usize) -> bool {
-    let field = &draft.fields[id];
-    !field.is_alone && draft.fields[..id].iter().filter(|other| other.row == field.row).count() < 2
+    draft.line(id).first_chunk::<2>().is_some_and(|pair| pair.contains(&id))
 }
 
 /// Whether two sizes stand side by side with the same bound, and count no list of their own.
@@ -130,7 +129,7 @@ fn are_sides(draft: &Draft<'_>, [first, second]: [usize; 2]) -> bool {
 /// The likeliest first: a grid's rows and columns by turns, then sizes other than that of the field's own list.
 fn sizes_for_index(draft: &Draft<'_>, id: usize) -> Vec<usize> {
     let field = &draft.fields[id];
-    let place = draft.fields[..id].iter().filter(|other| other.row == field.row).count();
+    let place = id - draft.line(id)[0];
     let mut sizes = draft.sizes_before(id);
     sizes.retain(|&size| draft.fields[size].row < field.row || draft.fields[size].is_count);
     let sides = draft.fields[..id].iter().find(|other| other.is_grid()).and_then(|grid| {

@@ -3,7 +3,7 @@
 use judge_format::Integer;
 use judge_format::Relation::{AtMost, Equal};
 use judge_format::syntax::Property::{Decreasing, Distinct, Increasing, Nondecreasing, Nonincreasing};
-use judge_format::syntax::{Clause, Expression, Function};
+use judge_format::syntax::{Clause, Expression};
 
 use super::{claims, named};
 use crate::cues::Cue;
@@ -12,10 +12,10 @@ use crate::draft::{CONVINCING, Draft, Ground, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
 use crate::statement::{Said, stems};
-use crate::structure::{Count, SAME};
+use crate::structure::{self, Count, SAME};
 
 /// Where random values would have so many equal pairs, one time in twenty they have none.
-const UNLIKELY_TWINS: f64 = 3.0;
+const UNLIKELY_DUPLICATES: f64 = 3.0;
 
 /// Whether a field is a list of values that no graph or query gives a meaning to.
 pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
@@ -98,33 +98,27 @@ pub fn add_difference(draft: &mut Draft<'_>, id: usize) {
     }
 }
 
-/// A story may imply that no card or cell comes twice. The samples show it, if by chance they would have had several twins.
+/// A story may imply that no card or cell comes twice. The samples show it, if by chance they would have had several duplicates.
 pub fn add_unlikely_difference(draft: &mut Draft<'_>, id: usize) {
-    let field = &draft.fields[id];
-    let line = Vec::from_iter((0..draft.fields.len()).filter(|&other| draft.fields[other].row == field.row));
+    let (field, line) = (&draft.fields[id], draft.line(id));
     let choices = |&id: &usize| match draft.fields[id].kind {
         FieldKind::Whole => draft.range(id).width() as f64,
         FieldKind::Word => draft.fields[id].sample_values().len() as f64,
         _ => f64::INFINITY,
     };
     let (values, samples) = (field.tokens.len() as f64, draft.page.inputs.len() as f64);
-    let twins = values * (values / samples - 1.0) / 2.0 / line.iter().map(choices).product::<f64>();
+    let duplicates = values * (values / samples - 1.0) / 2.0 / line.iter().map(choices).product::<f64>();
+    let has_cases = lists_cases(draft, id) || structure::rows(&draft.blocks).iter().any(|row| row.cases.is_some());
+    let is_one_list = !has_cases && (field.array.is_none() || field.repeat.is_none());
     let is_known = draft.main_clauses().any(|own| claims::says_different(own) && own.mentions(&field.name));
-    if twins >= UNLIKELY_TWINS && line.last() == Some(&id) && !is_known {
-        let names = Vec::from_iter(line.iter().map(|&member| draft.fields[member].name.as_str()));
-        let rule = if let [name] = names[..] { Clause::is(name, Distinct) } else { Clause::tuple_is(&names, Distinct) };
-        if keeps_sizes(draft, &rule) {
-            draft.offer(rule, Ground::Samples);
-        }
+    if duplicates < UNLIKELY_DUPLICATES || !is_one_list || line.last() != Some(&id) || is_known {
+        return;
     }
-}
-
-/// A sign that each text of the samples has once, such as the dot of a file's name, is part of its form.
-pub fn add_single_signs(draft: &mut Draft<'_>, id: usize) {
-    let field = draft.fields[id].clone();
-    let signs = field.tokens.first().filter(|_| field.tokens.len() > 1 && !field.is_free_text);
-    for sign in signs.into_iter().flat_map(|text| text.matches(|own: char| own.is_ascii_punctuation())) {
-        draft.offer(Function::Count.of([field.value(), Expression::word(sign)]).equals(1), Ground::Samples);
+    let names = Vec::from_iter(line.iter().map(|&member| draft.fields[member].name.as_str()));
+    let rule = if let [name] = names[..] { Clause::is(name, Distinct) } else { Clause::tuple_is(&names, Distinct) };
+    // With `1 2 3` a sample is only lazy.
+    if keeps_sizes(draft, &rule) && !draft.is_obeyed(&[Clause::is(names[0], Increasing)]) {
+        draft.offer(rule, Ground::Samples);
     }
 }
 

@@ -39,14 +39,20 @@ pub fn add(draft: &mut Draft<'_>) {
     }
 }
 
-/// The story may say `n ≥ 2` of a formula, or ask for values between a and b. A bound in the section on the input comes first.
+/// Whether a story's fact is about something else. It may say `n ≥ 2` of a formula, where the section on the input has a bound
+/// of its own. Or it may ask for `the divisors of c between a and b`, where the samples show that c need not lie there.
 fn is_overruled(draft: &Draft<'_>, fact: &Fact, id: usize) -> bool {
     let is_settled =
         |side: Relation| fact.bounds_on(side) && draft.bounds(id, side).any(|(_, own)| !is_from_story(draft, own));
     let is_fixed = fact.limit().is_none_or(|limit| limit.value.is_some());
+    let is_other_end = |own: &&Fact| own.position == fact.position && own.subject == fact.subject && *own != fact;
+    let is_broken = |rule| matches!(rule, Phrased::Bound(bound) if !draft.is_obeyed(&[draft.clause_of(&bound)]));
+    let other_ends = draft.reading.facts.iter().filter(is_other_end);
     is_in_story(draft, fact)
-        && (is_fixed || Cue::Hypothetical.is_in(&draft.reading.sentences[fact.position.0].coded))
-        && [Relation::AtLeast, Relation::AtMost].into_iter().any(is_settled)
+        && match is_fixed {
+            true => [Relation::AtLeast, Relation::AtMost].into_iter().any(is_settled),
+            false => other_ends.flat_map(|own| phrased(draft, own, id)).any(is_broken),
+        }
 }
 
 pub fn is_in_story(draft: &Draft<'_>, fact: &Fact) -> bool {

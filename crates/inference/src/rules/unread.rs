@@ -3,8 +3,6 @@
 //! A sentence on the input is unread unless all of it is accounted for. A story can be about anything, so there a sentence is
 //! unread only if it looks like a promise.
 
-use judge_format::syntax::{Clause, Property};
-
 use super::{claims, mentions};
 use crate::cues::Cue;
 use crate::doubt::Suspicion;
@@ -43,17 +41,15 @@ fn on_input(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
 /// What is suspect in a sentence, apart from the bounds that it states.
 pub fn in_words(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
     let (sentence, rest) = (&draft.reading.sentences[number], claims::rest_of(draft, number));
-    let parts = roles::parts(&rest);
+    let mut parts = roles::parts(&rest);
+    parts.retain(|part| !(Cue::EndsInput.is_in(&part.coded) && structure::has_open_list(&draft.blocks)));
     let is_promise = Cue::Promise.is_in(&rest);
-    let has_open_list = structure::has_open_list(&draft.blocks);
-    let parts = Vec::from_iter(parts.into_iter().filter(|part| !(has_open_list && Cue::EndsInput.is_in(&part.coded))));
     let has_claim = |part: &SentenceClause| {
         // A promise must end in a rule, however plain its words are.
         let is_open_promise = is_promise && !part.coded.contains(roles::KEPT) && Cue::Verb.is_in(&part.coded);
         part.role == ClauseRole::Claims || is_open_promise || !mentions::are_known(draft, sentence, part)
     };
-    let has_loaded_word = |part: &SentenceClause| part.has_loaded_word(may_have_order(draft));
-    let suspicion = if parts.iter().any(has_loaded_word) {
+    let suspicion = if parts.iter().any(SentenceClause::has_loaded_word) {
         Suspicion::LoadedWord
     } else if parts.iter().any(has_claim)
         || !mentions::are_orders_kept(draft, sentence)
@@ -93,21 +89,8 @@ fn in_story(draft: &Draft<'_>, number: usize) -> Option<Suspicion> {
         || (is_on_data && given.is_some_and(|given| Cue::Restricts.is_in(given)))
         || (is_on_data && given.is_none() && has_field_as_topic(draft, number) && on_input(draft, number).is_some())
         || (is_on_data && draft.fields.iter().any(Field::is_listed) && Cue::PromiseOnLists.is_in(rest))
-        || (is_on_data && may_have_order(draft) && Cue::PromiseOnOrder.is_in(rest))
         || (is_on_data && has_structure(draft) && Cue::PromiseOnStructures.is_in(rest));
     is_suspect.then_some(Suspicion::Story)
-}
-
-/// Whether some list could have an order that no rule states. Otherwise the samples show that a word such as `sorted` is no promise.
-fn may_have_order(draft: &Draft<'_>) -> bool {
-    let is_sorted = |field: &Field<'_>| {
-        let mut orders = [Property::Nondecreasing, Property::Nonincreasing].into_iter();
-        // Points may be in the order of a distance or an angle.
-        let has_other_key = !field.is_whole() || !field.is_alone || field.is_grid();
-        has_other_key || orders.any(|order| draft.is_obeyed(&[Clause::is(&field.name, order)]))
-    };
-    let mut lists = draft.fields.iter().enumerate().filter(|(_, field)| field.is_listed());
-    lists.any(|(id, list)| !claims::has_order(draft, id) && is_sorted(list))
 }
 
 /// Whether a sentence of a story is an example, a definition, a rule of play or the task, and so tells nothing of the data.

@@ -121,7 +121,7 @@ pub fn sentences(statement: &str) -> (Vec<Sentence>, Vec<DrawnPart>) {
             (Some(Section::Subtask(row[1].into())), row.get(2).map_or("", |cell| cell.as_str()))
         });
         let Some(own) = own else { continue };
-        let text = normalized(&regex!(r" ?\(pasted[ ,][^()]*\)").replace_all(text, GUESSED_POWER));
+        let text = normalized(&regex!(r" ?\(pasted(?: as|, may be) [0-9^]+\)").replace_all(text, GUESSED_POWER));
         let marked = Cue::SentenceBreak.pattern().replace_all(&text, "$1\n$2");
         for text in marked
             .lines()
@@ -228,7 +228,7 @@ fn normalized(text: &str) -> String {
     // `x = 0 or x = 1` is a choice, and no two equations.
     let text = Cue::TwoEquations.pattern().replace_all(&text, "$1 ∈ {$2, $3}$4");
     // `1,000` and `1 000` are numbers, but `1, 200` and `[1,200]` are lists.
-    let text = regex!(r"(\[-?[0-9],)([1-9][0-9]{2}\])").replace_all(&text, "$1 $2");
+    let text = regex!(r"(\[-?[0-9]+,)([1-9][0-9]{2}\])").replace_all(&text, "$1 $2");
     let text = regex!(r"(?-u:\b)[0-9]{1,3}(?:(?:,[0-9]{3})+|(?:,? [0-9]{3})+)(?-u:\b)").replace_all(
         &text,
         |found: &Captures<'_>| {

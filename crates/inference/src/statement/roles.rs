@@ -29,12 +29,11 @@ pub struct SentenceClause {
 
 impl SentenceClause {
     /// Whether some word in it makes a promise. Even a noun can: not every list is "a permutation".
-    pub fn has_loaded_word(&self, may_have_order: bool) -> bool {
+    pub fn has_loaded_word(&self) -> bool {
         let cues: &[Cue] = match self.role {
             ClauseRole::Allows => &[Cue::Insists],
-            ClauseRole::Describes if Cue::NextAmount.is_in(&self.coded) => &[Cue::Insists],
+            ClauseRole::Describes if Cue::Measures.is_in(&self.coded) => &[Cue::Insists],
             ClauseRole::Explains => &[Cue::Insists, Cue::Structure],
-            _ if may_have_order => &[Cue::Insists, Cue::Restricts, Cue::Structure, Cue::PromiseOnOrder, Cue::Direction],
             _ => &[Cue::Insists, Cue::Restricts, Cue::Structure],
         };
         let rest = Cue::AmountOf.pattern().replace_all(&self.coded, " ");

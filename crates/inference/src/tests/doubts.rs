@@ -99,6 +99,7 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (LIST, input, "A_i 중에 7이 있다."),
         (LIST, input, "|A_i - A_(i+2)| ≤ 9"),
         (LIST, input, "|A_i - A_j| ≤ 9"),
+        (LIST, story, "수열은 정렬된 채로 놓여 있다."),
         (LIST, story, "7로 나누어 떨어지지 않는 수들이 주어졌을 때, 합을 구하시오."),
         (LIST, input, "맨 끝의 수는 '7'이다."),
         (LIST, story, "N은 삼각수이다."),
@@ -117,6 +118,10 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (ENGLISH_LIST, input, "Each value can appear at most twice."),
         (ENGLISH_LIST, input, "The differences of the numbers are distinct."),
         (ENGLISH_LIST, input, "The array contains a majority element."),
+        (ENGLISH_LIST, input, "The positions are given from west to east."),
+        (ENGLISH_LIST, input, "Here n is the maximum of the array."),
+        (ENGLISH_LIST, input, "It is guaranteed that the sum is a square, but it is not guaranteed that it is large."),
+        (ENGLISH_LIST, input, "The first line has n — the perfect number that Bob chose."),
         (ENGLISH_LIST, story, "The socks come in pairs, but one is lost."),
         (ENGLISH_LIST, story, "The deck has one card for each number."),
         (ENGLISH_LIST, story, "Exactly one crate is heavier than the others."),
@@ -166,7 +171,8 @@ fn notices_that_several_answers_are_right() {
         ("", "Print either any number that fits, or -1.", true),
         ("", "Describe any way to stack the crates.", true),
         ("Help her find any such pair.", "Print the pair.", true),
-        ("", "Print the number of throws. At least one answer exists.", true),
+        ("", "Print the answer (i.e. any number of throws that can do it).", true),
+        ("", "Print the least cost. At least one solution exists.", false),
         ("", "If it is possible to stack the crates, print n integers, their order. Otherwise print NO.", true),
         ("", "If it is possible to stack the crates, print n integers, the lexicographically first order.", false),
         ("", "If it is possible to stack the crates, print their height.", false),
@@ -186,25 +192,12 @@ fn doubts_a_list_that_the_samples_have_in_order() {
 }
 
 #[test]
-fn the_samples_show_whether_a_word_of_order_is_a_promise() {
-    for (story, input) in [
-        ("The crates stand in increasing order of age.", ""),
-        ("수열은 정렬된 채로 놓여 있다.", ""),
-        ("", "The positions are given from west to east."),
-    ] {
-        let unread = |sample| caveats([story, &format!("{LIST} {input}"), ""], sample, "21\n").not_understood;
-        assert_eq!([unread("3\n10 4 7\n"), unread("3\n4 7 10\n")], [vec![], vec![story.to_owned() + input]]);
-    }
-    let points = "The first line contains n (1 ≤ n ≤ 9). Each of the next n lines contains x and y (1 ≤ x, y ≤ 99).";
-    let story = "The towers stand in increasing order of distance.";
-    assert_eq!(caveats([story, points, ""], "3\n2 1\n1 5\n7 2\n", "21\n").not_understood, [story]);
-}
-
-#[test]
 fn a_bound_on_a_name_of_the_output_is_on_the_answer() {
     let statement = &document(&format!("## Input\n{ENGLISH_LIST}\n## Output\nPrint the total X (X ≤ 10^9)."));
-    let page = ProblemPage { statement, inputs: &["3\n10 4 7\n"], answers: &["21\n"], subtasks: &[] };
-    assert!(infer(&page).unwrap().tree.to_string().contains("answer <= 1000000000"));
+    for (answer, is_bounded) in [("21\n", true), ("21\n10 4 7\n", false)] {
+        let page = ProblemPage { statement, inputs: &["3\n10 4 7\n"], answers: &[answer], subtasks: &[] };
+        assert_eq!(infer(&page).unwrap().tree.to_string().contains("answer <= 1000000000"), is_bounded);
+    }
 }
 
 #[test]

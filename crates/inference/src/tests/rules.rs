@@ -38,7 +38,7 @@ fn finds_the_bounds_that_are_meant() {
         ),
         ("첫째 줄에 현재 시각이 주어진다.", "09:05\n", "0 <= a <= 23; 0 <= b <= 59"),
         ("첫째 줄에 n과 m이 :을 사이에 두고 주어진다. (1 ≤ n, m ≤ 5000)", "100:10\n", "where; 1 <= n, m <= 5000$"),
-        ("The line contains an integer n in the range [1,500].", "7\n", "1 <= n <= 500"),
+        ("The line contains an integer n in the range [10,500].", "70\n", "10 <= n <= 500"),
         ("The line contains two integers n and k (1 ≤ n ≤ 50, 1 ≤ k ≤ 2^n - 1).", "3 2\n", "k <= 2^n - 1$"),
         (
             "첫째 줄에 N, M, K가 주어진다. (1 ≤ N, M ≤ 99, 1 ≤ K ≤ 500) 다음 K개의 줄에 돌의 좌표 r, c가 주어진다.",
@@ -53,12 +53,22 @@ fn finds_the_bounds_that_are_meant() {
 }
 
 #[test]
-fn a_task_or_another_test_case_gives_no_rule() {
+fn takes_no_more_rules_than_are_meant() {
     for (statement, sample, rules) in [
         (
             "Write a program that counts the divisors of c between a and b.\n## Input\nThe line contains three integers a, b and c (1 ≤ a, b, c ≤ 999).",
             "5 14 80\n",
             "a b c; where; 1 <= a, b, c <= 999",
+        ),
+        (
+            "Bob will pick k crates, where k ≤ n.\n## Input\nThe line contains two integers n and k (1 ≤ n, k ≤ 999).",
+            "14 7\n",
+            "n k; where; 1 <= n, k <= 999; k <= n",
+        ),
+        (
+            "## Input\nThe line contains 9 integers c_i (1 ≤ c_i ≤ 9).",
+            "1 2 3 4 5 6 7 8 9\n",
+            "c[9]; where; 1 <= c <= 9",
         ),
         (
             "No two plates may touch.\n## Input\nThe first line contains the number of test cases t (1 ≤ t ≤ 9). Each of the next t lines contains two integers h and w (3 ≤ h, w ≤ 20).",

@@ -33,7 +33,7 @@ impl FlatPowers {
 
     pub fn restore(&mut self, section: &mut Statement) {
         // The comma of `[1,109]` is no part of a number.
-        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9],|[0-9]+(?:[.,][0-9]+)*"));
+        static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[0-9]+,|[0-9]+(?:[.,][0-9]+)*"));
         section.rewrite(|inline| match inline {
             Inline::Text(text) => {
                 vec![Inline::Text(NUMBER.replace_all(&text, |found: &Captures<'_>| self.mended(&text, found)).into())]
