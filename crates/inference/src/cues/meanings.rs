@@ -261,7 +261,7 @@ cues! {
     OrderedEnds { ko: "번호보다 (?:항상 )?[크작]" }
     Ring {
         ko: "하나의 (?:[사싸]이클|고리|원)[을를] 이[루룬]",
-        en: "forms? (?:exactly )?(?:one|a|a single) (?:simple )?(?:cycle|ring)"
+        en: "forms? (?:exactly )?(?:one|a|a single) (?:simple )?(?:cycle|ring)|connected [^.]{0,30}in (?:a|the) ring"
     }
     Acyclic {
         ko: "[사싸]이클|순환|선[행수]|모순|무겁|가볍|비교|순위|(?:먼저|앞에)[^.]{0,20}야 |위상|돌아올 (?:수|방법이) 없",
@@ -341,6 +341,7 @@ cues! {
         ko: r#"(?:[대소]문자|알파벳|숫자|문자|['’"”]|‹f›)으?로만|[2이]진수|‹n›자리"#,
         en: r"(?:consist\w*|compos\w+|made) (?:only of|of only)|contains? only|only (?:contains?|consists? of)|binary\b|digits\b|consists? of (?:the )?(?:letters|characters|lower|upper)"
     }
+    SaysKinds { ko: "^문제에 나와 ?있지 않은 명령이 주어지는 경우는 없다" }
     SaysCorners { ko: r"\(‹c›, ?‹c›\)[과와] \(‹n›, ?‹n›\)[은는] (?:항상 )?‹c›이(?:다|라고 가정하자)" }
     SaysSum { ko: "총?합(?:[은이]|$)", en: r"(?:sum|total)\b", signs: "Σ" }
 
@@ -360,7 +361,7 @@ cues! {
     }
     PromiseOnLists {
         ko: "(?:서로|모두) 다[른르]|[는은가이] 다르[다며고]|중복|겹[치쳐]|같은[^.]*(?:없|않)|순열|정렬[된되]|[오내][름림]차순(?:이|으로 [주놓])|순으로 |트리|하나씩[^.]*있[다고]|정확히|반드시|항상|언제나|가정|고유|두 번|한 번씩|하나의 (?:원|고리)|(?:부터|순서대로|차례로)[^.]{0,12}(?:세웠|놓|서 있)|존재하지 않는다|[은는도] 없[다으고]",
-        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
+        en: r"distinct|(?:are|all|pairwise) different|no two|permutation|sorted|[a-z]+ing order|tree|exactly (?:one|once|two)|never|at least one|overlap|unique|twice|(?:appears?|occurs?) [a-z ]*once|in pairs|one \w+ for each|of its own"
     }
     PromiseOnStructures {
         ko: "[은는도] 없[다으고]|있지 않[는다으]|적어도|최소한|(?:하나|한 [개칸명]|[개칸] 이상)[^.]{0,6}(?:있|존재|이다)|뿐|오직|[로에]만 |임의의|비어|가장자리|처음에[^.]*있[다고]",
@@ -433,6 +434,9 @@ cues! {
         ko: "없[다고으습음는]|않|아[니닌닙]|못[하한]|[로에]만 |서로 다|모두 다|다르|같[은다고으아습지]|동일|보다|이[상하내](?:[^나는]|$)|미만|초과|중복|겹[치쳐]|순으로|[는은른한된] 순서로|것부터|[오내][름림]차|정렬[된되]|증가|감소|합[은이] |가정|나누어 ?떨어",
         en: r"(?:not?|n['’]t|only|distinct|unique|different|same|sorted|[a-z]+(?:creasing|scending)|clockwise|counter-?clockwise|valid|correct|divisible|consecutive|adjacent|than|sum|strongly|remains|differences|parity|divides|exceeds|from (?:west|east|north|south|left|right|smallest|largest|oldest) to|in the order|chronolog\w+)\b"
     }
+    // Its group is the adjective.
+    Qualified { en: r"(?:an?|two|‹f›) ([a-z-]+) (?:number|integer|string|array|sequence|word|grid)s?\b" }
+    PlainAdjective { en: "^(?:single|only|more|integer|whole|[a-z-]*separated|are|and)$" }
     Structure {
         ko: "순열|트리|그래프|부모|순위|등수|집합|[소실분홀짝배약진]수|제곱|자리|확률|날짜|구간|선분|[다삼사]각형|꼭[지짓]점|괄호|수식|팰린드롬|회문",
         en: r"(?:permutation|tree|graph|parent|ancestor|boss|rank|set|prime|real|decimal|fraction|binary|odd|even|multiple of|divisor|power of (?:two|‹c›)|digit|probability|date|interval|segment|polygon|triangle|rectangle|bracket|expression|palindrome|tour|traversal|bipartite|planar|forest|cactus|perfect|roman)s?\b"

@@ -50,6 +50,7 @@ fn kept_words(draft: &Draft<'_>, number: usize) -> Vec<(Cue, usize)> {
             any(given().filter_map(|rule| rule.bound.as_ref()).any(|own| own.relation == Relation::Equal)),
         ),
         (Cue::SaysCorners, any(count(has_element) == 2)),
+        (Cue::SaysKinds, any(draft.fields.iter().any(|field| field.is_in_query))),
         (Cue::SaysRange, any((1..draft.fields.len()).any(|id| draft.is_bounded_by(id, Relation::AtLeast, id - 1)))),
         (Cue::SaysTree, any(draft.has_tree() || draft.has_parents())),
         (Cue::SaysConnected, any(is_connected)),

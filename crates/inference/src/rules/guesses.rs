@@ -10,7 +10,8 @@ use crate::doubt::FormatDoubt;
 use crate::draft::{Draft, Ground, Proposal, RULING, WHOLE_STATEMENT};
 use crate::fields::{Field, FieldKind};
 use crate::patterns::regex;
-use crate::statement::Section;
+use crate::statement::formula::Symbol;
+use crate::statement::{Fact, Section};
 use crate::structure::{self, Count, PlacedRow, SAME};
 
 pub fn find(draft: &Draft<'_>) -> Option<FormatDoubt> {
@@ -42,6 +43,7 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
     if draft.is_drawn() {
         return None;
     }
+    let has_cases = structure::has_cases(&draft.blocks);
     let is_by_chance = |id: usize, field: &Field<'_>| {
         let is_open_to_doubt = |count: &Count| {
             let &Count::Of(own, SAME) = count else { return false };
@@ -54,7 +56,10 @@ fn chance_layout(draft: &Draft<'_>) -> Option<FormatDoubt> {
         // The names may have slipped by a line.
         let is_unknown_count =
             field.counts_cases && field.label.name.is_none() && draft.bounds(id, Relation::AtMost).next().is_none();
+        let is_its_element = |symbol: &Symbol| symbol.is_indexed && field.label.name.as_ref() == Some(&symbol.name);
         field.label.passage.is_empty()
+            // With a count of 1, `A_1 … A_N` looks like a single value.
+            || (!field.is_listed() && !has_cases && draft.kept_facts.iter().flat_map(Fact::symbols).any(is_its_element))
             || is_unknown_count
             // One value in each sample may be no list at all.
             || (field.array.is_some() && !field.is_alone && field.tokens.len() <= draft.page.inputs.len())

@@ -27,7 +27,10 @@ pub fn is_plain(draft: &Draft<'_>, id: usize) -> bool {
 /// Whether each value of a field is from another test case. A story is about one of them.
 fn lists_cases(draft: &Draft<'_>, id: usize) -> bool {
     let field = &draft.fields[id];
-    field.array.is_none() && field.repeat == Some(Count::Of(0, SAME)) && draft.counts_tests(0)
+    field.array.is_none()
+        && field.repeat == Some(Count::Of(0, SAME))
+        && draft.fields[0].is_alone
+        && draft.counts_tests(0)
 }
 
 fn difference_cue(draft: &Draft<'_>, id: usize) -> Option<usize> {
@@ -108,7 +111,7 @@ pub fn add_unlikely_difference(draft: &mut Draft<'_>, id: usize) {
     };
     let (values, samples) = (field.tokens.len() as f64, draft.page.inputs.len() as f64);
     let duplicates = values * (values / samples - 1.0) / 2.0 / line.iter().map(choices).product::<f64>();
-    let has_cases = lists_cases(draft, id) || structure::rows(&draft.blocks).iter().any(|row| row.cases.is_some());
+    let has_cases = lists_cases(draft, id) || structure::has_cases(&draft.blocks);
     let is_one_list = !has_cases && (field.array.is_none() || field.repeat.is_none());
     let is_known = draft.main_clauses().any(|own| claims::says_different(own) && own.mentions(&field.name));
     if duplicates < UNLIKELY_DUPLICATES || !is_one_list || line.last() != Some(&id) || is_known {

@@ -146,7 +146,10 @@ pub fn phrased(draft: &Draft<'_>, fact: &Fact, id: usize) -> Vec<Phrased> {
         let digits = digits.filter(|_| !relation.bounds_on(Relation::AtLeast));
         return Vec::from_iter(digits.map(|digits| bound_on(id, Relation::AtMost, digits.into())));
     }
-    let Some(limit) = written(draft, bound, id) else { return Vec::new() };
+    // `N / 10 ≤ x` rules out 0, which it would not if the division rounded down.
+    let is_lower_end = relation == Relation::AtLeast && bound.expression.bracket.is_none();
+    let rounded = is_lower_end.then(|| bound.clone().rounded_up()).flatten();
+    let Some(limit) = written(draft, rounded.as_ref().unwrap_or(bound), id) else { return Vec::new() };
     let compound = fact.subject.as_ref().filter(|subject| {
         subject.symbol().is_none_or(|symbol| draft.called(symbol).is_empty() && factors(draft, symbol).is_some())
     });

@@ -144,7 +144,7 @@ impl Formula {
     }
 
     /// A format's division rounds down, so `⌈N / 3⌉` becomes `-(-N / 3)`.
-    fn rounded_up(self) -> Option<Self> {
+    pub fn rounded_up(self) -> Option<Self> {
         let Term::Binary(Infix::Divide, sides) = self.expression.term.value else { return None };
         let [above, below] = *sides;
         let is_simple = (above.as_name().is_some() || above.bracket.is_some())

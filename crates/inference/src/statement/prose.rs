@@ -239,6 +239,9 @@ fn normalized(text: &str) -> String {
     // `A_1 + A_2 + … + A_N` is the sum of the list A.
     let text = regex!(r"([A-Za-z]+)_\(?1\)?(?: ?\+ ?[A-Za-z]+_\(?2\)?(?: ?\+ ?[A-Za-z]+_\(?3\)?)?)? ?\+ ?… ?\+ ?[A-Za-z]+_\(?[NnMm]\)?")
         .replace_all(&text, "sum(${1}_i)");
+    // `K_iT_i` and `c x d ≤ 9` are products.
+    let text =
+        regex!(r"(_[ij]|_\([ij]\))([A-Za-z]_)|\b([A-Za-z]) x ([A-Za-z] ?[≤<])").replace_all(&text, "$1$3 * $2$4");
     // In `5kg`, the unit would be read as a factor.
     let text = Cue::WithUnit.pattern().replace_all(&text, "$1$2");
     // `A_1, A_2, …, A_N` is the list A, and with `<` it is a sorted one.

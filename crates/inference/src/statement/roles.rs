@@ -1,6 +1,7 @@
 //! What the clauses of a sentence do. Most only lay values out or explain them, and so cannot restrict an input.
 
 use crate::cues::Cue;
+use crate::cues::words::first_group;
 use crate::patterns::regex;
 
 /// Stands for the words that have become a rule.
@@ -37,7 +38,10 @@ impl SentenceClause {
             _ => &[Cue::Insists, Cue::Restricts, Cue::Structure],
         };
         let rest = Cue::AmountOf.pattern().replace_all(&self.coded, " ");
+        // The story may have defined any adjective, as in `a lucky number`.
+        let mut adjectives = Cue::Qualified.pattern().captures_iter(&rest).map(|found| first_group(&found));
         cues.iter().any(|cue| cue.is_in(&rest))
+            || (self.role == ClauseRole::LaysOut && adjectives.any(|word| !Cue::PlainAdjective.is_in(word)))
     }
 }
 

@@ -235,6 +235,11 @@ pub struct PlacedRow<'a> {
     pub keyword: Option<&'a str>,
 }
 
+/// Whether several lines are repeated together.
+pub fn has_cases(blocks: &[Block]) -> bool {
+    rows(blocks).iter().any(|placed| placed.cases.is_some())
+}
+
 /// Whether some list ends at a last line or with the input.
 pub fn has_open_list(blocks: &[Block]) -> bool {
     rows(blocks).iter().flat_map(|placed| placed.repeat.into_iter().chain(placed.cases)).any(Count::is_open)

@@ -261,9 +261,10 @@ fn overall_agreement(rows: &[PlacedRow<'_>], reading: &Reading) -> i32 {
     let has_cases = rows.iter().any(|placed| placed.cases.is_some())
         || (rows.len() <= 2 && rows.last().is_some_and(|last| last.repeat.is_some()));
     let says_of_lines = |cue: LineCue| reading.within(&[Section::Input]).any(|(_, own)| cue.is_in(&own.coded));
+    let lines_of_case = rows.iter().filter(|placed| placed.cases.is_some() && !placed.row.fields().is_empty());
     let signs = [
         (counts().any(|count| *count == Count::Of(0, SAME)), says_of_lines(LineCue::NumberOfCases), 45),
-        (rows.iter().any(|placed| placed.cases.is_some()), !says_of_lines(LineCue::Further), -80),
+        (lines_of_case.count() > 1, says(Cue::TestCases) && !says_of_lines(LineCue::Further), -80),
         (has_cases, says(Cue::TestCases), 45),
         (counts().any(|count| *count == Count::UntilEnd), says(Cue::EndOfFile), 20),
         (counts().any(|count| matches!(count, Count::Until(_))), says(Cue::End), 12),

@@ -29,6 +29,11 @@ fn doubts_a_format_that_does_not_match_its_statement() {
         ("첫째 줄에 A가 주어진다. 모든 수는 9 이하이다.\n## Limits\n1 ≤ x, y, z ≤ 5", "4\n", "no place for x, y, z"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 트리를 전위 순회한 결과가 주어진다.", "3\n2 1 3\n", "traversal"),
         ("첫째 줄에 N(1 ≤ N ≤ 9)이, 둘째 줄에 99 이하의 수들이 주어진다.", "5\n31 41 59 26 53 58\n", "a list of N + 1"),
+        (
+            "첫째 줄에 N(1 ≤ N ≤ 9)이 주어진다. 둘째 줄에 A_1, …, A_N, 셋째 줄에 B_1, …, B_N이 주어진다. (1 ≤ A_i, B_i ≤ 99)",
+            "1\n3\n3\n",
+            "is laid out",
+        ),
         ("첫째 줄에 99 이하의 자연수로 된 수열이 주어진다.", "31 41 59 26 53 58\n", "a line of 6 values"),
         (
             "첫째 줄에 N(1 ≤ N ≤ 9)이, 다음 N개의 줄에 원 x, y, r이 주어진다. (1 ≤ x, y, r ≤ 99) 원이 교차하는 경우는 없다.",
@@ -119,6 +124,8 @@ fn quotes_a_sentence_unless_all_of_it_was_read() {
         (ENGLISH_LIST, input, "The differences of the numbers are distinct."),
         (ENGLISH_LIST, input, "The array contains a majority element."),
         (ENGLISH_LIST, input, "The positions are given from west to east."),
+        (ENGLISH_LIST, input, "The first line contains a lucky number n."),
+        (ENGLISH_LIST, story, "Each town is joined to exactly two others."),
         (ENGLISH_LIST, input, "Here n is the maximum of the array."),
         (ENGLISH_LIST, input, "It is guaranteed that the sum is a square, but it is not guaranteed that it is large."),
         (ENGLISH_LIST, input, "The first line has n — the perfect number that Bob chose."),

@@ -38,6 +38,13 @@ fn finds_the_bounds_that_are_meant() {
         ),
         ("첫째 줄에 현재 시각이 주어진다.", "09:05\n", "0 <= a <= 23; 0 <= b <= 59"),
         ("첫째 줄에 n과 m이 :을 사이에 두고 주어진다. (1 ≤ n, m ≤ 5000)", "100:10\n", "where; 1 <= n, m <= 5000$"),
+        ("The line contains two integers c and d (1 ≤ c, d ≤ 999, 1 ≤ c x d ≤ 5000).", "7 9\n", "c * d <= 5000"),
+        (
+            "The first line contains n (1 ≤ n ≤ 9). Each of the next n lines contains K_i and T_i (1 ≤ K_i, T_i ≤ 99, K_iT_i ≤ 500).",
+            "2\n7 9\n30 2\n",
+            "K * T <= 500",
+        ),
+        ("The line contains two integers n and d (1 ≤ n ≤ 999, n/10 ≤ d ≤ n).", "70 9\n", "-(-n / 10) <= d <= n"),
         ("The line contains an integer n in the range [10,500].", "70\n", "10 <= n <= 500"),
         ("The line contains two integers n and k (1 ≤ n ≤ 50, 1 ≤ k ≤ 2^n - 1).", "3 2\n", "k <= 2^n - 1$"),
         (
