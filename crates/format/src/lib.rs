@@ -34,6 +34,7 @@ pub use self::expr::{Integer, Operator, Relation, Span};
 pub use self::gaps::Gaps;
 pub use self::generate::GenerationEnd;
 pub use self::mutate::Clues;
+pub use self::random::Random;
 pub use self::reader::Strictness;
 use self::resolved::{
     Cells, Constraint, Extent, Guarded, Length, List, Occurrences, Part, Rule, TextKind, ValueKind, Variable,

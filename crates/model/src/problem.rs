@@ -69,9 +69,14 @@ pub struct ProblemStorage {
 }
 
 impl Problem {
-    /// The recipes of the tests that are made in the cache. A package is never written to, so there those are all.
+    /// Whether a recipe's test is kept in the problem's folder. A package is never written to, so there none is.
+    pub fn stores(&self, recipe: &Recipe) -> bool {
+        recipe.deferred.is_none() && self.storage.tests_folder.is_some()
+    }
+
+    /// The recipes of the tests that are made in the cache.
     pub fn unstored_recipes(&self) -> impl Iterator<Item = &Recipe> {
-        self.making.recipes.iter().filter(|recipe| recipe.deferred.is_some() || self.storage.tests_folder.is_none())
+        self.making.recipes.iter().filter(|recipe| !self.stores(recipe))
     }
 
     /// Its notes as sentences, which is how reports store them.

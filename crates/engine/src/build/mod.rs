@@ -143,6 +143,10 @@ pub(crate) fn served(
     role: Role,
     tracing: Tracing,
 ) -> Result<Option<Executable>> {
+    // A student's program gets no server, since that may fork.
+    if host.sandbox.hides_sizes {
+        return Ok(None);
+    }
     let sources = Sources::gather(&host.config, &problem.build_context, program)?;
     let Some(sources) = served::with_server(host, sources, tracing)? else { return Ok(None) };
     let built = match role {

@@ -44,7 +44,7 @@ impl<'a> ServedProgram<'a> {
         if !is_plain || task.is_output_only || has_options {
             return Ok(None);
         }
-        let Some(built) = Self::build(host, problem, program, Role::Solution, tracing)? else { return Ok(None) };
+        let Some(built) = build::served(host, problem, program, Role::Solution, tracing)? else { return Ok(None) };
         let (limits, may_fork) = (built.language().limits_for(problem), task.allows_processes);
         Self { host, built, role: Role::Solution, limits, may_fork, arguments: Vec::new(), idle: Mutex::default() }
             .if_it_starts()
@@ -58,7 +58,7 @@ impl<'a> ServedProgram<'a> {
         size: &[String],
         limits: Limits,
     ) -> Result<Option<Self>> {
-        let Some(built) = Self::build(host, problem, program, Role::Jury, Tracing::Off)? else { return Ok(None) };
+        let Some(built) = build::served(host, problem, program, Role::Jury, Tracing::Off)? else { return Ok(None) };
         let arguments = [&["0".into()], size].concat();
         Self { host, built, role: Role::Jury, limits, may_fork: true, arguments, idle: Mutex::default() }.if_it_starts()
     }
@@ -81,17 +81,6 @@ impl<'a> ServedProgram<'a> {
 
     pub fn is_native(&self) -> bool {
         self.built.language().is_native()
-    }
-
-    /// A student's program gets no server, since that may fork.
-    fn build(
-        host: &Host,
-        problem: &Problem,
-        program: &Program,
-        role: Role,
-        tracing: Tracing,
-    ) -> Result<Option<Executable>> {
-        if host.sandbox.hides_sizes { Ok(None) } else { build::served(host, problem, program, role, tracing) }
     }
 
     fn if_it_starts(self) -> Result<Option<Self>> {

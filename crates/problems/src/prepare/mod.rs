@@ -62,8 +62,7 @@ pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem>
     let mut prepared = PreparedProblem::new(host, package)?;
     prepared.version = Some(Arc::new(version));
     let problem = &*prepared.problem;
-    let stored =
-        problem.making.recipes.iter().filter(|own| own.deferred.is_none() && problem.storage.tests_folder.is_some());
+    let stored = problem.making.recipes.iter().filter(|recipe| problem.stores(recipe));
     if let Some(test) = stored.map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists()) {
         bail!("{0}: test {1} has not been generated; run `judge regen {0}`", problem.name, test.name);
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use judge_engine::served::{CodeSite, ForkedRun};
-use judge_format::{Clues, Constraints, InputFormat, Integer, Strictness};
+use judge_format::{Clues, Constraints, InputFormat, Integer, Random, Strictness};
 
 use super::constants;
 
@@ -77,10 +77,10 @@ impl<'a> Guide<'a> {
 
     /// A valid change to a kept input. The later an input was kept, the likelier it is taken.
     pub fn mutation(&self, scale: InputScale, seed: u64) -> Option<Vec<u8>> {
-        let (kept, bits) = (&self.kept[scale as usize], seed.wrapping_mul(0x9E37_79B9_7F4A_7C15) as usize);
-        let KeptInput { input, operands } = &kept[(bits >> 40).checked_rem(kept.len())?.max((bits >> 16) % kept.len())];
+        let (kept, mut random) = (&self.kept[scale as usize], Random::new(seed));
+        let KeptInput { input, operands } = kept.get(random.below(kept.len()).max(random.below(kept.len())))?;
         let clues = Clues { numbers: &self.numbers, words: &self.words, operands };
-        self.constraints.mutated(input, clues, if scale == InputScale::Small { SMALL } else { LARGEST }, seed)
+        self.constraints.mutated(input, clues, if scale == InputScale::Small { SMALL } else { LARGEST }, random.bits())
     }
 }
 
