@@ -153,6 +153,19 @@ fn the_largest_input_is_kept_as_its_plan() {
 }
 
 #[test]
+fn a_phase_of_one_command_has_its_full_size_and_what_is_scaled_down_is_counted() {
+    needs!("gcc");
+    let word = "x".repeat(400);
+    let format =
+        format!("Q\nrepeat Q:\n one of:\n  \"a{word}\" v\n  \"b{word}\"\nwhere\n1 <= Q <= 30000\n1 <= v <= 9\n");
+    let space = problem("time_limit = 10", &format, [&format!("1\nb{word}\n"), "1\n"])
+        .with(&[("right.c", &c(r#"int q; scanf("%d", &q); printf("%d\n", q);"#))]);
+    space.judge("generate --with right.c").exits(0).shows("Scaled down: ");
+    let records = space.read("generated.toml");
+    assert!(records.lines().any(|test| test.contains("deferred") && test.contains("runs")), "{records}");
+}
+
+#[test]
 fn an_input_that_is_too_much_for_the_validator_costs_only_that_test() {
     needs!("gcc");
     let count = "long n = 0; while (getchar() > 32) n++;";

@@ -49,7 +49,7 @@ impl Constraints<'_> {
     }
 
     /// Whether it has lines of several kinds.
-    fn has_commands(&self) -> bool {
+    pub fn has_commands(&self) -> bool {
         fn has_one_of(parts: &[Part]) -> bool {
             let is_one = |part: &Part| matches!(part, Part::OneOf(_));
             parts.iter().any(|part| is_one(part) || matches!(part, Part::List(list) if has_one_of(&list.body)))

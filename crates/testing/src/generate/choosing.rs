@@ -78,7 +78,7 @@ impl Chooser<'_, '_> {
         Ok(())
     }
 
-    /// Returns whether the largest inputs had to be scaled down.
+    /// Returns whether the format's largest input is too large to be made.
     pub fn add_planned(&mut self, format: &InputFormat) -> Result<bool> {
         self.add_small(format, None, &FOR_PROBLEM)?;
         for subtask in format.narrower_subtasks() {

@@ -6,7 +6,7 @@ use judge_engine::Engine;
 use judge_engine::task::PreparedProblem;
 use judge_format::syntax::FormatTree;
 use judge_inference::FormatDoubt;
-use judge_model::{Basis, Batch, OutputCheck, Problem, Spacing, TaskKind, Voucher};
+use judge_model::{Basis, Batch, InputPlan, OutputCheck, Problem, Spacing, TaskKind, Voucher};
 use judge_problems::overrides::Overrides;
 use judge_problems::package::{self, GeneratedTests};
 use judge_problems::prepare::{self, borrowed};
@@ -86,7 +86,7 @@ pub fn generate(
     let inputs = InputMaker::new(host, problem, folder.path(), new.rulings.set_aside.iter().cloned().collect())?;
     let mut chooser = Chooser { screening: &mut screening, inputs };
     chooser.add_borrowed(&materials)?;
-    let is_scaled_down = format.map_or(Ok(false), |format| chooser.add_planned(format))?;
+    let is_huge = format.map_or(Ok(false), |format| chooser.add_planned(format))?;
     if !materials.has_inputs() {
         chooser.inputs.finish()?;
     }
@@ -109,6 +109,7 @@ pub fn generate(
     replacement.commit()?;
 
     let saved = prepare::load(host, location, overrides)?.problem;
+    let is_scaled_down = |plan: &&InputPlan| plan.fills_case && plan.cases == 0 && plan.size < InputPlan::ANY;
     Ok(TestGeneration {
         worth: saved.grounds.worth(&saved.supports(), &[]).unwrap_or_default(),
         doubts: saved.grounds.input_doubts,
@@ -116,7 +117,8 @@ pub fn generate(
         model_checker: saved.grounds.model_checker.map(|own| own.path().clone()),
         size: Bytes(set.tests.iter().map(|made| made.stored_size()).sum()),
         deferred: set.tests.iter().filter(|made| made.record.deferred.is_some()).count(),
-        is_scaled_down,
+        scaled_down: set.tests.iter().filter_map(|made| made.record.plan.as_ref()).filter(is_scaled_down).count(),
+        is_huge,
         tried,
         dropped: set.dropped,
         unused: materials.unused,

@@ -41,8 +41,10 @@ pub struct TestGeneration {
     pub size: Bytes,
     /// How many inputs are not stored, and are made when needed.
     pub deferred: usize,
+    /// How many inputs were planned as one case of the largest size, and are smaller.
+    pub scaled_down: usize,
     /// The format allows an input that is too large to be made.
-    pub is_scaled_down: bool,
+    pub is_huge: bool,
     pub tried: usize,
     pub dropped: Vec<DroppedInputs>,
 }

@@ -73,6 +73,10 @@ pub fn large(format: &InputFormat, subtask: Option<&str>) -> Vec<InputPlan> {
     let mut all = Vec::from_iter(SHAPES.into_iter().flat_map(|shape| variants(&constraints, shape, subtask)));
     // Each shape has two variants in before any has a third.
     all.sort_by_key(|plan| plan.seed % SEEDS_PER_SHAPE >= 2);
+    // There may be room for only two at their full size, and a structure is full only after a phase of one command.
+    if constraints.has_commands() {
+        all.swap(1, 2);
+    }
     let mixed = |rows: &[(Shape, u64, u64)], after| Vec::from_iter(numbered(rows.iter().copied(), after, subtask));
     let early = all.len().min(8);
     all.splice(early..early, mixed(&[(Random, 8, ANY), (Mixed, ANY, 4)], 20_000));

@@ -59,8 +59,15 @@ pub fn brief(made: &TestGeneration) -> Vec<String> {
 }
 
 fn scaled_down(made: &TestGeneration) -> Option<String> {
-    let most = caps::PLANNED_SIZE;
-    made.is_scaled_down.then(|| format!("The largest inputs are scaled down, since the format allows more than {most}"))
+    if made.is_huge {
+        return Some(format!(
+            "The largest inputs are scaled down, since the format allows more than {}",
+            caps::PLANNED_SIZE
+        ));
+    }
+    let inputs = text::count(made.scaled_down, "input");
+    (made.scaled_down > 0)
+        .then(|| format!("Scaled down: {inputs}; `judge stress` tries such shapes at their full size"))
 }
 
 fn not_used(UnusedProgram { name, reason }: &UnusedProgram) -> String {
@@ -103,7 +110,7 @@ pub fn json(all: &[TestGeneration]) -> Result<()> {
             "format": made.format_file.as_deref().map(paths::shown), "inferred": made.is_inferred,
             "not_understood": made.not_understood, "unbounded": made.unbounded, "trusted": made.worth.witnesses,
             "dropped": Value::from_iter(made.dropped.iter().map(dropped)), "worth": made.worth,
-            "deferred": made.deferred, "scaled_down": made.is_scaled_down,
+            "deferred": made.deferred, "scaled_down": made.scaled_down,
             "unused": Value::from_iter(made.unused.iter().map(|own| json!({ "name": own.name, "reason": own.reason.to_string() }))),
         }),
     };

@@ -30,6 +30,8 @@ const SECOND_TIMING: SlownessRound = SlownessRound { room: Bytes::from_kib(768),
 /// The rest of the time is for the largest inputs. After the slowest, so many are judged even if it is up.
 const SHARE_FOR_ROUNDS: f64 = 0.5;
 const ALWAYS_JUDGED: usize = 2;
+/// So many of the most telling shapes get the second timing, however quick they were in the first.
+const ALWAYS_TIMED: usize = 2;
 
 struct SlownessRound {
     /// The size of its inputs.
@@ -63,8 +65,9 @@ pub fn search(
     let (mut shapes, mut too_much) =
         search.slowest(&[&composed[..2], &named, &composed[2..]].concat(), &FIRST_TIMING)?;
     if too_much.is_none() {
-        // Keys collide only once there are many.
-        (shapes, too_much) = search.slowest(&[shapes, plans::colliding(format)].concat(), &SECOND_TIMING)?;
+        // A program's start can hide the cost of a small input, and keys collide only once there are many.
+        let telling = Vec::from_iter(named.iter().take(ALWAYS_TIMED).filter(|plan| !shapes.contains(plan)).cloned());
+        (shapes, too_much) = search.slowest(&[shapes, telling, plans::colliding(format)].concat(), &SECOND_TIMING)?;
     }
     shapes.truncate(SECOND_TIMING.survivors);
     // If the witnesses cannot answer the largest input, a smaller one that is too much for the solution will do.
@@ -124,10 +127,10 @@ impl SlownessSearch<'_> {
         let (host, problem) = (&self.stress.engine.host, &*self.stress.prepared.problem);
         let times = Mutex::new(vec![None; shapes.len()]);
         let has_failed = host.search(self.stress.workers, shapes.len(), |index| {
-            let input = StressInput::new(host, problem)?;
             if Instant::now() > self.deadline {
                 return Ok(Some(false));
             }
+            let input = StressInput::new(host, problem)?;
             let is_made = write_input(self.format, &shapes[index], round.room, &input.test.input).is_ok();
             if !is_made || self.stress.validators.objection(&input.test)?.is_some() {
                 return Ok(None);
