@@ -42,14 +42,14 @@ cues! {
     // The answer.
     AnyOutput {
         ko: "아무[ 거것][^.]{0,20}출력(?:하면|한다|해도|하라|합니다)",
-        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|(?:print|output) [^.]{0,30}one of (?:the )?(?:possible|them)|i\.e\.,? any|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
+        en: r"(?:output|print|find|choose|give|describe|return) (?:\w+ ){0,2}any\b|any (?:one )?of (?:them|these|those)|(?:print|output) [^.]{0,30}one of (?:the )?(?:possible|them)|i\.e\.,? any|any (?:way|valid|correct|suitable|possible|optimal|such|answer|solution)|in (?:any|(?:an )?arbitrary) order|any [^.]{0,30}(?:will be|is|are) (?:accept|considered|regarded|judged)"
     }
     AsksForAny { en: r"(?:output|print|find|construct) any\b" }
     IfItExists {
-        en: r"if [^.]{0,50}(?:possible|exists?|no (?:\w+ )?(?:way|solution|answer|such))|guaranteed that [^.]{0,40}exists?"
+        en: r"(?:if|whether) [^.]{0,50}(?:possible|exists?|no (?:\w+ )?(?:way|solution|answer|such))|guaranteed that [^.]{0,40}exists?"
     }
     PrintsList {
-        en: r"(?:print|output|then|and)\b[^.]*‹f› (?:[\w-]+ ){0,3}(?:integers|numbers|roads|edges|commands|steps)|(?:print|output) (?:the|an?|such an?) (?:[a-z]+ )?(?:array|sequence|permutation|matrix|program|tree)\b"
+        en: r"(?:print|output|then|and)\b[^.]*‹f› (?:[\w-]+ ){0,3}(?:integers|numbers|roads|edges|commands|steps)|pairs of integers|(?:print|output) (?:the|an?|such an?) (?:[a-z]+ )?(?:array|sequence|permutation|matrix|program|tree)\b"
     }
     PicksOne { en: "lexicograph|unique|(?:in|de)creasing order|(?:as|de)s?cending order|quer(?:y|ies)" }
     Restores {

@@ -179,6 +179,8 @@ fn notices_that_several_answers_are_right() {
         ("", "Describe any way to stack the crates.", true),
         ("Help her find any such pair.", "Print the pair.", true),
         ("", "Print the answer (i.e. any number of throws that can do it).", true),
+        ("", "The names can be printed in an arbitrary order.", true),
+        ("", "Print whether such a fence exists. If it does, print three pairs of integers, its corners.", true),
         ("", "Print the least cost. At least one solution exists.", false),
         ("", "If it is possible to stack the crates, print n integers, their order. Otherwise print NO.", true),
         ("", "If it is possible to stack the crates, print n integers, the lexicographically first order.", false),
