@@ -13,6 +13,9 @@ const TRIES: usize = 16;
 /// The chance that an edit is followed by another, in percent.
 const GOES_ON: usize = 35;
 
+/// So many values are tried as the terms of a sum.
+const MOST_TERMS: usize = 6;
+
 /// What programs suggest of the values that matter to them.
 #[derive(Clone, Copy, Default)]
 pub struct Clues<'a> {
@@ -187,13 +190,30 @@ impl Mutator<'_> {
             };
         }
         let place = self.any_value()?;
-        let PlacedValue { value, ref at, .. } = self.outline.values[place];
+        let at = &self.outline.values[place].at;
         let letters = Vec::from_iter(at.clone().filter(|&own| Integer::from(self.input[own]) == old));
         match (letters.get(self.random.below(letters.len())), u8::try_from(new)) {
             (Some(&own), Ok(letter)) => Some(vec![(own..own + 1, vec![letter])]),
-            _ => (self.format().variables[self.outline.values[place].id].kind == ValueKind::Whole)
-                .then(|| vec![self.set(place, value + new - old + beside)]),
+            _ => self.shift_sum(new - old + beside),
         }
+    }
+
+    /// Changes a sum or a difference of some values. What one value cannot take within its bounds goes to the next.
+    fn shift_sum(&mut self, mut change: Integer) -> Option<Vec<Splice>> {
+        let mut splices = Vec::<Splice>::new();
+        for _ in 0..MOST_TERMS {
+            let (place, sign) = (self.any_value()?, self.random.pick(&[1, 1, 1, -1]));
+            let PlacedValue { id, value, ref at, .. } = self.outline.values[place];
+            if change != 0
+                && self.format().variables[id].kind == ValueKind::Whole
+                && splices.iter().all(|(own, _)| own != at)
+            {
+                let new = self.constraints.of[id].range.nearest(value + sign * change);
+                change -= sign * (new - value);
+                splices.push(self.set(place, new));
+            }
+        }
+        (change == 0).then_some(splices)
     }
 
     fn resize_list(&mut self) -> Option<Vec<Splice>> {

@@ -179,6 +179,17 @@ fn mutations_reach_constants_operands_and_other_lengths() {
 }
 
 #[test]
+fn mutations_reach_a_sum_that_needs_two_large_values_and_a_difference() {
+    let format = InputFormat::parse("a b\nwhere\n1 <= a, b <= 1000", "f").unwrap();
+    for (operands, wanted) in [([12, 1700], "700 1000\n"), ([-2, -500], "5 505\n")] {
+        let (constraints, clues) =
+            (format.constraints(None).unwrap(), Clues { operands: &[operands], ..Clues::default() });
+        let mut all = (0..2000).filter_map(|seed| constraints.mutated(b"5 7\n", clues, 99, seed));
+        assert!(all.any(|own| own == wanted.as_bytes()), "{wanted}");
+    }
+}
+
+#[test]
 fn a_rejection_names_the_line_the_value_and_the_rule() {
     for (format, input, why) in [
         (0, "2 3\n1 1\n", "line 1: K is 3, which breaks `1 <= K <= N <= 1000` (f:4)"),

@@ -80,7 +80,7 @@ fn outcome(TestGeneration { worth, size, format_file, .. }: &TestGeneration) -> 
         0 if format_file.is_some() => "the format is ready, and no tests were made".into(),
         0 => "no witness is left, so it has no generated tests".into(),
         _ if worth.is_small => format!("{tests} made, but none is larger than the samples"),
-        _ => format!("{tests} generated, {size} in all; the largest input has {}", Bytes(worth.largest_input)),
+        _ => format!("{tests} generated, {size} stored; the largest input has {}", Bytes(worth.largest_input)),
     }
 }
 
