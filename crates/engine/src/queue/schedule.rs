@@ -1,6 +1,7 @@
 //! What each free worker should do next. Nothing here waits, or runs a program.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use judge_base::units::Bytes;
 use judge_model::{RequestId, TestResult};
@@ -35,6 +36,8 @@ pub struct Scheduled<W> {
     is_built: bool,
     /// The tests that are running, by position.
     in_flight: Vec<(usize, Cancellation)>,
+    /// How long its tests have kept workers busy.
+    time_taken: Duration,
 }
 
 pub struct Schedule<W> {
@@ -52,7 +55,8 @@ impl<W> Schedule<W> {
     }
 
     pub fn add(&mut self, id: RequestId, work: W, tally: Tally, cancellation: Cancellation, memory: Bytes) {
-        self.queued.insert(id, Scheduled { work, tally, cancellation, memory, is_built: false, in_flight: Vec::new() });
+        let (is_built, in_flight, time_taken) = Default::default();
+        self.queued.insert(id, Scheduled { work, tally, cancellation, memory, is_built, in_flight, time_taken });
     }
 
     /// How many workers the requests that are here could keep busy.
@@ -63,11 +67,13 @@ impl<W> Schedule<W> {
 
     /// In order of preference: a test of a request that has none running, the next build, and a further
     /// test of the request that has fewest running. That comes last because an earlier test may make it pointless.
+    /// With each second that its tests have taken, a request falls behind the quicker ones and the new ones.
     pub fn next(&mut self) -> Option<Step> {
         let ready = self.started.iter_mut().filter_map(|(id, request)| {
-            (request.is_built && request.tally.has_next()).then_some((request.in_flight.len(), *id))
+            let place = (request.in_flight.len(), request.time_taken.as_secs());
+            (request.is_built && request.tally.has_next()).then_some((place, *id))
         });
-        let testable = ready.min().filter(|&(running, _)| running == 0 || self.queued.is_empty());
+        let testable = ready.min().filter(|&(place, _)| place == (0, 0) || self.queued.is_empty());
         let (id, request) = match testable {
             Some((_, id)) => (id, self.started.get_mut(&id)?),
             None => self.queued.iter_mut().next().map(|(id, request)| (*id, request))?,
@@ -120,6 +126,7 @@ impl<W> Scheduled<W> {
 
     pub fn tested(&mut self, position: usize, result: TestResult) {
         self.in_flight.retain(|(other, _)| *other != position);
+        self.time_taken += result.usage.unwrap_or_default().wall;
         self.tally.receive(position, result);
     }
 

@@ -7,10 +7,11 @@ use jiff::Timestamp;
 use judge_base::caps;
 use judge_base::sync::locked;
 
-use super::queue::{FairQueue, Lane};
+use super::queue::{FairQueue, Lane, Load};
 use super::{Denial, RateLimit, SiteProblems, Visitor};
 
 /// A submission or a background job, by its number.
+#[derive(Clone, Copy)]
 pub enum Work {
     Judge(i64),
     Job(i64),
@@ -25,11 +26,17 @@ pub struct WorkQueue {
 
 impl WorkQueue {
     pub(super) fn new(problems: Arc<SiteProblems>) -> Self {
-        Self { waiting: FairQueue::default(), problems, runs: Mutex::new(RateLimit::new(caps::STUDENT_RUNS)) }
+        // With a width of one, a long job would keep the owner's submissions waiting.
+        let waiting = FairQueue::new(problems.engine.host.machine.capacity.workers.max(2));
+        Self { waiting, problems, runs: Mutex::new(RateLimit::new(caps::STUDENT_RUNS)) }
     }
 
     pub fn length(&self) -> usize {
-        self.waiting.waiting()
+        self.waiting.items()
+    }
+
+    pub(super) fn push(&self, lane: Lane, work: Work) {
+        self.waiting.push(lane, if matches!(work, Work::Judge(_)) { Load::Shared } else { Load::Own }, work);
     }
 
     /// Queues a piece of work, if the visitor may ask for it, and returns its number.
@@ -47,13 +54,13 @@ impl WorkQueue {
         // This stays locked until the work is queued, so that two requests cannot both take the last place.
         let mut runs = locked(&self.runs);
         let most = if who.is_owner() { caps::OWNER_WAITING } else { caps::STUDENT_WAITING };
-        ensure!(self.waiting.load(&lane) < most, Denial::TooManyWaiting(most));
+        ensure!(self.waiting.items_in(&lane) < most, Denial::TooManyWaiting(most));
         if let Some(wait_seconds) = runs.wait(&who.key).filter(|_| !who.is_owner()) {
             bail!(Denial::TooManyRuns { wait_seconds });
         }
         let id = create(now)?;
         runs.count(who.key.clone());
-        self.waiting.push(lane, kind(id));
+        self.push(lane, kind(id));
         Ok(id)
     }
 }

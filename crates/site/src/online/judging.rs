@@ -39,7 +39,7 @@ impl SubmissionJudge {
             let unsettled = history.with(|history| history.unsettled(HistoryFilter::of(whose)))?;
             for past in unsettled.iter().filter(|past| past.is_waiting) {
                 let lane = if past.is_stale() { Lane::Rejudging } else { Lane::of(&past.student) };
-                queue.waiting.push(lane, Work::Judge(past.id));
+                queue.push(lane, Work::Judge(past.id));
             }
         }
         Ok(Self { history, problems, queue, running: Mutex::default(), results: Mutex::default() })
@@ -112,7 +112,7 @@ impl SubmissionJudge {
         }
         locked(&self.running).remove(&id);
         if is_outdated {
-            self.queue.waiting.push(Lane::Rejudging, Work::Judge(id));
+            self.queue.push(Lane::Rejudging, Work::Judge(id));
         }
         Ok(())
     }
@@ -156,7 +156,7 @@ impl SubmissionJudge {
         if !ids.is_empty() {
             self.history.with(|history| history.set_waiting(ids))?;
         }
-        ids.iter().for_each(|&id| self.queue.waiting.push(Lane::Rejudging, Work::Judge(id)));
+        ids.iter().for_each(|&id| self.queue.push(Lane::Rejudging, Work::Judge(id)));
         Ok(())
     }
 }

@@ -78,19 +78,17 @@ impl OnlineJudge {
     pub(crate) fn work_during(&self, front_end: impl FnOnce() -> Result<()>) -> Result<()> {
         let host = &self.problems.engine.host;
         std::thread::scope(|scope| {
-            let work = || {
-                while let Some(turn) = self.queue.waiting.take() {
-                    match turn.item {
-                        Work::Judge(id) => self.submissions.judge.judge(id),
-                        Work::Job(id) => self.jobs.run(id),
+            // Each piece of work gets a thread, so that none waits for a whole other to end.
+            let hand_out = move || {
+                while let Some(turn) = self.queue.waiting.take().map(Arc::new) {
+                    let own = turn.clone();
+                    if std::thread::Builder::new().spawn_scoped(scope, move || self.perform(own.item)).is_err() {
+                        self.perform(turn.item);
                     }
                 }
             };
             let start = || {
-                // With one thread, a long job would keep every submission waiting.
-                for _ in 0..host.machine.capacity.workers.max(2) {
-                    std::thread::Builder::new().spawn_scoped(scope, work)?;
-                }
+                std::thread::Builder::new().spawn_scoped(scope, hand_out)?;
                 // The catalogue is filled now, so that the first visit need not wait for it.
                 let fill_catalogue = || drop(self.catalogue.list(&Visitor::owner()));
                 std::thread::Builder::new().spawn_scoped(scope, fill_catalogue).map(drop)
@@ -100,5 +98,12 @@ impl OnlineJudge {
             self.queue.waiting.close();
             outcome
         })
+    }
+
+    fn perform(&self, work: Work) {
+        match work {
+            Work::Judge(id) => self.submissions.judge.judge(id),
+            Work::Job(id) => self.jobs.run(id),
+        }
     }
 }

@@ -9,7 +9,7 @@ use judge_history::submission::OWNER;
 /// The queue has a lane for each person, and takes from the lanes in turn.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Lane {
-    /// Only one item of this lane runs at a time, so that nobody can fill the machine.
+    /// Only one item of this lane is under way at a time, so that nobody can fill the machine.
     Student(String),
     Owner,
     Rejudging,
@@ -19,6 +19,15 @@ impl Lane {
     pub fn of(student: &str) -> Self {
         if student == OWNER { Self::Owner } else { Self::Student(student.into()) }
     }
+}
+
+/// How an item uses the machine.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Load {
+    /// Its tests take turns with all others in the engine, so any number of such items can be under way.
+    Shared,
+    /// It runs programs by itself, and so takes a core.
+    Own,
 }
 
 pub struct FairQueue<T> {
@@ -31,11 +40,14 @@ struct Lanes<T> {
     /// Ticks at each arrival and each turn.
     clock: u64,
     is_closed: bool,
+    /// The most items that may be under way in one lane, and the most with a load of their own in all lanes.
+    width: usize,
+    own_loads: usize,
 }
 
 struct LaneState<T> {
     /// Each with the time of its arrival.
-    waiting: VecDeque<(u64, T)>,
+    waiting: VecDeque<(u64, Load, T)>,
     running: usize,
     last_turn: u64,
 }
@@ -44,21 +56,21 @@ struct LaneState<T> {
 pub struct Taken<'a, T> {
     pub item: T,
     lane: Lane,
+    load: Load,
     queue: &'a FairQueue<T>,
 }
 
-impl<T> Default for FairQueue<T> {
-    fn default() -> Self {
-        Self { state: Mutex::new(Lanes { all: HashMap::new(), clock: 0, is_closed: false }), changed: Condvar::new() }
-    }
-}
-
 impl<T> FairQueue<T> {
-    pub fn push(&self, lane: Lane, item: T) {
+    pub fn new(width: usize) -> Self {
+        let lanes = Lanes { all: HashMap::new(), clock: 0, is_closed: false, width, own_loads: 0 };
+        Self { state: Mutex::new(lanes), changed: Condvar::new() }
+    }
+
+    pub fn push(&self, lane: Lane, load: Load, item: T) {
         let lanes = &mut *locked(&self.state);
         lanes.clock += 1;
         let own = lanes.all.entry(lane).or_insert(LaneState { waiting: VecDeque::new(), running: 0, last_turn: 0 });
-        own.waiting.push_back((lanes.clock, item));
+        own.waiting.push_back((lanes.clock, load, item));
         self.changed.notify_one();
     }
 
@@ -66,8 +78,8 @@ impl<T> FairQueue<T> {
     pub fn take(&self) -> Option<Taken<'_, T>> {
         let mut lanes = locked(&self.state);
         while !lanes.is_closed {
-            if let Some((lane, item)) = lanes.next() {
-                return Some(Taken { item, lane, queue: self });
+            if let Some((lane, load, item)) = lanes.next() {
+                return Some(Taken { item, lane, load, queue: self });
             }
             lanes = self.changed.wait(lanes).unwrap_or_else(PoisonError::into_inner);
         }
@@ -75,12 +87,13 @@ impl<T> FairQueue<T> {
     }
 
     /// How many items of a lane wait or are under way.
-    pub fn load(&self, lane: &Lane) -> usize {
+    pub fn items_in(&self, lane: &Lane) -> usize {
         locked(&self.state).all.get(lane).map_or(0, |own| own.waiting.len() + own.running)
     }
 
-    pub fn waiting(&self) -> usize {
-        locked(&self.state).all.values().map(|own| own.waiting.len()).sum()
+    /// The same for all lanes.
+    pub fn items(&self) -> usize {
+        locked(&self.state).all.values().map(|own| own.waiting.len() + own.running).sum()
     }
 
     pub fn close(&self) {
@@ -92,19 +105,27 @@ impl<T> FairQueue<T> {
 impl<T> Lanes<T> {
     /// Takes from the lane with the fewest running items, and of those from the one that has waited longest.
     /// A lane has waited since its last turn or since its first item arrived, whichever is later.
-    fn next(&mut self) -> Option<(Lane, T)> {
-        let ready = self.all.iter_mut().filter(|(lane, own)| own.running == 0 || !matches!(lane, Lane::Student(_)));
+    fn next(&mut self) -> Option<(Lane, Load, T)> {
+        let (width, has_core) = (self.width, self.own_loads < self.width);
+        let ready = self.all.iter_mut().filter(|(lane, own)| {
+            let has_room = own.running < if matches!(lane, Lane::Student(_)) { 1 } else { width };
+            has_room && own.waiting.front().is_some_and(|(_, load, _)| has_core || *load == Load::Shared)
+        });
         let placed = ready.filter_map(|(lane, own)| Some((own.waiting.front()?.0.max(own.last_turn), lane, own)));
         let (_, lane, own) = placed.min_by_key(|(since, _, own)| (own.running, *since))?;
         self.clock += 1;
         (own.running, own.last_turn) = (own.running + 1, self.clock);
-        Some((lane.clone(), own.waiting.pop_front()?.1))
+        let (_, load, item) = own.waiting.pop_front()?;
+        self.own_loads += usize::from(load == Load::Own);
+        Some((lane.clone(), load, item))
     }
 }
 
 impl<T> Drop for Taken<'_, T> {
     fn drop(&mut self) {
-        locked(&self.queue.state).all.entry(self.lane.clone()).and_modify(|own| own.running -= 1);
+        let mut lanes = locked(&self.queue.state);
+        lanes.all.entry(self.lane.clone()).and_modify(|own| own.running -= 1);
+        lanes.own_loads -= usize::from(self.load == Load::Own);
         self.queue.changed.notify_one();
     }
 }
@@ -114,9 +135,10 @@ mod tests {
     use super::*;
 
     fn queue_of(items: &str) -> FairQueue<&str> {
-        let queue = FairQueue::default();
+        let queue = FairQueue::new(2);
         for item in items.split(' ') {
-            queue.push(if item.starts_with('r') { Lane::Rejudging } else { Lane::Student(item[..1].into()) }, item);
+            let lane = if item.starts_with('r') { Lane::Rejudging } else { Lane::Student(item[..1].into()) };
+            queue.push(lane, if item.ends_with('!') { Load::Own } else { Load::Shared }, item);
         }
         queue
     }
@@ -129,12 +151,22 @@ mod tests {
     }
 
     #[test]
+    fn only_what_takes_a_core_waits_for_one() {
+        let queue = queue_of("a! b! c! d1 e1 r1 r2 r3");
+        let mut taken = Vec::from_iter((0..6).map(|_| queue.take().unwrap()));
+        assert_eq!(Vec::from_iter(taken.iter().map(|own| own.item)), ["a!", "b!", "d1", "e1", "r1", "r2"]);
+        assert!(locked(&queue.state).next().is_none());
+        taken.remove(0);
+        assert_eq!(queue.take().unwrap().item, "c!");
+    }
+
+    #[test]
     fn a_student_has_one_item_under_way() {
         let queue = queue_of("a1 a2 r1 r2");
         let taken = [(); 3].map(|()| queue.take().unwrap());
         assert_eq!(taken.each_ref().map(|own| own.item), ["a1", "r1", "r2"]);
         assert!(locked(&queue.state).next().is_none());
-        assert_eq!(queue.load(&Lane::Student("a".into())), 2);
+        assert_eq!(queue.items_in(&Lane::Student("a".into())), 2);
         drop(taken);
         assert_eq!(queue.take().unwrap().item, "a2");
     }

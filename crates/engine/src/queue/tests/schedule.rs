@@ -1,7 +1,9 @@
 //! Which step a free worker is given.
 
+use std::time::Duration;
+
 use judge_base::units::Bytes;
-use judge_model::RequestId;
+use judge_model::{RequestId, Usage};
 
 use super::*;
 use crate::host::{Cancellation, Capacity};
@@ -51,6 +53,21 @@ fn every_request_gets_a_worker_before_any_gets_a_second() {
         take(&mut schedule, step);
     }
     assert!(schedule.next().is_none());
+}
+
+#[test]
+fn a_slow_request_lets_a_later_one_pass() {
+    let mut schedule = schedule(&[1, 1]);
+    let build = take(&mut schedule, "0: build");
+    end(&mut schedule, &build, Verdict::Ac);
+    let slow = take(&mut schedule, "0: test 0");
+    let usage = Some(Usage { wall: Duration::from_secs(1), ..Usage::default() });
+    schedule.get(slow.id).unwrap().tested(0, TestResult { usage, ..result(Verdict::Ac) });
+    for step in ["1: build", "1: test 0", "1: test 1", "1: test 2"] {
+        let step = take(&mut schedule, step);
+        end(&mut schedule, &step, Verdict::Ac);
+    }
+    take(&mut schedule, "0: test 1");
 }
 
 #[test]
