@@ -121,10 +121,11 @@ class Tour:
 
     def look(self, page: Page, name: str) -> None:
         """On a phone in the dark, and on a desk in the light."""
-        for is_phone, width in ((True, 375), (False, 1280)):
+        for is_phone, width in ((True, 360), (False, 1280)):
             page.emulate_media(color_scheme="dark" if is_phone else "light")
             page.set_viewport_size({"width": width, "height": 860})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, name
+            assert page.locator(".scroll:has(.tests)").evaluate_all("all => all.every(own => own.scrollWidth <= own.clientWidth)")
             page.screenshot(path=self.screenshots / f"site-{name}-{width}.png", full_page=True)
 
     def alone(self, address: str) -> None:
@@ -203,8 +204,10 @@ class Tour:
         page.get_by_label("Language", exact=True).select_option("python")
         page.get_by_label("Source").fill(RIGHT)
         page.keyboard.press("Control+Enter")
+        expect(page.locator(".facts")).to_contain_text("samples only")
         page.get_by_role("button", name="Generate tests").click()
         expect(page.locator("#job")).to_contain_text("tests generated")
+        expect(page.locator(".facts")).not_to_contain_text("samples only")
         page.get_by_label("Source").fill(RIGHT.replace("best = here = -9999", "best = 0\nhere = -1"))
         page.keyboard.press("Control+Enter")
         expect(page.locator(".doubtful")).to_contain_text("only one solution gave this answer")
@@ -244,6 +247,12 @@ class Tour:
         with teacher.expect_download() as download:
             teacher.get_by_role("link", name="Download the marks").click()
         assert "007,김민수,100" in Path(download.value.path()).read_text()
+
+        teacher.get_by_role("link", name="Codes", exact=True).click()
+        teacher.get_by_role("button", name="View as this student").first.click()
+        expect(teacher.locator("tbody")).to_contain_text("100/100")
+        self.look(teacher, "looking")
+        teacher.get_by_role("button", name="Back to the teacher's pages").click()
 
         teacher.get_by_role("link", name="Assignment").click()
         teacher.get_by_role("button", name="End now").click()

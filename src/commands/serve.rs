@@ -56,7 +56,11 @@ impl ServeArgs {
             );
         }
         let server = Server::bind(&self.host, self.port)?;
-        let class = roster.map(|roster| ClassOptions { roster, has_new_names: self.renamed });
+        let class = roster.zip(self.class.clone()).map(|(roster, file)| ClassOptions {
+            roster,
+            file,
+            has_new_names: self.renamed,
+        });
         let socket = server.address()?;
         let address = SiteAddress { host: self.host.to_lowercase(), socket, proxy: self.url.clone() };
         let judge = OnlineJudge::open(engine, class)?;

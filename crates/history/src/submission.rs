@@ -59,7 +59,7 @@ pub struct ResultSummary {
     pub memory_kib: Option<i64>,
 }
 
-/// One person's best submission to one problem, and how many they have made.
+/// One person's best submission to one problem, and how many they have made, judge errors aside.
 pub struct ProblemStanding {
     pub best: PastSubmission,
     pub tries: i64,

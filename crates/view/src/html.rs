@@ -198,9 +198,12 @@ pub fn explanation(Explanation { test, cause, detail, frames, .. }: &Explanation
     json!({ "test": safe(test), "cause": cause.as_deref().map(safe), "text": lines.join("\n") })
 }
 
-/// The worst time and memory, each as text and as a percentage of its limit.
+/// The worst time and memory, each as text and as a percentage of its limit. If those of some test are hidden, the others
+/// would mislead.
 fn usage<'a>(results: impl Iterator<Item = &'a TestResult>, report: &Report) -> Value {
-    let Some(Usage { cpu, wall, memory }) = Usage::worst(results.filter_map(|result| result.usage)) else {
+    let ran = results.filter(|result| ![Verdict::Skip, Verdict::Je].contains(&result.verdict));
+    let all: Option<Vec<Usage>> = ran.map(|result| result.usage).collect();
+    let Some(Usage { cpu, wall, memory }) = all.and_then(|all| Usage::worst(all.into_iter())) else {
         return json!([null, null]);
     };
     let percent = |share: f64| (share * 10_000.0).round() / 100.0;

@@ -43,6 +43,11 @@ fn a_lesson_from_its_start_to_its_marks() {
         .is(400)
         .shows("must come after")
         .shows("Save");
+    assert!(
+        teacher.post("/class/times", "start=2999-01-01T09:00&end=2998-01-01T09:00").body.contains("2998-01-01T09:00")
+    );
+    teacher.post("/class/times", "end=2999-01-01T09:00").is(303);
+    teacher.get("/class").shows("never opens");
     teacher.post("/class/times", "start=soon").is(400);
 
     teacher.post("/class/times", "start=2001-01-01T09:00");
@@ -81,7 +86,7 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
     let [kim, ann, _] = &students[..] else { panic!() };
     let echo = "import sys\nline = input()\nprint(line, file=sys.stderr)\nprint(7 if line == '2 5' else line)";
     let page = kim.outcome(kim.submit("sum", "python", echo));
-    page.shows("3 4").shows("hidden 2 ✗ WA").lacks("12345").lacks("secret").lacks("Explain");
+    page.shows("3 4").shows("hidden 2 ✗ WA").shows("✗ WA 0/70 – –").lacks("12345").lacks("secret").lacks("Explain");
     let run = kim.upload("/problems/sum/try", &[("language", "python"), ("source", ADD_PY), ("input", "5 6")]);
     ann.get(run.header("location")).is(404);
     kim.outcome(run).shows("Output 11");
@@ -97,7 +102,12 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
     }
     let acts = ["explain", "shrink", "generate", "rejudge"].map(|act| format!("/submissions/1/{act}"));
     let changes = ["assign", "withdraw", "rejudge"].map(|act| format!("/class/problems/sum/{act}"));
-    for path in acts.iter().chain(&changes).map(String::as_str).chain(["/class/times", "/class/codes", "/class/new"]) {
+    for path in acts.iter().chain(&changes).map(String::as_str).chain([
+        "/class/times",
+        "/class/codes",
+        "/class/new",
+        "/class/roster",
+    ]) {
         kim.post(path, "student=2").is(403);
     }
     kim.upload("/add", &[("text", "x")]).is(403);
@@ -227,6 +237,71 @@ fn a_class_refuses_to_start_on_what_is_not_safe() {
 }
 
 #[test]
+fn the_roster_changes_without_a_restart() {
+    needs!("confinement");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    space.write("roster.csv", "id,name\n4,Dana\n007,한지민\n");
+    teacher.post("/class/roster", "").is(400).shows("the ID 007 was 김민수's").lacks("--renamed");
+    students[1].get("/").is(200);
+    teacher.post("/class/roster", "renamed=on").is(303);
+    students[0].get("/").shows("한지민");
+    assert_eq!(students[1].get("/").header("location"), "/sign-in");
+    teacher.students()[0].get("/").shows("Dana");
+    space.write("roster.csv", "");
+    teacher.post("/class/roster", "").is(400).shows("stays as it was").shows("roster.csv");
+}
+
+#[test]
+fn the_teacher_looks_at_a_students_pages_and_comes_back() {
+    needs!("confinement");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    let sign_in = |who: &Client| {
+        who.with_cookie_of(&who.post("/sign-in", &format!("code={}", teacher.codes()[0].replace(' ', ""))))
+    };
+    let looking = sign_in(&teacher);
+    looking.get("/").shows("Looking as 김민수").shows("sum").lacks("exam");
+    looking.get("/class").is(403);
+    looking.submit("sum", "python", ADD_PY).is(403).shows("only looking");
+    looking.with_cookie_of(&looking.post("/sign-out", "")).get("/class").is(200);
+    students[0].get("/").is(200);
+    // A student who does the same is only signed in as that one.
+    let other = sign_in(&students[1]);
+    assert_eq!(other.with_cookie_of(&other.post("/sign-out", "")).get("/class").header("location"), "/sign-in");
+}
+
+#[test]
+fn a_language_without_its_tools_is_neither_offered_nor_taken() {
+    needs!("confinement");
+    let space = course();
+    space.write("judge.toml", "[languages.odd]\nextensions = ['odd']\nrun = 'no-such-tool {source}'\n");
+    let (_site, teacher, students) = lesson(&space);
+    students[0].get("/problems/sum").lacks("odd");
+    students[0].submit("sum", "odd", "x").is(400).shows("no tools for odd");
+    teacher.get("/submissions").shows("no submissions");
+}
+
+#[test]
+fn a_quick_program_passes_the_slow_ones_before_it() {
+    needs!("confinement", "python3");
+    let space = course();
+    space.write("problems/sum/problem.toml", "time_limit = 1\n".to_owned() + &"[[subtask]]\npoints = 1\n".repeat(60));
+    for (subtask, (side, text)) in (3..=60).flat_map(|own| [("in", "1 1\n"), ("out", "2\n")].map(|file| (own, file))) {
+        space
+            .write(&format!("problems/sum/tests/{subtask}/{subtask}.{side}"), format!("{text}{}", " ".repeat(subtask)));
+    }
+    let (_site, teacher) = serve(&space, &format!("{CLASS} -j 2"));
+    teacher.post("/class/problems/sum/assign", "");
+    teacher.post("/class/times", "now=start");
+    let [kim, ann, bob] = &teacher.students()[..] else { panic!() };
+    let slow = "import time\nend = time.time() + 9\nwhile time.time() < end: pass";
+    [kim, ann].iter().for_each(|own| drop(own.submit("sum", "python", slow)));
+    bob.outcome(bob.submit("sum", "python", ADD_PY)).shows("60/60");
+    teacher.get("/submissions").lacks("TLE");
+}
+
+#[test]
 fn a_killed_site_leaves_everything_in_the_one_file() {
     needs!("confinement", "python3");
     let space = course();
@@ -306,7 +381,7 @@ fn a_judge_error_stays_until_its_problem_is_mended() {
     space.write("problems/sum/check.c", "no program");
     let (_site, teacher, students) = lesson(&space);
     students[0].outcome(students[0].submit("sum", "python", ADD_PY)).shows("Judge error");
-    teacher.get("/class/scoreboard").shows("judge error");
+    teacher.get("/class/scoreboard").shows("judge error ×0").lacks("Not counted");
     space.write("problems/sum/problem.toml", settings);
     eventually("it is judged again", || marks(&space, &teacher)[0] == "007 김민수 100 100 judged");
 }

@@ -84,7 +84,7 @@ impl Client {
         Reply { status: head[9..12].parse().unwrap(), head: head.into(), body: body.into() }
     }
 
-    fn with_cookie_of(&self, reply: &Reply) -> Self {
+    pub fn with_cookie_of(&self, reply: &Reply) -> Self {
         Self { site: self.site.clone(), cookie: reply.header("set-cookie").split(';').next().unwrap().into() }
     }
 }

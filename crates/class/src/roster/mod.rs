@@ -31,6 +31,7 @@ pub struct Roster {
     groups: HashMap<String, Places>,
 }
 
+#[derive(Clone)]
 pub struct Enrolled {
     /// Text, so that `007` keeps its zeros. Without one it is a login, or else empty.
     pub id: String,

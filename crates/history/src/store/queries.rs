@@ -1,9 +1,10 @@
 //! Finding submissions. Each query is answered from an index, so that it stays quick in a long history.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use jiff::Timestamp;
-use judge_model::Report;
-use judge_model::stored;
+use judge_model::{Report, Verdict, stored};
 use rusqlite::types::Value;
 use rusqlite::{OptionalExtension, Row, params_from_iter};
 use serde::de::DeserializeOwned;
@@ -79,7 +80,18 @@ impl History {
             "SELECT submissions.*, tries FROM (SELECT id, max(rank), count(*) AS tries FROM submissions
              INDEXED BY by_problem WHERE {condition} GROUP BY student, problem) CROSS JOIN submissions USING (id)"
         );
-        self.rows(&sql, values, |row| Ok(ProblemStanding { best: past_submission(row)?, tries: row.get("tries")? }))
+        let mut all = self
+            .rows(&sql, values, |row| Ok(ProblemStanding { best: past_submission(row)?, tries: row.get("tries")? }))?;
+        // A judge error is no try. The index above has no verdicts, so those few are looked up apart.
+        let mut errors = HashMap::<_, i64>::new();
+        for past in self.unsettled(filter)?.into_iter().filter(|own| own.current_result().verdict == Some(Verdict::Je))
+        {
+            *errors.entry((past.student, past.problem)).or_default() += 1;
+        }
+        for own in &mut all {
+            own.tries -= errors.get(&(own.best.student.clone(), own.best.problem.clone())).unwrap_or(&0);
+        }
+        Ok(all)
     }
 
     /// Those that wait to be judged, that are unsure, or that the judge failed on, from the earliest.

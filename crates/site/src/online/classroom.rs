@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::caps;
 use judge_base::sync::locked;
-use judge_class::roster::{Enrolled, Roster};
+use judge_class::roster::{Enrolled, Roster, reading};
+use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_history::store::{self, Credentials, History};
 use judge_storage::files;
@@ -24,14 +26,17 @@ const CODE_DIGITS: usize = 16;
 
 pub struct ClassOptions {
     pub roster: Roster,
+    /// Where it was read from, and can be read again.
+    pub file: PathBuf,
     /// `--renamed`: an ID whose name has changed is still the same student's.
     pub has_new_names: bool,
 }
 
 pub struct Classroom {
-    pub enrolled: Vec<Enrolled>,
-    /// In the same order.
-    credentials: Mutex<Vec<Credentials>>,
+    config: Arc<Config>,
+    file: PathBuf,
+    /// In the roster's order.
+    students: Mutex<Vec<(Enrolled, Credentials)>>,
     assignment: Mutex<Assignment>,
     history: Arc<SharedHistory>,
     wrong_codes: Mutex<RateLimit<IpAddr>>,
@@ -39,24 +44,34 @@ pub struct Classroom {
     _only_site: File,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the ID {id} was {old}'s in this workspace, and is {name}'s on this roster; give another class its own IDs or its own workspace"
+)]
+struct OtherName {
+    id: String,
+    old: String,
+    name: String,
+}
+
 fn fresh_credentials() -> Result<Credentials> {
     let code = format!("{:01$}", getrandom::u64()? % 10_u64.pow(CODE_DIGITS as u32), CODE_DIGITS);
     Ok(Credentials { code, token: random_token()? })
 }
 
-/// Classes often number their students alike, and one must not inherit another's code and marks.
-fn remember_names(history: &History, enrolled: &[Enrolled], may_change: bool) -> Result<()> {
+/// Gives each student their credentials. Classes often number their students alike, and one must not inherit another's code and
+/// marks, so an ID keeps its name unless `may_rename`.
+fn enrol(history: &History, enrolled: &[Enrolled], may_rename: bool) -> Result<Vec<(Enrolled, Credentials)>> {
     let mut names: BTreeMap<String, String> = history.setting(NAMES)?.unwrap_or_default();
     for student in enrolled {
         let (id, name) = (student.key(), &student.name);
-        if let Some(old) = names.insert(id.into(), name.clone()).filter(|old| old != name && !may_change) {
-            bail!(
-                "the ID {id} was {old}'s in this workspace, and is {name}'s on this roster; give another class its own \
-                 IDs or its own workspace, or pass --renamed if they are the same student"
-            );
+        if let Some(old) = names.insert(id.into(), name.clone()).filter(|old| old != name && !may_rename) {
+            bail!(OtherName { id: id.into(), old, name: name.clone() });
         }
     }
-    history.set_setting(NAMES, &names)
+    history.set_setting(NAMES, &names)?;
+    let credentials = history.credentials(&Vec::from_iter(enrolled.iter().map(Enrolled::key)), fresh_credentials)?;
+    Ok(enrolled.iter().cloned().zip(credentials).collect())
 }
 
 /// `Ann Lee (1001)`. The ID tells apart students who have the same name.
@@ -68,25 +83,41 @@ impl Classroom {
     pub(super) fn open(
         host: &Host,
         history: Arc<SharedHistory>,
-        ClassOptions { roster, has_new_names }: ClassOptions,
+        ClassOptions { roster, file, has_new_names }: ClassOptions,
     ) -> Result<Self> {
-        let enrolled = roster.enrolled;
-        let keys = Vec::from_iter(enrolled.iter().map(Enrolled::key));
         let only_site = files::create(&host.config.root.join(store::FOLDER).join("class.lock"))?;
         ensure!(only_site.try_lock().is_ok(), "another `judge serve` has a class in this workspace; stop it first");
-        let (credentials, assignment) = history.with(|history| {
+        let opened = history.with(|history| {
             history.flush_each_write()?;
-            remember_names(history, &enrolled, has_new_names)?;
-            Ok((history.credentials(&keys, fresh_credentials)?, history.setting(ASSIGNMENT)?))
+            Ok((enrol(history, &roster.enrolled, has_new_names)?, history.setting(ASSIGNMENT)?))
+        });
+        let (students, assignment) = opened.map_err(|error| match error.is::<OtherName>() {
+            true => anyhow!("{error}, or pass --renamed if they are the same student"),
+            false => error,
         })?;
         Ok(Self {
-            credentials: Mutex::new(credentials),
+            config: host.config.clone(),
+            file,
+            students: Mutex::new(students),
             assignment: Mutex::new(assignment.unwrap_or_default()),
             history,
             wrong_codes: Mutex::new(RateLimit::new(caps::WRONG_CODES)),
-            enrolled,
             _only_site: only_site,
         })
+    }
+
+    pub fn enrolled(&self) -> Vec<Enrolled> {
+        locked(&self.students).iter().map(|(student, _)| student.clone()).collect()
+    }
+
+    /// Those who stay keep their codes, and those who have left can no longer sign in.
+    pub fn read_roster_again(&self, who: &Visitor, may_rename: bool) -> Result<()> {
+        who.require_owner()?;
+        let roster = reading::read(&self.config, &self.file).map_err(Denial::BadRoster)?;
+        let mut students = locked(&self.students);
+        *students =
+            self.history.with(|history| enrol(history, &roster.enrolled, may_rename)).map_err(Denial::BadRoster)?;
+        Ok(())
     }
 
     pub fn assignment(&self) -> Assignment {
@@ -101,7 +132,7 @@ impl Classroom {
         let digits = String::from_iter(typed.nfkc().filter(|c| c.is_alphanumeric()));
         let length = digits.chars().count();
         ensure!(length == CODE_DIGITS, Denial::CodeLength { digits: CODE_DIGITS, typed: length });
-        if let Some(own) = locked(&self.credentials).iter().find(|own| is_same_secret(&own.code, &digits)) {
+        if let Some((_, own)) = locked(&self.students).iter().find(|(_, own)| is_same_secret(&own.code, &digits)) {
             return Ok(own.token.clone());
         }
         let mut wrong = locked(&self.wrong_codes);
@@ -111,43 +142,46 @@ impl Classroom {
     }
 
     pub fn holder_of(&self, token: &str) -> Option<Visitor> {
-        let place = locked(&self.credentials).iter().position(|own| is_same_secret(&own.token, token))?;
-        let student = &self.enrolled[place];
+        let students = locked(&self.students);
+        let (student, _) = students.iter().find(|(_, own)| is_same_secret(&own.token, token))?;
         Some(Visitor { key: student.key().into(), name: label(student) })
-    }
-
-    fn place_of(&self, student: &str) -> Result<usize, Denial> {
-        self.enrolled.iter().position(|own| own.key() == student).ok_or(Denial::Missing("student"))
     }
 
     /// One who has left the roster is called by their key.
     pub fn name_of(&self, student: &str) -> String {
-        self.enrolled.iter().find(|own| own.key() == student).map_or(student.into(), label)
+        locked(&self.students)
+            .iter()
+            .find(|(own, _)| own.key() == student)
+            .map_or(student.into(), |(own, _)| label(own))
     }
 
     /// Each student with their code.
-    pub fn codes(&self, who: &Visitor) -> Result<Vec<(&Enrolled, String)>> {
+    pub fn codes(&self, who: &Visitor) -> Result<Vec<(Enrolled, String)>> {
         who.require_owner()?;
-        let credentials = locked(&self.credentials);
-        Ok(self.enrolled.iter().zip(&*credentials).map(|(own, secret)| (own, secret.code.clone())).collect())
+        Ok(locked(&self.students).iter().map(|(own, secret)| (own.clone(), secret.code.clone())).collect())
     }
 
     /// The old code stops working, and whoever used it is signed out.
     pub fn renew_code(&self, who: &Visitor, student: &str) -> Result<()> {
         who.require_owner()?;
-        let (place, fresh) = (self.place_of(student)?, fresh_credentials()?);
-        let mut credentials = locked(&self.credentials);
-        self.history.with(|history| history.set_credentials(student, &fresh))?;
-        credentials[place] = fresh;
-        Ok(())
+        self.change_credentials(student, |_| fresh_credentials())
     }
 
     /// The student's token stops working, in every browser that has it. Their code gives them a new one.
     pub fn sign_out(&self, who: &Visitor) -> Result<()> {
-        let place = self.place_of(&who.key)?;
-        let mut credentials = locked(&self.credentials);
-        credentials[place].token = random_token()?;
-        self.history.with(|history| history.set_credentials(&who.key, &credentials[place]))
+        self.change_credentials(&who.key, |old| Ok(Credentials { code: old.code.clone(), token: random_token()? }))
+    }
+
+    fn change_credentials(
+        &self,
+        student: &str,
+        change: impl FnOnce(&Credentials) -> Result<Credentials>,
+    ) -> Result<()> {
+        let mut students = locked(&self.students);
+        let (_, own) = students.iter_mut().find(|(own, _)| own.key() == student).ok_or(Denial::Missing("student"))?;
+        // Even if it cannot be stored, the old secret must stop working.
+        *own = change(own)?;
+        self.history.with(|history| history.set_credentials(student, own))
     }
 
     pub fn change_assignment(&self, who: &Visitor, change: impl FnOnce(&mut Assignment)) -> Result<()> {

@@ -27,6 +27,8 @@ pub enum Denial {
     UnknownHost,
     #[error("Requests from other sites are refused.")]
     OtherSite,
+    #[error("You are only looking at a student's pages, so this was not taken.")]
+    OnlyLooking,
     #[error("The time is over, so this was not taken.")]
     TimeIsOver,
 
@@ -34,6 +36,8 @@ pub enum Denial {
     CodeLength { digits: usize, typed: usize },
     #[error("Choose a language.")]
     NoLanguage,
+    #[error("This was not taken, since the judge's machine has no tools for {0}.")]
+    NotInstalled(String),
     #[error("There is no program: type one, or choose its files.")]
     NoProgram,
     #[error("None of these files is named as a source in a known language. Choose the sources themselves, and no zip.")]
@@ -54,6 +58,8 @@ pub enum Denial {
     NotImported(anyhow::Error),
     #[error("`{0}` is no date and time; write it as 2030-01-31T09:00.")]
     BadTime(String),
+    #[error("The roster stays as it was: {0:#}")]
+    BadRoster(anyhow::Error),
     #[error("The end must come after the start.")]
     EndBeforeStart,
     #[error("Tests are generated only from a submission that is accepted or unsure.")]

@@ -48,10 +48,11 @@ impl Scoreboard {
         who.require_owner()?;
         let assignment = class.assignment();
         let (all, counted) = (HistoryFilter::of(Whose::Students), assignment.counted(None));
-        let read =
-            |history: &History| Ok((history.standings(counted)?, history.unsettled(counted)?, history.count(all)?));
-        let ((standings, unsettled, total), unreadable) = submissions.judge.read_current(None, read)?;
-        let uncounted = total - standings.iter().map(|own| own.tries).sum::<i64>();
+        let read = |history: &History| {
+            let uncounted = history.count(all)? - history.count(counted)?;
+            Ok((history.standings(counted)?, history.unsettled(counted)?, uncounted))
+        };
+        let ((standings, unsettled, uncounted), unreadable) = submissions.judge.read_current(None, read)?;
         let pair = |past: &PastSubmission| (past.student.clone(), past.problem.clone());
         let mut unsettled: HashMap<_, _> = unsettled.into_iter().map(|past| (pair(&past), past)).collect();
         let mut cells: BTreeMap<String, HashMap<String, ScoreboardCell>> = BTreeMap::new();
@@ -65,8 +66,8 @@ impl Scoreboard {
             let cells = assignment.problems.iter().map(|problem| own.remove(problem)).collect();
             ScoreboardRow { key: key.into(), name: name.into(), id: id.into(), is_enrolled, cells }
         };
-        let enrolled = class
-            .enrolled
+        let enrolled = class.enrolled();
+        let enrolled = enrolled
             .iter()
             .map(|own| row(own.key(), [&own.name, &own.id], true, cells.remove(own.key()).unwrap_or_default()));
         let mut rows = Vec::from_iter(enrolled);

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use judge_base::caps;
 use judge_base::paths::{self, At, PathAlias};
-use judge_engine::config::Config;
+use judge_engine::build::Toolchain;
+use judge_engine::config::{Config, Language};
 use judge_engine::host::Host;
 use judge_history::store::StoredFile;
 use judge_history::submission::{PastSubmission, Via};
@@ -38,7 +39,7 @@ impl Upload {
         let extension = language.extensions.iter().chain(&language.borrowed_extensions).next();
         let name = format!("main.{}", extension.unwrap_or(&language.name));
         let files = vec![StoredFile { name, content: text.replace("\r\n", "\n").into() }];
-        Self { language: Some(language.name.clone()), files, is_imported: false }.checked()
+        Self::checked(config, language, files)
     }
 
     /// The chosen language holds if it can read the files, as PyPy can read Python's. Otherwise their extensions decide.
@@ -55,7 +56,7 @@ impl Upload {
             bail!(Denial::NotASource { file: paths::shown(other), language: language.name.clone() });
         }
         ensure!(HashSet::<&Path>::from_iter(names()).len() == files.len(), Denial::SameFileNames);
-        Self { language: Some(language.name.clone()), files, is_imported: false }.checked()
+        Self::checked(config, language, files)
     }
 
     pub(super) fn stored(history: &SharedHistory, past: &PastSubmission) -> Result<Self> {
@@ -65,10 +66,11 @@ impl Upload {
         Ok(Self { language: past.language.clone(), files, is_imported: past.via == Via::Import })
     }
 
-    fn checked(self) -> Result<Self> {
-        let size: usize = self.files.iter().map(|file| file.content.len()).sum();
-        ensure!(self.files.len() <= caps::UPLOAD_FILES && size as u64 <= caps::UPLOAD_SIZE.0, Denial::ProgramTooLarge);
-        Ok(self)
+    fn checked(config: &Config, language: &Language, files: Vec<StoredFile>) -> Result<Self> {
+        let size: usize = files.iter().map(|file| file.content.len()).sum();
+        ensure!(files.len() <= caps::UPLOAD_FILES && size as u64 <= caps::UPLOAD_SIZE.0, Denial::ProgramTooLarge);
+        ensure!(Toolchain::is_installed(&config.root, language), Denial::NotInstalled(language.name.clone()));
+        Ok(Self { language: Some(language.name.clone()), files, is_imported: false })
     }
 
     pub(super) fn unpack(&self, host: &Host) -> Result<UploadOnDisk> {

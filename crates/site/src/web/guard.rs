@@ -38,7 +38,7 @@ pub async fn guard(
         extension::receive(request, add).await.into_response()
     } else {
         let is_https = site.is_https(&request);
-        let mut visit = Visit { site, visitor: None, path: request.uri().path().into(), is_https };
+        let mut visit = Visit { site, visitor: None, owners_secret: None, path: request.uri().path().into(), is_https };
         let response =
             admit(&mut visit, request, next).await.unwrap_or_else(|error| PageError::from(error).into_response());
         visit.explained(response)
@@ -52,9 +52,16 @@ async fn admit(visit: &mut Visit, request: Request, next: Next) -> Result<Respon
     site.check_origin(&request)?;
     let has_key = site.has_key(&request);
     let owners_cookie = site.owners_cookie(request.extensions().get::<Peer>().and_then(|peer| peer.user));
-    visit.visitor = if has_key { Some(Visitor::owner()) } else { site.holder_of_cookie(&request, &owners_cookie) };
-    site.check_rate(visit.visitor.as_ref())?;
+    let secrets = if has_key { owners_cookie.clone() } else { site.cookie_of(&request).unwrap_or_default() };
+    // The teacher's cookie may have a student's token after their own secret.
+    let (first, token) = secrets.split_once('.').unwrap_or((&secrets, &secrets));
+    visit.owners_secret = is_same_secret(&owners_cookie, first).then(|| owners_cookie.clone());
+    let student = site.class.as_ref().and_then(|class| class.holder_of(token));
+    visit.visitor = student.or(visit.owners_secret.as_ref().map(|_| Visitor::owner()));
+    site.check_rate(visit.visitor.as_ref().filter(|_| !visit.is_looking()))?;
     let path = request.uri().path();
+    let is_harmless = request.method() == Method::GET || ["/sign-in", "/sign-out"].contains(&path);
+    ensure!(is_harmless || !visit.is_looking(), Denial::OnlyLooking);
     let is_public = path.starts_with("/assets/") || (path == "/sign-in" && site.class.is_some());
     match site.class {
         _ if visit.visitor.is_some() || is_public => {}
@@ -111,11 +118,9 @@ impl Site {
         pairs.find_map(|pair| pair.strip_prefix("key=")).is_some_and(|given| self.accepts_key(given))
     }
 
-    fn holder_of_cookie(&self, request: &Request, owners_cookie: &str) -> Option<Visitor> {
+    fn cookie_of(&self, request: &Request) -> Option<String> {
         let (cookies, start) = (header(request, header::COOKIE)?, self.cookie_start());
-        let secret = cookies.split(';').find_map(|cookie| cookie.trim().strip_prefix(&start))?;
-        let student = || self.class.as_ref()?.holder_of(secret);
-        is_same_secret(owners_cookie, secret).then(Visitor::owner).or_else(student)
+        cookies.split(';').find_map(|cookie| cookie.trim().strip_prefix(&start)).map(String::from)
     }
 
     /// Only students are limited. Before signing in, people can only be told apart by an address, which a class may share.

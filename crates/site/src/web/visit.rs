@@ -21,6 +21,8 @@ pub struct Visit {
     pub site: Arc<Site>,
     /// `None` for somebody who has not signed in.
     pub visitor: Option<Visitor>,
+    /// The owner's cookie, if the request is theirs. The visitor may still be a student whose pages they are looking at.
+    pub owners_secret: Option<String>,
     pub path: String,
     pub is_https: bool,
 }
@@ -64,6 +66,11 @@ impl Visit {
         self.visitor.as_ref().is_some_and(Visitor::is_owner)
     }
 
+    /// Whether the teacher is looking at a student's pages.
+    pub fn is_looking(&self) -> bool {
+        self.owners_secret.is_some() && !self.is_owner()
+    }
+
     /// The value of a `Set-Cookie` header that makes the browser send a secret. An empty secret signs it out.
     pub fn cookie(&self, secret: &str) -> String {
         let ending = if secret.is_empty() { "; Max-Age=0" } else { "" };
@@ -78,6 +85,7 @@ impl Visit {
             "path": self.path,
             "is_class": self.site.class.is_some(),
             "is_owner": is_owner,
+            "is_looking": self.is_looking(),
             "visitor": self.visitor.as_ref().map(|own| json!({ "name": own.name, "key": own.key })),
             "assignment": self.site.class.as_ref().filter(|_| self.visitor.is_some()).map(|own| times(&own.assignment())),
             "store_fault": self.site.history.warning().filter(|_| is_owner),
@@ -114,7 +122,9 @@ pub fn status_of(error: &anyhow::Error) -> StatusCode {
     let Some(denial) = error.downcast_ref() else { return StatusCode::INTERNAL_SERVER_ERROR };
     match denial {
         Missing(_) | NoClass | JobForgotten => StatusCode::NOT_FOUND,
-        NotTheTeacher | SignedOut | NoKey | UnknownCode | UnknownHost | OtherSite | TimeIsOver => StatusCode::FORBIDDEN,
+        NotTheTeacher | SignedOut | NoKey | UnknownCode | UnknownHost | OtherSite | TimeIsOver | OnlyLooking => {
+            StatusCode::FORBIDDEN
+        }
         ProgramTooLarge | InputTooLarge | RequestTooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
         TooManyWaiting(_) | TooManyRuns { .. } | TooManyRequests { .. } | TooManyWrongCodes => {
             StatusCode::TOO_MANY_REQUESTS

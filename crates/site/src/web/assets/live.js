@@ -35,18 +35,18 @@ function replace(target, part) {
 }
 
 /**
+ * A part with `data-shared`, such as the clock, is taken from any page that arrives.
  * @param {Document} page
  * @returns {void}
  */
-function showClock(page) {
-  const clock = page.getElementById("clock");
-  if (clock) document.getElementById("clock")?.replaceWith(clock);
+function showShared(page) {
+  page.querySelectorAll("[data-shared]").forEach((part) => document.getElementById(part.id)?.replaceWith(part));
 }
 
 /** @returns {Promise<void>} */
 async function refreshClock() {
   const text = await fetch("/clock").then((response) => response.text()).catch(() => "");
-  showClock(new DOMParser().parseFromString(text, "text/html"));
+  showShared(new DOMParser().parseFromString(text, "text/html"));
 }
 
 /**
@@ -65,7 +65,7 @@ async function load(target, address, body) {
     if (latest.get(target) !== request) return response.ok;
     const page = new DOMParser().parseFromString(text, "text/html");
     const part = page.getElementById("live");
-    showClock(page);
+    showShared(page);
     if (part) replace(target, part);
     else complain(target, response.redirected ? "You are signed out. Reload the page." : text);
     if (part?.dataset.every) later(target, response.url, Number(part.dataset.every));

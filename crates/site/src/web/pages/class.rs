@@ -13,7 +13,7 @@ use jiff::tz::TimeZone;
 use judge_history::view;
 use judge_view::summary;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::online::{
     Assignment, Catalogue, Denial, Scoreboard, ScoreboardCell, ScoreboardRow, SiteProblems, Submissions, WorkQueue,
@@ -30,15 +30,21 @@ pub struct TypedTimes {
 }
 
 #[derive(Deserialize)]
+pub struct RosterChoice {
+    renamed: Option<String>,
+}
+
+#[derive(Deserialize)]
 pub struct ChosenStudent {
     student: String,
 }
 
 pub async fn assignment(visit: Visit, catalogue: State<Arc<Catalogue>>) -> Page {
-    assignment_with(&visit, &catalogue, None)
+    assignment_with(&visit, &catalogue, json!({}))
 }
 
-fn assignment_with(visit: &Visit, catalogue: &Catalogue, error: Option<String>) -> Page {
+/// `refused` has what was wrong with a form, and what was typed into it.
+fn assignment_with(visit: &Visit, catalogue: &Catalogue, refused: Value) -> Page {
     visit.who()?.require_owner()?;
     let (class, zone) = (visit.class()?, TimeZone::system());
     let assignment = class.assignment();
@@ -49,7 +55,7 @@ fn assignment_with(visit: &Visit, catalogue: &Catalogue, error: Option<String>) 
     let [start, end] = [assignment.start, assignment.end]
         .map(|time| time.map(|own| zone.to_datetime(own).strftime("%FT%T").to_string()));
     let context = json!({
-        "problems": Vec::from_iter(problems), "start": start, "end": end, "students": class.enrolled.len(), "error": error,
+        "problems": Vec::from_iter(problems), "start": start, "end": end, "students": class.enrolled().len(), "refused": refused,
         "now": view::with_zone(Timestamp::now()),
     });
     visit.render("class.html", context)
@@ -70,7 +76,22 @@ pub async fn set_times(visit: Visit, catalogue: State<Arc<Catalogue>>, Form(type
     match change() {
         Ok(()) => go_to("/class"),
         Err(error) => {
-            Ok((status_of(&error), assignment_with(&visit, &catalogue, Some(visit.wording(&error)))?).into_response())
+            let refused = json!({ "times": visit.wording(&error), "start": typed.start, "end": typed.end });
+            Ok((status_of(&error), assignment_with(&visit, &catalogue, refused)?).into_response())
+        }
+    }
+}
+
+pub async fn read_roster_again(
+    visit: Visit,
+    catalogue: State<Arc<Catalogue>>,
+    Form(choice): Form<RosterChoice>,
+) -> Page {
+    match visit.class()?.read_roster_again(visit.who()?, choice.renamed.is_some()) {
+        Ok(()) => go_to("/class"),
+        Err(error) => {
+            let refused = json!({ "roster": visit.wording(&error) });
+            Ok((status_of(&error), assignment_with(&visit, &catalogue, refused)?).into_response())
         }
     }
 }

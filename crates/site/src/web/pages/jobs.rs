@@ -14,13 +14,14 @@ use judge_view::style::{self, safe_lines};
 use serde_json::{Value, json};
 
 use super::parts::progress;
-use crate::online::{BackgroundJobs, JobOutcome, WorkQueue};
+use crate::online::{BackgroundJobs, Catalogue, JobOutcome, WorkQueue};
 use crate::web::visit::{Page, Visit};
 
 pub async fn show(
     visit: Visit,
     jobs: State<Arc<BackgroundJobs>>,
     queue: State<Arc<WorkQueue>>,
+    catalogue: State<Arc<Catalogue>>,
     Path(id): Path<i64>,
 ) -> Page {
     let job = jobs.find(visit.who()?, id)?;
@@ -31,6 +32,7 @@ pub async fn show(
         Some(Err(error)) => json!({ "error": visit.wording(error) }),
     };
     context["warnings"] = json!(activity.map(|own| own.warnings).unwrap_or_default());
+    context["basis"] = json!(catalogue.card(&job.problem).and_then(|own| own.basis));
     context["problem"] = json!(job.problem);
     visit.render("job.html", context)
 }

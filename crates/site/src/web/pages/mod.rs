@@ -52,6 +52,7 @@ pub fn routes() -> Router<OnlineJudge> {
         .route("/sign-out", post(signing::sign_out))
         .route("/class", get(class::assignment))
         .route("/class/new", post(class::start_afresh))
+        .route("/class/roster", post(class::read_roster_again))
         .route("/class/times", post(class::set_times))
         .route("/class/problems/{name}/{action}", post(class::change_problem))
         .route("/class/codes", get(class::codes).post(class::renew_code))

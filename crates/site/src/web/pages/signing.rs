@@ -20,7 +20,11 @@ pub async fn form(visit: Visit) -> Page {
 
 pub async fn sign_in(visit: Visit, Extension(from): Extension<Peer>, Form(typed): Form<TypedCode>) -> Page {
     match visit.class()?.sign_in(&typed.code, from.machine) {
-        Ok(token) => Ok(([(SET_COOKIE, visit.cookie(&token))], Redirect::to("/")).into_response()),
+        Ok(token) => {
+            // The teacher keeps their own sign-in, and only looks.
+            let secrets = Vec::from_iter(visit.owners_secret.clone().into_iter().chain([token])).join(".");
+            Ok(([(SET_COOKIE, visit.cookie(&secrets))], Redirect::to("/")).into_response())
+        }
         Err(error) => {
             let page = visit.render("sign-in.html", json!({ "error": visit.wording(&error), "code": typed.code }))?;
             Ok((status_of(&error), page).into_response())
@@ -29,6 +33,9 @@ pub async fn sign_in(visit: Visit, Extension(from): Extension<Peer>, Form(typed)
 }
 
 pub async fn sign_out(visit: Visit) -> Page {
+    if let Some(secret) = visit.owners_secret.as_ref().filter(|_| visit.is_looking()) {
+        return Ok(([(SET_COOKIE, visit.cookie(secret))], Redirect::to("/class/codes")).into_response());
+    }
     visit.site.sign_out(visit.who()?)?;
     Ok(([(SET_COOKIE, visit.cookie(""))], Redirect::to("/sign-in")).into_response())
 }

@@ -49,13 +49,15 @@ pub async fn show(
     let source = |StoredFile { name, content }: &StoredFile| {
         html::source(name, Some(&*text::from_bytes(content)).filter(|text| !text.is_empty()))
     };
+    let card = catalogue.card(&past.problem);
     let context = json!({
+        "basis": card.as_ref().and_then(|own| own.basis),
         "past": with_author(&visit, &past),
         "progress": past.is_waiting.then(|| progress(activity.as_ref(), queue.length())),
         "outcome": report.as_ref().map(html::outcome),
         "caveat": report.as_ref().and_then(summary::caveat),
         "failed_on": report.as_ref().and_then(Report::first_failure).map(|(test, _)| &test.name),
-        "may_generate": past.result.may_be_right() && catalogue.card(&past.problem).is_some_and(|own| own.lacks_tests()),
+        "may_generate": past.result.may_be_right() && card.is_some_and(|own| own.lacks_tests()),
         "is_from_site": past.via == Via::Site,
         "files": Vec::from_iter(files.iter().map(source)),
     });
