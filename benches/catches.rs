@@ -97,7 +97,7 @@ fn measure(problem: &Path, collection: Option<&PathBuf>) -> MeasuredProblem {
                 _ => by_run,
             };
             if (site == SiteVerdict::Accepted) != (after_stress == Outcome::Passed) || after_stress != by_run {
-                println!("{}: {by_run:?}, and in the end {after_stress:?}", file.display());
+                println!("{}: {by_run:?}, and in the end {after_stress:?}", judge_base::text::from_os(&file));
             }
             solutions.push(Judged { site, by_run, after_stress });
         }

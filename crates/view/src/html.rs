@@ -203,7 +203,7 @@ pub fn explanation(Explanation { test, cause, detail, frames, .. }: &Explanation
 fn usage<'a>(results: impl Iterator<Item = &'a TestResult>, report: &Report) -> Value {
     let ran = results.filter(|result| ![Verdict::Skip, Verdict::Je].contains(&result.verdict));
     let all: Option<Vec<Usage>> = ran.map(|result| result.usage).collect();
-    let Some(Usage { cpu, wall, memory }) = all.and_then(|all| Usage::worst(all.into_iter())) else {
+    let Some(Usage { cpu, wall, memory }) = all.and_then(Usage::worst) else {
         return json!([null, null]);
     };
     let percent = |share: f64| (share * 10_000.0).round() / 100.0;
