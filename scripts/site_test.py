@@ -232,9 +232,9 @@ class Tour:
         student.get_by_label("code").fill(code)
         student.keyboard.press("Enter")
         expect(student.get_by_text("The problems appear here")).to_be_visible()
-        teacher.get_by_role("link", name="Assignment").click()
+        teacher.get_by_role("link", name="Rounds").click()
         teacher.get_by_role("button", name="Start now").click()
-        self.look(teacher, "assignment")
+        self.look(teacher, "round")
         teacher.get_by_role("link", name="Scoreboard").click()
 
         student.get_by_role("link", name="구간의 합").click()
@@ -254,17 +254,39 @@ class Tour:
         self.look(teacher, "looking")
         teacher.get_by_role("button", name="Back to the teacher's pages").click()
 
-        teacher.get_by_role("link", name="Assignment").click()
-        teacher.get_by_role("button", name="End now").click()
+        self.contest(teacher, student)
         student.get_by_label("Source").fill("too late")
-        student.keyboard.press("Control+Enter")
-        expect(student.locator("#result")).to_contain_text("The time is over")
         self.expected += [("not submitted your draft for segment", agrees) for agrees in (False, True)]
         student.get_by_role("button", name="Sign out").click()
         assert "too late" in student.evaluate("localStorage['draft 007/segment']")
         student.get_by_role("button", name="Sign out").click()
         expect(student.get_by_label("code")).to_be_visible()
         assert student.evaluate("localStorage.length") == 0
+
+    def contest(self, teacher: Page, student: Page) -> None:
+        """Goes on from a round with one solved problem, and leaves the student at that problem."""
+        teacher.get_by_role("link", name="Rounds").click()
+        teacher.get_by_label("Scored by").select_option("icpc")
+        teacher.get_by_role("button", name="End now").click()
+        teacher.get_by_role("button", name="Withdraw").click()
+        expect(teacher.get_by_role("alert")).to_contain_text("1 submission will stop counting")
+        self.look(teacher, "confirm")
+        teacher.get_by_role("link", name="Leave it as it is").click()
+
+        student.reload()
+        student.get_by_role("link", name="Scoreboard").click()
+        expect(student.locator("td.total")).to_have_text(["1", "0"])
+        self.look(student, "contest")
+        student.go_back()
+        expect(student.get_by_text("The time is over")).to_be_visible()
+
+        teacher.get_by_role("link", name="Scoreboard").click()
+        teacher.get_by_role("link", name="Fill in the gradebook").click()
+        self.look(teacher, "gradebook")
+        teacher.get_by_role("link", name="Rounds").click()
+        teacher.get_by_role("button", name="Withdraw").click()
+        teacher.get_by_role("button", name="Change it").click()
+        expect(teacher.get_by_role("button", name="Withdraw")).to_have_count(0)
 
 
 def main() -> None:

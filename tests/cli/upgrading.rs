@@ -82,7 +82,7 @@ fn its_class_keeps_its_codes_its_assignment_and_its_marks() {
     let (_site, teacher) = serve(&space, "--class roster.csv");
     assert_eq!(teacher.codes(), Vec::from_iter(printed("codes.txt").lines()));
     let ann = &teacher.students()[1];
-    ann.get("/clock").shows("2999-01-01");
+    ann.get("/clock").shows("Assignment is open until 2999-01-01");
     ann.get("/submissions/3").shows("print(7)");
     // The release did not store which version of the problem a result is for, so the site judges them again.
     eventually("the marks are back", || teacher.get("/class/marks.csv").body == printed("site-marks.csv"));

@@ -6,15 +6,15 @@ use super::alone::{TOP, TOP_OR_ZERO, top};
 use super::{Client, serve};
 use crate::support::{ADD_PY, Running, Space, eventually, needs};
 
-const CLASS: &str = "--class roster.csv";
+pub const CLASS: &str = "--class roster.csv";
 
-fn course() -> Space {
+pub fn course() -> Space {
     let roster = "id,name\n007,김민수\n2,<i>Ann</i>\n3,=Bob\n";
     Space::course().with(&[("roster.csv", roster), ("problems/exam/1.in", "1\n"), ("problems/exam/1.out", "1\n")])
 }
 
 /// With `sum` assigned and started.
-fn lesson(space: &Space) -> (Running, Client, Vec<Client>) {
+pub fn lesson(space: &Space) -> (Running, Client, Vec<Client>) {
     let (site, teacher) = serve(space, CLASS);
     teacher.post("/class/problems/sum/assign", "").is(200);
     teacher.post("/class/times", "now=start").is(303);
@@ -22,7 +22,7 @@ fn lesson(space: &Space) -> (Running, Client, Vec<Client>) {
     (site, teacher, students)
 }
 
-fn marks(space: &Space, teacher: &Client) -> Vec<String> {
+pub fn marks(space: &Space, teacher: &Client) -> Vec<String> {
     space.write("marks.csv", teacher.get("/class/marks.csv").body);
     space.rows("marks.csv", &["id", "student", "sum", "max", "status"])
 }
@@ -56,11 +56,10 @@ fn a_lesson_from_its_start_to_its_marks() {
     kim.outcome(kim.submit("sum", "python", "print(0)"));
     ann.outcome(ann.submit("sum", "python", "print(7)")).shows("30/100");
     teacher.get("/class/scoreboard").shows("1 김민수 007 100").shows("2 <i>Ann</i> 2 30").lacks("<i>");
-    teacher.get("/class/scoreboard").lacks("Not counted");
     teacher.get("/submissions/3").shows("123450 1");
 
     teacher.post("/class/times", "start=2001-01-01T09:00&now=end");
-    ann.submit("sum", "python", ADD_PY).is(403).shows("The time is over");
+    ann.get("/problems/sum").shows("The time is over");
     assert_eq!(
         marks(&space, &teacher),
         ["007 김민수 100 100 judged", "2 <i>Ann</i> 30 100 judged", "3 '=Bob  100 absent"]
@@ -71,11 +70,6 @@ fn a_lesson_from_its_start_to_its_marks() {
     eventually("all is judged again", || {
         marks(&space, &teacher)[..2] == ["007 김민수 30 100 judged", "2 <i>Ann</i> 100 100 judged"]
     });
-    teacher.post("/class/new", "").is(303);
-    teacher.post("/class/problems/exam/assign", "");
-    kim.get("/clock").shows("has not started");
-    kim.get("/problems/exam").is(404);
-    teacher.get("/class/scoreboard").shows("Not counted: 3 for");
 }
 
 #[test]
@@ -96,7 +90,7 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
         ann.get(path).is(404);
     }
     ann.get("/submissions?student=007").shows("no submissions");
-    for path in ["/add", "/class", "/class/codes", "/class/scoreboard", "/class/marks.csv"] {
+    for path in ["/add", "/class", "/class/codes", "/class/scoreboard", "/class/marks.csv", "/class/gradebook"] {
         kim.get(path).is(403);
         assert_eq!(kim.stranger().get(path).header("location"), "/sign-in");
     }
@@ -107,8 +101,9 @@ fn a_student_sees_nothing_of_hidden_tests_or_of_others() {
         "/class/codes",
         "/class/new",
         "/class/roster",
+        "/class/extra-time",
     ]) {
-        kim.post(path, "student=2").is(403);
+        kim.post(path, "student=2&minutes=5").is(403);
     }
     kim.upload("/add", &[("text", "x")]).is(403);
     kim.stranger().send("POST /", "Content-Type: application/json\r\n", "{}").is(403);
@@ -288,8 +283,7 @@ fn a_quick_program_passes_the_slow_ones_before_it() {
     let space = course();
     space.write("problems/sum/problem.toml", "time_limit = 1\n".to_owned() + &"[[subtask]]\npoints = 1\n".repeat(60));
     for (subtask, (side, text)) in (3..=60).flat_map(|own| [("in", "1 1\n"), ("out", "2\n")].map(|file| (own, file))) {
-        space
-            .write(&format!("problems/sum/tests/{subtask}/{subtask}.{side}"), format!("{text}{}", " ".repeat(subtask)));
+        space.write(format!("problems/sum/tests/{subtask}/{subtask}.{side}"), format!("{text}{}", " ".repeat(subtask)));
     }
     let (_site, teacher) = serve(&space, &format!("{CLASS} -j 2"));
     teacher.post("/class/problems/sum/assign", "");
@@ -381,7 +375,7 @@ fn a_judge_error_stays_until_its_problem_is_mended() {
     space.write("problems/sum/check.c", "no program");
     let (_site, teacher, students) = lesson(&space);
     students[0].outcome(students[0].submit("sum", "python", ADD_PY)).shows("Judge error");
-    teacher.get("/class/scoreboard").shows("judge error ×0").lacks("Not counted");
+    teacher.get("/class/scoreboard").shows("judge error ×0");
     space.write("problems/sum/problem.toml", settings);
     eventually("it is judged again", || marks(&space, &teacher)[0] == "007 김민수 100 100 judged");
 }

@@ -4,6 +4,7 @@ mod alone;
 mod classroom;
 pub mod client;
 mod proxy;
+mod rounds;
 mod statements;
 
 use self::client::{Client, Reply};

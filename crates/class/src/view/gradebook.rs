@@ -39,7 +39,7 @@ pub struct Gradebook {
 
 /// What the teacher should know before uploading the file.
 #[derive(Debug, Error)]
-enum GradebookWarning {
+pub enum GradebookWarning {
     #[error("{heading} has no maximum, so its marks are out of {ours}")]
     NoMaximum { heading: String, ours: f64 },
     #[error("under {heading}, these marks are replaced: {}", text::listing(.students, 20))]
@@ -48,6 +48,13 @@ enum GradebookWarning {
     Withheld { heading: String, students: Vec<String> },
     #[error("it has no row for {}", text::listing(.0, 20))]
     NoRow(Vec<String>),
+}
+
+#[derive(Debug, Error)]
+#[error("{file}: the marks could go under {columns}; choose with --gradebook-column")]
+pub struct SeveralColumns {
+    file: String,
+    pub columns: String,
 }
 
 impl Gradebook {
@@ -81,7 +88,15 @@ impl Gradebook {
         self.columns_for(problems).map(drop)
     }
 
-    pub fn write(mut self, marks: &Marks<'_>) -> Result<()> {
+    pub fn write(self, marks: &Marks<'_>) -> Result<()> {
+        let path = self.path.clone();
+        let (content, warnings) = self.filled(marks)?;
+        draft::replace(&path, &content)?;
+        warnings.iter().for_each(|warning| terminal::warn(&format!("{}: {warning}", paths::shown(&path))));
+        Ok(())
+    }
+
+    pub fn filled(mut self, marks: &Marks<'_>) -> Result<(Vec<u8>, Vec<GradebookWarning>)> {
         let name = paths::shown(&self.path);
         ensure!(!marks.problems.is_empty(), "{name}: there are no marks to fill in");
         let (mut columns, mut warnings) = (self.columns_for(&marks.problems)?, Vec::new());
@@ -97,9 +112,7 @@ impl Gradebook {
         if matches!(self.roster.sheet.form, SheetForm::Workbook { .. }) {
             self.make_fit_for_csv();
         }
-        draft::replace(&self.path, &self.roster.sheet.to_bytes()?)?;
-        warnings.iter().for_each(|warning| terminal::warn(&format!("{name}: {warning}")));
-        Ok(())
+        Ok((self.roster.sheet.to_bytes()?, warnings))
     }
 
     /// The columns to fill, each with the problem whose marks it takes, or `None` for the total. Empty if one must be added.
@@ -122,7 +135,7 @@ impl Gradebook {
             [] => Ok(Vec::new()),
             // One problem's column is no place for the total of several.
             [only] if own.is_empty() => Ok(vec![(only, None)]),
-            _ => bail!("{name}: the marks could go under {}; choose with --gradebook-column", self.listed(&open)),
+            _ => bail!(SeveralColumns { file: name, columns: self.listed(&open) }),
         }
     }
 

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rusqlite::{Connection, TransactionBehavior};
 
 /// A store's version is the number of steps that it has had. A released step is never changed.
-const MIGRATIONS: [&str; 4] = [
+const MIGRATIONS: [&str; 5] = [
     "CREATE TABLE submissions (
         id INTEGER PRIMARY KEY,
         problem TEXT NOT NULL,
@@ -36,6 +36,7 @@ const MIGRATIONS: [&str; 4] = [
     "ALTER TABLE submissions ADD COLUMN is_unsure INTEGER NOT NULL DEFAULT 0;
     DROP INDEX unsettled;
     CREATE INDEX unsettled ON submissions (id) WHERE is_waiting OR is_unsure OR verdict = 'JE';",
+    "UPDATE settings SET name = 'rounds', json = json_array(json_set(json, '$.name', 'Assignment')) WHERE name = 'assignment';",
 ];
 
 pub fn migrate(connection: &mut Connection) -> Result<()> {

@@ -50,7 +50,6 @@ impl WorkQueue {
     ) -> Result<i64> {
         let (now, lane) = (Timestamp::now(), Lane::of(&who.key));
         self.problems.locate(who, problem)?;
-        ensure!(self.problems.may_submit(who, now), Denial::TimeIsOver);
         // This stays locked until the work is queued, so that two requests cannot both take the last place.
         let mut runs = locked(&self.runs);
         let most = if who.is_owner() { caps::OWNER_WAITING } else { caps::STUDENT_WAITING };

@@ -57,8 +57,8 @@ impl Catalogue {
 
     /// The problems that somebody may see. A card may be out of date until it is [`Self::refreshed`].
     pub fn list(&self, who: &Visitor) -> Result<Vec<Arc<ProblemCard>>> {
-        if let Some(assignment) = self.problems.assigned_to(who) {
-            return Ok(assignment.problems.iter().filter_map(|name| self.card(name)).collect());
+        if let Some(assigned) = self.problems.assigned_to(who) {
+            return Ok(assigned.iter().filter_map(|name| self.card(name)).collect());
         }
         let (host, mut listing) = (&self.problems.engine.host, locked(&self.listing));
         let stamp = Stamp::of(&host.config.root.join("problems"));

@@ -9,17 +9,19 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, anyhow, bail, ensure};
 use judge_base::caps;
 use judge_base::sync::locked;
-use judge_class::roster::{Enrolled, Roster, reading};
+use judge_class::roster::reading::{self, RosterSheet};
+use judge_class::roster::{Enrolled, Roster};
 use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_history::store::{self, Credentials, History};
 use judge_storage::files;
 use unicode_normalization::UnicodeNormalization;
 
+use super::round::RoundPart;
 use super::secrets::{is_same_secret, random_token};
-use super::{Assignment, Denial, RateLimit, SharedHistory, Visitor};
+use super::{Course, Denial, RateLimit, Round, SharedHistory, Visitor};
 
-const ASSIGNMENT: &str = "assignment";
+const ROUNDS: &str = "rounds";
 const NAMES: &str = "names";
 /// Digits can be typed whatever language the keyboard is in.
 const CODE_DIGITS: usize = 16;
@@ -37,10 +39,10 @@ pub struct Classroom {
     file: PathBuf,
     /// In the roster's order.
     students: Mutex<Vec<(Enrolled, Credentials)>>,
-    assignment: Mutex<Assignment>,
+    course: Mutex<Arc<Course>>,
     history: Arc<SharedHistory>,
     wrong_codes: Mutex<RateLimit<IpAddr>>,
-    /// A lock that keeps out a second site, which would have its own copy of the assignment.
+    /// A lock that keeps out a second site, which would have its own copy of the rounds.
     _only_site: File,
 }
 
@@ -89,9 +91,9 @@ impl Classroom {
         ensure!(only_site.try_lock().is_ok(), "another `judge serve` has a class in this workspace; stop it first");
         let opened = history.with(|history| {
             history.flush_each_write()?;
-            Ok((enrol(history, &roster.enrolled, has_new_names)?, history.setting(ASSIGNMENT)?))
+            Ok((enrol(history, &roster.enrolled, has_new_names)?, history.setting(ROUNDS)?))
         });
-        let (students, assignment) = opened.map_err(|error| match error.is::<OtherName>() {
+        let (students, course) = opened.map_err(|error| match error.is::<OtherName>() {
             true => anyhow!("{error}, or pass --renamed if they are the same student"),
             false => error,
         })?;
@@ -99,7 +101,7 @@ impl Classroom {
             config: host.config.clone(),
             file,
             students: Mutex::new(students),
-            assignment: Mutex::new(assignment.unwrap_or_default()),
+            course: Mutex::new(Arc::new(course.unwrap_or_default())),
             history,
             wrong_codes: Mutex::new(RateLimit::new(caps::WRONG_CODES)),
             _only_site: only_site,
@@ -120,8 +122,16 @@ impl Classroom {
         Ok(())
     }
 
-    pub fn assignment(&self) -> Assignment {
-        locked(&self.assignment).clone()
+    /// The roster's file, whose rows must still be the students of the class.
+    pub(super) fn roster_sheet(&self) -> Result<RosterSheet> {
+        let (roster, sheet) = reading::read_with_sheet(&self.config, &self.file).map_err(Denial::NoGradebook)?;
+        let is_same = roster.enrolled.iter().map(Enrolled::key).eq(self.enrolled().iter().map(Enrolled::key));
+        ensure!(is_same, Denial::RosterHasChanged);
+        Ok(sheet)
+    }
+
+    pub fn course(&self) -> Arc<Course> {
+        locked(&self.course).clone()
     }
 
     /// The token of the student whose code was typed, with or without its blanks.
@@ -184,14 +194,43 @@ impl Classroom {
         self.history.with(|history| history.set_credentials(student, own))
     }
 
-    pub fn change_assignment(&self, who: &Visitor, change: impl FnOnce(&mut Assignment)) -> Result<()> {
+    /// Returns its number.
+    pub fn add_round(&self, who: &Visitor) -> Result<usize> {
+        self.change_course(who, |Course { rounds }| {
+            rounds.push(Round::numbered(rounds.len() + 1));
+            Ok(rounds.len())
+        })
+    }
+
+    /// Returns the round's number. If submissions would stop counting, the change is refused unless it `is_confirmed`.
+    pub fn change_round(
+        &self,
+        who: &Visitor,
+        number: Option<usize>,
+        is_confirmed: bool,
+        change: impl FnOnce(&mut Round) -> Result<(), Denial>,
+    ) -> Result<usize> {
+        self.change_course(who, |course| {
+            let (number, old) = course.round(number)?;
+            let mut new = old.clone();
+            change(&mut new)?;
+            new.check()?;
+            let list =
+                |history: &History| old.read(RoundPart::Counted, |filter| history.list(filter, 0, None), |own| own);
+            let submissions = self.history.with(list)?.iter().filter(|past| !new.counts(past)).count();
+            ensure!(submissions == 0 || is_confirmed, Denial::StopsCounting { round: number, submissions });
+            course.rounds[number - 1] = new;
+            Ok(number)
+        })
+    }
+
+    fn change_course(&self, who: &Visitor, change: impl FnOnce(&mut Course) -> Result<usize>) -> Result<usize> {
         who.require_owner()?;
-        let mut current = locked(&self.assignment);
-        let mut changed = current.clone();
-        change(&mut changed);
-        ensure!(changed.start.zip(changed.end).is_none_or(|(start, end)| start < end), Denial::EndBeforeStart);
-        self.history.with(|history| history.set_setting(ASSIGNMENT, &changed))?;
-        *current = changed;
-        Ok(())
+        let mut current = locked(&self.course);
+        let mut changed = Course::clone(&current);
+        let number = change(&mut changed)?;
+        self.history.with(|history| history.set_setting(ROUNDS, &changed))?;
+        *current = Arc::new(changed);
+        Ok(number)
     }
 }

@@ -1,7 +1,7 @@
 //! Why the site refuses a request.
 
-use judge_base::caps;
 use judge_base::units::Bytes;
+use judge_base::{caps, text};
 use thiserror::Error;
 
 /// An error that the visitor may read. Any other error may reveal hidden tests, so only the owner sees it.
@@ -29,8 +29,6 @@ pub enum Denial {
     OtherSite,
     #[error("You are only looking at a student's pages, so this was not taken.")]
     OnlyLooking,
-    #[error("The time is over, so this was not taken.")]
-    TimeIsOver,
 
     #[error("A code has {digits} digits, and this has {typed}.")]
     CodeLength { digits: usize, typed: usize },
@@ -60,6 +58,18 @@ pub enum Denial {
     BadTime(String),
     #[error("The roster stays as it was: {0:#}")]
     BadRoster(anyhow::Error),
+    #[error("The roster's file has changed. Read it again under Codes first.")]
+    RosterHasChanged,
+    #[error("The gradebook cannot be filled in: {0:#}")]
+    NoGradebook(anyhow::Error),
+    #[error("The marks could go under {0}. Type which is meant.")]
+    WhichColumn(String),
+    #[error("A round needs a name.")]
+    NoRoundName,
+    #[error("The freeze must lie between the start and the end.")]
+    FreezeOutside,
+    #[error("With this change, {} will stop counting. Nothing is deleted.", text::count(*submissions, "submission"))]
+    StopsCounting { round: usize, submissions: usize },
     #[error("The end must come after the start.")]
     EndBeforeStart,
     #[error("Tests are generated only from a submission that is accepted or unsure.")]

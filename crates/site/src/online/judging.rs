@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use judge_base::sync::{catch_panic, locked};
 use judge_engine::{Engine, Request, Submission};
-use judge_history::store::{History, HistoryFilter, Whose};
+use judge_history::store::{History, HistoryFilter, HistoryWindow, Whose};
 use judge_history::submission::{OWNER, PastSubmission};
 use judge_model::{Phase, Report, Verdict};
 use judge_practice::run::Run;
@@ -128,22 +128,23 @@ impl SubmissionJudge {
         self.queue_again(&Vec::from_iter(all.iter().rev().filter(|past| !past.is_waiting).map(|past| past.id)))
     }
 
-    /// Reads from the history, after sending back to the queue the class's results whose problem has changed.
-    /// Every page that shows a student's result reads it here. Without a `problem`, all assigned problems are checked.
+    /// Reads from the history, after sending back to the queue the class's results for any of `problems` that has changed.
+    /// Every page that shows a student's result reads it here.
     /// Also returns the problems that cannot be read, and so could not be checked.
     pub fn read_current<T>(
         &self,
-        problem: Option<&str>,
+        problems: &[String],
         read: impl Fn(&History) -> Result<T>,
     ) -> Result<(T, Vec<String>)> {
-        let assignment = self.problems.class.as_ref().map(|class| class.assignment()).unwrap_or_default();
-        let wanted = assignment.problems.iter().filter(|name| problem.is_none_or(|only| only == *name));
-        let versions = Vec::from_iter(wanted.map(|name| (name, self.problems.version_of(name))));
+        let course = self.problems.class.as_ref().map(|class| class.course()).unwrap_or_default();
+        let assigned = problems.iter().filter(|name| course.rounds.iter().any(|round| round.has(name)));
+        let versions = Vec::from_iter(assigned.map(|name| (name, self.problems.version_of(name))));
         // No result may arrive between the check and the reading.
         let _alone = locked(&self.results);
         let mut unreadable = Vec::new();
         for (name, version) in versions {
-            let filter = assignment.counted(Some(name));
+            let window = Some(HistoryWindow { problems, start: course.first_start(name), end: None });
+            let filter = HistoryFilter { whose: Whose::Students, problem: Some(name), window };
             match version {
                 Some(version) => self.queue_again(&self.history.with(|history| history.stale(filter, &version))?)?,
                 None => unreadable.push(name.clone()),

@@ -23,7 +23,7 @@ use judge_testing::generate::outcome::TestGeneration;
 use judge_testing::generate::{self, EvidenceChange};
 use judge_testing::settle::{self, Ruling};
 
-use super::{Assignment, Classroom, Denial, Period, Visitor};
+use super::{Classroom, Denial, Visitor};
 
 pub struct SiteProblems {
     pub engine: Engine,
@@ -40,17 +40,15 @@ impl SiteProblems {
         Self { engine, class, preparing: Mutex::default(), adding: Mutex::default() }
     }
 
-    /// All that a student may see: the assignment, which has no problems before it starts. `None` for the owner.
-    pub(super) fn assigned_to(&self, who: &Visitor) -> Option<Assignment> {
-        let mut assignment = self.class.as_ref().filter(|_| !who.is_owner())?.assignment();
-        if assignment.period(Timestamp::now()) == Period::Before {
-            assignment.problems.clear();
-        }
-        Some(assignment)
+    /// All the problems that a student may see. `None` for the owner.
+    pub(super) fn assigned_to(&self, who: &Visitor) -> Option<Vec<String>> {
+        Some(self.class.as_ref().filter(|_| !who.is_owner())?.course().started_problems(Timestamp::now()))
     }
 
-    pub fn may_submit(&self, who: &Visitor, now: Timestamp) -> bool {
-        self.assigned_to(who).is_none_or(|assignment| assignment.period(now) == Period::Open)
+    /// The problems whose results a list must have up to date: the one that it is about, or else those of the open rounds.
+    pub(super) fn in_focus(&self, who: &Visitor, problem: Option<&str>) -> Vec<String> {
+        let open = || self.class.as_ref().map(|class| class.course().open_problems(&who.key, Timestamp::now()));
+        problem.map(|own| vec![own.into()]).or_else(open).unwrap_or_default()
     }
 
     /// A problem by its exact name. A path or an alias finds nothing.
@@ -60,7 +58,7 @@ impl SiteProblems {
 
     /// Like [`Self::find`], among the problems that the visitor may see.
     pub fn locate(&self, who: &Visitor, name: &str) -> Result<Location> {
-        let is_shown = self.assigned_to(who).is_none_or(|own| own.problems.iter().any(|shown| shown == name));
+        let is_shown = self.assigned_to(who).is_none_or(|own| own.iter().any(|shown| shown == name));
         Ok(is_shown.then(|| self.find(name)).flatten().ok_or(Denial::Missing("problem"))?)
     }
 

@@ -1,23 +1,20 @@
-//! Each student's best result for each problem of the assignment, as a table and as a file of marks.
+//! Each student's result for each problem of a round, and their rank.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, HashMap};
 
-use anyhow::Result;
-use judge_class::marks::{Attendance, Marks, StudentMarks};
-use judge_class::roster::owners::StudentFlag;
-use judge_class::view;
-use judge_history::store::{History, HistoryFilter, Whose};
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
+use judge_history::store::History;
 use judge_history::submission::{PastSubmission, ProblemStanding};
-use judge_model::{Report, Verdict};
+use judge_model::Verdict;
 
-use super::{Classroom, Submissions, Visitor};
+use super::round::RoundPart;
+use super::{Classroom, Denial, Round, ScoringRule, Submissions, Visitor};
 
 pub struct Scoreboard {
-    pub problems: Vec<String>,
     /// In the roster's order, and then those who have left it.
     pub rows: Vec<ScoreboardRow>,
-    /// How many of the students' submissions are for other problems or other times.
-    pub uncounted: i64,
     /// The problems that cannot be read, so that nobody knows whether their results are stale.
     pub unreadable: Vec<String>,
 }
@@ -27,95 +24,116 @@ pub struct ScoreboardRow {
     pub name: String,
     pub id: String,
     pub is_enrolled: bool,
-    pub cells: Vec<Option<ScoreboardCell>>,
+    /// One for each problem of the round.
+    pub cells: Vec<ScoreboardCell>,
 }
 
+#[derive(Default)]
 pub struct ScoreboardCell {
-    pub standing: ProblemStanding,
+    pub standing: Option<ProblemStanding>,
     /// A submission without a firm result yet, which might deserve more than the best.
     pub unsettled: Option<PastSubmission>,
+    /// The best of those that came too late to count. Only the teacher gets it.
+    pub late: Option<PastSubmission>,
+    /// How many tries a student's scoreboard leaves out, because of the freeze.
+    pub frozen: i64,
+    /// By ICPC's rules: the minute of the round in which it was first solved, and the rejected tries before that.
+    pub solved_in: Option<i64>,
+    pub rejected: i64,
+}
+
+/// By student, and then by problem.
+type Cells = BTreeMap<String, HashMap<String, ScoreboardCell>>;
+
+/// Points or solved problems, and then the penalty in minutes.
+#[derive(Clone, Copy)]
+pub struct RoundTotal(pub f64, pub i64);
+
+impl RoundTotal {
+    /// The better comes first.
+    pub fn order(self, other: Self) -> Ordering {
+        other.0.total_cmp(&self.0).then(self.1.cmp(&other.1))
+    }
 }
 
 impl ScoreboardRow {
-    pub fn total(&self) -> f64 {
-        let scores = self.cells.iter().flatten().filter_map(|cell| cell.standing.best.current_result().score);
-        scores.fold(0.0, |total, score| total + score)
+    pub fn total(&self, round: &Round) -> RoundTotal {
+        let part = |cell: &ScoreboardCell| match round.rule {
+            ScoringRule::Points => Some((cell.standing.as_ref()?.best.current_result().score?, 0)),
+            ScoringRule::Icpc => Some((1.0, cell.solved_in? + cell.rejected * i64::from(round.penalty))),
+        };
+        self.cells.iter().filter_map(part).fold(RoundTotal(0.0, 0), |sum, own| RoundTotal(sum.0 + own.0, sum.1 + own.1))
     }
 }
 
 impl Scoreboard {
-    pub fn of(who: &Visitor, class: &Classroom, submissions: &Submissions) -> Result<Self> {
-        who.require_owner()?;
-        let assignment = class.assignment();
-        let (all, counted) = (HistoryFilter::of(Whose::Students), assignment.counted(None));
-        let read = |history: &History| {
-            let uncounted = history.count(all)? - history.count(counted)?;
-            Ok((history.standings(counted)?, history.unsettled(counted)?, uncounted))
-        };
-        let ((standings, unsettled, uncounted), unreadable) = submissions.judge.read_current(None, read)?;
-        let pair = |past: &PastSubmission| (past.student.clone(), past.problem.clone());
-        let mut unsettled: HashMap<_, _> = unsettled.into_iter().map(|past| (pair(&past), past)).collect();
-        let mut cells: BTreeMap<String, HashMap<String, ScoreboardCell>> = BTreeMap::new();
-        for standing in standings {
-            let (best, (student, problem)) = (&standing.best, pair(&standing.best));
-            let is_final = best.result.is_solved() && best.result.max_score.is_some() && !best.is_waiting;
-            let unsettled = unsettled.remove(&pair(best)).filter(|_| !is_final);
-            cells.entry(student).or_default().insert(problem, ScoreboardCell { standing, unsettled });
-        }
+    pub fn of(who: &Visitor, class: &Classroom, round: &Round, submissions: &Submissions) -> Result<Self> {
+        ensure!(who.is_owner() || round.has_public_scoreboard(Timestamp::now()), Denial::NotTheTeacher);
+        let read = |history: &History| cells(history, round, who.is_owner());
+        let (mut cells, unreadable) = submissions.judge.read_current(&round.problems, read)?;
         let row = |key: &str, [name, id]: [&str; 2], is_enrolled, mut own: HashMap<String, ScoreboardCell>| {
-            let cells = assignment.problems.iter().map(|problem| own.remove(problem)).collect();
+            let cells = round.problems.iter().map(|problem| own.remove(problem).unwrap_or_default()).collect();
             ScoreboardRow { key: key.into(), name: name.into(), id: id.into(), is_enrolled, cells }
         };
-        let enrolled = class.enrolled();
-        let enrolled = enrolled
-            .iter()
-            .map(|own| row(own.key(), [&own.name, &own.id], true, cells.remove(own.key()).unwrap_or_default()));
-        let mut rows = Vec::from_iter(enrolled);
-        rows.extend(cells.into_iter().map(|(key, own)| row(&key, [&key, ""], false, own)));
-        Ok(Self { problems: assignment.problems, rows, uncounted, unreadable })
-    }
-
-    /// The same table as `grade --marks` writes.
-    pub fn marks(&self, submissions: &Submissions) -> Result<Vec<u8>> {
-        let Self { problems, rows, unreadable, .. } = self;
-        let report = |cell: &Option<ScoreboardCell>| cell.as_ref().map(|cell| cell.report(submissions)).transpose();
-        let reports = rows.iter().map(|row| row.cells.iter().map(report).collect());
-        let reports: Vec<Vec<Option<Report>>> = reports.collect::<Result<_>>()?;
-        let students = rows.iter().zip(&reports).map(|(row, own)| StudentMarks {
-            name: &row.name,
-            id: &row.id,
-            attendance: match own.iter().flatten().next() {
-                None => Attendance::Absent,
-                Some(_) if row.is_enrolled => Attendance::Present,
-                Some(_) => Attendance::Unknown,
-            },
-            counted: own.iter().map(Option::as_ref).collect(),
-            reports: own.iter().flatten().collect(),
-            flags: unreadable.iter().cloned().map(StudentFlag::UnreadableProblem).collect(),
-        });
-        // If a problem cannot be read, the file has no maximum.
-        let package = |name| submissions.problems.package(&Visitor::owner(), name);
-        let maximum = |name| package(name).map_or(f64::NAN, |own| own.problem.scoring.max_score());
-        view::csv::marks(&Marks {
-            problems: problems.iter().map(String::as_str).collect(),
-            most: problems.iter().map(String::as_str).map(maximum).sum(),
-            students: students.collect(),
-        })
+        let mut rows = Vec::new();
+        for own in class.enrolled() {
+            rows.push(row(own.key(), [&own.name, &own.id], true, cells.remove(own.key()).unwrap_or_default()));
+        }
+        rows.extend(cells.into_iter().filter(|_| who.is_owner()).map(|(key, own)| row(&key, [&key, ""], false, own)));
+        Ok(Self { rows, unreadable })
     }
 }
 
+fn cells(history: &History, round: &Round, is_for_teacher: bool) -> Result<Cells> {
+    let standings = |part| round.read(part, |filter| history.standings(filter), |own| &own.best);
+    let (part, mut cells) = (if is_for_teacher { RoundPart::Counted } else { RoundPart::BeforeFreeze }, Cells::new());
+    for standing in standings(part)? {
+        let cell = cell_of(&mut cells, &standing.best);
+        cell.standing = Some(standing);
+    }
+    if round.rule == ScoringRule::Icpc {
+        // Each student's are listed from the latest back.
+        for past in round.read(part, |filter| history.list(filter, 0, None), |own| own)?.iter().rev() {
+            cell_of(&mut cells, past).note_try(past, round);
+        }
+    }
+    if !is_for_teacher {
+        standings(RoundPart::Frozen)?.iter().for_each(|own| cell_of(&mut cells, &own.best).frozen = own.tries);
+        return Ok(cells);
+    }
+    for past in round.read(part, |filter| history.unsettled(filter), |own| own)? {
+        let cell = cell_of(&mut cells, &past);
+        cell.unsettled = Some(past).filter(|_| !cell.is_final());
+    }
+    for ProblemStanding { best, .. } in standings(RoundPart::Late)? {
+        let cell = cell_of(&mut cells, &best);
+        cell.late = Some(best);
+    }
+    Ok(cells)
+}
+
+fn cell_of<'a>(cells: &'a mut Cells, past: &PastSubmission) -> &'a mut ScoreboardCell {
+    cells.entry(past.student.clone()).or_default().entry(past.problem.clone()).or_default()
+}
+
 impl ScoreboardCell {
-    /// The report that gives the mark. While a result is awaited, this is a judge error that says so.
-    fn report(&self, submissions: &Submissions) -> Result<Report> {
-        let past @ PastSubmission { id, is_waiting, .. } = self.unsettled.as_ref().unwrap_or(&self.standing.best);
-        let report = submissions.history.with(|history| history.report(*id))?.filter(|_| !is_waiting);
-        let reason = if past.is_stale() {
-            format!("the result of submission {id} is stale, and it is being judged again")
-        } else {
-            format!("submission {id} is still to be judged")
-        };
-        Ok(report.unwrap_or_else(|| {
-            Report::bare(String::new(), Verdict::Je, reason, submissions.problems.engine.host.sandbox)
-        }))
+    /// Whether no other submission could give more.
+    fn is_final(&self) -> bool {
+        let best = self.standing.as_ref().map(|own| own.best.current_result());
+        best.is_some_and(|best| best.is_solved() && best.max_score.is_some())
+    }
+
+    /// Only a firm failure of a program that compiles costs a penalty.
+    fn note_try(&mut self, past: &PastSubmission, round: &Round) {
+        let result = past.current_result();
+        match result.verdict {
+            _ if self.solved_in.is_some() => {}
+            None | Some(Verdict::Ce | Verdict::Je | Verdict::Unsure) => {}
+            _ if result.is_solved() => {
+                self.solved_in =
+                    past.submitted.zip(round.start).map(|(time, start)| time.duration_since(start).as_mins());
+            }
+            _ => self.rejected += 1,
+        }
     }
 }

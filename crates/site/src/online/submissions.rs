@@ -3,14 +3,15 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use judge_history::store::{HistoryFilter, StoredFile, Whose};
+use jiff::Timestamp;
+use judge_history::store::{HistoryFilter, HistoryWindow, StoredFile, Whose};
 use judge_history::submission::{PastSubmission, ProblemStanding, Via};
 use judge_model::Report;
 use judge_testing::settle::Ruling;
 
 use super::admission::Work;
 use super::judging::SubmissionJudge;
-use super::{Activity, Assignment, Denial, SharedHistory, SiteProblems, Upload, Visitor, WorkQueue};
+use super::{Activity, Denial, Round, SharedHistory, SiteProblems, Upload, Visitor, WorkQueue};
 
 pub struct Submissions {
     pub(super) history: Arc<SharedHistory>,
@@ -49,10 +50,12 @@ impl Submissions {
         // This is read first, so that a submission which ends meanwhile is not shown as back in the queue.
         let activity = self.judge.activity(id);
         let mut past = self.judge.find(id)?;
-        let is_shown = self.problems.assigned_to(who).is_none_or(|own| past.student == who.key && own.covers(&past));
+        let is_shown =
+            self.problems.assigned_to(who).is_none_or(|own| past.student == who.key && own.contains(&past.problem));
         ensure!(is_shown, Denial::Missing("submission"));
         if !past.is_waiting {
-            let (current, _) = self.judge.read_current(Some(&past.problem), |history| history.find(id))?;
+            let (current, _) =
+                self.judge.read_current(std::slice::from_ref(&past.problem), |history| history.find(id))?;
             past = current.ok_or(Denial::Missing("submission"))?;
         }
         let (files, report) = self.history.with(|history| Ok((history.sources(id)?, history.report(id)?)))?;
@@ -69,18 +72,21 @@ impl Submissions {
         [skipped, most]: [u32; 2],
     ) -> Result<Vec<PastSubmission>> {
         let whose = if who.is_owner() { whose } else { Whose::Only(&who.key) };
-        let assignment = self.problems.assigned_to(who);
-        let filter = HistoryFilter { whose, problem, window: assignment.as_ref().map(Assignment::window) };
-        let (all, _) = self.judge.read_current(problem, |history| history.list(filter, skipped, Some(most)))?;
+        let assigned = self.problems.assigned_to(who);
+        let filter = HistoryFilter { whose, problem, window: assigned.as_deref().map(at_any_time) };
+        let (all, _) = self
+            .judge
+            .read_current(&self.problems.in_focus(who, problem), |history| history.list(filter, skipped, Some(most)))?;
         Ok(all.into_iter().map(|past| seen_by(who, past)).collect())
     }
 
     /// The visitor's best result for each problem.
     pub fn standings(&self, who: &Visitor) -> Result<Vec<ProblemStanding>> {
-        let assignment = self.problems.assigned_to(who);
-        let window = assignment.as_ref().map(Assignment::window);
+        let assigned = self.problems.assigned_to(who);
+        let window = assigned.as_deref().map(at_any_time);
         let filter = HistoryFilter { whose: Whose::Only(&who.key), problem: None, window };
-        let (all, _) = self.judge.read_current(None, |history| history.standings(filter))?;
+        let (all, _) =
+            self.judge.read_current(&self.problems.in_focus(who, None), |history| history.standings(filter))?;
         Ok(all.into_iter().map(|own| ProblemStanding { best: seen_by(who, own.best), ..own }).collect())
     }
 
@@ -101,11 +107,17 @@ impl Submissions {
         self.rejudge_one(who, id)
     }
 
-    /// Judges again all of a problem's submissions that count towards the marks.
-    pub fn rejudge_problem(&self, who: &Visitor, assignment: &Assignment, problem: &str) -> Result<()> {
+    /// Judges again all of a problem's submissions since the start of a round.
+    pub fn rejudge_problem(&self, who: &Visitor, round: &Round, problem: &str) -> Result<()> {
         who.require_owner()?;
-        self.judge.rejudge(|history| history.list(assignment.counted(Some(problem)), 0, None))
+        let window = Some(HistoryWindow { problems: &round.problems, start: round.start, end: None });
+        let filter = HistoryFilter { whose: Whose::Students, problem: Some(problem), window };
+        self.judge.rejudge(|history| history.list(filter, 0, None))
     }
+}
+
+fn at_any_time(problems: &[String]) -> HistoryWindow<'_> {
+    HistoryWindow { problems, start: Some(Timestamp::MIN), end: None }
 }
 
 /// Students see no times and no memory, since a program could use those to tell its author about a hidden test.

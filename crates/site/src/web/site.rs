@@ -12,7 +12,7 @@ use crate::online::{Classroom, OnlineJudge, RateLimit, SharedHistory, Visitor, i
 
 pub struct Site {
     pub(super) address: SiteAddress,
-    /// The header of every page shows the assignment's times, and warns if the history is not being saved.
+    /// The header of every page shows the rounds' times, and warns if the history is not being saved.
     pub(super) class: Option<Arc<Classroom>>,
     pub(super) history: Arc<SharedHistory>,
     pub(super) templates: Environment<'static>,

@@ -14,7 +14,7 @@ use judge_view::terminal;
 use serde_json::{Value, json};
 
 use super::Site;
-use crate::online::{Assignment, Classroom, Denial, Visitor};
+use crate::online::{Classroom, Course, Denial, Round, Visitor};
 
 #[derive(Clone)]
 pub struct Visit {
@@ -71,6 +71,11 @@ impl Visit {
         self.owners_secret.is_some() && !self.is_owner()
     }
 
+    /// Whether work at that time comes too late to count.
+    pub fn is_late(&self, student: &str, problem: &str, time: Timestamp) -> bool {
+        self.site.class.as_ref().is_some_and(|class| class.course().is_late(student, problem, time))
+    }
+
     /// The value of a `Set-Cookie` header that makes the browser send a secret. An empty secret signs it out.
     pub fn cookie(&self, secret: &str) -> String {
         let ending = if secret.is_empty() { "; Max-Age=0" } else { "" };
@@ -87,7 +92,7 @@ impl Visit {
             "is_owner": is_owner,
             "is_looking": self.is_looking(),
             "visitor": self.visitor.as_ref().map(|own| json!({ "name": own.name, "key": own.key })),
-            "assignment": self.site.class.as_ref().filter(|_| self.visitor.is_some()).map(|own| times(&own.assignment())),
+            "course": self.site.class.as_ref().zip(self.visitor.as_ref()).map(|(class, who)| overview(&class.course(), who)),
             "store_fault": self.site.history.warning().filter(|_| is_owner),
         });
         let context = minijinja::value::Serde(json!({ "site": site, "page": page }));
@@ -122,23 +127,33 @@ pub fn status_of(error: &anyhow::Error) -> StatusCode {
     let Some(denial) = error.downcast_ref() else { return StatusCode::INTERNAL_SERVER_ERROR };
     match denial {
         Missing(_) | NoClass | JobForgotten => StatusCode::NOT_FOUND,
-        NotTheTeacher | SignedOut | NoKey | UnknownCode | UnknownHost | OtherSite | TimeIsOver | OnlyLooking => {
+        NotTheTeacher | SignedOut | NoKey | UnknownCode | UnknownHost | OtherSite | OnlyLooking => {
             StatusCode::FORBIDDEN
         }
         ProgramTooLarge | InputTooLarge | RequestTooLarge(_) => StatusCode::PAYLOAD_TOO_LARGE,
         TooManyWaiting(_) | TooManyRuns { .. } | TooManyRequests { .. } | TooManyWrongCodes => {
             StatusCode::TOO_MANY_REQUESTS
         }
+        StopsCounting { .. } => StatusCode::CONFLICT,
         CannotStore => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::BAD_REQUEST,
     }
 }
 
-fn times(assignment: &Assignment) -> Value {
-    let [start, end] = [assignment.start, assignment.end].map(|time| time.map(view::with_zone));
+/// What the header of each page shows of the rounds.
+fn overview(course: &Course, who: &Visitor) -> Value {
     let now = Timestamp::now();
-    let minutes_left = assignment.end.map(|end| (end.as_second() - now.as_second()) / 60);
-    json!({ "period": assignment.period(now), "start": start, "end": end, "minutes_left": minutes_left })
+    let times = |round: &Round| {
+        let end = round.end_for(&who.key);
+        json!({
+            "name": round.name, "period": round.period(&who.key, now), "start": round.start.map(view::with_zone),
+            "end": end.map(view::with_zone), "minutes_left": end.map(|end| end.duration_since(now).as_mins()),
+        })
+    };
+    json!({
+        "current": Vec::from_iter(course.current(&who.key, now).into_iter().map(times)),
+        "has_scoreboard": course.rounds.iter().any(|round| round.has_public_scoreboard(now)),
+    })
 }
 
 pub fn go_to(address: &str) -> Page {

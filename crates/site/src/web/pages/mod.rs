@@ -1,12 +1,14 @@
 //! The site's addresses. Each page asks `online` for something, and fills in a template.
 
 mod adding;
-mod class;
 mod jobs;
 mod parts;
 mod problem;
 mod problems;
+mod rounds;
+mod scoreboard;
 mod signing;
+mod students;
 mod submissions;
 
 use std::sync::Arc;
@@ -50,14 +52,16 @@ pub fn routes() -> Router<OnlineJudge> {
         .route("/add/number", post(adding::add_by_number))
         .route("/sign-in", get(signing::form).post(signing::sign_in))
         .route("/sign-out", post(signing::sign_out))
-        .route("/class", get(class::assignment))
-        .route("/class/new", post(class::start_afresh))
-        .route("/class/roster", post(class::read_roster_again))
-        .route("/class/times", post(class::set_times))
-        .route("/class/problems/{name}/{action}", post(class::change_problem))
-        .route("/class/codes", get(class::codes).post(class::renew_code))
-        .route("/class/scoreboard", get(class::scoreboard))
-        .route("/class/marks.csv", get(class::marks))
+        .route("/class", get(rounds::show))
+        .route("/class/new", post(rounds::add))
+        .route("/class/times", post(rounds::save))
+        .route("/class/extra-time", post(rounds::give_time))
+        .route("/class/problems/{name}/{action}", post(rounds::change_problem))
+        .route("/class/codes", get(students::codes).post(students::renew_code))
+        .route("/class/roster", post(students::read_roster_again))
+        .route("/class/scoreboard", get(scoreboard::show))
+        .route("/class/marks.csv", get(scoreboard::marks))
+        .route("/class/gradebook", get(scoreboard::gradebook))
         .route("/clock", get(async |visit: Visit| visit.render("base.html", json!({}))))
         .route("/assets/{name}", get(asset))
         .fallback(async || Page::Err(Denial::Missing("page").into()))

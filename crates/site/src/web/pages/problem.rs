@@ -63,11 +63,11 @@ pub async fn show(
         "statement": statement, "place": query.statement, "language": languages.get(query.statement),
         "translations": Vec::from_iter(languages.iter().map(|code| code.as_deref().map_or("Original", language_name))),
         "subtasks": Vec::from_iter(subtasks), "samples": Vec::from_iter(samples.iter().map(sample)),
-        "may_submit": problems.may_submit(who, Timestamp::now()), "languages": problems.languages(&problem),
+        "is_late": visit.is_late(&who.key, &name, Timestamp::now()), "languages": problems.languages(&problem),
         "usual_language": earlier.as_ref().map(|own| &own.past).or(recent.first()).map(|past| &past.language),
         "source": earlier.as_ref().and_then(|own| own.files.first()).map(|file| text::from_bytes(&file.content)),
         "witnesses": Vec::from_iter(problem.grounds.witnesses.iter().map(witness)),
-        "recent": Vec::from_iter(recent.iter().map(summary)),
+        "recent": Vec::from_iter(recent.iter().map(|past| summary(&visit, past))),
     });
     visit.render("problem.html", context)
 }

@@ -4,13 +4,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::extract::{Query, State};
+use jiff::Timestamp;
 use judge_base::text;
 use judge_history::submission::ProblemStanding;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::parts::{ROWS, summary};
-use crate::online::{Catalogue, ProblemCard, Submissions};
+use crate::online::{Catalogue, Period, ProblemCard, Round, Submissions};
 use crate::web::visit::{Page, Visit};
 
 const FILTERS: [&str; 4] = ["all", "solved", "tried", "new"];
@@ -21,6 +22,8 @@ pub struct ProblemSearch {
     q: String,
     show: String,
     page: u16,
+    /// The round that the teacher assigns problems to.
+    round: Option<usize>,
 }
 
 pub async fn list(
@@ -45,17 +48,23 @@ pub async fn list(
     let having = |filter: &'static str| found.iter().filter(move |card| filter == "all" || state(card) == filter);
     let (show, page) =
         (FILTERS.into_iter().find(|own| *own == search.show).unwrap_or("all"), usize::from(search.page.max(1)));
-    let assigned = visit.site.class.as_ref().map(|class| class.assignment().problems).unwrap_or_default();
+    let (course, now) = (visit.site.class.as_ref().map(|class| class.course()).unwrap_or_default(), Timestamp::now());
+    let (number, round) = course.round(search.round.filter(|_| who.is_owner()))?;
+    // A student is told which rounds a problem is in, once there are several.
+    let is_named =
+        |own: &&Round| !who.is_owner() && course.rounds.len() > 1 && own.period(&who.key, now) != Period::Before;
     let rows = having(show).skip((page - 1) * ROWS).take(ROWS).map(|card| {
         let (card, standing) = (catalogue.refreshed(card), standings.get(&*card.name));
         json!({
-            "name": card.name, "title": card.title, "basis": card.basis, "is_assigned": assigned.contains(&card.name),
-            "best": standing.map(|own| summary(&own.best)), "tries": standing.map(|own| own.tries),
+            "name": card.name, "title": card.title, "basis": card.basis, "is_assigned": round.has(&card.name),
+            "rounds": Vec::from_iter(course.rounds.iter().filter(is_named).filter(|own| own.has(&card.name)).map(|own| &own.name)),
+            "best": standing.map(|own| summary(&visit, &own.best)), "tries": standing.map(|own| own.tries),
         })
     });
     let context = json!({
         "q": search.q, "show": show, "number": page, "has_more": having(show).count() > page * ROWS,
         "filters": FILTERS.map(|filter| (filter, having(filter).count())), "rows": Vec::from_iter(rows),
+        "round": json!({ "number": number, "name": round.name, "period": round.period(&who.key, now) }),
         "is_empty": cards.is_empty(),
     });
     visit.render("problems.html", context)

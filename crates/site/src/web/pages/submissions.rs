@@ -85,7 +85,7 @@ pub async fn act(
 }
 
 fn with_author(visit: &Visit, past: &PastSubmission) -> Value {
-    let mut row = summary(past);
+    let mut row = summary(visit, past);
     if let Some(class) = visit.site.class.as_ref().filter(|_| visit.is_owner()) {
         let name = if past.student == OWNER { "You".into() } else { class.name_of(&past.student) };
         row["author"] = json!({ "key": past.student, "name": name });

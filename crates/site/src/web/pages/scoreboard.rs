@@ -1,0 +1,102 @@
+//! A round's scoreboard, and the downloads of marks.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::extract::{Query, State};
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::IntoResponse;
+use jiff::Timestamp;
+use judge_history::view;
+use judge_view::summary;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::rounds::ChosenRound;
+use crate::online::{Round, RoundMarks, Scoreboard, ScoreboardCell, ScoreboardRow, Submissions, WorkQueue};
+use crate::web::visit::{Page, Visit};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct WantedMarks {
+    /// Without it, those of the whole course.
+    round: Option<usize>,
+    /// The gradebook's column for the total.
+    column: String,
+    download: bool,
+}
+
+pub async fn show(
+    visit: Visit,
+    submissions: State<Arc<Submissions>>,
+    queue: State<Arc<WorkQueue>>,
+    Query(chosen): Query<ChosenRound>,
+) -> Page {
+    let (who, class, now) = (visit.who()?, visit.class()?, Timestamp::now());
+    let course = class.course();
+    let shown = Vec::from_iter(course.numbered().filter(|(_, own)| who.is_owner() || own.has_public_scoreboard(now)));
+    let (number, round) = course.round(chosen.round.or(shown.last().map(|(number, _)| *number)))?;
+    let Scoreboard { mut rows, unreadable } = Scoreboard::of(who, class, round, &submissions)?;
+    rows.sort_by(|a, b| a.total(round).order(b.total(round)));
+    let row = |own: &ScoreboardRow| {
+        let total = own.total(round);
+        json!({
+            "rank": rows.partition_point(|other| other.total(round).order(total).is_lt()) + 1,
+            "total": total.0, "penalty": total.1, "key": own.key, "name": own.name, "id": own.id,
+            "is_enrolled": own.is_enrolled, "cells": Vec::from_iter(own.cells.iter().map(cell)),
+        })
+    };
+    let context = json!({
+        "number": number, "rounds": Vec::from_iter(shown.iter().map(|(number, own)| (number, &own.name))),
+        "problems": round.problems, "rule": round.rule, "penalty": round.penalty,
+        "frozen_since": round.freeze.filter(|&own| own <= now).map(view::with_zone),
+        "rows": Vec::from_iter(rows.iter().map(row)), "waiting": queue.length(), "unreadable": unreadable,
+    });
+    visit.render("scoreboard.html", context)
+}
+
+fn cell(ScoreboardCell { standing, unsettled, late, frozen, solved_in, rejected }: &ScoreboardCell) -> Value {
+    let best = standing.as_ref().map(|own| own.best.current_result()).unwrap_or_default();
+    json!({
+        "score": best.score.map(summary::points), "verdict": best.verdict, "tries": standing.as_ref().map(|own| own.tries),
+        "solved_in": solved_in, "rejected": rejected, "frozen": frozen,
+        "late": late.as_ref().map(|own| view::score(&own.current_result())),
+        "unsettled": unsettled.as_ref().map(|own| match (own.is_stale(), own.is_waiting) {
+            (true, _) => "stale",
+            (false, true) => "waiting",
+            (false, false) if own.result.is_unsure => "unsure",
+            (false, false) => "judge error",
+        }),
+    })
+}
+
+pub async fn marks(visit: Visit, submissions: State<Arc<Submissions>>, Query(wanted): Query<WantedMarks>) -> Page {
+    download("marks.csv", marks_of(&visit, &submissions, &wanted)?.table()?)
+}
+
+/// A gradebook cannot hold remarks, so a page shows them before the download.
+pub async fn gradebook(visit: Visit, submissions: State<Arc<Submissions>>, Query(wanted): Query<WantedMarks>) -> Page {
+    let column = Some(wanted.column.trim()).filter(|own| !own.is_empty());
+    let mut context = match marks_of(&visit, &submissions, &wanted)?.gradebook(visit.class()?, column) {
+        Ok((file, _)) if wanted.download => return download("gradebook.csv", file),
+        Ok((_, warnings)) => json!({ "warnings": Vec::from_iter(warnings.iter().map(ToString::to_string)) }),
+        Err(error) => json!({ "error": visit.wording(&error) }),
+    };
+    (context["round"], context["column"]) = (json!(wanted.round), json!(wanted.column));
+    visit.render("gradebook.html", context)
+}
+
+fn marks_of(visit: &Visit, submissions: &Submissions, wanted: &WantedMarks) -> Result<RoundMarks> {
+    let (who, class) = (visit.who()?, visit.class()?);
+    let course = class.course();
+    let one: Option<&Round> = wanted.round.map(|own| course.round(Some(own))).transpose()?.map(|(_, round)| round);
+    RoundMarks::of(who, class, one.map_or(&course.rounds[..], std::slice::from_ref), submissions)
+}
+
+fn download(name: &str, csv: Vec<u8>) -> Page {
+    let headers = [
+        (CONTENT_TYPE, "text/csv; charset=utf-8".into()),
+        (CONTENT_DISPOSITION, format!("attachment; filename={name}")),
+    ];
+    Ok((headers, csv).into_response())
+}
