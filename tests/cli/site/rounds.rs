@@ -19,6 +19,7 @@ fn a_second_round_keeps_the_marks_of_the_first() {
     kim.get("/clock").shows("Round 2 has not started");
     kim.get("/problems/exam").is(404);
     kim.get("/").shows("sum <b>Week 1</b>").lacks("exam").lacks("<b>");
+    teacher.get("/class/marks.csv").shows("007,김민수,30,30,100").lacks("exam");
 
     teacher.post("/class/times", "now=start").is(303);
     kim.outcome(kim.submit("exam", "python", "print(1)"));
@@ -43,6 +44,8 @@ fn late_work_is_kept_and_counts_only_with_more_time() {
     }
     teacher.get("/class/scoreboard").shows("김민수 007 0 late: 100/100");
     assert_eq!(marks(&space, &teacher)[..2], ["007 김민수  100 absent", "2 <i>Ann</i>  100 absent"]);
+    teacher.get("/class/marks.csv").shows("007,김민수,,,100,absent,late");
+    teacher.get("/class/gradebook").shows("the late work of 김민수; <i>Ann</i> does not count");
 
     teacher.post("/class/extra-time", "student=nobody&minutes=60").is(404);
     teacher.post("/class/extra-time", "student=007&minutes=60").is(303);
@@ -64,7 +67,8 @@ fn a_change_says_first_what_will_stop_counting() {
         teacher.post(path, form).is(409).shows("2 submissions will stop counting");
         assert_eq!(marks(&space, &teacher)[0], "007 김민수 100 100 judged");
     }
-    teacher.post("/class/times?confirmed=true", &early_end).is(303);
+    teacher.post("/class/times?agreed=1", &early_end).is(409);
+    teacher.post("/class/times?agreed=2", &early_end).is(303);
     assert_eq!(marks(&space, &teacher)[0], "007 김민수  100 absent");
     teacher.post("/class/times", SINCE_2001).is(303);
     assert_eq!(marks(&space, &teacher)[0], "007 김민수 100 100 judged");
@@ -97,6 +101,33 @@ fn a_contest_counts_penalties_and_hides_what_is_frozen() {
     teacher.post("/class/times", &format!("{SINCE_2001}&freeze=2002-01-01T09:00")).is(303);
     bob.get("/class/scoreboard").shows("frozen since").shows("1 김민수 0 0 ? 4").lacks("✓");
     teacher.get("/class/scoreboard").shows("1 <i>Ann</i> 2 1");
+
+    teacher.post("/class/new", "");
+    teacher.post("/class/problems/sum/assign", "");
+    teacher.post("/class/times", &format!("{SINCE_2001}&rule=icpc")).is(303);
+    bob.get("/class/scoreboard?round=2").shows("1 김민수 0 0 ? 4").lacks("✓");
+    teacher.post("/class/times?round=1", SINCE_2001).is(303);
+    space.write("problems/sum/tests/2/secret.out", "7\n");
+    bob.get("/class/scoreboard?round=2").shows("김민수 0 0 stale");
+}
+
+#[test]
+fn a_problem_that_comes_again_must_be_solved_again() {
+    needs!("confinement", "python3");
+    let space = course();
+    let (_site, teacher, students) = lesson(&space);
+    let kim = &students[0];
+    kim.outcome(kim.submit("sum", "python", "print(7)"));
+    teacher.post("/class/times", &format!("{SINCE_2001}&now=end")).is(303);
+    kim.get("/").shows("30/100");
+    teacher.post("/class/new", "");
+    teacher.post("/class/problems/sum/assign", "");
+    teacher.post("/class/times", "now=start").is(303);
+    kim.get("/").shows("New 1").lacks("30/100");
+
+    kim.outcome(kim.submit("sum", "python", ADD_PY));
+    teacher.get("/class/scoreboard?round=1").shows("김민수 007 30").lacks("late:");
+    teacher.get("/class/marks.csv").shows("Round 1: sum,Round 2: sum").shows("007,김민수,30,100,130,200,judged,,");
 }
 
 #[test]
@@ -108,4 +139,16 @@ fn the_marks_go_into_the_course_sites_gradebook() {
     students[0].outcome(students[0].submit("sum", "python", "print(7)"));
     teacher.get("/class/gradebook").shows("Type which is meant").lacks("Download").lacks("--");
     teacher.get("/class/gradebook?column=Lab%202&download=true").shows("Kim,007,,6");
+}
+
+#[test]
+fn a_result_that_is_awaited_does_not_change_the_scale_of_the_others() {
+    needs!("confinement", "python3");
+    let space = course();
+    space.write("roster.csv", "Student,ID,sum (71),exam (72)\nPoints Possible,,10,20\nKim,007,,\nAnn,2,,\n");
+    let (_site, teacher, students) = lesson(&space);
+    teacher.post("/class/problems/exam/assign", "");
+    students[1].outcome(students[1].submit("sum", "python", ADD_PY));
+    students[0].submit("sum", "python", "import time; time.sleep(4)").is(303);
+    teacher.get("/class/gradebook?download=true").shows("Kim,007,,").shows("Ann,2,10,");
 }

@@ -30,6 +30,8 @@ pub struct StudentMarks<'a> {
     pub counted: Vec<Option<&'a Report>>,
     pub reports: Vec<&'a Report>,
     pub flags: Vec<StudentFlag>,
+    /// Work that came too late to count, and so has no report here.
+    pub has_late_work: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -162,7 +164,9 @@ impl<'a> Marks<'a> {
     /// The full marks of one problem.
     pub fn most_of(&self, problem: usize) -> f64 {
         let mut counted = self.students.iter().filter_map(|student| student.counted[problem]);
-        counted.find(|report| !report.is_stale()).map_or(f64::NAN, |report| report.max_score)
+        counted
+            .find(|report| report.problem.is_some() && !report.is_stale())
+            .map_or(f64::NAN, |report| report.max_score)
     }
 
     pub fn those(&self, attendance: Attendance) -> impl Iterator<Item = &StudentMarks<'a>> {
@@ -205,6 +209,6 @@ impl StudentMarks<'_> {
     }
 
     pub fn is_late(&self) -> bool {
-        self.counted.iter().flatten().any(|report| report.is_late())
+        self.has_late_work || self.counted.iter().flatten().any(|report| report.is_late())
     }
 }

@@ -122,11 +122,13 @@ impl Classroom {
         Ok(())
     }
 
-    /// The roster's file, whose rows must still be the students of the class.
-    pub(super) fn roster_sheet(&self) -> Result<RosterSheet> {
+    /// The roster's file, whose rows must still be the students with these keys.
+    pub(super) fn roster_sheet<'a>(&self, keys: impl Iterator<Item = &'a str>) -> Result<RosterSheet> {
         let (roster, sheet) = reading::read_with_sheet(&self.config, &self.file).map_err(Denial::NoGradebook)?;
-        let is_same = roster.enrolled.iter().map(Enrolled::key).eq(self.enrolled().iter().map(Enrolled::key));
-        ensure!(is_same, Denial::RosterHasChanged);
+        ensure!(
+            Vec::from_iter(roster.enrolled.iter().map(Enrolled::key)) == Vec::from_iter(keys),
+            Denial::RosterHasChanged
+        );
         Ok(sheet)
     }
 
@@ -202,12 +204,12 @@ impl Classroom {
         })
     }
 
-    /// Returns the round's number. If submissions would stop counting, the change is refused unless it `is_confirmed`.
+    /// Returns the round's number. The change is refused if more submissions would stop counting than the teacher has `agreed` to.
     pub fn change_round(
         &self,
         who: &Visitor,
         number: Option<usize>,
-        is_confirmed: bool,
+        agreed: usize,
         change: impl FnOnce(&mut Round) -> Result<(), Denial>,
     ) -> Result<usize> {
         self.change_course(who, |course| {
@@ -215,10 +217,9 @@ impl Classroom {
             let mut new = old.clone();
             change(&mut new)?;
             new.check()?;
-            let list =
-                |history: &History| old.read(RoundPart::Counted, |filter| history.list(filter, 0, None), |own| own);
-            let submissions = self.history.with(list)?.iter().filter(|past| !new.counts(past)).count();
-            ensure!(submissions == 0 || is_confirmed, Denial::StopsCounting { round: number, submissions });
+            let counted = self.history.with(|history| old.submissions(RoundPart::Counted, history))?;
+            let submissions = counted.iter().filter(|past| !new.counts(past)).count();
+            ensure!(submissions <= agreed, Denial::StopsCounting { round: number, submissions });
             course.rounds[number - 1] = new;
             Ok(number)
         })

@@ -1,5 +1,7 @@
 //! All the rounds of a class.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use judge_history::submission::OWNER;
 use serde::{Deserialize, Serialize};
@@ -32,7 +34,7 @@ impl Course {
 
     /// The problems of the rounds that have started, from the latest round back. Students may see these.
     pub fn started_problems(&self, now: Timestamp) -> Vec<String> {
-        self.problems_of(|round| round.period(OWNER, now) != Period::Before)
+        self.problems_of(|round| round.has_started(now))
     }
 
     pub fn open_problems(&self, student: &str, now: Timestamp) -> Vec<String> {
@@ -40,10 +42,9 @@ impl Course {
     }
 
     fn problems_of(&self, is_wanted: impl Fn(&Round) -> bool) -> Vec<String> {
-        let mut all = Round::default();
+        let mut seen = HashSet::new();
         let rounds = self.rounds.iter().rev().filter(|round| is_wanted(round));
-        rounds.flat_map(|round| &round.problems).for_each(|problem| all.add(problem));
-        all.problems
+        rounds.flat_map(|round| &round.problems).filter(|problem| seen.insert(*problem)).cloned().collect()
     }
 
     /// When students could first work on a problem.
@@ -57,11 +58,15 @@ impl Course {
         student != OWNER && rounds.clone().any(|own| own == Period::Over) && !rounds.any(|own| own == Period::Open)
     }
 
+    pub fn open_rounds(&self, student: &str, now: Timestamp) -> Vec<&Round> {
+        self.rounds.iter().filter(|round| round.period(student, now) == Period::Open).collect()
+    }
+
     /// What a visitor should keep an eye on: the open rounds, or else the next to start, or else the last to have ended.
     pub fn current(&self, student: &str, now: Timestamp) -> Vec<&Round> {
         let those = |period| self.rounds.iter().filter(move |round| round.period(student, now) == period);
         let next = those(Period::Before).min_by_key(|round| round.start.unwrap_or(Timestamp::MAX));
-        let open = Vec::from_iter(those(Period::Open));
+        let open = self.open_rounds(student, now);
         if open.is_empty() { Vec::from_iter(next.or(those(Period::Over).max_by_key(|round| round.end))) } else { open }
     }
 }

@@ -23,29 +23,33 @@ pub struct RoundMarks {
 }
 
 struct MarksRow {
+    key: String,
     name: String,
     id: String,
     is_enrolled: bool,
+    has_late_work: bool,
     /// By column.
     reports: BTreeMap<usize, Report>,
 }
 
 impl RoundMarks {
-    pub fn of(who: &Visitor, class: &Classroom, rounds: &[Round], submissions: &Submissions) -> Result<Self> {
+    pub fn of(who: &Visitor, class: &Classroom, rounds: &[&Round], submissions: &Submissions) -> Result<Self> {
         who.require_owner()?;
-        let mut marks = Self { columns: Vec::new(), most: 0.0, rows: Vec::new(), unreadable: Vec::new() };
-        let mut places = BTreeMap::new();
+        let new_row = |key: &str, name: &str, id: &str, is_enrolled| {
+            let (key, name, id) = (key.into(), name.into(), id.into());
+            MarksRow { key, name, id, is_enrolled, has_late_work: false, reports: BTreeMap::new() }
+        };
+        let rows = Vec::from_iter(class.enrolled().iter().map(|own| new_row(own.key(), &own.name, &own.id, true)));
+        let mut places: BTreeMap<String, usize> = rows.iter().map(|own| own.key.clone()).zip(0..).collect();
+        let mut marks = Self { columns: Vec::new(), most: 0.0, rows, unreadable: Vec::new() };
         for round in rounds {
             let Scoreboard { rows, unreadable } = Scoreboard::of(who, class, round, submissions)?;
             for row in rows {
-                let place = *places.entry(row.key).or_insert(marks.rows.len());
-                let (name, id, is_enrolled) = (row.name, row.id, row.is_enrolled);
-                marks.rows.extend((place == marks.rows.len()).then(|| MarksRow {
-                    name,
-                    id,
-                    is_enrolled,
-                    reports: [].into(),
-                }));
+                let place = *places.entry(row.key.clone()).or_insert_with(|| {
+                    marks.rows.push(new_row(&row.key, &row.name, &row.id, false));
+                    marks.rows.len() - 1
+                });
+                marks.rows[place].has_late_work |= row.cells.iter().any(|cell| cell.late.is_some());
                 for (column, cell) in (marks.columns.len()..).zip(&row.cells) {
                     marks.rows[place].reports.extend(report(cell, submissions)?.map(|own| (column, own)));
                 }
@@ -61,6 +65,10 @@ impl RoundMarks {
         Ok(marks)
     }
 
+    pub fn late_students(&self) -> Vec<&str> {
+        self.rows.iter().filter(|row| row.has_late_work).map(|row| &*row.name).collect()
+    }
+
     /// The same table as `grade --marks` writes.
     pub fn table(&self) -> Result<Vec<u8>> {
         view::csv::marks(&self.as_marks())
@@ -68,7 +76,8 @@ impl RoundMarks {
 
     /// The roster's file with the marks filled in, and what to know before it is uploaded.
     pub fn gradebook(&self, class: &Classroom, column: Option<&str>) -> Result<(Vec<u8>, Vec<GradebookWarning>)> {
-        let filled = Gradebook::new(class.roster_sheet()?, "gradebook.csv".as_ref(), column)
+        let keys = self.rows.iter().filter(|row| row.is_enrolled).map(|row| &*row.key);
+        let filled = Gradebook::new(class.roster_sheet(keys)?, "gradebook.csv".as_ref(), column)
             .and_then(|book| book.filled(&self.as_marks()));
         let denial = |error: anyhow::Error| match error.downcast::<SeveralColumns>() {
             Ok(several) => Denial::WhichColumn(several.columns),
@@ -88,6 +97,7 @@ impl RoundMarks {
             },
             counted: (0..self.columns.len()).map(|column| row.reports.get(&column)).collect(),
             reports: row.reports.values().collect(),
+            has_late_work: row.has_late_work,
             flags: self.unreadable.iter().cloned().map(StudentFlag::UnreadableProblem).collect(),
         });
         Marks {

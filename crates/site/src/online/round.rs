@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use jiff::{SignedDuration, Timestamp};
-use judge_history::store::{HistoryFilter, HistoryWindow, Whose};
+use judge_history::store::{History, HistoryFilter, HistoryWindow, Whose};
 use judge_history::submission::{OWNER, PastSubmission};
 use serde::{Deserialize, Serialize};
 
@@ -28,10 +28,9 @@ pub struct Round {
     pub extra_minutes: BTreeMap<String, u32>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ScoringRule {
-    #[default]
     Points,
     Icpc,
 }
@@ -48,15 +47,21 @@ pub enum Period {
 #[derive(Clone, Copy)]
 pub enum RoundPart {
     Counted,
-    BeforeFreeze,
-    Frozen,
-    Late,
+    AfterEnd,
 }
 
 impl Default for Round {
     fn default() -> Self {
-        let (name, problems, start, end, rule, freeze, extra_minutes) = Default::default();
-        Self { name, problems, start, end, rule, penalty: USUAL_PENALTY, freeze, extra_minutes }
+        Self {
+            name: String::new(),
+            problems: Vec::new(),
+            start: None,
+            end: None,
+            rule: ScoringRule::Points,
+            penalty: USUAL_PENALTY,
+            freeze: None,
+            extra_minutes: BTreeMap::new(),
+        }
     }
 }
 
@@ -89,7 +94,7 @@ impl Round {
     }
 
     pub fn period(&self, student: &str, now: Timestamp) -> Period {
-        if self.start.is_none_or(|start| now < start) {
+        if !self.has_started(now) {
             Period::Before
         } else if self.end_for(student).is_some_and(|end| now >= end) {
             Period::Over
@@ -98,13 +103,26 @@ impl Round {
         }
     }
 
+    pub fn has_started(&self, now: Timestamp) -> bool {
+        self.start.is_some_and(|start| start <= now)
+    }
+
     /// Marks are private, and a contest's standings are not.
     pub fn has_public_scoreboard(&self, now: Timestamp) -> bool {
-        self.rule == ScoringRule::Icpc && self.period(OWNER, now) != Period::Before
+        self.rule == ScoringRule::Icpc && self.has_started(now)
     }
 
     pub fn counts(&self, past: &PastSubmission) -> bool {
         self.has(&past.problem) && past.submitted.is_some_and(|time| self.period(&past.student, time) == Period::Open)
+    }
+
+    pub fn freezes(&self, past: &PastSubmission) -> bool {
+        self.rule == ScoringRule::Icpc && self.freeze.is_some() && past.submitted >= self.freeze && self.counts(past)
+    }
+
+    /// Each student's are listed from the latest back.
+    pub fn submissions(&self, part: RoundPart, history: &History) -> Result<Vec<PastSubmission>> {
+        self.read(part, |filter| history.list(filter, 0, None), |own| own)
     }
 
     /// Reads what the students have submitted in a part of the round. Those with more time are read apart.
@@ -127,9 +145,8 @@ impl Round {
         let end = self.end_for(student);
         let (start, end) = match part {
             RoundPart::Counted => (self.start, end),
-            RoundPart::BeforeFreeze => (self.start, self.freeze.or(end)),
-            RoundPart::Frozen => (self.start.and(self.freeze), end),
-            RoundPart::Late => (self.start.and(end), None),
+            // A window without a start is empty, as this one is for a round that never opens or never ends.
+            RoundPart::AfterEnd => (self.start.and(end), None),
         };
         HistoryWindow { problems: &self.problems, start, end }
     }

@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use judge_history::store::History;
 use judge_history::submission::{PastSubmission, ProblemStanding};
 use judge_model::Verdict;
+use serde::Serialize;
 
 use super::round::RoundPart;
-use super::{Classroom, Denial, Round, ScoringRule, Submissions, Visitor};
+use super::{Classroom, Course, Denial, Round, ScoringRule, Submissions, Visitor};
 
 pub struct Scoreboard {
     /// In the roster's order, and then those who have left it.
@@ -33,7 +34,7 @@ pub struct ScoreboardCell {
     pub standing: Option<ProblemStanding>,
     /// A submission without a firm result yet, which might deserve more than the best.
     pub unsettled: Option<PastSubmission>,
-    /// The best of those that came too late to count. Only the teacher gets it.
+    /// The best of those that came too late to count, unless the marks are full without it. Only the teacher gets it.
     pub late: Option<PastSubmission>,
     /// How many tries a student's scoreboard leaves out, because of the freeze.
     pub frozen: i64,
@@ -43,16 +44,20 @@ pub struct ScoreboardCell {
 }
 
 /// By student, and then by problem.
-type Cells = BTreeMap<String, HashMap<String, ScoreboardCell>>;
+type ScoreboardCells = BTreeMap<String, HashMap<String, ScoreboardCell>>;
 
-/// Points or solved problems, and then the penalty in minutes.
-#[derive(Clone, Copy)]
-pub struct RoundTotal(pub f64, pub i64);
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct RoundTotal {
+    /// Points, or solved problems.
+    score: f64,
+    /// In minutes.
+    penalty: i64,
+}
 
 impl RoundTotal {
     /// The better comes first.
     pub fn order(self, other: Self) -> Ordering {
-        other.0.total_cmp(&self.0).then(self.1.cmp(&other.1))
+        other.score.total_cmp(&self.score).then(self.penalty.cmp(&other.penalty))
     }
 }
 
@@ -62,14 +67,19 @@ impl ScoreboardRow {
             ScoringRule::Points => Some((cell.standing.as_ref()?.best.current_result().score?, 0)),
             ScoringRule::Icpc => Some((1.0, cell.solved_in? + cell.rejected * i64::from(round.penalty))),
         };
-        self.cells.iter().filter_map(part).fold(RoundTotal(0.0, 0), |sum, own| RoundTotal(sum.0 + own.0, sum.1 + own.1))
+        let add = |sum: RoundTotal, (score, penalty): (f64, i64)| RoundTotal {
+            score: sum.score + score,
+            penalty: sum.penalty + penalty,
+        };
+        self.cells.iter().filter_map(part).fold(RoundTotal::default(), add)
     }
 }
 
 impl Scoreboard {
     pub fn of(who: &Visitor, class: &Classroom, round: &Round, submissions: &Submissions) -> Result<Self> {
         ensure!(who.is_owner() || round.has_public_scoreboard(Timestamp::now()), Denial::NotTheTeacher);
-        let read = |history: &History| cells(history, round, who.is_owner());
+        let (course, cells_of) = (class.course(), if who.is_owner() { teachers_cells } else { students_cells });
+        let read = |history: &History| cells_of(history, &course, round);
         let (mut cells, unreadable) = submissions.judge.read_current(&round.problems, read)?;
         let row = |key: &str, [name, id]: [&str; 2], is_enrolled, mut own: HashMap<String, ScoreboardCell>| {
             let cells = round.problems.iter().map(|problem| own.remove(problem).unwrap_or_default()).collect();
@@ -84,35 +94,46 @@ impl Scoreboard {
     }
 }
 
-fn cells(history: &History, round: &Round, is_for_teacher: bool) -> Result<Cells> {
-    let standings = |part| round.read(part, |filter| history.standings(filter), |own| &own.best);
-    let (part, mut cells) = (if is_for_teacher { RoundPart::Counted } else { RoundPart::BeforeFreeze }, Cells::new());
-    for standing in standings(part)? {
-        let cell = cell_of(&mut cells, &standing.best);
-        cell.standing = Some(standing);
-    }
-    if round.rule == ScoringRule::Icpc {
-        // Each student's are listed from the latest back.
-        for past in round.read(part, |filter| history.list(filter, 0, None), |own| own)?.iter().rev() {
-            cell_of(&mut cells, past).note_try(past, round);
-        }
-    }
-    if !is_for_teacher {
-        standings(RoundPart::Frozen)?.iter().for_each(|own| cell_of(&mut cells, &own.best).frozen = own.tries);
-        return Ok(cells);
-    }
-    for past in round.read(part, |filter| history.unsettled(filter), |own| own)? {
+/// Rounds can share a submission, so one that any of them has frozen stays hidden.
+fn students_cells(history: &History, course: &Course, round: &Round) -> Result<ScoreboardCells> {
+    let mut cells = ScoreboardCells::new();
+    for past in round.submissions(RoundPart::Counted, history)?.into_iter().rev() {
         let cell = cell_of(&mut cells, &past);
-        cell.unsettled = Some(past).filter(|_| !cell.is_final());
-    }
-    for ProblemStanding { best, .. } in standings(RoundPart::Late)? {
-        let cell = cell_of(&mut cells, &best);
-        cell.late = Some(best);
+        if course.rounds.iter().any(|own| own.freezes(&past)) {
+            cell.frozen += 1;
+        } else if past.is_waiting && cell.solved_in.is_none() {
+            cell.unsettled = Some(past);
+        } else {
+            cell.note_try(&past, round);
+        }
     }
     Ok(cells)
 }
 
-fn cell_of<'a>(cells: &'a mut Cells, past: &PastSubmission) -> &'a mut ScoreboardCell {
+fn teachers_cells(history: &History, course: &Course, round: &Round) -> Result<ScoreboardCells> {
+    let mut cells = ScoreboardCells::new();
+    for standing in round.read(RoundPart::Counted, |filter| history.standings(filter), |own| &own.best)? {
+        let cell = cell_of(&mut cells, &standing.best);
+        cell.standing = Some(standing);
+    }
+    if round.rule == ScoringRule::Icpc {
+        for past in round.submissions(RoundPart::Counted, history)?.iter().rev() {
+            cell_of(&mut cells, past).note_try(past, round);
+        }
+    }
+    for past in round.read(RoundPart::Counted, |filter| history.unsettled(filter), |own| own)? {
+        let cell = cell_of(&mut cells, &past);
+        cell.unsettled = Some(past).filter(|_| !cell.is_final());
+    }
+    let is_late =
+        |past: &PastSubmission| past.submitted.is_some_and(|time| course.is_late(&past.student, &past.problem, time));
+    for past in round.submissions(RoundPart::AfterEnd, history)?.into_iter().filter(is_late) {
+        cell_of(&mut cells, &past).note_late(past);
+    }
+    Ok(cells)
+}
+
+fn cell_of<'a>(cells: &'a mut ScoreboardCells, past: &PastSubmission) -> &'a mut ScoreboardCell {
     cells.entry(past.student.clone()).or_default().entry(past.problem.clone()).or_default()
 }
 
@@ -121,6 +142,13 @@ impl ScoreboardCell {
     fn is_final(&self) -> bool {
         let best = self.standing.as_ref().map(|own| own.best.current_result());
         best.is_some_and(|best| best.is_solved() && best.max_score.is_some())
+    }
+
+    fn note_late(&mut self, past: PastSubmission) {
+        let is_best = self.late.as_ref().is_none_or(|best| best.current_result().score < past.current_result().score);
+        if is_best && !self.is_final() {
+            self.late = Some(past);
+        }
     }
 
     /// Only a firm failure of a program that compiles costs a penalty.

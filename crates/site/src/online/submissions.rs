@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
-use judge_history::store::{HistoryFilter, HistoryWindow, StoredFile, Whose};
+use judge_history::store::{History, HistoryFilter, HistoryWindow, StoredFile, Whose};
 use judge_history::submission::{PastSubmission, ProblemStanding, Via};
 use judge_model::Report;
 use judge_testing::settle::Ruling;
@@ -80,13 +80,25 @@ impl Submissions {
         Ok(all.into_iter().map(|past| seen_by(who, past)).collect())
     }
 
-    /// The visitor's best result for each problem.
+    /// The visitor's best result for each problem. Where a student's open round has the problem, earlier work is left out,
+    /// since it does not count there.
     pub fn standings(&self, who: &Visitor) -> Result<Vec<ProblemStanding>> {
         let assigned = self.problems.assigned_to(who);
-        let window = assigned.as_deref().map(at_any_time);
-        let filter = HistoryFilter { whose: Whose::Only(&who.key), problem: None, window };
-        let (all, _) =
-            self.judge.read_current(&self.problems.in_focus(who, None), |history| history.standings(filter))?;
+        let class = self.problems.class.as_ref().filter(|_| !who.is_owner());
+        let course = class.map(|class| class.course()).unwrap_or_default();
+        let mut open = course.open_rounds(&who.key, Timestamp::now());
+        open.sort_by_key(|round| round.start);
+        let read = |history: &History| {
+            let within =
+                |window| history.standings(HistoryFilter { whose: Whose::Only(&who.key), problem: None, window });
+            let mut all = within(assigned.as_deref().map(at_any_time))?;
+            for round in &open {
+                all.retain(|own| !round.has(&own.best.problem));
+                all.extend(within(Some(since_start(round)))?);
+            }
+            Ok(all)
+        };
+        let (all, _) = self.judge.read_current(&self.problems.in_focus(who, None), read)?;
         Ok(all.into_iter().map(|own| ProblemStanding { best: seen_by(who, own.best), ..own }).collect())
     }
 
@@ -110,10 +122,14 @@ impl Submissions {
     /// Judges again all of a problem's submissions since the start of a round.
     pub fn rejudge_problem(&self, who: &Visitor, round: &Round, problem: &str) -> Result<()> {
         who.require_owner()?;
-        let window = Some(HistoryWindow { problems: &round.problems, start: round.start, end: None });
+        let window = Some(since_start(round));
         let filter = HistoryFilter { whose: Whose::Students, problem: Some(problem), window };
         self.judge.rejudge(|history| history.list(filter, 0, None))
     }
+}
+
+fn since_start(round: &Round) -> HistoryWindow<'_> {
+    HistoryWindow { problems: &round.problems, start: round.start, end: None }
 }
 
 fn at_any_time(problems: &[String]) -> HistoryWindow<'_> {

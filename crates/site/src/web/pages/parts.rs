@@ -17,7 +17,7 @@ pub fn summary(visit: &Visit, past: &PastSubmission) -> Value {
         "id": past.id, "problem": past.problem, "language": past.language, "is_waiting": past.is_waiting,
         "when": past.submitted.map(view::when), "is_stale": past.is_stale(), "verdict": result.verdict,
         "in_words": result.verdict.map(|own| own.in_words()), "score": view::score(&result),
-        "figures": view::figures(&result), "tests": view::tests(past), "is_solved": result.is_solved(),
+        "figures": view::figures(&result), "tests": view::tests(past),
         "is_late": past.submitted.is_some_and(|time| visit.is_late(&past.student, &past.problem, time)),
     })
 }

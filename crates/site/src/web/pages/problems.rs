@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::parts::{ROWS, summary};
-use crate::online::{Catalogue, Period, ProblemCard, Round, Submissions};
+use crate::online::{Catalogue, ProblemCard, Round, Submissions};
 use crate::web::visit::{Page, Visit};
 
 const FILTERS: [&str; 4] = ["all", "solved", "tried", "new"];
@@ -51,8 +51,7 @@ pub async fn list(
     let (course, now) = (visit.site.class.as_ref().map(|class| class.course()).unwrap_or_default(), Timestamp::now());
     let (number, round) = course.round(search.round.filter(|_| who.is_owner()))?;
     // A student is told which rounds a problem is in, once there are several.
-    let is_named =
-        |own: &&Round| !who.is_owner() && course.rounds.len() > 1 && own.period(&who.key, now) != Period::Before;
+    let is_named = |own: &&Round| !who.is_owner() && course.rounds.len() > 1 && own.has_started(now);
     let rows = having(show).skip((page - 1) * ROWS).take(ROWS).map(|card| {
         let (card, standing) = (catalogue.refreshed(card), standings.get(&*card.name));
         json!({

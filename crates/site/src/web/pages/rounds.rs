@@ -22,8 +22,8 @@ use crate::web::visit::{Page, Visit, go_to, status_of};
 pub struct ChosenRound {
     /// Without it, the latest.
     pub round: Option<usize>,
-    /// The teacher has agreed that some submissions stop counting.
-    confirmed: bool,
+    /// The teacher has agreed that this many submissions stop counting.
+    agreed: usize,
 }
 
 /// What is left out stays as it is, except for the times.
@@ -86,17 +86,20 @@ pub async fn save(
     Query(chosen): Query<ChosenRound>,
     Form(typed): Form<TypedRound>,
 ) -> Page {
-    let time = |which: &str, text: &str| -> Result<Option<Timestamp>, Denial> {
+    let time = |which: &str, text: &str, old: Option<Timestamp>| -> Result<Option<Timestamp>, Denial> {
         if typed.now == which {
             return Ok(Some(Timestamp::now()));
         }
         let read = || text.parse::<DateTime>().and_then(|own| TimeZone::system().to_timestamp(own));
-        (!text.is_empty()).then(read).transpose().map_err(|_| Denial::BadTime(text.into()))
+        let new = (!text.is_empty()).then(read).transpose().map_err(|_| Denial::BadTime(text.into()))?;
+        // The form shows whole seconds, and saving it must not move a time that has a fraction.
+        Ok(if new.map(Timestamp::as_second) == old.map(Timestamp::as_second) { old } else { new })
     };
     let changed = change(&visit, chosen, |round| {
-        (round.start, round.end) = (time("start", &typed.start)?, time("end", &typed.end)?);
+        (round.start, round.end) = (time("start", &typed.start, round.start)?, time("end", &typed.end, round.end)?);
         // A round that is ended early may not have come to its freeze.
-        round.freeze = time("freeze", &typed.freeze)?.filter(|&own| typed.now != "end" || Some(own) < round.end);
+        round.freeze =
+            time("freeze", &typed.freeze, round.freeze)?.filter(|&own| typed.now != "end" || Some(own) < round.end);
         round.name = typed.name.as_deref().unwrap_or(&round.name).trim().into();
         (round.rule, round.penalty) = (typed.rule.unwrap_or(round.rule), typed.penalty.unwrap_or(round.penalty));
         Ok(())
@@ -113,9 +116,10 @@ pub async fn save(
 pub async fn give_time(visit: Visit, Query(chosen): Query<ChosenRound>, Form(extra): Form<ExtraTime>) -> Page {
     let is_enrolled = visit.class()?.enrolled().iter().any(|own| own.key() == extra.student);
     let changed = change(&visit, chosen, |round| {
+        is_enrolled.then_some(()).ok_or(Denial::Missing("student"))?;
         round.extra_minutes.insert(extra.student.clone(), extra.minutes);
         round.extra_minutes.retain(|_, minutes| *minutes > 0);
-        is_enrolled.then_some(()).ok_or(Denial::Missing("student"))
+        Ok(())
     });
     back_or_ask(&visit, changed, json!(extra))
 }
@@ -157,7 +161,7 @@ pub async fn change_problem(
 
 /// Returns the round's number.
 fn change(visit: &Visit, chosen: ChosenRound, change: impl FnOnce(&mut Round) -> Result<(), Denial>) -> Result<usize> {
-    visit.class()?.change_round(visit.who()?, chosen.round, chosen.confirmed, change)
+    visit.class()?.change_round(visit.who()?, chosen.round, chosen.agreed, change)
 }
 
 /// If submissions would stop counting, the teacher is told how many, and can send the same `form` again.
@@ -166,7 +170,7 @@ fn back_or_ask(visit: &Visit, changed: Result<usize>, form: Value) -> Page {
         Ok(number) => return go_to(&format!("/class?round={number}")),
         Err(error) => error,
     };
-    let Some(Denial::StopsCounting { round, .. }) = error.downcast_ref() else { return Err(error.into()) };
-    let context = json!({ "message": error.to_string(), "number": round, "form": form });
+    let Some(Denial::StopsCounting { round, submissions }) = error.downcast_ref() else { return Err(error.into()) };
+    let context = json!({ "message": error.to_string(), "number": round, "agreed": submissions, "form": form });
     Ok((status_of(&error), visit.render("confirm.html", context)?).into_response())
 }

@@ -13,13 +13,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::rounds::ChosenRound;
-use crate::online::{Round, RoundMarks, Scoreboard, ScoreboardCell, ScoreboardRow, Submissions, WorkQueue};
+use crate::online::{RoundMarks, Scoreboard, ScoreboardCell, ScoreboardRow, Submissions, WorkQueue};
 use crate::web::visit::{Page, Visit};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct WantedMarks {
-    /// Without it, those of the whole course.
+    /// Without it, those of all the rounds that have started.
     round: Option<usize>,
     /// The gradebook's column for the total.
     column: String,
@@ -38,11 +38,12 @@ pub async fn show(
     let (number, round) = course.round(chosen.round.or(shown.last().map(|(number, _)| *number)))?;
     let Scoreboard { mut rows, unreadable } = Scoreboard::of(who, class, round, &submissions)?;
     rows.sort_by(|a, b| a.total(round).order(b.total(round)));
+    let ranked = Vec::from_iter(rows.iter().filter(|own| own.is_enrolled).map(|own| own.total(round)));
     let row = |own: &ScoreboardRow| {
         let total = own.total(round);
         json!({
-            "rank": rows.partition_point(|other| other.total(round).order(total).is_lt()) + 1,
-            "total": total.0, "penalty": total.1, "key": own.key, "name": own.name, "id": own.id,
+            "rank": own.is_enrolled.then(|| ranked.partition_point(|other| other.order(total).is_lt()) + 1),
+            "total": total, "key": own.key, "name": own.name, "id": own.id,
             "is_enrolled": own.is_enrolled, "cells": Vec::from_iter(own.cells.iter().map(cell)),
         })
     };
@@ -77,20 +78,25 @@ pub async fn marks(visit: Visit, submissions: State<Arc<Submissions>>, Query(wan
 /// A gradebook cannot hold remarks, so a page shows them before the download.
 pub async fn gradebook(visit: Visit, submissions: State<Arc<Submissions>>, Query(wanted): Query<WantedMarks>) -> Page {
     let column = Some(wanted.column.trim()).filter(|own| !own.is_empty());
-    let mut context = match marks_of(&visit, &submissions, &wanted)?.gradebook(visit.class()?, column) {
+    let marks = marks_of(&visit, &submissions, &wanted)?;
+    let mut context = match marks.gradebook(visit.class()?, column) {
         Ok((file, _)) if wanted.download => return download("gradebook.csv", file),
         Ok((_, warnings)) => json!({ "warnings": Vec::from_iter(warnings.iter().map(ToString::to_string)) }),
         Err(error) => json!({ "error": visit.wording(&error) }),
     };
     (context["round"], context["column"]) = (json!(wanted.round), json!(wanted.column));
+    context["late"] = json!(marks.late_students());
     visit.render("gradebook.html", context)
 }
 
 fn marks_of(visit: &Visit, submissions: &Submissions, wanted: &WantedMarks) -> Result<RoundMarks> {
     let (who, class) = (visit.who()?, visit.class()?);
     let course = class.course();
-    let one: Option<&Round> = wanted.round.map(|own| course.round(Some(own))).transpose()?.map(|(_, round)| round);
-    RoundMarks::of(who, class, one.map_or(&course.rounds[..], std::slice::from_ref), submissions)
+    let rounds = match wanted.round {
+        Some(_) => vec![course.round(wanted.round)?.1],
+        None => course.rounds.iter().filter(|round| round.has_started(Timestamp::now())).collect(),
+    };
+    RoundMarks::of(who, class, &rounds, submissions)
 }
 
 fn download(name: &str, csv: Vec<u8>) -> Page {
