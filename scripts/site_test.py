@@ -197,6 +197,26 @@ class Tour:
         expect(older.get_by_label("Source")).to_have_value("x")
         older.context.close()
 
+    def virtual_contest(self, address: str) -> None:
+        page = self.open(address)
+        page.get_by_role("link", name="Contest").click()
+        page.get_by_label("Problems, with commas").fill("segment")
+        page.keyboard.press("Enter")
+        page.get_by_role("link", name="구간의 합").click()
+        expect(page.locator("#clock")).to_contain_text("Contest 1 is open until")
+        page.get_by_label("Language", exact=True).select_option("python")
+        for source, verdict in (("print(0)", "Wrong answer"), (RIGHT, "Accepted")):
+            page.get_by_label("Source").fill(source)
+            page.keyboard.press("Control+Enter")
+            expect(page.locator("#result .headline")).to_contain_text(verdict)
+        page.get_by_role("link", name="Contest").click()
+        self.expected.append(("End the contest?", True))
+        page.get_by_role("button", name="End now").click()
+        expect(page.locator("#clock")).to_contain_text("ended at")
+        expect(page.locator("#live")).to_contain_text("you have solved 1, with a penalty of 2")
+        self.look(page, "virtual-contest")
+        page.context.close()
+
     def unsure(self, address: str) -> None:
         self.write(SAMPLES_ONLY)
         page = self.open(address)
@@ -299,6 +319,7 @@ def main() -> None:
         with tour.site() as address:
             tour.alone(address)
             tour.two_tabs(address)
+            tour.virtual_contest(address)
         with tour.site("--class", "roster.csv") as address:
             tour.classroom(address)
         with tour.site() as address:

@@ -3,6 +3,7 @@
 mod alone;
 mod classroom;
 pub mod client;
+mod contests;
 mod proxy;
 mod rounds;
 mod statements;

@@ -30,6 +30,9 @@ pub struct Catalogue {
 pub struct ProblemCard {
     pub name: String,
     pub title: String,
+    /// The contest that it was imported with, and its letter there.
+    pub contest: Option<String>,
+    pub letter: Option<String>,
     /// `None` if it cannot be loaded.
     pub basis: Option<Basis>,
     /// All that a search looks at, in the form of [`text::for_search`].
@@ -101,6 +104,8 @@ impl Catalogue {
             keywords: text::for_search(&words.fold(name.clone(), |all, word| all + " " + word)),
             name,
             title: problem.map(|own| own.listing.title.clone()).unwrap_or_default(),
+            contest: problem.and_then(|own| own.listing.contest.clone()),
+            letter: problem.and_then(|own| own.listing.letter.clone()),
             basis: problem.map(|own| own.basis),
             location: location.clone(),
             stamps,

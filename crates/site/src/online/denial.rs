@@ -64,6 +64,12 @@ pub enum Denial {
     NoGradebook(anyhow::Error),
     #[error("The marks could go under {0}. Type which is meant.")]
     WhichColumn(String),
+    #[error("Choose a contest, or type the names of some problems.")]
+    NoContestProblems,
+    #[error("There is no problem called `{0}`. Put commas between the names.")]
+    UnknownProblem(String),
+    #[error("A contest is under way. End it first.")]
+    ContestUnderWay,
     #[error("A round needs a name.")]
     NoRoundName,
     #[error("The freeze must lie between the start and the end.")]

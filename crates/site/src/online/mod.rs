@@ -6,8 +6,10 @@ mod activity;
 mod admission;
 mod catalogue;
 mod classroom;
+mod contests;
 mod course;
 mod denial;
+mod icpc;
 mod jobs;
 mod judging;
 mod marks;
@@ -35,6 +37,7 @@ pub(crate) use self::admission::WorkQueue;
 pub(crate) use self::catalogue::{Catalogue, ProblemCard};
 pub use self::classroom::ClassOptions;
 pub(crate) use self::classroom::Classroom;
+pub(crate) use self::contests::{ContestResult, VirtualContests};
 pub(crate) use self::course::Course;
 pub(crate) use self::denial::Denial;
 pub(crate) use self::jobs::{BackgroundJobs, JobKind, JobOutcome};
@@ -58,6 +61,7 @@ pub struct OnlineJudge {
     pub(crate) class: Option<Arc<Classroom>>,
     pub(crate) problems: Arc<SiteProblems>,
     pub(crate) catalogue: Arc<Catalogue>,
+    pub(crate) contests: Arc<VirtualContests>,
     pub(crate) queue: Arc<WorkQueue>,
     pub(crate) submissions: Arc<Submissions>,
     pub(crate) jobs: Arc<BackgroundJobs>,
@@ -70,12 +74,13 @@ impl OnlineJudge {
         let class = class.map(Arc::new);
         let problems = Arc::new(SiteProblems::new(engine, class.clone()));
         let catalogue = Arc::new(Catalogue::new(problems.clone(), history.clone()));
+        let contests = Arc::new(VirtualContests { history: history.clone(), problems: problems.clone() });
         let queue = Arc::new(WorkQueue::new(problems.clone()));
         let judge = SubmissionJudge::start(history.clone(), problems.clone(), queue.clone())?;
         let submissions =
             Arc::new(Submissions { history: history.clone(), problems: problems.clone(), queue: queue.clone(), judge });
         let jobs = Arc::new(BackgroundJobs::new(problems.clone(), queue.clone()));
-        Ok(Self { history, class, problems, catalogue, queue, submissions, jobs })
+        Ok(Self { history, class, problems, catalogue, contests, queue, submissions, jobs })
     }
 
     /// Works through the queue while `front_end` runs. What is unfinished then is judged after the next start.

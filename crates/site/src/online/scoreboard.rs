@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use judge_history::store::History;
 use judge_history::submission::{PastSubmission, ProblemStanding};
-use judge_model::Verdict;
 use serde::Serialize;
 
+use super::icpc::IcpcTries;
 use super::round::RoundPart;
 use super::{Classroom, Course, Denial, Round, ScoringRule, Submissions, Visitor};
 
@@ -38,9 +38,7 @@ pub struct ScoreboardCell {
     pub late: Option<PastSubmission>,
     /// How many tries a student's scoreboard leaves out, because of the freeze.
     pub frozen: i64,
-    /// By ICPC's rules: the minute of the round in which it was first solved, and the rejected tries before that.
-    pub solved_in: Option<i64>,
-    pub rejected: i64,
+    pub icpc: IcpcTries,
 }
 
 /// By student, and then by problem.
@@ -65,7 +63,7 @@ impl ScoreboardRow {
     pub fn total(&self, round: &Round) -> RoundTotal {
         let part = |cell: &ScoreboardCell| match round.rule {
             ScoringRule::Points => Some((cell.standing.as_ref()?.best.current_result().score?, 0)),
-            ScoringRule::Icpc => Some((1.0, cell.solved_in? + cell.rejected * i64::from(round.penalty))),
+            ScoringRule::Icpc => Some((1.0, cell.icpc.penalty(round)?)),
         };
         let add = |sum: RoundTotal, (score, penalty): (f64, i64)| RoundTotal {
             score: sum.score + score,
@@ -101,10 +99,10 @@ fn students_cells(history: &History, course: &Course, round: &Round) -> Result<S
         let cell = cell_of(&mut cells, &past);
         if course.rounds.iter().any(|own| own.freezes(&past)) {
             cell.frozen += 1;
-        } else if past.is_waiting && cell.solved_in.is_none() {
+        } else if past.is_waiting && cell.icpc.solved_in.is_none() {
             cell.unsettled = Some(past);
         } else {
-            cell.note_try(&past, round);
+            cell.icpc.note(&past, round);
         }
     }
     Ok(cells)
@@ -118,7 +116,7 @@ fn teachers_cells(history: &History, course: &Course, round: &Round) -> Result<S
     }
     if round.rule == ScoringRule::Icpc {
         for past in round.submissions(RoundPart::Counted, history)?.iter().rev() {
-            cell_of(&mut cells, past).note_try(past, round);
+            cell_of(&mut cells, past).icpc.note(past, round);
         }
     }
     for past in round.read(RoundPart::Counted, |filter| history.unsettled(filter), |own| own)? {
@@ -148,20 +146,6 @@ impl ScoreboardCell {
         let is_best = self.late.as_ref().is_none_or(|best| best.current_result().score < past.current_result().score);
         if is_best && !self.is_final() {
             self.late = Some(past);
-        }
-    }
-
-    /// Only a firm failure of a program that compiles costs a penalty.
-    fn note_try(&mut self, past: &PastSubmission, round: &Round) {
-        let result = past.current_result();
-        match result.verdict {
-            _ if self.solved_in.is_some() => {}
-            None | Some(Verdict::Ce | Verdict::Je | Verdict::Unsure) => {}
-            _ if result.is_solved() => {
-                self.solved_in =
-                    past.submitted.zip(round.start).map(|(time, start)| time.duration_since(start).as_mins());
-            }
-            _ => self.rejected += 1,
         }
     }
 }

@@ -8,12 +8,15 @@ use judge_base::sync::locked;
 use minijinja::Environment;
 
 use super::{SiteAddress, templates};
-use crate::online::{Classroom, OnlineJudge, RateLimit, SharedHistory, Visitor, is_same_secret, random_token};
+use crate::online::{
+    Classroom, OnlineJudge, RateLimit, SharedHistory, VirtualContests, Visitor, is_same_secret, random_token,
+};
 
 pub struct Site {
     pub(super) address: SiteAddress,
     /// The header of every page shows the rounds' times, and warns if the history is not being saved.
     pub(super) class: Option<Arc<Classroom>>,
+    pub(super) contests: Arc<VirtualContests>,
     pub(super) history: Arc<SharedHistory>,
     pub(super) templates: Environment<'static>,
     /// How many requests each student has made lately.
@@ -31,6 +34,7 @@ impl Site {
         Ok(Self {
             address,
             class: judge.class.clone(),
+            contests: judge.contests.clone(),
             history: judge.history.clone(),
             templates: templates::environment()?,
             requests: Mutex::new(RateLimit::new(caps::REQUESTS)),

@@ -14,7 +14,7 @@ use judge_view::terminal;
 use serde_json::{Value, json};
 
 use super::Site;
-use crate::online::{Classroom, Course, Denial, Round, Visitor};
+use crate::online::{Classroom, Denial, Round, Visitor};
 
 #[derive(Clone)]
 pub struct Visit {
@@ -92,11 +92,31 @@ impl Visit {
             "is_owner": is_owner,
             "is_looking": self.is_looking(),
             "visitor": self.visitor.as_ref().map(|own| json!({ "name": own.name, "key": own.key })),
-            "course": self.site.class.as_ref().zip(self.visitor.as_ref()).map(|(class, who)| overview(&class.course(), who)),
+            "course": self.visitor.as_ref().and_then(|who| self.overview(who)),
             "store_fault": self.site.history.warning().filter(|_| is_owner),
         });
         let context = minijinja::value::Serde(json!({ "site": site, "page": page }));
         Ok(Html(self.site.templates.get_template(template)?.render(context)?).into_response())
+    }
+
+    /// What the header of each page shows of the rounds, or of a virtual contest until an hour after its end.
+    fn overview(&self, who: &Visitor) -> Option<Value> {
+        let now = Timestamp::now();
+        let times = |round: &Round| {
+            let end = round.end_for(&who.key);
+            json!({
+                "name": round.name, "period": round.period(&who.key, now), "start": round.start.map(view::with_zone),
+                "end": end.map(view::with_zone), "minutes_left": end.map(|end| end.duration_since(now).as_mins()),
+            })
+        };
+        let Some(course) = self.site.class.as_ref().map(|class| class.course()) else {
+            let latest = self.site.contests.all(who).ok()?.pop()?;
+            return (now.duration_since(latest.end?).as_hours() < 1).then(|| json!({ "current": [times(&latest)] }));
+        };
+        Some(json!({
+            "current": Vec::from_iter(course.current(&who.key, now).into_iter().map(times)),
+            "has_scoreboard": course.rounds.iter().any(|round| round.has_public_scoreboard(now)),
+        }))
     }
 
     /// What this visitor may know of an error. The cause of a failure may reveal hidden tests.
@@ -138,22 +158,6 @@ pub fn status_of(error: &anyhow::Error) -> StatusCode {
         CannotStore => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::BAD_REQUEST,
     }
-}
-
-/// What the header of each page shows of the rounds.
-fn overview(course: &Course, who: &Visitor) -> Value {
-    let now = Timestamp::now();
-    let times = |round: &Round| {
-        let end = round.end_for(&who.key);
-        json!({
-            "name": round.name, "period": round.period(&who.key, now), "start": round.start.map(view::with_zone),
-            "end": end.map(view::with_zone), "minutes_left": end.map(|end| end.duration_since(now).as_mins()),
-        })
-    };
-    json!({
-        "current": Vec::from_iter(course.current(&who.key, now).into_iter().map(times)),
-        "has_scoreboard": course.rounds.iter().any(|round| round.has_public_scoreboard(now)),
-    })
 }
 
 pub fn go_to(address: &str) -> Page {

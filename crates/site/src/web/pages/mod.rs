@@ -1,6 +1,7 @@
 //! The site's addresses. Each page asks `online` for something, and fills in a template.
 
 mod adding;
+mod contest;
 mod jobs;
 mod parts;
 mod problem;
@@ -48,6 +49,8 @@ pub fn routes() -> Router<OnlineJudge> {
         .route("/submissions/{id}", get(submissions::show))
         .route("/submissions/{id}/{action}", post(submissions::act))
         .route("/runs/{id}", get(jobs::show))
+        .route("/contest", get(contest::show).post(contest::start))
+        .route("/contest/end", post(contest::end))
         .route("/add", get(adding::form).post(adding::add))
         .route("/add/number", post(adding::add_by_number))
         .route("/sign-in", get(signing::form).post(signing::sign_in))

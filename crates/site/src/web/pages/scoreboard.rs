@@ -56,11 +56,11 @@ pub async fn show(
     visit.render("scoreboard.html", context)
 }
 
-fn cell(ScoreboardCell { standing, unsettled, late, frozen, solved_in, rejected }: &ScoreboardCell) -> Value {
+fn cell(ScoreboardCell { standing, unsettled, late, frozen, icpc }: &ScoreboardCell) -> Value {
     let best = standing.as_ref().map(|own| own.best.current_result()).unwrap_or_default();
     json!({
         "score": best.score.map(summary::points), "verdict": best.verdict, "tries": standing.as_ref().map(|own| own.tries),
-        "solved_in": solved_in, "rejected": rejected, "frozen": frozen,
+        "icpc": icpc, "frozen": frozen,
         "late": late.as_ref().map(|own| view::score(&own.current_result())),
         "unsettled": unsettled.as_ref().map(|own| match (own.is_stale(), own.is_waiting) {
             (true, _) => "stale",

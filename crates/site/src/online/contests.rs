@@ -1,0 +1,100 @@
+//! Virtual contests: rounds that one person holds for themselves.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use jiff::{SignedDuration, Timestamp};
+use judge_history::store::{History, HistoryFilter, HistoryWindow, Whose};
+use judge_history::submission::{OWNER, PastSubmission, Via};
+
+use super::icpc::IcpcTries;
+use super::{Denial, Period, Round, SharedHistory, SiteProblems, Visitor};
+
+const CONTESTS: &str = "virtual contests";
+
+/// They are read from the history each time, since several sites may serve one workspace.
+pub struct VirtualContests {
+    pub(super) history: Arc<SharedHistory>,
+    pub(super) problems: Arc<SiteProblems>,
+}
+
+#[derive(Default)]
+pub struct ContestResult {
+    /// The earliest of those with the most points.
+    pub best: Option<PastSubmission>,
+    pub icpc: IcpcTries,
+}
+
+impl VirtualContests {
+    /// From the earliest. Only the last can be under way.
+    pub fn all(&self, who: &Visitor) -> Result<Vec<Round>> {
+        self.admit(who)?;
+        self.history.with(stored)
+    }
+
+    pub fn start(&self, who: &Visitor, name: Option<&str>, problems: &[&str], minutes: u16) -> Result<()> {
+        self.admit(who)?;
+        ensure!(!problems.is_empty(), Denial::NoContestProblems);
+        let now = Timestamp::now();
+        let end = now + SignedDuration::from_mins(minutes.into());
+        let mut contest = Round { start: Some(now), end: Some(end), ..Round::default() };
+        for problem in problems {
+            self.problems.find(problem).ok_or_else(|| Denial::UnknownProblem(problem.to_string()))?;
+            contest.add(problem);
+        }
+        self.change(|all| {
+            ensure!(all.iter().all(|own| own.period(OWNER, now) == Period::Over), Denial::ContestUnderWay);
+            let name = name.map_or(format!("Contest {}", all.len() + 1), String::from);
+            let contest = Round { name, ..contest.clone() };
+            contest.check()?;
+            all.push(contest);
+            Ok(())
+        })
+    }
+
+    pub fn end_now(&self, who: &Visitor) -> Result<()> {
+        self.admit(who)?;
+        let now = Some(Timestamp::now());
+        self.change(|all| {
+            all.iter_mut().for_each(|contest| contest.end = contest.end.min(now));
+            Ok(())
+        })
+    }
+
+    /// One for each of its problems. Runs in a terminal are for testing, so only what is submitted on the site counts.
+    pub fn results(&self, who: &Visitor, contest: &Round) -> Result<Vec<ContestResult>> {
+        self.admit(who)?;
+        let window = Some(HistoryWindow { problems: &contest.problems, start: contest.start, end: contest.end });
+        let filter = HistoryFilter { whose: Whose::Only(OWNER), problem: None, window };
+        let all = self.history.with(|history| history.list(filter, 0, None))?;
+        let result = |problem: &String| {
+            let mut result = ContestResult::default();
+            for past in all.iter().rev().filter(|own| own.problem == *problem && own.via == Via::Site) {
+                result.icpc.note(past, contest);
+                if result.best.as_ref().is_none_or(|best| best.current_result().score < past.current_result().score) {
+                    result.best = Some(past.clone());
+                }
+            }
+            result
+        };
+        Ok(contest.problems.iter().map(result).collect())
+    }
+
+    /// A class has rounds in their place.
+    fn admit(&self, who: &Visitor) -> Result<()> {
+        ensure!(self.problems.class.is_none(), Denial::Missing("page"));
+        who.require_owner()
+    }
+
+    fn change(&self, change: impl Fn(&mut Vec<Round>) -> Result<()>) -> Result<()> {
+        self.history.with(|history| {
+            let mut all = stored(history)?;
+            change(&mut all)?;
+            history.set_setting(CONTESTS, &all)
+        })
+    }
+}
+
+fn stored(history: &History) -> Result<Vec<Round>> {
+    Ok(history.setting(CONTESTS)?.unwrap_or_default())
+}
