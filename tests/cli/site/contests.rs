@@ -44,6 +44,9 @@ fn an_imported_contest_comes_in_the_order_of_its_letters() {
     assert!(refusal.body.contains("value=\"sum exam\""));
     me.post("/contest", "contest=<i>Cup</i>").is(303);
     me.get("/contest").shows("<i>Cup</i> is open").shows("Solved after sum exam").lacks("<i>");
+    me.post("/contest/end", "").is(303);
+    me.post("/contest", "problems=B").is(303);
+    me.get("/contest").shows("Solved after exam By points");
 }
 
 #[test]

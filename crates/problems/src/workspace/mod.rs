@@ -112,12 +112,17 @@ impl<'a> Workspace<'a> {
             return Ok(found.unwrap_or_else(|| Location::named(given)));
         }
         if found.is_none() {
-            found = self.with_letter(self.current_contest(Path::new(".")), &name.to_lowercase())?;
+            found = self.with_current_letter(&name)?;
         }
         found.with_context(|| {
             let hint = text::suggestion(&name, self.known().iter().flat_map(|(_, own)| &own.names).map(String::as_str));
             format!("there is no problem or path `{name}`{hint} (`judge list` shows the problems)")
         })
+    }
+
+    /// The problem with this letter in the current contest.
+    pub fn with_current_letter(&self, letter: &str) -> Result<Option<Location>> {
+        self.with_letter(self.current_contest(Path::new(".")), &letter.to_lowercase())
     }
 
     /// The problem with this name, or else with this alias.

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use jiff::{SignedDuration, Timestamp};
 use judge_history::store::{History, HistoryFilter, HistoryWindow, Whose};
 use judge_history::submission::{OWNER, PastSubmission, Via};
+use judge_problems::workspace::Workspace;
 
 use super::icpc::IcpcTries;
 use super::{Denial, Period, Round, SharedHistory, SiteProblems, Visitor};
@@ -38,9 +39,13 @@ impl VirtualContests {
         let now = Timestamp::now();
         let end = now + SignedDuration::from_mins(minutes.into());
         let mut contest = Round { start: Some(now), end: Some(end), ..Round::default() };
-        for problem in problems {
-            self.problems.find(problem).ok_or_else(|| Denial::UnknownProblem(problem.to_string()))?;
-            contest.add(problem);
+        let workspace = Workspace::new(&self.problems.engine.host.config.root);
+        for &problem in problems {
+            let found = match workspace.called(problem)? {
+                None => workspace.with_current_letter(problem)?,
+                found => found,
+            };
+            contest.add(&found.ok_or_else(|| Denial::UnknownProblem(problem.into()))?.name());
         }
         self.change(|all| {
             ensure!(all.iter().all(|own| own.period(OWNER, now) == Period::Over), Denial::ContestUnderWay);

@@ -66,7 +66,7 @@ pub enum Denial {
     WhichColumn(String),
     #[error("Choose a contest, or type the names of some problems.")]
     NoContestProblems,
-    #[error("There is no problem called `{0}`. Put commas between the names.")]
+    #[error("There is no problem called `{0}`.")]
     UnknownProblem(String),
     #[error("A contest is under way. End it first.")]
     ContestUnderWay,

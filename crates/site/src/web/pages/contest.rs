@@ -75,7 +75,7 @@ fn results(visit: &Visit, catalogue: &Catalogue, contest: &Round) -> Result<Valu
     let penalties = Vec::from_iter(results.iter().filter_map(|own| own.icpc.penalty(contest)));
     let scores = results.iter().filter_map(|own| own.best.as_ref()?.current_result().score);
     Ok(json!({
-        "name": contest.name, "is_open": contest.period(&visit.who()?.key, Timestamp::now()) == Period::Open,
+        "name": contest.name, "penalty_per_try": contest.penalty, "is_open": contest.period(&visit.who()?.key, Timestamp::now()) == Period::Open,
         "rows": Vec::from_iter(contest.problems.iter().zip(&results).map(row)),
         "points": scores.fold(0.0, |sum, own| sum + own), "solved": penalties.len(), "penalty": penalties.iter().sum::<i64>(),
     }))
