@@ -22,6 +22,10 @@ pub struct PastSubmission {
 }
 
 impl PastSubmission {
+    pub fn has_more_points_than(&self, other: &Self) -> bool {
+        self.current_result().score > other.current_result().score
+    }
+
     /// Whether it has a result that no longer counts, since it is to be judged again.
     pub fn is_stale(&self) -> bool {
         self.is_waiting && self.result.verdict.is_some()

@@ -76,7 +76,7 @@ impl VirtualContests {
             let mut result = ContestResult::default();
             for past in all.iter().rev().filter(|own| own.problem == *problem && own.via == Via::Site) {
                 result.icpc.note(past, contest);
-                if result.best.as_ref().is_none_or(|best| best.current_result().score < past.current_result().score) {
+                if result.best.as_ref().is_none_or(|best| past.has_more_points_than(best)) {
                     result.best = Some(past.clone());
                 }
             }

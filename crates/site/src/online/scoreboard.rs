@@ -143,7 +143,7 @@ impl ScoreboardCell {
     }
 
     fn note_late(&mut self, past: PastSubmission) {
-        let is_best = self.late.as_ref().is_none_or(|best| best.current_result().score < past.current_result().score);
+        let is_best = self.late.as_ref().is_none_or(|best| past.has_more_points_than(best));
         if is_best && !self.is_final() {
             self.late = Some(past);
         }
