@@ -51,7 +51,7 @@ fn a_class_works_over_https() {
             .shows(&format!("<p>{}", home.replace('/', "&#x2f;")));
         let code = sheet.stdout.split("<p><code>").nth(1).unwrap()[..19].replace(' ', "");
         visit("teacher", &home, "/class/problems/sum/assign", "-d ''").shows("Assigned");
-        visit("teacher", &home, "/class/times", "-d now=start").shows("is open.");
+        visit("teacher", &home, "/class/times", "-d now=start").shows("Round 1</bdi>\nis open.");
         visit("ann", &home, "/sign-in", &format!("-d code={code}")).shows("; Secure").shows("Sign out");
         let program = "-F language=python -F 'source=<a.py'";
         visit("ann", "https://elsewhere.test", "/problems/sum/submit", program).shows("403 Forbidden");
