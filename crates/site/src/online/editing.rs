@@ -22,6 +22,7 @@ use judge_storage::{encoding, files};
 use judge_testing::add;
 use judge_testing::generate::preview;
 use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
 
 use super::{Denial, SiteProblems, Visitor, activity};
 
@@ -99,19 +100,35 @@ impl ProblemPart {
                 let problem = load(host, location)?;
                 // A sample is the statement's own word, and it may be the format that is wrong.
                 let is_sample = problem.tests.iter().any(|own| own.name == *name && own.is_sample);
-                if is_sample { Ok(()) } else { check_input(host, &problem, &texts[0]) }
+                if is_sample { Ok(()) } else { check_input(host, &problem, &TypedFile::new(host, &texts[0])?) }
             }
             Self::Format | Self::Statement => Ok(()),
         }
     }
 }
 
+/// A temporary file with a typed text.
+struct TypedFile {
+    path: PathBuf,
+    _folder: TempDir,
+}
+
+impl TypedFile {
+    fn new(host: &Host, typed: &str) -> Result<Self> {
+        let folder = host.cache.temporary()?;
+        let path = folder.path().join("typed");
+        files::write(&path, text::with_whole_lines(typed)).map(|()| Self { path, _folder: folder })
+    }
+}
+
+/// Its encoding and its line ends are no change.
+fn is_changed(file: &Path, typed: &str) -> bool {
+    text::with_whole_lines(&encoding::read(file).unwrap_or_default()) != typed
+}
+
 /// A right program may fail on an input that the problem forbids.
-fn check_input(host: &Host, problem: &Problem, input: &str) -> Result<()> {
-    let folder = host.cache.temporary()?;
-    let file = folder.path().join("input");
-    files::write(&file, input)?;
-    add::rejection(host, problem, &file)?
+fn check_input(host: &Host, problem: &Problem, input: &TypedFile) -> Result<()> {
+    add::rejection(host, problem, &input.path)?
         .map_or(Ok(()), |why| Err(anyhow!("the problem does not allow this input: {why}")))
 }
 
@@ -155,18 +172,26 @@ impl ProblemEditor {
             (self.open(who, name)?, Vec::from_iter(typed.iter().map(|own| text::with_whole_lines(own))));
         let files = part.files(&host, &location)?;
         part.check(&host, &location, &texts).map_err(Denial::NotSaved)?;
-        if let ([_, answer], [_, new]) = (&files[..], &texts[..]) {
+        let mut answered = None;
+        if let ([_, answer], [_, new]) = (&files[..], &texts[..])
+            && is_changed(answer, new)
+        {
             ensure!(
                 !new.trim().is_empty() || encoding::read(answer).unwrap_or_default().trim().is_empty(),
                 Denial::NoAnswer
             );
+            answered = Some((load(&host, &location)?, TypedFile::new(&host, &texts[0])?));
         }
         self.change(name, &files, seen, |transaction| {
+            if let Some((problem, typed)) = &answered {
+                let input = if is_changed(&files[0], &texts[0]) { &typed.path } else { &files[0] };
+                add::note_given_answer(transaction, problem, input)?;
+            }
             for (file, new) in files.iter().zip(&texts) {
                 let place = file.strip_prefix(transaction.folder())?;
                 if new.is_empty() && *part == ProblemPart::Format {
                     transaction.remove(place)?;
-                } else if text::with_whole_lines(&encoding::read(file).unwrap_or_default()) != *new {
+                } else if is_changed(file, new) {
                     transaction.write(place, new.as_bytes())?;
                 }
             }
@@ -185,21 +210,16 @@ impl ProblemEditor {
 
     /// Returns what there is to warn of.
     pub fn add_typed_test(&self, who: &Visitor, name: &str, typed: [&str; 2]) -> Result<Vec<String>> {
-        let (problem, folder) = (self.problem(who, name)?, self.problems.engine.host.cache.temporary()?);
+        let (problem, host) = (self.problem(who, name)?, self.problems.current_host()?);
         ensure!(
             typed.iter().all(|own| own.len() as u64 <= caps::TYPED_INPUT.0),
             Denial::InputTooLarge(caps::TYPED_INPUT)
         );
         let has_answer = !typed[1].trim().is_empty();
         ensure!(has_answer || !problem.task.needs_answers(), Denial::NoAnswer);
-        check_input(&self.problems.current_host()?, &problem, &text::with_whole_lines(typed[0]))
-            .map_err(Denial::NotSaved)?;
-        let [input, answer] = ["input", "answer"].map(|name| folder.path().join(name));
-        [&input, &answer]
-            .into_iter()
-            .zip(typed)
-            .try_for_each(|(file, own)| files::write(file, text::with_whole_lines(own)))?;
-        self.add_test(who, name, &input, has_answer.then_some(&answer))
+        let (input, answer) = (TypedFile::new(&host, typed[0])?, TypedFile::new(&host, typed[1])?);
+        check_input(&host, &problem, &input).map_err(Denial::NotSaved)?;
+        self.add_test(who, name, &input.path, has_answer.then_some(&answer.path))
     }
 
     /// Returns what there is to warn of.

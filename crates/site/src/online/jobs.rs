@@ -17,6 +17,7 @@ use judge_model::{Program, Report, Standing};
 use judge_practice::run::Run;
 use judge_testing::generate::outcome::TestGeneration;
 use judge_testing::generate::{EvidenceChange, NewWitness};
+use judge_testing::regen::outcome::Regeneration;
 use judge_testing::settle::Ruling;
 use judge_testing::stress::outcome::{Counterexample, StressOutcome};
 use judge_testing::stress::{self, StressOptions};
@@ -57,6 +58,8 @@ enum JobWork {
     Generate {
         without: Option<String>,
     },
+    /// Running the setter's generators and reference again.
+    Regenerate,
     AddFolder(PathBuf, FolderUse),
 }
 
@@ -65,6 +68,7 @@ pub enum JobOutcome {
     Explained(Box<Report>),
     Searched(StressOutcome),
     Generated(TestGeneration),
+    Regenerated(Regeneration),
     Collected(AddedCollection),
     Imported(BulkImport),
 }
@@ -114,6 +118,11 @@ impl BackgroundJobs {
     pub fn generate(&self, who: &Visitor, problem: &str, without: Option<String>) -> Result<i64> {
         who.require_owner()?;
         self.add(who, Some(problem), JobWork::Generate { without })
+    }
+
+    pub fn regenerate(&self, who: &Visitor, problem: &str) -> Result<i64> {
+        who.require_owner()?;
+        self.add(who, Some(problem), JobWork::Regenerate)
     }
 
     /// The path is read as one in `judge.toml` is.
@@ -197,6 +206,7 @@ impl BackgroundJob {
             JobWork::Generate { without } => {
                 generate(EvidenceChange { with: Vec::new(), without: Vec::from_iter(without) })
             }
+            JobWork::Regenerate => problems.regenerate(engine, problem).map(JobOutcome::Regenerated),
             JobWork::OnProgram(upload, JobKind::Try(input)) => {
                 let request = TrialRequest { who: &self.who, problem, upload: &upload, input: &input };
                 request.run(engine, problems).map(JobOutcome::Tried)

@@ -26,6 +26,8 @@ use judge_problems::workspace::{Location, Workspace};
 use judge_storage::locks::FolderLock;
 use judge_testing::generate::outcome::TestGeneration;
 use judge_testing::generate::{self, EvidenceChange};
+use judge_testing::regen::outcome::Regeneration;
+use judge_testing::regen::{self, RegenOptions};
 use judge_testing::settle::{self, Ruling};
 
 use super::{Classroom, Denial, Visitor};
@@ -96,6 +98,14 @@ impl SiteProblems {
         let made =
             self.alone_with(name, |location| generate::generate(session, location, &Overrides::default(), change));
         made.map_err(|error| anyhow!("no tests were made: {error:#}"))
+    }
+
+    pub(super) fn regenerate(&self, session: &Engine, name: &str) -> Result<Regeneration> {
+        self.changing(name, |location| {
+            let problems = std::slice::from_ref(&location.path);
+            let options = RegenOptions { problems, with: None, writes: true, overrides: Overrides::default() };
+            Ok(regen::regenerate(session, &options)?.remove(0))
+        })
     }
 
     pub(super) fn settle(&self, name: &str, question: &str, ruling: Ruling) -> Result<()> {

@@ -14,6 +14,7 @@ use judge_problems::prepare;
 use judge_problems::recent::RunTarget;
 use judge_problems::workspace::Workspace;
 use judge_storage::files;
+use judge_storage::transaction::Transaction;
 
 use crate::checks::validators::Validators;
 use crate::origins::answers::AnswerOrigins;
@@ -58,6 +59,12 @@ pub fn rejection(host: &Host, problem: &Problem, input: &Path) -> Result<Option<
     Validators::build(host, problem)?.rejection(&Test::like_last_of(problem, input.into(), PathBuf::new()))
 }
 
+/// Notes that a person has written the answer for this input, so that `regen` never rewrites it.
+pub fn note_given_answer(transaction: &Transaction, problem: &Problem, input: &Path) -> Result<()> {
+    let note = |folder: &PathBuf| AnswerOrigins::update_in(folder, transaction, |origins| origins.note_given(input));
+    problem.storage.tests_folder.iter().try_for_each(note)
+}
+
 /// An input that is already a test is not added again. That test gets the answer, if it has none.
 pub fn add(host: &Host, problem: &Problem, input: &Path, answer: Option<&Path>) -> Result<AddedTest> {
     // A generated test may be replaced at any time, so the user's answer must not go there.
@@ -66,7 +73,7 @@ pub fn add(host: &Host, problem: &Problem, input: &Path, answer: Option<&Path>) 
     // The answer now counts as the user's, even if the test already had it or they still have to edit the file.
     if same.is_some() && answer.is_some() && problem.storage.tests_folder.is_some() {
         let transaction = saving::begin(problem)?;
-        AnswerOrigins::update(&transaction, |origins| origins.note_given(input))?;
+        note_given_answer(&transaction, problem, input)?;
         transaction.commit()?;
     }
     let (test, addition) = match (same, answer) {

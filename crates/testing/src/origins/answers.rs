@@ -35,10 +35,15 @@ impl AnswerOrigins {
 
     /// Makes a change to the origins part of a transaction in the tests' folder.
     pub fn update(transaction: &Transaction, change: impl FnOnce(&mut Self)) -> Result<()> {
-        let old = Self::read(transaction.folder())?;
+        Self::update_in(transaction.folder(), transaction, change)
+    }
+
+    /// The same for a transaction in a folder above it.
+    pub fn update_in(tests_folder: &Path, transaction: &Transaction, change: impl FnOnce(&mut Self)) -> Result<()> {
+        let (old, place) = (Self::read(tests_folder)?, tests_folder.strip_prefix(transaction.folder())?.join(FILE));
         let mut new = old.clone();
         change(&mut new);
-        if new == old { Ok(()) } else { transaction.write(FILE.as_ref(), toml::to_string(&new)?.as_bytes()) }
+        if new == old { Ok(()) } else { transaction.write(&place, toml::to_string(&new)?.as_bytes()) }
     }
 
     /// Whether the answer came from the statement or from a person.

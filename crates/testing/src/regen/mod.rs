@@ -56,6 +56,12 @@ struct PendingRegen {
     folder: TempDir,
 }
 
+/// Whether the problem names programs that make its tests, and can be written to.
+pub fn is_possible(Problem { making, declared, storage, .. }: &Problem) -> bool {
+    storage.tests_folder.is_some()
+        && (making.reference.is_some() || !declared.missing.is_empty() || !making.recipes.is_empty())
+}
+
 pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Regeneration>> {
     let host = &engine.host;
     let workspace = Workspace::new(&host.config.root);
@@ -69,10 +75,7 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
     for location in &locations {
         let package = prepare::load_locked(host, location, &options.overrides)?;
         let problem = &package.problem;
-        let has_no_recipe = problem.making.reference.is_none()
-            && problem.declared.missing.is_empty()
-            && problem.making.recipes.is_empty();
-        if may_skip && (problem.storage.tests_folder.is_none() || has_no_recipe) {
+        if may_skip && !is_possible(problem) {
             host.warn(TestingWarning::NothingToRegenerate { problem: &problem.name });
             continue;
         }
@@ -206,7 +209,7 @@ fn commit(host: &Host, drafts: &[PendingRegen]) -> Result<()> {
 impl PendingRegen {
     fn stage(&self, host: &Host, transaction: &Transaction) -> Result<()> {
         let name = &self.regeneration.problem;
-        ensure!(self.version.is_current(), "{name}: its tests were changed meanwhile; run `judge regen` again");
+        ensure!(self.version.is_current(), "{name}: its tests were changed meanwhile; try again");
         for (change, made) in self.regeneration.changes.iter().zip(&self.new_files) {
             host.cancellation.check()?;
             transaction.write(change.path.strip_prefix(&self.tests_folder)?, files::open(made)?)?;

@@ -9,7 +9,7 @@ use judge_practice::trial::Trial;
 use judge_testing::settle::Ruling;
 use judge_testing::stress::outcome::{Counterexample, StressOutcome};
 use judge_testing::stress::view;
-use judge_testing::{generate, stress};
+use judge_testing::{generate, regen, stress};
 use judge_view::html;
 use judge_view::style::{self, safe, safe_lines};
 use serde_json::{Value, json};
@@ -105,6 +105,7 @@ fn described(outcome: &JobOutcome) -> Value {
             json!({ "failure": failure, "has_question": found.question.is_some(), "growth": view::growth(found) })
         }
         JobOutcome::Generated(made) => plain(generate::view::terminal(made)),
+        JobOutcome::Regenerated(made) => plain(regen::view::terminal(made, true)),
         JobOutcome::Collected(added) => plain(judge_collection::view::collection(added)),
         JobOutcome::Imported(added) => {
             let mut context = plain(judge_import::view::bulk(added));

@@ -52,6 +52,7 @@ pub fn routes() -> Router<OnlineJudge> {
         .route("/problems/{name}/edit", get(editing::show).post(editing::save))
         .route("/problems/{name}/tests", get(problem_tests::show).post(problem_tests::add))
         .route("/problems/{name}/generate", post(problem_tests::generate))
+        .route("/problems/{name}/regenerate", post(problem_tests::regenerate))
         .route("/problems/{name}/page", get(adding::replacing_form).post(adding::replace))
         .route("/problems/{name}/remove", post(adding::remove))
         .route("/submissions", get(submissions::list))

@@ -6,7 +6,8 @@ use anyhow::Result;
 use axum::Form;
 use axum::extract::{Path, Query, State};
 use judge_base::text;
-use judge_model::{Problem, Test};
+use judge_model::{Basis, Problem, Test};
+use judge_testing::regen;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -54,6 +55,10 @@ pub async fn generate(
     go_to(&format!("/runs/{}", jobs.generate(visit.who()?, &name, chosen.without)?))
 }
 
+pub async fn regenerate(visit: Visit, jobs: State<Arc<BackgroundJobs>>, Path(name): Path<String>) -> Page {
+    go_to(&format!("/runs/{}", jobs.regenerate(visit.who()?, &name)?))
+}
+
 fn with_form(visit: &Visit, editor: &ProblemEditor, name: &str, mut context: Value) -> Page {
     let problem = match editor.problem(visit.who()?, name) {
         Ok(problem) => problem,
@@ -67,6 +72,8 @@ fn with_form(visit: &Visit, editor: &ProblemEditor, name: &str, mut context: Val
     context["name"] = name.into();
     context["tests"] = Value::from_iter(others.iter().take(MOST_LISTED).map(|test| &*test.name));
     context["needs_answers"] = problem.task.needs_answers().into();
+    // The judge's own tests have their own button.
+    context["can_regenerate"] = (problem.basis == Basis::Authored && regen::is_possible(&problem)).into();
     context["generated"] = generated.len().into();
     context["unlisted"] = others.len().saturating_sub(MOST_LISTED).into();
     context["held"] = held(visit, editor, &problem)?.into();
