@@ -4,6 +4,7 @@ Usage: python3 scripts/site_test.py JUDGE SCREENSHOT_FOLDER    (needs Playwright
 """
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -36,6 +37,7 @@ $$\max_{1 \le l \le r \le N} \sum_{i=l}^{r} A_i$$
 
 첫째 줄에 가장 큰 합을 출력한다.
 """
+COMMAND = re.compile(r"[ `(]--[a-z]{2}|\bjudge (add|generate|regen|run|serve|settle|stress|try)\b")
 HOSTILE = "<img src=x onerror=alert(1)>"
 FILES = {
     "problems/segment/problem.toml": "title = '구간의 합'\n[[subtask]]\npoints = 30\n[[subtask]]\npoints = 70\n",
@@ -144,6 +146,7 @@ class Tour:
         """On a phone in the dark, and on a desk in the light."""
         # A click returns before the next page has its stylesheet, and without that the page is too wide.
         page.wait_for_load_state()
+        assert not COMMAND.search(page.locator("body").inner_text()), name
         for is_phone, width in ((True, 360), (False, 1280)):
             page.emulate_media(color_scheme="dark" if is_phone else "light")
             page.set_viewport_size({"width": width, "height": 860})

@@ -70,6 +70,10 @@ impl ServeArgs {
         terminal::say(&format!("Serving at {}", site.owners_address()))?;
         if self.url.is_some() {
             terminal::remark(&format!("The proxy must pass requests on to http://{socket}"));
+        } else if self.class.is_some() && socket.ip().is_loopback() {
+            terminal::remark(
+                "Only this machine can reach it. For a classroom, give an HTTPS proxy's address to --url.",
+            );
         }
         terminal::remark(match self.class {
             Some(_) => {

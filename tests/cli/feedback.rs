@@ -80,8 +80,9 @@ fn a_checkers_own_points_are_shown_with_their_sum() {
 /// The hints on the first test, as one text.
 fn hints(report: &serde_json::Value) -> String {
     assert_ne!(report["verdict"], "CE", "{report:#}");
-    let all = report["tests"][0]["evidence"]["hints"].as_array().cloned().unwrap_or_default();
-    all.iter().map(|hint| hint.as_str().unwrap()).collect()
+    let evidence = &report["tests"][0]["evidence"];
+    let all = evidence["hints"].as_array().into_iter().flatten().chain(evidence.get("terminal_hint"));
+    all.map(|hint| hint.as_str().unwrap()).collect()
 }
 
 #[test]
@@ -287,10 +288,10 @@ fn a_failing_sample_is_shown_before_a_hidden_test() {
 fn a_test_without_an_answer_is_shown_never_passes_and_stops_nothing() {
     needs!("gcc");
     let space = Space::sum().with(&[("0.in", "31330 7\n"), ("a.c", &c(ADD))]);
-    space.judge("run a.c").refuses("write 0.out").shows("Output\n 31337").shows("1 of 2 passed");
+    space.judge("run a.c").refuses("0.out is missing").shows("Output\n 31337").shows("1 of 2 passed");
     assert!(!space.path("0.out").exists());
     assert_eq!(column(&space.submit("b.txt", "4", "")["tests"], "verdict"), "JE WA");
     space.judge("run b.txt").exits(1).shows("Wrong answer on test 1").shows("WA Wrong answer 0/100");
-    space.judge("grade a.c -p .").refuses("write 0.out");
+    space.judge("grade a.c -p .").refuses("0.out is missing");
     assert_eq!(space.submit("c.c", &c("abort();"), "")["verdict"], "RE");
 }

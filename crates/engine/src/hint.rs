@@ -1,7 +1,8 @@
 //! The hints that come with a failed test: each a likely cause, and what to do about it. A hint changes no verdict.
+//!
+//! Hints are stored, and may then be read on the site. So their words name settings, and their flags are kept apart.
 
-use judge_base::front_end::advice;
-use judge_model::{SampleDoubt, Spacing, Verdict};
+use judge_model::{Evidence, SampleDoubt, Spacing, Verdict};
 use thiserror::Error;
 
 #[derive(Debug, Error)]
@@ -15,7 +16,7 @@ pub enum Hint {
     ModelCheckerObjects(String),
     #[error(
         "Here only the letter case differs. If the statement allows any case, {}.",
-        how_to_set("--ignore-case", "ignore_case = true")
+        how_to_set("ignore_case = true")
     )]
     OnlyCaseDiffers,
     #[error(
@@ -26,7 +27,7 @@ pub enum Hint {
     #[error(
         "The answer file has a negative zero, which is probably a slip of its author's. \
          Take its minus sign away, or {}.",
-        how_to_set("--tolerance 1e-6", "tolerance = 1e-6")
+        how_to_set("tolerance = 1e-6")
     )]
     NegativeZeroExpected,
     #[error("The error is {error:.1e}, which is above the tolerance. Print more digits, or compute with more.")]
@@ -35,10 +36,7 @@ pub enum Hint {
     ScientificNotation,
     #[error(
         "The numbers nearly agree. If the statement allows an error, {}; otherwise print as many digits as the answer has.",
-        advice(
-            format!("pass --tolerance {tolerance:e} or set `tolerance` in problem.toml"),
-            format!("set `tolerance = {tolerance:e}` in problem.toml")
-        )
+        how_to_set(&format!("tolerance = {tolerance:e}"))
     )]
     NearlyEqual { tolerance: f64 },
 
@@ -88,9 +86,7 @@ pub enum Hint {
     )]
     ProcessRefused { call: String },
     #[error(
-        "Confinement refused it a call: a program gets no network, no child process and no file outside its \
-         folder.{}",
-        advice(" If you trust it, pass --sandbox off.", "")
+        "Confinement refused it a call: a program gets no network, no child process and no file outside its folder."
     )]
     CallRefused,
 
@@ -102,12 +98,35 @@ pub enum Hint {
     Doubted { samples: Vec<SampleDoubt>, has_lacks: bool, has_old_keys: bool, verdict: Verdict, message: String },
 }
 
-fn how_to_set(flag: &str, key: &str) -> String {
-    advice(format!("pass {flag}"), format!("set `{key}` in problem.toml"))
+impl Hint {
+    pub fn add_to(&self, evidence: &mut Evidence) {
+        evidence.hints.push(self.to_string());
+        evidence.terminal_hint = self.for_terminal().or(evidence.terminal_hint.take());
+    }
+
+    fn for_terminal(&self) -> Option<String> {
+        let flag = match self {
+            Self::OnlySpacingDiffers => format!("--compare {}", Spacing::Tokens.name()),
+            Self::OnlyOrderDiffers(spacing) => format!("--compare {}", spacing.name()),
+            Self::OnlyCaseDiffers => "--ignore-case".into(),
+            Self::NegativeZeroExpected => "--tolerance 1e-6".into(),
+            Self::NearlyEqual { tolerance } => format!("--tolerance {tolerance:e}"),
+            Self::CannotOpen { input_file: None, is_trial: true, .. } => {
+                return Some("To read a file as standard input, pass it as --input.".into());
+            }
+            Self::CallRefused => return Some("If you trust it, pass --sandbox off.".into()),
+            _ => return None,
+        };
+        Some(format!("To try that setting, pass {flag}."))
+    }
+}
+
+fn how_to_set(setting: &str) -> String {
+    format!("set `{setting}` in problem.toml")
 }
 
 fn how_to_compare(spacing: Spacing) -> String {
-    how_to_set(&format!("--compare {}", spacing.name()), &format!("compare = \"{}\"", spacing.name()))
+    how_to_set(&format!("compare = \"{}\"", spacing.name()))
 }
 
 fn unopened(file: Option<&str>) -> String {
@@ -121,7 +140,7 @@ fn unopened(file: Option<&str>) -> String {
 fn where_to_read(input_file: Option<&str>, is_trial: bool) -> String {
     match input_file {
         Some(input) => format!("This problem's input is in {input}."),
-        None if is_trial => advice("Read standard input, or pass that file as --input.", "Read standard input.").into(),
+        None if is_trial => "Read standard input.".into(),
         None => "Read standard input, or set `input_file` in problem.toml if the statement names a file.".into(),
     }
 }

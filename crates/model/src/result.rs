@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use judge_base::front_end::advice;
 use judge_base::units::Bytes;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
@@ -195,9 +196,17 @@ pub struct Evidence {
     /// Likely causes, each with what to do about it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+    /// A flag or a command that would help. It is kept apart from the hints, since the site shows stored reports too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub terminal_hint: Option<String>,
 }
 
 impl Evidence {
+    /// The hints that suit whoever reads them now.
+    pub fn hints_for_reader(&self) -> impl Iterator<Item = &String> {
+        self.hints.iter().chain(advice(self.terminal_hint.as_ref(), None))
+    }
+
     /// Cuts the texts that `run -v` keeps whole.
     pub fn shorten(&mut self) {
         const KEPT: usize = 64 << 10;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use judge_base::front_end::advice;
 use judge_base::paths;
 use thiserror::Error;
 
@@ -67,7 +68,7 @@ pub struct UnusedTests {
 
 /// A name or a file that fits several problems.
 #[derive(Clone, Debug, Error)]
-#[error("{subject} could be for {}; choose one with -p", any_of(.problems))]
+#[error("{subject} could be for {}; {}", any_of(.problems), advice("choose one with -p", "type the name of one"))]
 pub struct AmbiguousName {
     subject: String,
     problems: Vec<PathBuf>,

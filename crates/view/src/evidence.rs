@@ -4,7 +4,7 @@ use std::iter::repeat;
 
 use anstyle::AnsiColor;
 use judge_base::units::Time;
-use judge_model::{Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
+use judge_model::{Evidence, Explanation, Mismatch, Party, TestResult, Turn, Usage, Verdict};
 
 use crate::diff;
 use crate::style::{self, COLUMNS, FAINT, NEAR, STRONG, fitted, paint, safe, safe_lines, wrapped};
@@ -54,7 +54,7 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
         ("Standard error", cut(&evidence.stderr, LINES, Keep::End)),
     ];
     text.extend(sections.iter().map(|(title, body)| section(title, body)));
-    text + &hints(&evidence.hints) + &doubts
+    text + &hints(evidence) + &doubts
 }
 
 /// A crash's message starts with its place, if that is known.
@@ -83,8 +83,8 @@ fn section(title: &str, body: &str) -> String {
     if body.is_empty() { String::new() } else { format!("{}\n{body}", paint(FAINT, title)) }
 }
 
-pub fn hints(hints: &[String]) -> String {
-    labelled("Hint:", hints.iter().cloned())
+pub fn hints(evidence: &Evidence) -> String {
+    labelled("Hint:", evidence.hints_for_reader().cloned())
 }
 
 /// Each text as a paragraph that hangs from the label.

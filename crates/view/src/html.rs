@@ -172,7 +172,7 @@ pub fn failure(subject: &str, result: &TestResult, evidence: &Evidence) -> Value
             excerpt(&evidence.input, 12, Keep::Start),
         ),
     };
-    let hints = Vec::from_iter(evidence.hints.iter().flat_map(|hint| wrapped(&safe(hint), COLUMNS)));
+    let hints = Vec::from_iter(evidence.hints_for_reader().flat_map(|hint| wrapped(&safe(hint), COLUMNS)));
     let blocks = [
         (&*input.0, input.1),
         ("Output", excerpt(&evidence.output, 12, Keep::Start)),

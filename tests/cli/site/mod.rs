@@ -11,8 +11,19 @@ mod rounds;
 mod running;
 mod statements;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use self::client::{Client, Reply};
 use crate::support::{Running, Space};
+
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r"[ `(]--[a-z]{2}|with -p|pass -p|\bjudge (add|doctor|generate|list|new|regen|run|serve|settle|stress|try)\b",
+    )
+    .unwrap()
+});
 
 pub fn serve(space: &Space, flags: &str) -> (Running, Client) {
     let site = space.start(&format!("serve --port 0 --no-open {flags}"));
@@ -27,12 +38,14 @@ impl Reply {
         self
     }
 
-    /// In the text of the page, where runs of blanks count as one.
+    /// In the text of the page, where runs of blanks count as one. No page may send its reader to a flag or a command.
     #[track_caller]
     pub fn shows(self, text: &str) -> Self {
         let page = scraper::Html::parse_document(&self.body);
         let all = Vec::from_iter(page.root_element().text().flat_map(str::split_whitespace)).join(" ");
         assert!(all.contains(text), "no `{text}` in: {all}");
+        // A compiler's messages are passed on as they are.
+        assert!(!COMMAND.is_match(&all.replace("rustc --explain", "")), "a flag or a command in: {all}");
         self
     }
 

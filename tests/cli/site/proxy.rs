@@ -64,9 +64,10 @@ fn a_class_works_over_https() {
 fn a_proxy_that_passes_on_a_numeric_address_needs_no_flag() {
     needs!("confinement");
     let space = Space::course().with(&[("roster.csv", "id,name\n1,Ann\n")]);
+    space.start("serve --port 0 --no-open --class roster.csv").until("an HTTPS proxy's address to --url");
     let (_site, teacher) = serve(&space, "--class roster.csv");
     let from = |host: &str| format!("Host: {host}\r\nOrigin: https://{host}\r\n");
     teacher.send("POST /class/new", &from("192.0.2.7:8443"), "").is(303);
-    teacher.send("POST /class/new", &from(NAME), "").is(403).shows("--url");
+    teacher.send("POST /class/new", &from(NAME), "").is(403).shows("does not go by that name");
     space.judge("serve --class roster.csv --url http://judge.test").refuses("write it as https://NAME");
 }

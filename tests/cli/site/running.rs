@@ -54,7 +54,7 @@ fn a_crash_is_named_with_its_line_for_a_student_too() {
     for who in [&teacher, &students[0]] {
         for language in ["c", "cpp"] {
             let page = run(who, "sum", [language, in_c, "100000000"]).shows(&format!("main.{language}:4 a[i] = 1;"));
-            assert_eq!(marks(&page.needs_no_terminal()), ["4 index out of bounds"]);
+            assert_eq!(marks(&page), ["4 index out of bounds"]);
         }
         assert_eq!(marks(&run(who, "sum", ["python", "\n1 // int(input())", "0"])), ["2 division by zero"]);
     }

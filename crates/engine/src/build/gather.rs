@@ -161,7 +161,7 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
         let cause = if program.path().is_dir() {
             "holds no source file in a known language"
         } else {
-            "unknown language (judge.toml can add one, and `run --lang` can name one)"
+            "unknown language; give the file its language's extension, or add the language to judge.toml"
         };
         return Err(anyhow!(cause)).at(program.path());
     };

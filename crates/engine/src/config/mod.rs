@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use encoding_rs::Encoding;
+use judge_base::front_end::advice;
 use judge_base::paths::{self, At};
 use judge_base::text;
 use judge_base::units::{Bytes, Limit, Time};
@@ -154,7 +155,11 @@ impl Config {
         let by_name = self.languages.iter().find(|language| language.name == name);
         by_name.or_else(|| self.owner_of(&name)).ok_or_else(|| {
             let names = self.languages.iter().map(|language| language.name.as_str());
-            anyhow!("unknown language `{name}`{} (`judge doctor` lists them)", text::suggestion(&name, names))
+            anyhow!(
+                "unknown language `{name}`{}{}",
+                text::suggestion(&name, names),
+                advice(" (`judge doctor` lists them)", "")
+            )
         })
     }
 

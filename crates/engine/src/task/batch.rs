@@ -130,13 +130,13 @@ impl TestRun<'_> {
         let mut failed_run = FailedRun::new(self.task(), solution, self.runner.sandbox, outcome, folder, input_size);
         failed_run.placed.extend(self.test.options().files.iter().map(|(name, _)| paths::name(name)));
         failed_run.right_output = habits::right_output(solution.source_text(), output, &answer, rules);
-        self.evidence.hints.extend(failed_run.hints());
+        failed_run.add_hints_to(&mut self.evidence);
         if failed_run.right_output.is_some_and(|output| output.prompt.is_none()) {
             self.slight_difference.get_or_insert(SlightDifference::Spacing);
         }
         if self.evidence.mismatch.is_some() && self.evidence.hints.is_empty() {
             let hint = rules.and_then(|rules| reordering(&answer, output, rules)).map(Hint::OnlyOrderDiffers);
-            self.evidence.hints.extend(hint.map(|hint| hint.to_string()));
+            hint.iter().for_each(|hint| hint.add_to(&mut self.evidence));
         }
         Ok(())
     }

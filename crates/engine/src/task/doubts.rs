@@ -26,13 +26,13 @@ impl TestRun<'_> {
         let objection = match self.ask_checkers(&[Jury::new(program.clone(), Dialect::Testlib)], &self.saved_output()) {
             Ok(decision) if decision.verdict == Verdict::Ac => {
                 let accepted = TestResult::new(Verdict::Ac, "it differs, but a model-written checker accepts it");
-                (self.evidence.mismatch, self.evidence.hints) = (None, Vec::new());
+                (self.evidence.mismatch, self.evidence.hints, self.evidence.terminal_hint) = (None, Vec::new(), None);
                 return TestResult { usage: result.usage, is_model_checked: true, ..accepted };
             }
             Ok(decision) => decision.message,
             Err(error) => error.to_string(),
         };
-        self.evidence.hints.push(Hint::ModelCheckerObjects(text::first_line(&objection)).to_string());
+        Hint::ModelCheckerObjects(text::first_line(&objection)).add_to(&mut self.evidence);
         result
     }
 
@@ -58,7 +58,7 @@ impl TestRun<'_> {
             verdict,
             message: result.message,
         };
-        self.evidence.hints.push(hint.to_string());
+        hint.add_to(&mut self.evidence);
         TestResult { usage: result.usage, is_doubted: true, ..TestResult::new(Verdict::Je, advice.join(". Also, ")) }
     }
 

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use judge_base::paths;
 use judge_base::text::{self, pattern};
-use judge_model::{Sandbox, Task};
+use judge_model::{Evidence, Sandbox, Task};
 use judge_sandbox::{ExitStatus, Outcome, StopReason};
 use judge_storage::files;
 use regex::Regex;
@@ -79,14 +79,14 @@ impl<'a> FailedRun<'a> {
         }
     }
 
-    pub fn hints(&self) -> Vec<String> {
+    pub fn add_hints_to(&self, evidence: &mut Evidence) {
         let stderr = text::from_bytes(&self.outcome.stderr);
         let first = self.unopened_file(&stderr).or_else(|| self.refused_call(&stderr));
         let first = first.or_else(|| self.misplaced_input()).or_else(|| self.read_past_the_end(&stderr));
         let first = first.or_else(|| self.stray_exit_code());
         let prompt = self.right_output.as_ref().and_then(|output| output.prompt.clone());
         let all = [first, prompt.map(|first| Hint::PrintsPrompts { first }), self.misplaced_output()];
-        all.iter().flatten().map(Hint::to_string).collect()
+        all.iter().flatten().for_each(|hint| hint.add_to(evidence));
     }
 
     fn stray_exit_code(&self) -> Option<Hint> {

@@ -142,7 +142,7 @@ pub fn judge_output(host: &Host, prepared: &PreparedProblem, test: &Test, output
     let Task { kind: TaskKind::Batch(batch), passes: ..=1, .. } = task else { return Ok(None) };
     let mut runner = host.runner()?;
     let mut run = TestRun::new(&mut runner, prepared, test, false)?;
-    ensure!(run.purpose == Purpose::Judge, run.no_answer());
+    ensure!(run.purpose == Purpose::Judge, run.no_answer().message);
     // Contestants save outputs with their system's line ends. A package's own files follow the package's rule.
     let is_exact = matches!(batch.check, OutputCheck::Compare(Comparison { spacing: Spacing::Exact, .. }));
     let cleans_text = (task.is_output_only || task.cleans_text) && !is_exact;

@@ -20,8 +20,7 @@ impl TestRun<'_> {
         result = self.unless_model_accepts(result);
         result = self.unless_doubted(result, solution.options.limits.is_some());
         if self.purpose == Purpose::Show && result.verdict.is_pass() {
-            let undecided = TestResult::new(Verdict::Je, self.no_answer());
-            result = TestResult { usage: result.usage, lacks_answer: true, ..undecided };
+            result = TestResult { usage: result.usage, ..self.no_answer() };
         }
         if result.verdict != Verdict::Ac || solution.options.keeps_evidence {
             result.evidence = Some(self.into_evidence(solution.options.keeps_evidence)?);

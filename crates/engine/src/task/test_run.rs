@@ -4,7 +4,6 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use judge_base::front_end::advice;
 use judge_base::units::Bytes;
 use judge_base::{caps, paths, text};
 use judge_model::{Evidence, Task, Test, TestResult, Verdict};
@@ -89,26 +88,23 @@ impl<'a> TestRun<'a> {
 
     /// The result for an output that differs from the answer. The difference becomes evidence.
     pub fn wrong_answer(&mut self, difference: Difference) -> TestResult {
-        self.evidence.hints.extend(difference.hint.map(|hint| hint.to_string()));
+        difference.hint.iter().for_each(|hint| hint.add_to(&mut self.evidence));
         self.evidence.mismatch = Some(difference.mismatch);
         TestResult { is_near_miss: difference.is_near_miss, ..TestResult::new(Verdict::Wa, difference.message) }
     }
 
-    /// The message for a test that has no expected output.
-    pub fn no_answer(&self) -> String {
+    /// The result for a test that has no expected output.
+    pub fn no_answer(&mut self) -> TestResult {
         let problem = &self.prepared.problem;
-        let cure = if problem.making.reference.is_some() {
-            "or make it with `judge regen`"
-        } else {
-            "use `judge add`, or make it with `judge regen --with SOLUTION`"
-        };
-        match problem.storage.tests_folder {
-            Some(_) => advice(
-                format!("no expected output: write {}, {cure}", paths::shown(&self.test.answer)),
-                "no expected output: type it under Edit".into(),
-            ),
-            None => "no expected output: the package lacks it".into(),
+        let mut lack = "the package lacks it".into();
+        if problem.storage.tests_folder.is_some() {
+            lack = format!("{} is missing", paths::shown(&self.test.answer));
+            self.evidence.terminal_hint = Some(match problem.making.reference {
+                Some(_) => "Write the answer, or run `judge regen`.".into(),
+                None => "Write the answer, use `judge add`, or run `judge regen --with SOLUTION`.".into(),
+            });
         }
+        TestResult { lacks_answer: true, ..TestResult::new(Verdict::Je, format!("no expected output: {lack}")) }
     }
 
     /// The evidence so far, with the input, and with the output and the answer where those are wanted.

@@ -63,7 +63,7 @@ pub fn ending(Trial { result, limits, problem, explanation }: &Trial) -> String 
         Verdict::Ac => "Finished".into(),
         verdict => format!("{verdict} {}", verdict.in_words()),
     };
-    let hints = result.evidence.as_ref().map_or(&[][..], |evidence| &evidence.hints);
+    let hints = result.evidence.as_deref().map(evidence::hints).unwrap_or_default();
     let has_place = result.evidence.as_ref().is_some_and(|evidence| evidence.crashed_at.is_some());
     let detail = match explanation.as_ref().and_then(|found| Some((found, found.cause.as_ref()?))) {
         Some((explanation, cause)) => evidence::cause_in(explanation, cause, ""),
@@ -74,10 +74,5 @@ pub fn ending(Trial { result, limits, problem, explanation }: &Trial) -> String 
         }
         None => block(&evidence::message(result), 2, Keep::Start),
     };
-    format!(
-        "{} {}\n{detail}{}",
-        paint(style::of(result.verdict), &words),
-        paint(FAINT, &figures),
-        evidence::hints(hints)
-    )
+    format!("{} {}\n{detail}{hints}", paint(style::of(result.verdict), &words), paint(FAINT, &figures))
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use judge_base::front_end::advice;
-use judge_base::paths;
+use judge_base::{paths, text};
 use judge_engine::Engine;
 use judge_engine::host::Host;
 use judge_engine::task::package::Package;
@@ -66,7 +66,10 @@ pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem>
     let problem = &*prepared.problem;
     let stored = problem.making.recipes.iter().filter(|recipe| problem.stores(recipe));
     if let Some(test) = stored.map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists()) {
-        bail!("{0}: test {1} has not been generated; run `judge regen {0}`", problem.name, test.name);
+        let name = &problem.name;
+        let cure =
+            advice(format!("run `judge regen {}`", text::quoted(name)), "make the tests again under Edit".into());
+        bail!("{name}: test {} has not been generated; {cure}", test.name);
     }
     if problem.unstored_recipes().next().is_some() {
         missing_tests::generate_into_cache(engine, &mut prepared)?;

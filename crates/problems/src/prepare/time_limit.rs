@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use judge_base::front_end::advice;
 use judge_base::text;
 use judge_engine::task::PreparedProblem;
 use judge_engine::{Engine, Request};
@@ -36,9 +37,10 @@ pub fn derive(engine: &Engine, prepared: &PreparedProblem, rule: &TimeRule) -> R
     let Some(slowest) = times.filter(|&cpu| cpu < GENEROUS).max() else {
         let why = reports.iter().find_map(failure).map(|message| format!(" ({})", text::first_line(message)));
         bail!(
-            "{}: it stores no time limit, and no solution of its own runs here to derive one from{}; pass --time-limit",
+            "{}: it stores no time limit, and no solution of its own runs here to derive one from{}; {}",
             problem.name,
-            why.unwrap_or_default()
+            why.unwrap_or_default(),
+            advice("pass --time-limit", "state one in the package")
         );
     };
     let limit =

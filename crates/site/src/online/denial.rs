@@ -19,11 +19,11 @@ pub enum Denial {
     NotTheTeacher,
     #[error("You are signed out, so this was not taken. Sign in again.")]
     SignedOut,
-    #[error("Open the whole address that `judge serve` has printed, with its key.")]
+    #[error("Open the whole address that the site gave when it started, with its key.")]
     NoKey,
     #[error("This is nobody's code. Check it, or ask your teacher for a new one.")]
     UnknownCode,
-    #[error("This site does not go by that name. Use its numeric address, or give the name to `serve --url`.")]
+    #[error("This site does not go by that name. Use the address that it gave when it started.")]
     UnknownHost,
     #[error("Requests from other sites are refused.")]
     OtherSite,

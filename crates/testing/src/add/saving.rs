@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use judge_base::front_end::advice;
 use judge_base::paths;
 use judge_engine::host::Host;
 use judge_model::{Basis, Problem, Test};
@@ -51,8 +52,9 @@ pub fn add(problem: &Problem, word: &str, input: &Path, answer: Option<&Path>, i
 pub fn begin(problem: &Problem) -> Result<Transaction> {
     ensure!(
         package::is_writable(&problem.root) && !problem.storage.is_packed,
-        "{}: a zip or another judge's package is never written to; `judge try` runs your own input",
-        problem.name
+        "{}: a zip or another judge's package is never written to; {} runs your own input",
+        problem.name,
+        advice("`judge try`", "Run")
     );
     Transaction::begin_within(&problem.root, problem.storage.tests_folder.as_ref().unwrap_or(&problem.root))
 }

@@ -110,10 +110,7 @@ impl<'a> Replacement<'a> {
         for (name, origin) in self.origins.iter().filter(|(name, origin)| self.problem.root.join(name) != **origin) {
             self.host.cancellation.check()?;
             let place = paths::shown(&self.problem.root.join(name));
-            ensure!(
-                self.may_write(name, origin),
-                "{place} is in the way, and is not as `judge generate` left it; move it"
-            );
+            ensure!(self.may_write(name, origin), "{place} is in the way, and is not as the judge left it; move it");
             self.transaction.write(name, files::open(origin)?)?;
         }
         let unneeded = self.replaceable.iter().filter(|name| !self.origins.contains_key(*name));

@@ -77,7 +77,8 @@ pub fn run(
     failed_run.placed.extend(input_name);
     failed_run.is_trial = true;
     let crashed_at = solution.crash_place(fault.as_ref(), &evidence.stderr);
-    let evidence = Evidence { hints: failed_run.hints(), crashed_at, ..evidence };
+    let mut evidence = Evidence { crashed_at, ..evidence };
+    failed_run.add_hints_to(&mut evidence);
     let result = TestResult { evidence: Some(Box::new(evidence)), ..fault.unwrap_or(TestResult::new(Verdict::Ac, "")) };
     Ok(measured(result, &[outcome]))
 }
