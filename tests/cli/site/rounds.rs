@@ -113,6 +113,22 @@ fn a_contest_counts_penalties_and_hides_what_is_frozen() {
 }
 
 #[test]
+fn an_unsure_try_is_flagged_while_it_could_change_the_penalty() {
+    needs!("confinement", "python3");
+    let space = course();
+    let settings = space.read("problems/sum/problem.toml");
+    space.write("problems/sum/problem.toml", format!("lacks = ['checker']\n{settings}"));
+    let (_site, teacher, students) = lesson(&space);
+    for (student, sources) in students.iter().zip([["print(7)", ADD_PY], [ADD_PY, "print(7)"]]) {
+        sources.iter().for_each(|source| drop(student.outcome(student.submit("sum", "python", source))));
+    }
+    teacher.post("/class/times", &format!("{SINCE_2001}&rule=icpc")).is(303);
+    let flagged = teacher.get("/class/scoreboard").select("a:has(.flag)", Some("href"));
+    assert_eq!(flagged, ["/submissions?student=007&problem=sum"]);
+    students[2].get("/class/scoreboard").lacks("unsure");
+}
+
+#[test]
 fn a_problem_that_comes_again_must_be_solved_again() {
     needs!("confinement", "python3");
     let space = course();

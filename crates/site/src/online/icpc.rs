@@ -12,6 +12,8 @@ pub struct IcpcTries {
     pub solved_in: Option<i64>,
     /// The rejected tries before that.
     rejected: i64,
+    /// Whether an unsure try came before that. Settling it would change the time or the penalty.
+    has_unsure: bool,
 }
 
 impl IcpcTries {
@@ -20,7 +22,8 @@ impl IcpcTries {
         let result = past.current_result();
         match result.verdict {
             _ if self.solved_in.is_some() => {}
-            None | Some(Verdict::Ce | Verdict::Je | Verdict::Unsure) => {}
+            None | Some(Verdict::Ce | Verdict::Je) => {}
+            Some(Verdict::Unsure) => self.has_unsure = true,
             _ if result.is_solved() => {
                 self.solved_in =
                     past.submitted.zip(round.start).map(|(time, start)| time.duration_since(start).as_mins());
