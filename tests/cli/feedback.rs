@@ -16,7 +16,7 @@ fn a_pass_on_samples_says_so_once_and_still_after_a_test_is_added() {
     assert_eq!(basis(), "authored");
     space.write("problem.toml", "basis = 'samples'");
     assert_eq!(basis(), "samples");
-    space.judge("run a.txt").shows("100/100 on the samples only, and tests of your own");
+    space.judge("run a.txt").shows("100/100 on the samples and added tests only");
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn caveat_on(basis: Basis, tests: &[TestReport]) -> Option<&'static str> {
     let given = tests.iter().filter(|test| !test.name.starts_with(Test::GENERATED));
     let has = |is_sample: bool| given.clone().any(|test| test.is_sample == is_sample);
     match basis {
-        Basis::Samples if has(true) && has(false) => Some("on the samples only, and tests of your own"),
+        Basis::Samples if has(true) && has(false) => Some("on the samples and added tests only"),
         Basis::Samples => Some("on the samples only"),
         Basis::Generated => Some("on generated tests"),
         Basis::Authored => None,
