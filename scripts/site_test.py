@@ -58,6 +58,11 @@ SAMPLES_ONLY = {
     "problems/guess/tests/sample/1.in": "5\n2 -4 3 -1 5\n",
     "problems/guess/tests/sample/1.out": "7\n",
 }
+UNMADE = {
+    "problems/unmade/problem.toml": "reference = 'right.py'\n[[generator]]\nsource = 'gen.py'\ntests = { 1 = '' }\n",
+    "problems/unmade/right.py": "print(input())\n",
+    "problems/unmade/gen.py": "print(5)\n",
+}
 TYPED = """n = int(input())
 best = here = 0
 for a in map(int, input().split()):
@@ -352,6 +357,22 @@ class Tour:
         expect(page.locator("#result")).to_contain_text("now one of the problem's tests")
         page.context.close()
 
+    def regenerating(self, address: str) -> None:
+        """By keyboard alone, from a judge error to its cure."""
+        self.write(UNMADE)
+        page = self.open(address)
+        self.press(page, "unmade")
+        page.get_by_label("Language", exact=True).select_option("python")
+        self.type_into(page, "Source", "print(input())")
+        self.press(page, "Submit\n")
+        expect(page.locator("#result")).to_contain_text("make the tests again under Edit")
+        self.press(page, "edit the problem")
+        self.expected.append(("Replace each input and answer", True))
+        self.press(page, "Make the setter's tests again")
+        expect(page.locator("#regenerated")).to_contain_text("2 files written")
+        self.look(page, "regenerate")
+        page.context.close()
+
     def after_a_restart(self, address: str) -> None:
         page = self.open(address)
         expect(page.locator("main")).not_to_contain_text("구현")
@@ -500,6 +521,7 @@ def main() -> None:
         with tour.site() as address:
             tour.unsure(address)
             tour.correcting(address)
+            tour.regenerating(address)
         with tour.site() as address:
             tour.after_a_restart(address)
         assert tour.faults == [] and tour.expected == [], (tour.faults, tour.expected)
