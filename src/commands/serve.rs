@@ -48,7 +48,6 @@ pub struct ServeArgs {
 
 impl ServeArgs {
     pub fn execute(&self) -> Result<Status> {
-        front_end::become_site();
         let engine = self.engine()?;
         let roster = self.class.as_ref().map(|path| reading::read(&engine.host.config, path)).transpose()?;
         if !Server::is_loopback(&self.host)? {
@@ -90,6 +89,7 @@ impl ServeArgs {
         {
             terminal::remark(&format!("Open it in a browser ({error:#})."));
         }
+        front_end::become_site();
         web::run(site, &judge, server).map(|()| Status::Fine)
     }
 

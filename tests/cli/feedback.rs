@@ -292,6 +292,6 @@ fn a_test_without_an_answer_is_shown_never_passes_and_stops_nothing() {
     assert!(!space.path("0.out").exists());
     assert_eq!(column(&space.submit("b.txt", "4", "")["tests"], "verdict"), "JE WA");
     space.judge("run b.txt").exits(1).shows("Wrong answer on test 1").shows("WA Wrong answer 0/100");
-    space.judge("grade a.c -p .").refuses("0.out is missing");
+    space.judge("grade a.c -p .").refuses("0.out is missing. Write the answer, use `judge add`");
     assert_eq!(space.submit("c.c", &c("abort();"), "")["verdict"], "RE");
 }

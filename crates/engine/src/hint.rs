@@ -105,19 +105,19 @@ impl Hint {
     }
 
     fn for_terminal(&self) -> Option<String> {
-        let flag = match self {
-            Self::OnlySpacingDiffers => format!("--compare {}", Spacing::Tokens.name()),
-            Self::OnlyOrderDiffers(spacing) => format!("--compare {}", spacing.name()),
-            Self::OnlyCaseDiffers => "--ignore-case".into(),
-            Self::NegativeZeroExpected => "--tolerance 1e-6".into(),
-            Self::NearlyEqual { tolerance } => format!("--tolerance {tolerance:e}"),
+        let for_one_run = |what: &str, flag: &str| format!("To allow {what} for one run, pass {flag}.");
+        Some(match self {
+            Self::OnlySpacingDiffers => for_one_run("any spacing", "--compare tokens"),
+            Self::OnlyOrderDiffers(spacing) => for_one_run("any order", &format!("--compare {}", spacing.name())),
+            Self::OnlyCaseDiffers => for_one_run("any case", "--ignore-case"),
+            Self::NegativeZeroExpected => for_one_run("an error", "--tolerance 1e-6"),
+            Self::NearlyEqual { tolerance } => for_one_run("an error", &format!("--tolerance {tolerance:e}")),
             Self::CannotOpen { input_file: None, is_trial: true, .. } => {
-                return Some("To read a file as standard input, pass it as --input.".into());
+                "To give it a file as standard input, pass that as --input.".into()
             }
-            Self::CallRefused => return Some("If you trust it, pass --sandbox off.".into()),
+            Self::CallRefused => "If you trust it, pass --sandbox off.".into(),
             _ => return None,
-        };
-        Some(format!("To try that setting, pass {flag}."))
+        })
     }
 }
 

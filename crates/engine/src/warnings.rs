@@ -1,5 +1,6 @@
 //! What the engine warns of.
 
+use judge_base::front_end::advice;
 use judge_base::text;
 use judge_model::ConfinementGap;
 use judge_sandbox::TightLimits;
@@ -7,7 +8,7 @@ use thiserror::Error;
 
 #[derive(Debug, Error)]
 pub enum EngineWarning<'a> {
-    #[error("programs are not fully confined: {0} (--sandbox off hides this)")]
+    #[error("programs are not fully confined: {}{}", .0, advice(" (--sandbox off hides this)", ""))]
     NotConfined(ConfinementGap),
     #[error("{0}, so some programs may get JE")]
     LowShellLimits(TightLimits),

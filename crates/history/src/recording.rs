@@ -32,6 +32,10 @@ impl HistoryEntry {
     /// Adds the run to the history, if it was made in a workspace. A failure is only a warning.
     pub fn record(self, host: &Host, report: &Report) {
         let Some(name) = report.problem_name().filter(|_| Workspace::new(&host.config.root).exists()) else { return };
+        // A mistyped command, such as one that names no known language, is no submission.
+        if report.error.is_some() && report.submission.language.is_none() {
+            return;
+        }
         let summary = ResultSummary::of(report);
         let past = PastSubmission {
             problem: self.path.unwrap_or(name.into()),

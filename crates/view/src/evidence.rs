@@ -54,7 +54,8 @@ pub fn test(subject: &str, result: &TestResult, is_whole: bool) -> String {
         ("Standard error", cut(&evidence.stderr, LINES, Keep::End)),
     ];
     text.extend(sections.iter().map(|(title, body)| section(title, body)));
-    text + &hints(evidence) + &doubts
+    // The judge error says how to get an answer.
+    text + &if result.lacks_answer { String::new() } else { hints(evidence) } + &doubts
 }
 
 /// A crash's message starts with its place, if that is known.

@@ -12,7 +12,10 @@ pub const UNMATCHED: &str = "Unmatched files";
 pub fn judge_errors<'a>(reports: impl IntoIterator<Item = &'a Report>) -> BTreeSet<String> {
     let fault = |report: &Report| match report.results().find(|(_, result)| result.verdict == Verdict::Je) {
         Some((test, result)) => {
-            Some(format!("{}: test {}: {}", report.problem_name().unwrap_or(UNMATCHED), test.name, result.message))
+            let cure =
+                result.evidence.as_ref().filter(|_| result.lacks_answer).and_then(|own| own.terminal_hint.as_ref());
+            let (problem, cure) = (report.problem_name().unwrap_or(UNMATCHED), cure.map(|own| format!(". {own}")));
+            Some(format!("{problem}: test {}: {}{}", test.name, result.message, cure.unwrap_or_default()))
         }
         None => report.error.clone().filter(|_| report.verdict == Verdict::Je),
     };

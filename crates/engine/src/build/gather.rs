@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
+use judge_base::front_end::advice;
 use judge_base::paths::{self, At};
 use judge_base::text;
 use judge_model::{BuildContext, CompilerFlag, Imports, Program};
@@ -161,7 +162,10 @@ fn choose_language(config: &Config, program: &Program, listed: &[PathBuf]) -> Re
         let cause = if program.path().is_dir() {
             "holds no source file in a known language"
         } else {
-            "unknown language; give the file its language's extension, or add the language to judge.toml"
+            advice(
+                "unknown language (judge.toml can add one, and `run --lang` can name one)",
+                "unknown language (judge.toml can add one)",
+            )
         };
         return Err(anyhow!(cause)).at(program.path());
     };

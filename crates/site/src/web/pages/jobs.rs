@@ -118,7 +118,7 @@ fn described(outcome: &JobOutcome) -> Value {
 fn tried(Trial { result, limits, explanation, .. }: &Trial) -> Value {
     let Usage { cpu, memory, .. } = result.usage.unwrap_or_default();
     let explanation = explanation.as_ref().filter(|own| own.cause.is_some());
-    let hints = result.evidence.iter().flat_map(|own| &own.hints).map(|hint| safe(hint));
+    let hints = result.evidence.iter().flat_map(|own| own.hints_for_reader()).map(|hint| safe(hint));
     let trial = json!({
         "verdict": result.verdict, "in_words": result.verdict.in_words(), "message": safe_lines(&result.message),
         "figures": format!("{} of {} · {memory} of {}", Time(cpu), Time(limits.time), limits.memory),
