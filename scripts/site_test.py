@@ -37,7 +37,7 @@ $$\max_{1 \le l \le r \le N} \sum_{i=l}^{r} A_i$$
 
 첫째 줄에 가장 큰 합을 출력한다.
 """
-COMMAND = re.compile(r"[ `(]--[a-z]{2}|\bjudge (add|generate|regen|run|serve|settle|stress|try)\b")
+COMMAND = re.compile(r"[ `(]--[a-z]{2}|(with|pass) -p|`judge |\bjudge (add|generate|regen|run|serve|settle|show|stress|try)\b")
 HOSTILE = "<img src=x onerror=alert(1)>"
 FILES = {
     "problems/segment/problem.toml": "title = '구간의 합'\n[[subtask]]\npoints = 30\n[[subtask]]\npoints = 70\n",
@@ -365,10 +365,10 @@ class Tour:
         page.get_by_label("Language", exact=True).select_option("python")
         self.type_into(page, "Source", "print(input())")
         self.press(page, "Submit\n")
-        expect(page.locator("#result")).to_contain_text("make the tests again under Edit")
+        expect(page.locator("#result")).to_contain_text("press Regenerate under Edit")
         self.press(page, "edit the problem")
-        self.expected.append(("Replace each input and answer", True))
-        self.press(page, "Make the setter's tests again")
+        self.expected.append(("is kept as .bak", True))
+        self.press(page, "Regenerate")
         expect(page.locator("#regenerated")).to_contain_text("2 files written")
         self.look(page, "regenerate")
         page.context.close()

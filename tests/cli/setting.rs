@@ -40,6 +40,17 @@ fn regen_makes_inputs_and_answers_and_says_what_changed() {
 }
 
 #[test]
+fn regen_keeps_an_answer_that_was_given_for_a_generators_input() {
+    needs!("gcc");
+    let space = problem().with(&[("answer", "99\n")]);
+    space.judge("regen").exits(0);
+    std::fs::remove_file(space.path("tests/small/1.out")).unwrap();
+    space.judge("add tests/small/1.in answer -p .").exits(0);
+    space.judge("regen").refuses("never rewritten");
+    assert_eq!(space.read("tests/small/1.out"), "99\n");
+}
+
+#[test]
 fn regen_is_all_or_nothing() {
     needs!("gcc");
     let late = |fault: &str| {

@@ -86,7 +86,7 @@ impl Transaction {
     }
 
     /// Stages a copy of a file, if it exists, as `NAME.bak` or else as `NAME.2.bak` and so on.
-    fn back_up(&self, name: &Path) -> Result<()> {
+    pub fn back_up(&self, name: &Path) -> Result<()> {
         let old = self.folder.join(name);
         let mut endings = ["bak".into()].into_iter().chain((2..).map(|number: u32| format!("{number}.bak")));
         let ending = endings.find(|ending| !old.with_added_extension(ending).exists()).unwrap_or_default();

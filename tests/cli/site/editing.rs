@@ -241,13 +241,14 @@ fn a_run_in_a_terminal_brings_no_flags_to_the_site() {
     let space = Space::course().with(&[("sum.py", "print('yes')"), ("problems/sum/tests/sample/1.out", "Yes\n")]);
     space.judge("run sum.py").shows("ignore_case = true").shows("pass --ignore-case");
     space.write("problems/new/tests/1.in", "1\n");
-    space.judge("run sum.py -p new").shows("judge regen");
+    space.judge("run sum.py -p new").warns("judge regen");
     space.write("sum.unknown", "?");
-    space.judge("run sum.unknown -p sum").warns("unknown language");
+    space.judge("run sum.unknown -p sum").warns("--lang");
+    space.judge("run sum.py --lang snake").warns("judge doctor");
     let (_site, me) = serve(&space, "");
     me.get("/submissions/1").shows("ignore_case = true");
     me.get("/submissions/2").shows("1.out is missing").shows("edit the problem");
-    me.get("/submissions/3").shows("unknown language");
+    me.get("/submissions/3").is(404);
     space.judge("history --show 1").shows("pass --ignore-case");
 }
 
@@ -263,22 +264,48 @@ fn a_setters_tests_are_made_again_and_a_typed_answer_is_kept() {
     ]);
     let (_site, me) = serve(&space, "");
     let regenerate = || me.outcome(me.post("/problems/p/regenerate", ""));
-    me.outcome(me.submit("p", "python", ADD_PY)).shows("make the tests again under Edit");
-    me.get("/problems/p/tests").shows("Make the setter's tests again");
+    me.outcome(me.submit("p", "python", ADD_PY)).shows("press Regenerate under Edit");
+    me.get("/problems/p/tests").shows("Regenerate");
     regenerate().shows("3 files written");
+    assert_eq!([space.read("problems/p/tests/own.out"), space.read("problems/p/tests/own.out.bak")], ["3\n", "0\n"]);
     me.outcome(me.submit("p", "python", ADD_PY)).shows("Accepted");
 
-    let save = |input, answer| Tab::open(&me, "p", "test&test=own").send(&[("text", input), ("answer", answer)]);
-    for (input, answer) in [("1 2", "8"), ("2 2", "9")] {
-        save(input, answer).shows("Saved.");
+    let save = |test, input, answer| {
+        Tab::open(&me, "p", &format!("test&test={test}")).send(&[("text", input), ("answer", answer)]).shows("Saved.")
+    };
+    for (test, input, right) in [("own", "1 2", "3"), ("own", "2 2", "4"), ("made", "5 1", "6")] {
+        save(test, input, "99");
         let before = space.snapshot("problems");
-        regenerate().shows("is never rewritten");
+        regenerate().shows("is never rewritten").shows("change that answer");
         assert_eq!(space.snapshot("problems"), before);
+        save(test, input, right);
     }
-    save("2 2", "4").shows("Saved.");
-    save("3 3", "4").shows("Saved.");
-    regenerate().shows("1 file written");
-    assert_eq!(space.read("problems/p/tests/own.out"), "6\n");
+    save("own", "2  2", "99");
+    save("own", "2 2", "99");
+    regenerate().shows("is never rewritten");
+    save("own", "2 2", "4");
+    save("made", "7 7", "14");
+    regenerate().shows("2 files written");
+    assert_eq!(
+        [space.read("problems/p/tests/made.in"), space.read("problems/p/tests/made.in.bak")],
+        ["5 1\n", "7 7\n"]
+    );
+}
+
+#[test]
+fn regenerating_is_offered_where_the_problems_programs_make_a_test() {
+    needs!("python3");
+    let space = top().with(&[
+        ("problems/p/problem.toml", "basis = 'samples'\n[[generator]]\nsource = 'gen.py'\ntests = { 'sample/2' = '' }"),
+        ("problems/p/gen.py", "print(1)"),
+        ("problems/kattis/problem.yaml", ""),
+    ]);
+    space.write("top.py", TOP);
+    space.judge("generate top --with top.py").exits(0);
+    let (_site, me) = serve(&space, "");
+    me.get("/problems/p/tests").shows("Regenerate");
+    me.get("/problems/top/tests").shows("Make the tests again").lacks("Regenerate");
+    me.outcome(me.post("/problems/kattis/regenerate", "")).shows("never written to");
 }
 
 #[test]

@@ -66,9 +66,8 @@ pub fn prepare(engine: &Engine, mut package: Package) -> Result<PreparedProblem>
     let problem = &*prepared.problem;
     let stored = problem.making.recipes.iter().filter(|recipe| problem.stores(recipe));
     if let Some(test) = stored.map(|recipe| &problem.tests[recipe.test]).find(|test| !test.input.exists()) {
-        let name = &problem.name;
-        let cure =
-            advice(format!("run `judge regen {}`", text::quoted(name)), "make the tests again under Edit".into());
+        let (name, button) = (&problem.name, if test.is_generated() { "Make the tests again" } else { "Regenerate" });
+        let cure = advice(format!("run `judge regen {}`", text::quoted(name)), format!("press {button} under Edit"));
         bail!("{name}: test {} has not been generated; {cure}", test.name);
     }
     if problem.unstored_recipes().next().is_some() {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, ensure};
 use judge_base::paths::{self, At};
-use judge_base::sync::locked;
 use judge_base::units::Bytes;
 use judge_base::{caps, text};
 use judge_collection::Holdings;
@@ -19,12 +18,10 @@ use judge_problems::{package, prepare};
 use judge_statement::source;
 use judge_storage::transaction::Transaction;
 use judge_storage::{encoding, files};
-use judge_testing::add;
 use judge_testing::generate::preview;
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
-use super::{Denial, SiteProblems, Visitor, activity};
+use super::{Denial, SiteProblems, Visitor};
 
 pub struct ProblemEditor {
     pub(super) problems: Arc<SiteProblems>,
@@ -69,7 +66,14 @@ impl ProblemPart {
         }
     }
 
-    fn files(&self, host: &Host, location: &Location) -> Result<Vec<PathBuf>> {
+    /// What was typed, as it is to be saved.
+    pub(super) fn text_of(&self, typed: &str) -> Result<String, Denial> {
+        let (text, most) = (text::with_whole_lines(typed), self.largest());
+        let too_large = || Denial::NotSaved(anyhow!("it is larger than the limit of {most}"));
+        Some(text).filter(|own| own.len() as u64 <= most.0).ok_or_else(too_large)
+    }
+
+    pub(super) fn files(&self, host: &Host, location: &Location) -> Result<Vec<PathBuf>> {
         let root = &root_of(location)?;
         let files = match self {
             Self::Settings => vec![root.join(package::NATIVE_FILE)],
@@ -89,47 +93,6 @@ impl ProblemPart {
         files.iter().filter(|file| file.exists()).try_for_each(|file| host.config.check_within(&bounds, file))?;
         Ok(files)
     }
-
-    fn check(&self, host: &Host, location: &Location, texts: &[String]) -> Result<()> {
-        let most = self.largest();
-        ensure!(texts.iter().all(|text| text.len() as u64 <= most.0), "it is larger than the limit of {most}");
-        match self {
-            Self::Settings => package::check_settings(host, location, &texts[0]),
-            Self::Format if !texts[0].is_empty() => preview::check(&load(host, location)?, &texts[0]),
-            Self::Test(name) => {
-                let problem = load(host, location)?;
-                // A sample is the statement's own word, and it may be the format that is wrong.
-                let is_sample = problem.tests.iter().any(|own| own.name == *name && own.is_sample);
-                if is_sample { Ok(()) } else { check_input(host, &problem, &TypedFile::new(host, &texts[0])?) }
-            }
-            Self::Format | Self::Statement => Ok(()),
-        }
-    }
-}
-
-/// A temporary file with a typed text.
-struct TypedFile {
-    path: PathBuf,
-    _folder: TempDir,
-}
-
-impl TypedFile {
-    fn new(host: &Host, typed: &str) -> Result<Self> {
-        let folder = host.cache.temporary()?;
-        let path = folder.path().join("typed");
-        files::write(&path, text::with_whole_lines(typed)).map(|()| Self { path, _folder: folder })
-    }
-}
-
-/// Its encoding and its line ends are no change.
-fn is_changed(file: &Path, typed: &str) -> bool {
-    text::with_whole_lines(&encoding::read(file).unwrap_or_default()) != typed
-}
-
-/// A right program may fail on an input that the problem forbids.
-fn check_input(host: &Host, problem: &Problem, input: &TypedFile) -> Result<()> {
-    add::rejection(host, problem, &input.path)?
-        .map_or(Ok(()), |why| Err(anyhow!("the problem does not allow this input: {why}")))
 }
 
 impl ProblemEditor {
@@ -159,78 +122,22 @@ impl ProblemEditor {
         judge_collection::holdings(&self.problems.current_host()?, problem)
     }
 
-    /// `typed` has a text for each file. An empty one makes no new file, and an empty format is inferred again.
-    pub fn save(
-        &self,
-        who: &Visitor,
-        name: &str,
-        part: &ProblemPart,
-        typed: &[&str],
-        seen: &FilesVersion,
-    ) -> Result<()> {
-        let ((host, location), texts) =
-            (self.open(who, name)?, Vec::from_iter(typed.iter().map(|own| text::with_whole_lines(own))));
+    /// For any part but a test. An empty format is inferred again.
+    pub fn save(&self, who: &Visitor, name: &str, part: &ProblemPart, typed: &str, seen: &FilesVersion) -> Result<()> {
+        let ((host, location), text) = (self.open(who, name)?, part.text_of(typed)?);
+        let checked = match part {
+            ProblemPart::Settings => package::check_settings(&host, &location, &text),
+            ProblemPart::Format if !text.is_empty() => {
+                load(&host, &location).and_then(|own| preview::check(&own, &text))
+            }
+            _ => Ok(()),
+        };
+        checked.map_err(Denial::NotSaved)?;
         let files = part.files(&host, &location)?;
-        part.check(&host, &location, &texts).map_err(Denial::NotSaved)?;
-        let mut answered = None;
-        if let ([_, answer], [_, new]) = (&files[..], &texts[..])
-            && is_changed(answer, new)
-        {
-            ensure!(
-                !new.trim().is_empty() || encoding::read(answer).unwrap_or_default().trim().is_empty(),
-                Denial::NoAnswer
-            );
-            answered = Some((load(&host, &location)?, TypedFile::new(&host, &texts[0])?));
-        }
-        self.change(name, &files, seen, |transaction| {
-            if let Some((problem, typed)) = &answered {
-                let input = if is_changed(&files[0], &texts[0]) { &typed.path } else { &files[0] };
-                add::note_given_answer(transaction, problem, input)?;
-            }
-            for (file, new) in files.iter().zip(&texts) {
-                let place = file.strip_prefix(transaction.folder())?;
-                if new.is_empty() && *part == ProblemPart::Format {
-                    transaction.remove(place)?;
-                } else if is_changed(file, new) {
-                    transaction.write(place, new.as_bytes())?;
-                }
-            }
-            Ok(())
+        self.change(name, &files, seen, |transaction| match part {
+            ProblemPart::Format if text.is_empty() => transaction.remove(files[0].strip_prefix(transaction.folder())?),
+            _ => write_if_changed(transaction, &files[0], &text).map(drop),
         })
-    }
-
-    /// Its files are kept as backups.
-    pub fn remove_test(&self, who: &Visitor, name: &str, test: String, seen: &FilesVersion) -> Result<()> {
-        let (host, location) = self.open(who, name)?;
-        let files = ProblemPart::Test(test).files(&host, &location)?;
-        self.change(name, &files, seen, |transaction| {
-            files.iter().try_for_each(|file| transaction.remove_with_backup(file.strip_prefix(transaction.folder())?))
-        })
-    }
-
-    /// Returns what there is to warn of.
-    pub fn add_typed_test(&self, who: &Visitor, name: &str, typed: [&str; 2]) -> Result<Vec<String>> {
-        let (problem, host) = (self.problem(who, name)?, self.problems.current_host()?);
-        ensure!(
-            typed.iter().all(|own| own.len() as u64 <= caps::TYPED_INPUT.0),
-            Denial::InputTooLarge(caps::TYPED_INPUT)
-        );
-        let has_answer = !typed[1].trim().is_empty();
-        ensure!(has_answer || !problem.task.needs_answers(), Denial::NoAnswer);
-        let (input, answer) = (TypedFile::new(&host, typed[0])?, TypedFile::new(&host, typed[1])?);
-        check_input(&host, &problem, &input).map_err(Denial::NotSaved)?;
-        self.add_test(who, name, &input.path, has_answer.then_some(&answer.path))
-    }
-
-    /// Returns what there is to warn of.
-    pub fn add_test(&self, who: &Visitor, name: &str, input: &Path, answer: Option<&Path>) -> Result<Vec<String>> {
-        self.open(who, name)?;
-        let activity = Arc::default();
-        let host = &activity::session(&self.problems.engine, &activity)?.host;
-        self.problems.changing(name, |location| {
-            Ok(add::add(host, &load(host, location)?, input, answer).map_err(Denial::NotSaved)?)
-        })?;
-        Ok(std::mem::take(&mut locked(&activity).warnings))
     }
 
     /// The version of the files that [`Self::replace_page`] replaces. `None` if the problem is never written to.
@@ -261,14 +168,14 @@ impl ProblemEditor {
         self.problems.changing(name, |location| workspace.set_aside(location)).map(|place| paths::shown(&place))
     }
 
-    fn open(&self, who: &Visitor, name: &str) -> Result<(Host, Location)> {
+    pub(super) fn open(&self, who: &Visitor, name: &str) -> Result<(Host, Location)> {
         who.require_owner()?;
         let location = self.problems.locate(who, name)?;
         ensure!(package::is_writable(&location.path), Denial::ForeignPackage);
         Ok((self.problems.current_host()?, location))
     }
 
-    fn change<T>(
+    pub(super) fn change<T>(
         &self,
         name: &str,
         files: &[PathBuf],
@@ -284,11 +191,20 @@ impl ProblemEditor {
     }
 }
 
+/// Returns whether it is changed. Another encoding or other line ends are no change, and an empty text makes no new file.
+pub(super) fn write_if_changed(transaction: &Transaction, file: &Path, text: &str) -> Result<bool> {
+    let is_changed = text::with_whole_lines(&encoding::read(file).unwrap_or_default()) != text;
+    if is_changed {
+        transaction.write(file.strip_prefix(transaction.folder())?, text.as_bytes())?;
+    }
+    Ok(is_changed)
+}
+
 /// As the loaded problem has it.
 fn root_of(location: &Location) -> Result<PathBuf> {
     location.path.canonicalize().at(&location.path)
 }
 
-fn load(host: &Host, location: &Location) -> Result<Problem> {
+pub(super) fn load(host: &Host, location: &Location) -> Result<Problem> {
     Ok(prepare::load(host, location, &Overrides::default())?.problem)
 }

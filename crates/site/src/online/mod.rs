@@ -24,6 +24,7 @@ mod secrets;
 mod statements;
 mod store;
 mod submissions;
+mod test_editing;
 mod trying;
 mod upload;
 mod visitor;

@@ -21,13 +21,13 @@ use judge_import::outcome::{BulkImport, ImportedProblem};
 use judge_import::sites::Imported;
 use judge_model::Problem;
 use judge_problems::overrides::Overrides;
-use judge_problems::prepare;
 use judge_problems::workspace::{Location, Workspace};
+use judge_problems::{package, prepare};
 use judge_storage::locks::FolderLock;
 use judge_testing::generate::outcome::TestGeneration;
 use judge_testing::generate::{self, EvidenceChange};
 use judge_testing::regen::outcome::Regeneration;
-use judge_testing::regen::{self, RegenOptions};
+use judge_testing::regen::{self, OldFiles};
 use judge_testing::settle::{self, Ruling};
 
 use super::{Classroom, Denial, Visitor};
@@ -100,12 +100,14 @@ impl SiteProblems {
         made.map_err(|error| anyhow!("no tests were made: {error:#}"))
     }
 
+    /// Submissions are judged on the old tests until the new ones are ready.
     pub(super) fn regenerate(&self, session: &Engine, name: &str) -> Result<Regeneration> {
-        self.changing(name, |location| {
-            let problems = std::slice::from_ref(&location.path);
-            let options = RegenOptions { problems, with: None, writes: true, overrides: Overrides::default() };
-            Ok(regen::regenerate(session, &options)?.remove(0))
-        })
+        let location = self.find(name).ok_or(Denial::Missing("problem"))?;
+        ensure!(package::is_writable(&location.path), Denial::ForeignPackage);
+        let draft =
+            regen::draft(session, prepare::load_locked(&session.host, &location, &Overrides::default())?, None)?;
+        self.changing(name, |_| regen::commit(&session.host, std::slice::from_ref(&draft), OldFiles::BackedUp))?;
+        Ok(draft.regeneration)
     }
 
     pub(super) fn settle(&self, name: &str, question: &str, ruling: Ruling) -> Result<()> {

@@ -61,7 +61,7 @@ pub fn rejection(host: &Host, problem: &Problem, input: &Path) -> Result<Option<
 
 /// Notes that a person has written the answer for this input, so that `regen` never rewrites it.
 pub fn note_given_answer(transaction: &Transaction, problem: &Problem, input: &Path) -> Result<()> {
-    let note = |folder: &PathBuf| AnswerOrigins::update_in(folder, transaction, |origins| origins.note_given(input));
+    let note = |folder: &PathBuf| AnswerOrigins::update(folder, transaction, |origins| origins.note_given(input));
     problem.storage.tests_folder.iter().try_for_each(note)
 }
 

@@ -37,8 +37,8 @@ pub fn add(problem: &Problem, word: &str, input: &Path, answer: Option<&Path>, i
     transaction.write(test.input.strip_prefix(transaction.folder())?, files::open(input)?)?;
     if let Some(answer) = answer {
         transaction.write(test.answer.strip_prefix(transaction.folder())?, files::open(answer)?)?;
-        if problem.storage.tests_folder.is_some() {
-            AnswerOrigins::update(&transaction, |origins| match is_given {
+        if let Some(folder) = &problem.storage.tests_folder {
+            AnswerOrigins::update(folder, &transaction, |origins| match is_given {
                 true => origins.note_given(input),
                 false => origins.note_computed(&Test::new(&test.name, input, answer)),
             })?;

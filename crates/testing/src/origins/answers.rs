@@ -33,13 +33,8 @@ impl AnswerOrigins {
         if path.exists() { Document::read(&path)?.parse() } else { Ok(Self::default()) }
     }
 
-    /// Makes a change to the origins part of a transaction in the tests' folder.
-    pub fn update(transaction: &Transaction, change: impl FnOnce(&mut Self)) -> Result<()> {
-        Self::update_in(transaction.folder(), transaction, change)
-    }
-
-    /// The same for a transaction in a folder above it.
-    pub fn update_in(tests_folder: &Path, transaction: &Transaction, change: impl FnOnce(&mut Self)) -> Result<()> {
+    /// Makes a change to the origins part of a transaction in the tests' folder, or in one above it.
+    pub fn update(tests_folder: &Path, transaction: &Transaction, change: impl FnOnce(&mut Self)) -> Result<()> {
         let (old, place) = (Self::read(tests_folder)?, tests_folder.strip_prefix(transaction.folder())?.join(FILE));
         let mut new = old.clone();
         change(&mut new);

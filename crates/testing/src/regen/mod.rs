@@ -9,6 +9,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_base::front_end::advice;
 use judge_engine::Engine;
 use judge_engine::build::{self, Executable};
 use judge_engine::host::Host;
@@ -42,8 +43,8 @@ pub struct RegenOptions<'a> {
 }
 
 /// One problem's new files, made and checked in a temporary folder. The problem itself is not changed yet.
-struct PendingRegen {
-    regeneration: Regeneration,
+pub struct PendingRegen {
+    pub regeneration: Regeneration,
     root: PathBuf,
     tests_folder: PathBuf,
     /// What the new files were made from.
@@ -56,10 +57,19 @@ struct PendingRegen {
     folder: TempDir,
 }
 
-/// Whether the problem names programs that make its tests, and can be written to.
-pub fn is_possible(Problem { making, declared, storage, .. }: &Problem) -> bool {
+/// Whether a file that is replaced is kept as `.bak`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OldFiles {
+    Replaced,
+    BackedUp,
+}
+
+/// Whether the problem's programs make any file of a test that `generate` did not make.
+pub fn has_own_work(Problem { making, tests, storage, .. }: &Problem) -> bool {
+    let is_answered =
+        |test: &Test| making.reference.is_some() && !test.is_generated() && !(test.is_sample && test.answer.exists());
     storage.tests_folder.is_some()
-        && (making.reference.is_some() || !declared.missing.is_empty() || !making.recipes.is_empty())
+        && (making.recipes.iter().any(|recipe| !tests[recipe.test].is_generated()) || tests.iter().any(is_answered))
 }
 
 pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Regeneration>> {
@@ -75,7 +85,10 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
     for location in &locations {
         let package = prepare::load_locked(host, location, &options.overrides)?;
         let problem = &package.problem;
-        if may_skip && !is_possible(problem) {
+        let has_no_recipe = problem.making.reference.is_none()
+            && problem.declared.missing.is_empty()
+            && problem.making.recipes.is_empty();
+        if may_skip && (problem.storage.tests_folder.is_none() || has_no_recipe) {
             host.warn(TestingWarning::NothingToRegenerate { problem: &problem.name });
             continue;
         }
@@ -83,19 +96,12 @@ pub fn regenerate(engine: &Engine, options: &RegenOptions<'_>) -> Result<Vec<Reg
         drafts.push(draft(engine, package, with.as_ref())?);
     }
     if options.writes {
-        if let Some(disputed) = drafts.iter().find_map(|draft| draft.regeneration.disputed.first()) {
-            bail!(
-                "{disputed}\nAn answer from the statement or from you is never rewritten, and nothing was changed. \
-                 Correct the reference, or delete that answer if it is the one that is wrong."
-            );
-        }
-        drafts.iter().try_for_each(|draft| draft.origins.note(host))?;
-        commit(host, &drafts)?;
+        commit(host, &drafts, OldFiles::Replaced)?;
     }
     Ok(drafts.into_iter().map(|draft| draft.regeneration).collect())
 }
 
-fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<PendingRegen> {
+pub fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<PendingRegen> {
     let Problem { name, storage: ProblemStorage { format, tests_folder, .. }, .. } = &package.problem;
     let Some(tests_folder) = tests_folder.clone() else {
         bail!("{name}: a {format} package is never written to; its tests are made in the cache when needed")
@@ -114,13 +120,27 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Pe
         None => bail!(problem.lacks_reference("--with")),
     };
 
-    let tests = tests_in(folder.path(), problem, &answers);
+    let mut tests = problem.tests.clone();
+    for recipe in problem.making.recipes.iter().filter(|recipe| recipe.makes_input()) {
+        tests[recipe.test].input = folder.path().join(format!("{}.in", recipe.test));
+    }
     let generating = host.begin(Phase::Generating, Some(problem.making.recipes.len()));
     host.map(problem.limits.memory, &problem.making.recipes, |recipe| {
         let test = &tests[recipe.test];
         generators.make_input(host, recipe, &test.input).with_context(|| named(problem, test))
     })?;
     drop(generating);
+    // An answer was given for an input, so this must wait until the inputs are made.
+    for (index, (test, old)) in tests.iter_mut().zip(&problem.tests).enumerate() {
+        let has_other_input = !test.is_sample
+            && test.input != old.input
+            && old.input.exists()
+            && !files::are_equal(&old.input, &test.input);
+        // A generated test's answer is always the reference's, even if an added test has the same input.
+        if problem.task.needs_answers() && (test.is_generated() || has_other_input || !answers.is_given(test)) {
+            test.answer = folder.path().join(format!("{index}.out"));
+        }
+    }
     if let Some(invalid) = Validators::build(host, problem)?.invalid_tests(&tests)?.first() {
         bail!("{}: {invalid}", problem.name);
     }
@@ -149,21 +169,6 @@ fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Result<Pe
     Ok(PendingRegen { regeneration, root, tests_folder, version, tests, new_files, origins, folder })
 }
 
-/// The problem's tests, with the files that are to be remade put in `folder`.
-fn tests_in(folder: &Path, problem: &Problem, origins: &AnswerOrigins) -> Vec<Test> {
-    let mut tests = problem.tests.clone();
-    for recipe in problem.making.recipes.iter().filter(|recipe| recipe.makes_input()) {
-        tests[recipe.test].input = folder.join(format!("{}.in", recipe.test));
-    }
-    for (index, test) in tests.iter_mut().enumerate() {
-        // A generated test's answer is always the reference's, even if an added test has the same input.
-        if problem.task.needs_answers() && (test.is_generated() || !origins.is_given(test)) {
-            test.answer = folder.join(format!("{index}.out"));
-        }
-    }
-    tests
-}
-
 /// Has the reference write each missing answer, and judges it on the answers that are kept.
 fn answer_all(
     engine: &Engine,
@@ -189,7 +194,15 @@ fn answer_all(
 }
 
 /// Stages the changes of all problems before it commits any, so that a full disk leaves every problem as it was.
-fn commit(host: &Host, drafts: &[PendingRegen]) -> Result<()> {
+pub fn commit(host: &Host, drafts: &[PendingRegen], old_files: OldFiles) -> Result<()> {
+    if let Some(disputed) = drafts.iter().find_map(|draft| draft.regeneration.disputed.first()) {
+        bail!(
+            "{disputed}\nAn answer from the statement or from you is never rewritten, and nothing was changed. \
+             Correct the reference, or {} that answer if it is the one that is wrong.",
+            advice("delete", "change")
+        );
+    }
+    drafts.iter().try_for_each(|draft| draft.origins.note(host))?;
     // Problems may share a folder of tests through a link.
     let mut by_folder: BTreeMap<PathBuf, Vec<&PendingRegen>> = BTreeMap::new();
     for draft in drafts.iter().filter(|draft| !draft.new_files.is_empty()) {
@@ -200,21 +213,25 @@ fn commit(host: &Host, drafts: &[PendingRegen]) -> Result<()> {
     let (lock, mut transactions) = (Rc::new(FolderLock::exclusive(&Vec::from_iter(folders))?), Vec::new());
     for (folder, sharing) in &by_folder {
         let transaction = Transaction::under(lock.clone(), folder)?;
-        sharing.iter().try_for_each(|draft| draft.stage(host, &transaction))?;
+        sharing.iter().try_for_each(|draft| draft.stage(host, &transaction, old_files))?;
         transactions.push(transaction);
     }
     transactions.into_iter().try_for_each(Transaction::commit)
 }
 
 impl PendingRegen {
-    fn stage(&self, host: &Host, transaction: &Transaction) -> Result<()> {
+    fn stage(&self, host: &Host, transaction: &Transaction, old_files: OldFiles) -> Result<()> {
         let name = &self.regeneration.problem;
         ensure!(self.version.is_current(), "{name}: its tests were changed meanwhile; try again");
         for (change, made) in self.regeneration.changes.iter().zip(&self.new_files) {
             host.cancellation.check()?;
-            transaction.write(change.path.strip_prefix(&self.tests_folder)?, files::open(made)?)?;
+            let place = change.path.strip_prefix(&self.tests_folder)?;
+            if old_files == OldFiles::BackedUp {
+                transaction.back_up(place)?;
+            }
+            transaction.write(place, files::open(made)?)?;
         }
-        AnswerOrigins::update(transaction, |origins| {
+        AnswerOrigins::update(transaction.folder(), transaction, |origins| {
             let answered = self.tests.iter().filter(|test| test.answer.starts_with(&self.folder));
             answered.filter(|test| !test.is_generated()).for_each(|test| origins.note_computed(test));
         })

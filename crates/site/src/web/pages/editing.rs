@@ -64,7 +64,10 @@ pub async fn save(
     let done = match (typed.action, &part) {
         (PartAction::Preview, _) => return visit.render("edit.html", page.context(Some(&typed), None)?),
         (PartAction::Remove, ProblemPart::Test(test)) => editor.remove_test(who, &name, test.clone(), &typed.version),
-        _ => editor.save(who, &name, &part, &[&typed.text, &typed.answer], &typed.version),
+        (_, ProblemPart::Test(test)) => {
+            editor.save_test(who, &name, test, [&typed.text, &typed.answer], &typed.version)
+        }
+        _ => editor.save(who, &name, &part, &typed.text, &typed.version),
     };
     match done {
         Ok(()) if typed.action == PartAction::Remove => go_to(&format!("/problems/{}/tests", segment(&name))),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use axum::Form;
 use axum::extract::{Path, Query, State};
 use judge_base::text;
-use judge_model::{Basis, Problem, Test};
+use judge_model::{Problem, Test};
 use judge_testing::regen;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -72,8 +72,7 @@ fn with_form(visit: &Visit, editor: &ProblemEditor, name: &str, mut context: Val
     context["name"] = name.into();
     context["tests"] = Value::from_iter(others.iter().take(MOST_LISTED).map(|test| &*test.name));
     context["needs_answers"] = problem.task.needs_answers().into();
-    // The judge's own tests have their own button.
-    context["can_regenerate"] = (problem.basis == Basis::Authored && regen::is_possible(&problem)).into();
+    context["can_regenerate"] = regen::has_own_work(&problem).into();
     context["generated"] = generated.len().into();
     context["unlisted"] = others.len().saturating_sub(MOST_LISTED).into();
     context["held"] = held(visit, editor, &problem)?.into();
