@@ -270,10 +270,17 @@ fn the_teacher_looks_at_a_students_pages_and_comes_back() {
 fn a_language_without_its_tools_is_neither_offered_nor_taken() {
     needs!("confinement");
     let space = course();
-    space.write("judge.toml", "[languages.odd]\nextensions = ['odd']\nrun = 'no-such-tool {source}'\n");
+    // The second is like a version manager's shim, which is there and only says that it has no such version.
+    space.write(
+        "judge.toml",
+        "[languages.odd]\nextensions = ['odd']\nrun = 'no-such-tool {source}'\n\
+         [languages.shim]\nextensions = ['shim']\nrun = 'false {source}'\nlocate = '{tool}'\n",
+    );
     let (_site, teacher, students) = lesson(&space);
-    students[0].get("/problems/sum").lacks("odd");
-    students[0].submit("sum", "odd", "x").is(400).shows("no tools for odd");
+    for language in ["odd", "shim"] {
+        students[0].get("/problems/sum").lacks(language);
+        students[0].submit("sum", language, "x").is(400).shows(&format!("no tools for {language}"));
+    }
     teacher.get("/submissions").shows("no submissions");
 }
 

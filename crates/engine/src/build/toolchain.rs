@@ -75,6 +75,13 @@ impl Toolchain {
         language.tools().iter().all(|name| which(root, name).is_some())
     }
 
+    /// Whether its first tool answers. A version manager's shim may be there without the tool that it stands for.
+    pub fn works(host: &Host, language: &Language) -> bool {
+        let answers =
+            |name: &str| which(&host.config.root, name).is_some_and(|tool| locate(host, language, name, &tool).is_ok());
+        language.tools().first().is_none_or(|name| answers(name))
+    }
+
     /// What a build depends on.
     pub fn identity(&self) -> impl Serialize {
         (&self.tools, &self.version, &self.stamps)

@@ -25,6 +25,7 @@ mod statements;
 mod store;
 mod submissions;
 mod test_editing;
+mod toolchains;
 mod trying;
 mod upload;
 mod visitor;

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use judge_base::caps;
 use judge_base::paths::{self, At, PathAlias};
-use judge_engine::build::Toolchain;
-use judge_engine::config::{Config, Language};
+use judge_engine::config::Language;
 use judge_engine::host::Host;
 use judge_history::store::StoredFile;
 use judge_history::submission::{PastSubmission, Via};
@@ -15,7 +14,7 @@ use judge_model::{Imports, Program};
 use judge_storage::files;
 use tempfile::TempDir;
 
-use super::{Denial, SharedHistory};
+use super::{Denial, SharedHistory, SiteProblems};
 
 /// What a typed program's file is called, before its extension.
 const TYPED_NAME: &str = "main";
@@ -36,13 +35,13 @@ pub struct UploadOnDisk {
 }
 
 impl Upload {
-    pub fn typed(config: &Config, language: &str, text: &str) -> Result<Self> {
-        let language = config.language(language).map_err(|_| Denial::NoLanguage)?;
+    pub fn typed(problems: &SiteProblems, language: &str, text: &str) -> Result<Self> {
+        let language = problems.engine.host.config.language(language).map_err(|_| Denial::NoLanguage)?;
         ensure!(!text.trim().is_empty(), Denial::NoProgram);
         let extension = language.usual_extension();
         let name = format!("{TYPED_NAME}.{}", extension.unwrap_or(&language.name));
         let files = vec![StoredFile { name, content: text.replace("\r\n", "\n").into() }];
-        Self::checked(config, language, files)
+        Self::checked(problems, language, files)
     }
 
     /// Whether a message that names this file may be about the editor's text.
@@ -51,7 +50,8 @@ impl Upload {
     }
 
     /// The chosen language holds if it can read the files, as PyPy can read Python's. Otherwise their extensions decide.
-    pub fn of_files(config: &Config, chosen: &str, files: Vec<StoredFile>) -> Result<Self> {
+    pub fn of_files(problems: &SiteProblems, chosen: &str, files: Vec<StoredFile>) -> Result<Self> {
+        let config = &problems.engine.host.config;
         let names = || files.iter().map(|file| Path::new(&file.name));
         if let Some(odd) = names().find(|name| name.file_name() != Some(name.as_os_str()) || !is_usable(name)) {
             bail!(Denial::BadFileName(paths::shown(odd)));
@@ -64,7 +64,7 @@ impl Upload {
             bail!(Denial::NotASource { file: paths::shown(other), language: language.name.clone() });
         }
         ensure!(HashSet::<&Path>::from_iter(names()).len() == files.len(), Denial::SameFileNames);
-        Self::checked(config, language, files)
+        Self::checked(problems, language, files)
     }
 
     pub(super) fn stored(history: &SharedHistory, past: &PastSubmission) -> Result<Self> {
@@ -74,10 +74,10 @@ impl Upload {
         Ok(Self { language: past.language.clone(), files, is_imported: past.via == Via::Import })
     }
 
-    fn checked(config: &Config, language: &Language, files: Vec<StoredFile>) -> Result<Self> {
+    fn checked(problems: &SiteProblems, language: &Language, files: Vec<StoredFile>) -> Result<Self> {
         let size: usize = files.iter().map(|file| file.content.len()).sum();
         ensure!(files.len() <= caps::UPLOAD_FILES && size as u64 <= caps::UPLOAD_SIZE.0, Denial::ProgramTooLarge);
-        ensure!(Toolchain::is_installed(&config.root, language), Denial::NotInstalled(language.name.clone()));
+        ensure!(problems.can_run(language), Denial::NotInstalled(language.name.clone()));
         Ok(Self { language: Some(language.name.clone()), files, is_imported: false })
     }
 

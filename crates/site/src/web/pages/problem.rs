@@ -8,7 +8,6 @@ use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 use jiff::Timestamp;
 use judge_base::{caps, paths, text};
-use judge_engine::config::Config;
 use judge_history::store::{StoredFile, Whose};
 use judge_model::Witness;
 use judge_problems::listing;
@@ -108,7 +107,7 @@ pub async fn submit(
     Path(name): Path<String>,
     form: Multipart,
 ) -> Page {
-    let (upload, _) = program_and_input(&problems.engine.host.config, form).await?;
+    let (upload, _) = program_and_input(&problems, form).await?;
     go_to(&format!("/submissions/{}", submissions.submit(visit.who()?, &name, &upload)?))
 }
 
@@ -119,7 +118,7 @@ pub async fn try_out(
     Path(name): Path<String>,
     form: Multipart,
 ) -> Page {
-    let (upload, input) = program_and_input(&problems.engine.host.config, form).await?;
+    let (upload, input) = program_and_input(&problems, form).await?;
     go_to(&format!("/runs/{}", jobs.try_out(visit.who()?, &name, upload, input)?))
 }
 
@@ -130,12 +129,12 @@ pub async fn search(
     Path(name): Path<String>,
     form: Multipart,
 ) -> Page {
-    let (upload, _) = program_and_input(&problems.engine.host.config, form).await?;
+    let (upload, _) = program_and_input(&problems, form).await?;
     go_to(&format!("/runs/{}", jobs.search(visit.who()?, &name, upload)?))
 }
 
 /// Chosen files take the place of what was typed.
-async fn program_and_input(config: &Config, mut form: Multipart) -> Result<(Upload, String)> {
+async fn program_and_input(problems: &SiteProblems, mut form: Multipart) -> Result<(Upload, String)> {
     let ([mut language, mut source, mut input], mut files) = (<[String; 3]>::default(), Vec::new());
     let broken = |_| Denial::BrokenForm;
     while let Some(field) = form.next_field().await.map_err(broken)? {
@@ -153,9 +152,9 @@ async fn program_and_input(config: &Config, mut form: Multipart) -> Result<(Uplo
         }
     }
     let upload = if files.is_empty() {
-        Upload::typed(config, &language, &source)
+        Upload::typed(problems, &language, &source)
     } else {
-        Upload::of_files(config, &language, files)
+        Upload::of_files(problems, &language, files)
     };
     Ok((upload?, input))
 }
