@@ -108,6 +108,19 @@ fn a_submission_gets_tests_and_cannot_spoil_them() {
 }
 
 #[test]
+fn tests_no_larger_than_the_samples_change_the_header_too() {
+    needs!("python3");
+    let space =
+        top().with(&[("problems/top/tests/sample/1.in", "3\n4 9 2\n"), ("problems/top/tests/sample/1.out", "9\n")]);
+    std::fs::remove_file(space.path("problems/top/input.format")).unwrap();
+    let (_site, me) = serve(&space, "");
+    me.outcome(me.submit("top", "python", TOP)).shows("on the samples only");
+    me.get("/problems/top").shows("Tests samples only");
+    me.outcome(me.post("/submissions/1/generate", "")).shows("none is larger than the samples").shows("small tests");
+    me.get("/problems/top").shows("Tests small tests");
+}
+
+#[test]
 fn a_wrong_witness_rejects_nobody_and_can_be_withdrawn() {
     needs!("python3");
     let space = top();

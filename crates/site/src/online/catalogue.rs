@@ -12,12 +12,13 @@ use judge_engine::config;
 use judge_engine::host::Host;
 use judge_history::imported::ImportedSubmissions;
 use judge_history::warnings::HistoryWarning;
-use judge_model::{Basis, Topics};
+use judge_model::{Basis, Problem, Test, Topics};
 use judge_problems::overrides::Overrides;
 use judge_problems::package::{GENERATED_FILE, NATIVE_FILE};
 use judge_problems::prepare;
 use judge_problems::workspace::{Location, Workspace};
 use judge_sandbox::fs::Stamp;
+use serde::Serialize;
 
 use super::{SharedHistory, SiteProblems, Visitor};
 
@@ -40,17 +41,39 @@ pub struct ProblemCard {
     /// A student gets none, since they are hints.
     pub topics: Topics,
     /// `None` if it cannot be loaded.
-    pub basis: Option<Basis>,
+    pub basis: Option<ShownBasis>,
     /// All that a search looks at, in the form of [`text::for_search`].
     pub keywords: String,
     location: Location,
     stamps: [Stamp; 5],
 }
 
+/// What a page calls a problem's tests.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ShownBasis {
+    Samples,
+    /// Tests have been generated, but they prove no more than the samples.
+    Small,
+    Generated,
+    Authored,
+}
+
+impl ShownBasis {
+    pub fn of(problem: &Problem) -> Self {
+        match problem.basis {
+            Basis::Samples if problem.tests.iter().any(Test::is_generated) => Self::Small,
+            Basis::Samples => Self::Samples,
+            Basis::Generated => Self::Generated,
+            Basis::Authored => Self::Authored,
+        }
+    }
+}
+
 impl ProblemCard {
     /// Whether it has no tests from a setter.
     pub fn lacks_tests(&self) -> bool {
-        self.basis.is_some_and(|basis| basis != Basis::Authored)
+        self.basis.is_some_and(|basis| basis != ShownBasis::Authored)
     }
 }
 
@@ -121,7 +144,7 @@ impl Catalogue {
             title: problem.map(|own| own.listing.title.clone()).unwrap_or_default(),
             contest: problem.and_then(|own| own.listing.contest.clone()),
             topics: problem.and_then(|own| judge_collection::topics(host, own).ok()).unwrap_or_default(),
-            basis: problem.map(|own| own.basis),
+            basis: problem.map(ShownBasis::of),
             location: location.clone(),
             stamps,
         });

@@ -39,7 +39,7 @@ use judge_engine::Engine;
 pub(crate) use self::activity::Activity;
 use self::admission::Work;
 pub(crate) use self::admission::WorkQueue;
-pub(crate) use self::catalogue::{Catalogue, ProblemCard};
+pub(crate) use self::catalogue::{Catalogue, ProblemCard, ShownBasis};
 pub use self::classroom::ClassOptions;
 pub(crate) use self::classroom::Classroom;
 pub(crate) use self::contests::{ContestResult, VirtualContests};

@@ -21,7 +21,8 @@ use serde_json::{Value, json};
 
 use super::parts::{summary, way_to_mend};
 use crate::online::{
-    Attachment, BackgroundJobs, Catalogue, Denial, ProblemReading, SiteProblems, Submissions, Upload, needs_jury,
+    Attachment, BackgroundJobs, Catalogue, Denial, ProblemReading, ShownBasis, SiteProblems, Submissions, Upload,
+    needs_jury,
 };
 use crate::web::templates::segment;
 use crate::web::visit::{Page, Visit, go_to};
@@ -61,7 +62,7 @@ pub async fn show(
     let topics = catalogue.card(who, &name).map(|card| card.topics.clone()).unwrap_or_default();
     let context = json!({
         "needs_jury": needs_jury(&problem), "difficulty": topics.difficulty, "tags": topics.tags,
-        "name": name, "title": problem.listing.title, "basis": problem.basis,
+        "name": name, "title": problem.listing.title, "basis": ShownBasis::of(&problem),
         "time": listing::time_limit(&problem), "memory": problem.limits.memory.to_string(),
         "language_limits": listing::language_limits(&problem), "notes": problem.notes,
         "statement": statement, "place": query.statement, "language": languages.get(query.statement),
