@@ -207,6 +207,8 @@ fn a_flattened_sample_is_named_and_text_that_is_no_problem_writes_nothing() {
     space.judge("import empty.txt").refuses("it is empty");
     space.judge("import .").refuses("holds no saved or pasted page");
     assert_eq!(space.shell("ls -A").stdout, "a.txt\nempty.txt\nnotes.txt\n");
+    space.write("mine/problem.toml", "time_limit = 1");
+    space.judge("import mine").refuses("mine: it is a problem already");
     for (name, samples) in
         [("one", "예제 입력 1 \n2 3 4\n예제 출력 1 \n7\n"), ("two", "예제 입력 1 2 3 4 예제 출력 1 7\n")]
     {

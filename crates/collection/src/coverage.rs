@@ -40,7 +40,7 @@ pub fn add_collection(host: &Host, folder: &Path) -> Result<AddedCollection> {
     ensure!(root.is_dir(), "{shown}: a collection is a folder, such as a clone of a repository");
     ensure!(
         root != *workspace,
-        "{shown}: a workspace cannot be its own collection; run this in the folder where you solve problems"
+        "{shown}: a workspace cannot be its own collection; keep your own work and the collection in two folders"
     );
     let finds = index::renew(host, &root)?.finds;
     ensure!(

@@ -237,7 +237,7 @@ fn the_roster_changes_without_a_restart() {
     let space = course();
     let (_site, teacher, students) = lesson(&space);
     space.write("roster.csv", "id,name\n4,Dana\n007,한지민\n");
-    teacher.post("/class/roster", "").is(400).shows("the ID 007 was 김민수's").lacks("--renamed");
+    teacher.post("/class/roster", "").is(400).shows("the ID 007 was 김민수's").shows("or tick the box");
     students[1].get("/").is(200);
     teacher.post("/class/roster", "renamed=on").is(303);
     students[0].get("/").shows("한지민");

@@ -155,6 +155,7 @@ fn the_marks_go_into_the_course_sites_gradebook() {
     let (_site, teacher, students) = lesson(&space);
     students[0].outcome(students[0].submit("sum", "python", "print(7)"));
     teacher.get("/class/gradebook").shows("Type which is meant").lacks("Download").lacks("--");
+    teacher.get("/class/gradebook?column=Lab%209").shows("roster.csv: no heading");
     teacher.get("/class/gradebook?column=Lab%202&download=true").shows("Kim,007,,6");
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use judge_base::{caps, paths};
 use judge_engine::host::Host;
 use judge_model::Phase;
+use judge_problems::package;
 use judge_storage::transaction::Transaction;
 
 use super::importer::Importer;
@@ -86,8 +87,14 @@ fn read(
             submissions.entry(saved.number.clone()).or_default().push(saved);
         }
     }
+    let has_found = !problems.is_empty() || !submissions.is_empty();
     ensure!(
-        !problems.is_empty() || !submissions.is_empty(),
+        has_found || !package::is_package(source),
+        "{}: it is a problem already, and needs no import; put it in the workspace's problems/",
+        paths::shown(source)
+    );
+    ensure!(
+        has_found,
         "{}: holds no saved or pasted page, no Hydro package, no README.md of BaekjoonHub's and no backup's submissions{}",
         paths::shown(source),
         outcome.errors.iter().chain(&outcome.foreign).map(|error| format!("\n{error}")).collect::<String>()

@@ -36,7 +36,8 @@ pub struct ClassOptions {
 
 pub struct Classroom {
     config: Arc<Config>,
-    file: PathBuf,
+    /// The roster's.
+    pub(super) file: PathBuf,
     /// In the roster's order.
     students: Mutex<Vec<(Enrolled, Credentials)>>,
     course: Mutex<Arc<Course>>,
@@ -54,6 +55,11 @@ struct OtherName {
     id: String,
     old: String,
     name: String,
+}
+
+/// Adds to an [`OtherName`] `how` its reader can say that only the name has changed.
+fn or_rename(error: anyhow::Error, how: &str) -> anyhow::Error {
+    if error.is::<OtherName>() { anyhow!("{error}, or {how} if they are the same student") } else { error }
 }
 
 fn fresh_credentials() -> Result<Credentials> {
@@ -93,10 +99,7 @@ impl Classroom {
             history.flush_each_write()?;
             Ok((enrol(history, &roster.enrolled, has_new_names)?, history.setting(ROUNDS)?))
         });
-        let (students, course) = opened.map_err(|error| match error.is::<OtherName>() {
-            true => anyhow!("{error}, or pass --renamed if they are the same student"),
-            false => error,
-        })?;
+        let (students, course) = opened.map_err(|error| or_rename(error, "pass --renamed"))?;
         Ok(Self {
             config: host.config.clone(),
             file,
@@ -117,8 +120,8 @@ impl Classroom {
         who.require_owner()?;
         let roster = reading::read(&self.config, &self.file).map_err(Denial::BadRoster)?;
         let mut students = locked(&self.students);
-        *students =
-            self.history.with(|history| enrol(history, &roster.enrolled, may_rename)).map_err(Denial::BadRoster)?;
+        let enrolled = self.history.with(|history| enrol(history, &roster.enrolled, may_rename));
+        *students = enrolled.map_err(|error| Denial::BadRoster(or_rename(error, "tick the box")))?;
         Ok(())
     }
 

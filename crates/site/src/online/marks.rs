@@ -77,7 +77,7 @@ impl RoundMarks {
     /// The roster's file with the marks filled in, and what to know before it is uploaded.
     pub fn gradebook(&self, class: &Classroom, column: Option<&str>) -> Result<(Vec<u8>, Vec<GradebookWarning>)> {
         let keys = self.rows.iter().filter(|row| row.is_enrolled).map(|row| &*row.key);
-        let filled = Gradebook::new(class.roster_sheet(keys)?, "gradebook.csv".as_ref(), column)
+        let filled = Gradebook::new(class.roster_sheet(keys)?, &class.file.with_extension("csv"), column)
             .and_then(|book| book.filled(&self.as_marks()));
         let denial = |error: anyhow::Error| match error.downcast::<SeveralColumns>() {
             Ok(several) => Denial::WhichColumn(several.columns),
