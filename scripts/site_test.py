@@ -358,7 +358,7 @@ class Tour:
         page.context.close()
 
     def regenerating(self, address: str) -> None:
-        """By keyboard alone, from a judge error to its cure."""
+        """By keyboard alone, from a judge error to its cure, and then to a new checker."""
         self.write(UNMADE)
         page = self.open(address)
         self.press(page, "unmade")
@@ -371,6 +371,19 @@ class Tour:
         self.press(page, "Regenerate")
         expect(page.locator("#regenerated")).to_contain_text("2 files written")
         self.look(page, "regenerate")
+        self.press(page, "Programs")
+        self.look(page, "edit-programs")
+        self.type_into(page, "File name", "strict.py")
+        self.press(page, "Write it")
+        self.type_into(page, "strict.py", "import sys\nprint('not this way', file=sys.stderr)\nsys.exit(1)")
+        self.press(page, "Save")
+        self.look(page, "edit-program")
+        self.press(page, "Limits and settings")
+        self.type_into(page, "problem.toml", page.get_by_label("problem.toml").input_value() + '[checker]\nsource = "strict.py"')
+        self.press(page, "Save")
+        self.press(page, "Back to the problem")
+        self.press(page, "Submit\n")
+        expect(page.locator("#result")).to_contain_text("not this way")
         page.context.close()
 
     def after_a_restart(self, address: str) -> None:

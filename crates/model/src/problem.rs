@@ -91,6 +91,11 @@ impl Problem {
         self.tests.iter().filter_map(|test| test.support.as_deref()).collect()
     }
 
+    /// Whether a generator, and no person, writes this test's input.
+    pub fn makes_input_of(&self, test: &str) -> bool {
+        self.making.recipes.iter().any(|recipe| recipe.makes_input() && self.tests[recipe.test].name == test)
+    }
+
     /// Whether its site has an interactor, a grader or the like, without which no solution runs as it should.
     pub fn lacks_jury(&self) -> bool {
         self.doubts.lacks.iter().any(|lack| *lack != Lack::TimeLimit && !lack.is_about_output())

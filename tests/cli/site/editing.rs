@@ -53,7 +53,7 @@ fn settings_are_checked_before_they_are_saved() {
 fn a_newer_change_is_never_overwritten_unseen() {
     let space = Space::course();
     let (_site, me) = serve(&space, "");
-    let [first, second] = [(); 2].map(|()| Tab::open(&me, "sum", "test&test=sample/1"));
+    let [first, second] = [(); 2].map(|()| Tab::open(&me, "sum", "test&name=sample/1"));
     first.send(&[("text", "5 6"), ("answer", "11")]).shows("Saved.");
     let refused = second.send(&[("text", "1 1"), ("answer", "2")]).is(409).shows("The newer version 5 6 11");
     second.send(&[("action", "remove")]).is(409);
@@ -74,17 +74,17 @@ fn tests_are_added_corrected_and_removed() {
     add("2\n1", "1").is(400).shows("does not allow this input");
     add("1\n-1", "1").shows("Saved.").shows("added-1");
     add("1\n-1", "-1").is(400).shows("with another answer");
-    Tab::open(&me, "top", "test&test=added-1").send(&[("text", "1\n-1\n"), ("answer", "-1")]).shows("Saved.");
+    Tab::open(&me, "top", "test&name=added-1").send(&[("text", "1\n-1\n"), ("answer", "-1")]).shows("Saved.");
     me.outcome(me.submit("top", "python", TOP_OR_ZERO)).shows("Wrong answer").shows("added-1");
-    Tab::open(&me, "top", "test&test=added-1").send(&[("action", "remove")]).is(303);
+    Tab::open(&me, "top", "test&name=added-1").send(&[("action", "remove")]).is(303);
     me.outcome(me.submit("top", "python", TOP_OR_ZERO)).shows("Accepted");
     assert_eq!(space.read("problems/top/tests/added-1.out.bak"), "-1\n");
-    me.get("/problems/top/edit?part=test&test=../problem.toml").is(404);
+    me.get("/problems/top/edit?part=test&name=../problem.toml").is(404);
 
     space.write("problems/top/tests/05.in", "1\n0\n");
     me.get("/problems/top/tests").shows("sample/1 05");
-    Tab::open(&me, "top", "test&test=05").send(&[("text", "1\n0"), ("answer", "0")]).shows("Saved.");
-    let tab = Tab::open(&me, "top", "test&test=05");
+    Tab::open(&me, "top", "test&name=05").send(&[("text", "1\n0"), ("answer", "0")]).shows("Saved.");
+    let tab = Tab::open(&me, "top", "test&name=05");
     tab.send(&[("text", "1\n5"), ("answer", "5")]).is(400).shows("does not allow this input");
     tab.send(&[("text", "1\n0"), ("answer", "")]).is(400).shows("Type the answer");
     me.post("/problems/top/remove", "");
@@ -271,7 +271,7 @@ fn a_setters_tests_are_made_again_and_a_typed_answer_is_kept() {
     me.outcome(me.submit("p", "python", ADD_PY)).shows("Accepted");
 
     let save = |test, input, answer| {
-        Tab::open(&me, "p", &format!("test&test={test}")).send(&[("text", input), ("answer", answer)]).shows("Saved.")
+        Tab::open(&me, "p", &format!("test&name={test}")).send(&[("text", input), ("answer", answer)]).shows("Saved.")
     };
     for (test, input, right) in [("own", "1 2", "3"), ("own", "2 2", "4"), ("made", "5 1", "6")] {
         save(test, input, "99");
@@ -284,6 +284,10 @@ fn a_setters_tests_are_made_again_and_a_typed_answer_is_kept() {
     save("own", "2 2", "99");
     regenerate().shows("is never rewritten");
     save("own", "2 2", "4");
+    let before = space.snapshot("problems");
+    let removal = Tab::open(&me, "p", "test&name=made").send(&[("action", "remove")]);
+    removal.is(400).shows("a generator makes this test").shows("Regenerate undoes a change");
+    assert_eq!(space.snapshot("problems"), before);
     save("made", "7 7", "14");
     regenerate().shows("2 files written");
     assert_eq!(
@@ -309,6 +313,45 @@ fn regenerating_is_offered_where_the_problems_programs_make_a_test() {
 }
 
 #[test]
+fn a_checker_that_an_import_lacks_is_written_on_the_site() {
+    needs!("python3");
+    let space = Space::new().with(&[
+        ("problems/split/problem.toml", "lacks = ['checker']\n"),
+        ("problems/split/tests/sample/1.in", "10\n"),
+        ("problems/split/tests/sample/1.out", "5 5\n"),
+    ]);
+    let (_site, me) = serve(&space, "");
+    me.get("/problems/split").shows("add [checker] to problem.toml");
+    let example = me.get("/problems/split/programs").shows("Its folder has none").select("#example", None).remove(0);
+    let [first, second] = [(); 2].map(|()| Tab::open(&me, "split", "program&name=jury/checker.py"));
+    first.send(&[("text", &example)]).shows("Saved.");
+    second.send(&[("text", "")]).is(409);
+    me.get("/problems/split/programs").shows("jury/checker.py");
+    let settings = "lacks = ['checker']\n[checker]\nsource = 'jury/checker.py'";
+    Tab::open(&me, "split", "settings").send(&[("text", settings)]).shows("Saved.");
+    me.outcome(me.submit("split", "python", "print(3, 7)")).shows("Accepted");
+    me.outcome(me.submit("split", "python", "print(3, 8)")).shows("Wrong answer").shows("the sum is wrong");
+}
+
+#[test]
+fn only_a_source_in_the_problems_folder_is_edited_as_a_program() {
+    let space = Space::course().with(&[("problems/sum/trusted/a.py", ""), ("problems/sum/testlib.h", "")]);
+    space.write(space.outside("private/a.py"), "secret");
+    space.link("problems/sum/away", space.outside("private"));
+    let (_site, me) = serve(&space, "");
+    me.get("/problems/sum/programs").shows("testlib.h").lacks("trusted/a.py");
+    let path = |name: &str| format!("/problems/sum/edit?part=program&name={name}");
+    for name in ["", "problem.toml", "notes.txt", "../a.py", "/a.py", "x/../../a.py", ".a.py", "./trusted/a.py"] {
+        me.get(&path(name)).is(400).shows("A program cannot be called");
+        me.post(&path(name), "text=a").is(400);
+    }
+    me.get(&path("away/a.py")).shows("leads out of the package").lacks("secret");
+    let version = Tab::open(&me, "sum", "program&name=b.py").version;
+    me.post(&path("away/b.py"), &format!("text=a&version={version}")).shows("leads out of the package");
+    assert!(!space.outside("private/b.py").exists());
+}
+
+#[test]
 fn only_the_teacher_edits_and_only_what_is_theirs() {
     needs!("confinement", "python3");
     let space = course().with(&[("problems/kattis/problem.yaml", ""), ("problems/kattis/data/secret/1.in", "1")]);
@@ -316,10 +359,25 @@ fn only_the_teacher_edits_and_only_what_is_theirs() {
     space.link("problems/exam/statement.md", space.outside("private"));
     let (_site, teacher, students) = lesson(&space);
     let (ann, before) = (&students[0], space.snapshot("problems"));
-    for path in ["edit?part=settings", "edit?part=test&test=sample/1", "tests", "page"] {
+    for path in [
+        "edit?part=settings",
+        "edit?part=test&name=sample/1",
+        "edit?part=program&name=a.py",
+        "programs",
+        "tests",
+        "page",
+    ] {
         ann.get(&format!("/problems/sum/{path}")).is(403);
     }
-    for path in ["edit?part=settings", "edit?part=format", "tests", "generate", "regenerate", "remove"] {
+    for path in [
+        "edit?part=settings",
+        "edit?part=format",
+        "edit?part=program&name=a.py",
+        "tests",
+        "generate",
+        "regenerate",
+        "remove",
+    ] {
         for action in ["save", "preview"] {
             ann.post(&format!("/problems/sum/{path}"), &format!("text=a&input=1&answer=1&action={action}")).is(403);
         }
@@ -336,6 +394,6 @@ fn only_the_teacher_edits_and_only_what_is_theirs() {
     assert_eq!(space.snapshot("problems"), before);
 
     ann.outcome(ann.submit("sum", "python", ADD_PY)).shows("Accepted");
-    Tab::open(&teacher, "sum", "test&test=sample/1").send(&[("text", "3 4"), ("answer", "8")]).shows("Saved.");
+    Tab::open(&teacher, "sum", "test&name=sample/1").send(&[("text", "3 4"), ("answer", "8")]).shows("Saved.");
     ann.get("/submissions/1").shows("stale");
 }

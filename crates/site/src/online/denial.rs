@@ -101,6 +101,10 @@ pub enum Denial {
     ForeignPackage,
     #[error("This cannot be edited here: {0:#}")]
     NotEditable(anyhow::Error),
+    #[error("A program cannot be called `{0}`. Give it a name such as checker.py, which shows its language.")]
+    NoProgramName(String),
+    #[error("Nothing was removed, since a generator makes this test. First delete its name under Limits and settings.")]
+    MadeByGenerator,
     #[error("Nothing was saved: {0:#}")]
     NotSaved(anyhow::Error),
     #[error("Nothing was saved, since this has changed on the disk or in another tab.")]

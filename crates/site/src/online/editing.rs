@@ -8,6 +8,7 @@ use judge_base::paths::{self, At};
 use judge_base::units::Bytes;
 use judge_base::{caps, text};
 use judge_collection::Holdings;
+use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_import::adding;
 use judge_import::sites::Imported;
@@ -29,13 +30,15 @@ pub struct ProblemEditor {
 
 /// What is edited in one go.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "part", content = "test", rename_all = "lowercase")]
+#[serde(tag = "part", content = "name", rename_all = "lowercase")]
 pub enum ProblemPart {
     Settings,
     Statement,
     Format,
     /// Its input, and then its answer.
     Test(String),
+    /// A source or a header, by its path in the problem's folder. It need not exist yet.
+    Program(String),
 }
 
 /// A digest of some files as a form showed them.
@@ -60,7 +63,7 @@ pub struct StoredPart {
 impl ProblemPart {
     fn largest(&self) -> Bytes {
         match self {
-            Self::Settings | Self::Statement => caps::CONFIG_SIZE,
+            Self::Settings | Self::Statement | Self::Program(_) => caps::CONFIG_SIZE,
             Self::Format => caps::FORMAT_SIZE,
             Self::Test(_) => caps::TYPED_INPUT,
         }
@@ -87,10 +90,14 @@ impl ProblemPart {
                 let test = load(host, location)?.tests.into_iter().find(|own| own.name == *name && !own.is_generated());
                 test.map(|Test { input, answer, .. }| vec![input, answer]).ok_or(Denial::Missing("test"))?
             }
+            Self::Program(name) => {
+                let file = paths::normalized(name.trim().as_ref());
+                ensure!(is_program(&host.config, &file), Denial::NoProgramName(name.clone()));
+                vec![root.join(file)]
+            }
         };
-        // A downloaded problem may have links to the user's other files.
-        let bounds = [root.clone()];
-        files.iter().filter(|file| file.exists()).try_for_each(|file| host.config.check_within(&bounds, file))?;
+        // A downloaded problem may have links to the user's other files, or to a folder that a new file would go into.
+        files.iter().try_for_each(|file| host.config.check_within(std::slice::from_ref(root), file))?;
         Ok(files)
     }
 }
@@ -110,6 +117,17 @@ impl ProblemEditor {
         let read = |path: &Path| encoding::read_from(files::open(path)?, &paths::shown(path), part.largest());
         let texts = files.iter().map(|path| path.exists().then(|| read(path)).transpose());
         Ok(StoredPart { texts: texts.collect::<Result<_>>().map_err(Denial::NotEditable)?, files, version })
+    }
+
+    /// The names of the [`ProblemPart::Program`]s that exist.
+    pub fn programs(&self, who: &Visitor, name: &str) -> Result<Vec<String>> {
+        let (host, location) = self.open(who, name)?;
+        let all = files::descendants(&location.path)?.into_iter().map(|file| paths::below(&location.path, &file));
+        Ok(all.filter(|own| is_program(&host.config, own.as_ref())).collect())
+    }
+
+    pub fn language_of(&self, program: &str) -> Option<&str> {
+        self.problems.engine.host.config.language_of(program.as_ref()).map(|own| &*own.name)
     }
 
     pub fn inferred_format(&self, who: &Visitor, problem: &Problem) -> Result<String> {
@@ -198,6 +216,15 @@ pub(super) fn write_if_changed(transaction: &Transaction, file: &Path, text: &st
         transaction.write(file.strip_prefix(transaction.folder())?, text.as_bytes())?;
     }
     Ok(is_changed)
+}
+
+/// The solutions that generated tests rest on are left out, since their answers are on record.
+fn is_program(config: &Config, file: &Path) -> bool {
+    let is_code = config.language_of(file).is_some() || config.languages.iter().any(|own| own.is_header(file));
+    is_code
+        && paths::stays_inside(file)
+        && !file.iter().any(paths::is_junk)
+        && !file.starts_with(package::TRUSTED_FOLDER)
 }
 
 /// As the loaded problem has it.

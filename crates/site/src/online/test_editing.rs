@@ -67,6 +67,7 @@ impl ProblemEditor {
     /// Its files are kept as backups.
     pub fn remove_test(&self, who: &Visitor, name: &str, test: String, seen: &FilesVersion) -> Result<()> {
         let (host, location) = self.open(who, name)?;
+        ensure!(!load(&host, &location)?.makes_input_of(&test), Denial::MadeByGenerator);
         let files = ProblemPart::Test(test).files(&host, &location)?;
         self.change(name, &files, seen, |transaction| {
             files.iter().try_for_each(|file| transaction.remove_with_backup(file.strip_prefix(transaction.folder())?))

@@ -1,4 +1,4 @@
-//! The page on which a problem's settings, statement, input format or one of its tests is corrected.
+//! The page on which a problem's settings, statement, input format, or one of its tests or programs is corrected.
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use judge_view::evidence::{Keep, excerpt};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::parts::{MOST_BUTTONS, way_to_mend};
 use crate::online::{Denial, FilesVersion, ProblemEditor, ProblemPart, StoredPart};
 use crate::web::templates::segment;
 use crate::web::visit::{Page, Visit, go_to, refused};
@@ -41,6 +42,15 @@ struct PartPage<'a> {
     editor: &'a ProblemEditor,
     name: &'a str,
     part: &'a ProblemPart,
+}
+
+pub async fn programs(visit: Visit, editor: State<Arc<ProblemEditor>>, Path(name): Path<String>) -> Page {
+    let all = match editor.programs(visit.who()?, &name) {
+        Ok(all) => all,
+        Err(error) => return way_to_mend(&visit, &name, error),
+    };
+    let (listed, unlisted) = all.split_at(all.len().min(MOST_BUTTONS));
+    visit.render("edit-programs.html", json!({ "name": name, "programs": listed, "unlisted": unlisted.len() }))
 }
 
 pub async fn show(
@@ -103,8 +113,13 @@ impl PartPage<'_> {
             "newer": is_conflict.then_some(&stored), "notes": problem.as_ref().ok().map(|own| &own.notes),
         });
         let mut previewed = Ok(());
-        if let (ProblemPart::Format, Ok(problem)) = (self.part, &problem) {
-            previewed = self.add_preview(problem, typed.is_none() && !is_stored, &mut texts[0], &mut context);
+        match (self.part, &problem) {
+            (ProblemPart::Format, Ok(problem)) => {
+                previewed = self.add_preview(problem, typed.is_none() && !is_stored, &mut texts[0], &mut context);
+            }
+            (ProblemPart::Test(test), Ok(problem)) => context["has_generator"] = problem.makes_input_of(test).into(),
+            (ProblemPart::Program(file), _) => context["language"] = self.editor.language_of(file).into(),
+            _ => {}
         }
         let error = refusal.or(previewed.as_ref().err()).or(problem.as_ref().err());
         context["error"] = json!(error.map(|own| visit.wording(own)));

@@ -50,6 +50,7 @@ pub fn routes() -> Router<OnlineJudge> {
         .route("/problems/{name}/try", post(problem::try_out))
         .route("/problems/{name}/search", post(problem::search))
         .route("/problems/{name}/edit", get(editing::show).post(editing::save))
+        .route("/problems/{name}/programs", get(editing::programs))
         .route("/problems/{name}/tests", get(problem_tests::show).post(problem_tests::add))
         .route("/problems/{name}/generate", post(problem_tests::generate))
         .route("/problems/{name}/regenerate", post(problem_tests::regenerate))

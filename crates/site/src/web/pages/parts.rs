@@ -12,6 +12,8 @@ use crate::web::visit::{Page, Visit, download, refused};
 
 /// How many rows a page of a list has.
 pub const ROWS: usize = 50;
+/// How many of a problem's tests or programs are offered for correcting.
+pub const MOST_BUTTONS: usize = 200;
 
 /// A submission, as lists show it.
 pub fn summary(visit: &Visit, past: &PastSubmission) -> Value {

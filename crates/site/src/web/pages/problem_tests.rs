@@ -11,11 +11,9 @@ use judge_testing::regen;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::parts::way_to_mend;
+use super::parts::{MOST_BUTTONS, way_to_mend};
 use crate::online::{BackgroundJobs, ProblemEditor};
 use crate::web::visit::{Page, Visit, go_to, refused};
-
-const MOST_LISTED: usize = 200;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -70,11 +68,11 @@ fn with_form(visit: &Visit, editor: &ProblemEditor, name: &str, mut context: Val
     // A setter's tests may be too many to list, so those that are likely to need correcting come first.
     others.sort_by_cached_key(|test| (!test.is_sample, !test.is_added(), test.answer.exists()));
     context["name"] = name.into();
-    context["tests"] = Value::from_iter(others.iter().take(MOST_LISTED).map(|test| &*test.name));
+    context["tests"] = Value::from_iter(others.iter().take(MOST_BUTTONS).map(|test| &*test.name));
     context["needs_answers"] = problem.task.needs_answers().into();
     context["can_regenerate"] = regen::has_own_work(&problem).into();
     context["generated"] = generated.len().into();
-    context["unlisted"] = others.len().saturating_sub(MOST_LISTED).into();
+    context["unlisted"] = others.len().saturating_sub(MOST_BUTTONS).into();
     context["held"] = held(visit, editor, &problem)?.into();
     visit.render("edit-tests.html", context)
 }
