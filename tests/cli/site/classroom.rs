@@ -270,14 +270,15 @@ fn the_teacher_looks_at_a_students_pages_and_comes_back() {
 fn a_language_without_its_tools_is_neither_offered_nor_taken() {
     needs!("confinement");
     let space = course();
-    // The second is like a version manager's shim, which is there and only says that it has no such version.
+    // The others are like a version manager's shim and macOS's `javac`, which are there and only say that they cannot run.
     space.write(
         "judge.toml",
         "[languages.odd]\nextensions = ['odd']\nrun = 'no-such-tool {source}'\n\
-         [languages.shim]\nextensions = ['shim']\nrun = 'false {source}'\nlocate = '{tool}'\n",
+         [languages.shim]\nextensions = ['shim']\nrun = 'false {source}'\nlocate = '{tool}'\n\
+         [languages.stub]\nextensions = ['stub']\nrun = 'false {source}'\nversion = '-version'\n",
     );
     let (_site, teacher, students) = lesson(&space);
-    for language in ["odd", "shim"] {
+    for language in ["odd", "shim", "stub"] {
         students[0].get("/problems/sum").lacks(language);
         students[0].submit("sum", language, "x").is(400).shows(&format!("no tools for {language}"));
     }

@@ -75,11 +75,20 @@ impl Toolchain {
         language.tools().iter().all(|name| which(root, name).is_some())
     }
 
-    /// Whether its first tool answers. A version manager's shim may be there without the tool that it stands for.
-    pub fn works(host: &Host, language: &Language) -> bool {
-        let answers =
-            |name: &str| which(&host.config.root, name).is_some_and(|tool| locate(host, language, name, &tool).is_ok());
-        language.tools().first().is_none_or(|name| answers(name))
+    /// Whether its tool says that it cannot run, as a version manager's shim or macOS's stand-in for Java does.
+    /// A tool that the machine keeps from running is not broken.
+    pub fn is_broken(host: &Host, language: &Language) -> bool {
+        let Some(tool) = language.tools().first().and_then(|name| which(&host.config.root, name)) else { return false };
+        // Not every tool knows `--version`, so only a language's own way to ask counts.
+        let version = language.version.iter().filter(|words| !words.0.is_empty());
+        let version =
+            version.map(|words| [tool.clone().into()].into_iter().chain(words.0.iter().map(Into::into)).collect());
+        let fails = |command: Vec<OsString>| {
+            command
+                .split_first()
+                .is_some_and(|(program, rest)| ask(host, program, rest).is_ok_and(|own| !own.is_success))
+        };
+        judge_sandbox::tight_limits().is_none() && version.chain([locating(language, &tool)]).any(fails)
     }
 
     /// What a build depends on.
@@ -129,10 +138,13 @@ impl Toolchain {
     }
 }
 
+fn locating(language: &Language, tool: &Path) -> Vec<OsString> {
+    language.locate.0.iter().map(|word| if word == "{tool}" { tool.into() } else { word.into() }).collect()
+}
+
 /// What the language's `locate` command prints: programs, folders and `NAME=value`, one to a line.
 fn locate(host: &Host, language: &Language, name: &str, tool: &Path) -> Result<String> {
-    let fill = |word: &String| if word == "{tool}" { tool.into() } else { OsString::from(word) };
-    let command: Vec<OsString> = language.locate.0.iter().map(fill).collect();
+    let command = locating(language, tool);
     let Some((program, arguments)) = command.split_first() else { return Ok(String::new()) };
     let CommandOutput { is_success, stdout, stderr } = ask(host, program, arguments)?;
     ensure!(is_success, "`{name}` does not work: {}", text::first_line(&(stderr + &stdout)));

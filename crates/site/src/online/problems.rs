@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use judge_base::sync::locked;
 use judge_collection::AddedCollection;
 use judge_engine::build;
-use judge_engine::config::{Config, Language};
+use judge_engine::config::Config;
 use judge_engine::host::Host;
 use judge_engine::task::package::Package;
 use judge_engine::task::{PreparedProblem, ProblemVersion};
@@ -30,7 +30,7 @@ use judge_testing::regen::outcome::Regeneration;
 use judge_testing::regen::{self, OldFiles};
 use judge_testing::settle::{self, Ruling};
 
-use super::toolchains::WorkingToolchains;
+use super::toolchains::SiteToolchains;
 use super::{Classroom, Denial, Visitor};
 
 /// While a change waits for the runs on its problem, new submissions to that problem wait too.
@@ -44,18 +44,13 @@ pub struct SiteProblems {
     preparing: Mutex<HashMap<String, Arc<Mutex<()>>>>,
     /// Problems are added one at a time, since a new problem's name depends on those that exist.
     adding: Mutex<()>,
-    toolchains: WorkingToolchains,
+    pub(super) toolchains: SiteToolchains,
 }
 
 impl SiteProblems {
     pub(super) fn new(engine: Engine, class: Option<Arc<Classroom>>) -> Self {
-        Self {
-            engine,
-            class,
-            preparing: Mutex::default(),
-            adding: Mutex::default(),
-            toolchains: WorkingToolchains::default(),
-        }
+        let toolchains = SiteToolchains::new(&engine.host.config);
+        Self { engine, class, preparing: Mutex::default(), adding: Mutex::default(), toolchains }
     }
 
     /// All the problems that a student may see. `None` for the owner.
@@ -153,11 +148,7 @@ impl SiteProblems {
     pub fn languages(&self, problem: &Problem) -> Vec<&str> {
         let typed = self.engine.host.config.languages.iter().filter(|own| own.usual_extension().is_some());
         let taken = typed.filter(|own| build::grader_for(problem, own).is_ok());
-        taken.filter(|own| self.can_run(own)).map(|own| &*own.name).collect()
-    }
-
-    pub(super) fn can_run(&self, language: &Language) -> bool {
-        self.toolchains.has(&self.engine.host, language)
+        taken.filter(|own| self.toolchains.offers(&self.engine.host, own)).map(|own| &*own.name).collect()
     }
 
     pub fn import(&self, who: &Visitor, problems: Vec<Imported>) -> Result<Vec<ImportedProblem>> {

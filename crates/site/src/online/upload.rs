@@ -77,7 +77,10 @@ impl Upload {
     fn checked(problems: &SiteProblems, language: &Language, files: Vec<StoredFile>) -> Result<Self> {
         let size: usize = files.iter().map(|file| file.content.len()).sum();
         ensure!(files.len() <= caps::UPLOAD_FILES && size as u64 <= caps::UPLOAD_SIZE.0, Denial::ProgramTooLarge);
-        ensure!(problems.can_run(language), Denial::NotInstalled(language.name.clone()));
+        ensure!(
+            problems.toolchains.takes(&problems.engine.host, language),
+            Denial::NotInstalled(language.name.clone())
+        );
         Ok(Self { language: Some(language.name.clone()), files, is_imported: false })
     }
 
