@@ -51,6 +51,19 @@ fn regen_keeps_an_answer_that_was_given_for_a_generators_input() {
 }
 
 #[test]
+fn regen_writes_no_answer_of_a_reference_that_was_edited_meanwhile() {
+    needs!("python3");
+    let space =
+        Space::new().with(&[("problems/p/problem.toml", "reference = 'right.py'"), ("problems/p/tests/1.in", "1\n")]);
+    let reference = space.path("problems/p/right.py");
+    space.write("problems/p/right.py", format!("open({reference:?}, 'w').write('print(2)')\nprint(1)"));
+    space.judge("regen p --sandbox off").refuses("changed meanwhile");
+    assert!(!space.path("problems/p/tests/1.out").exists());
+    space.judge("regen p").exits(0);
+    assert_eq!(space.read("problems/p/tests/1.out"), "2\n");
+}
+
+#[test]
 fn regen_is_all_or_nothing() {
     needs!("gcc");
     let late = |fault: &str| {

@@ -12,7 +12,7 @@ use judge_storage::files;
 use judge_storage::transaction::Transaction;
 use serde::{Deserialize, Serialize};
 
-const FILE: &str = ".answers.toml";
+pub const FILE: &str = ".answers.toml";
 
 /// The key is the digest of a test's input.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

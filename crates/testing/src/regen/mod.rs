@@ -11,16 +11,17 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use judge_base::front_end::advice;
 use judge_engine::Engine;
-use judge_engine::build::{self, Executable};
+use judge_engine::build::{self, Executable, Sources};
 use judge_engine::host::Host;
 use judge_engine::task::package::Package;
 use judge_engine::task::{ExecutionOptions, PreparedProblem, ProblemVersion};
 use judge_model::{Phase, Problem, ProblemStorage, Program, Test, Verdict};
 use judge_problems::generators::{Generators, make_answer};
 use judge_problems::overrides::Overrides;
-use judge_problems::package::GeneratedTests;
+use judge_problems::package::{GeneratedTests, NATIVE_FILE};
 use judge_problems::prepare;
 use judge_problems::workspace::{Workspace, submissions};
+use judge_sandbox::fs::Stamp;
 use judge_storage::files;
 use judge_storage::locks::FolderLock;
 use judge_storage::transaction::Transaction;
@@ -28,7 +29,7 @@ use tempfile::TempDir;
 
 use self::outcome::{Dispute, FileChange, Regeneration};
 use crate::checks::validators::Validators;
-use crate::origins::answers::AnswerOrigins;
+use crate::origins::answers::{self, AnswerOrigins};
 use crate::origins::inputs::InputOrigins;
 use crate::warnings::TestingWarning;
 
@@ -49,6 +50,9 @@ pub struct PendingRegen {
     tests_folder: PathBuf,
     /// What the new files were made from.
     version: ProblemVersion,
+    recipe_files: Vec<(PathBuf, Stamp)>,
+    /// The files of each test whose answer a person gave for an input that is now replaced.
+    outdated: Vec<PathBuf>,
     /// The problem's tests, pointing to the new files.
     tests: Vec<Test>,
     /// The new file for each of `regeneration.changes`.
@@ -57,7 +61,7 @@ pub struct PendingRegen {
     folder: TempDir,
 }
 
-/// Whether a file that is replaced is kept as `.bak`.
+/// Whether a file that is replaced is kept as `.bak`. One that is known to be a person's always is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OldFiles {
     Replaced,
@@ -65,7 +69,7 @@ pub enum OldFiles {
 }
 
 /// Whether the problem's programs make any file of a test that `generate` did not make.
-pub fn has_own_work(Problem { making, tests, storage, .. }: &Problem) -> bool {
+pub fn remakes_setters_tests(Problem { making, tests, storage, .. }: &Problem) -> bool {
     let is_answered =
         |test: &Test| making.reference.is_some() && !test.is_generated() && !(test.is_sample && test.answer.exists());
     storage.tests_folder.is_some()
@@ -110,6 +114,7 @@ pub fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Resul
         bail!("{name}: {staleness}");
     }
     let host = &engine.host;
+    let recipe_files = recipe_files(host, &package.problem, &tests_folder);
     let (version, answers) = (ProblemVersion::of(host, &package.problem), AnswerOrigins::read(&tests_folder)?);
     let prepared = PreparedProblem::new(host, package)?;
     let (problem, folder) = (&*prepared.problem, host.cache.temporary()?);
@@ -130,12 +135,16 @@ pub fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Resul
         generators.make_input(host, recipe, &test.input).with_context(|| named(problem, test))
     })?;
     drop(generating);
+    let mut outdated = Vec::new();
     // An answer was given for an input, so this must wait until the inputs are made.
     for (index, (test, old)) in tests.iter_mut().zip(&problem.tests).enumerate() {
         let has_other_input = !test.is_sample
             && test.input != old.input
             && old.input.exists()
             && !files::are_equal(&old.input, &test.input);
+        if has_other_input && !test.is_generated() && answers.is_given(old) {
+            outdated.extend([old.input.clone(), old.answer.clone()]);
+        }
         // A generated test's answer is always the reference's, even if an added test has the same input.
         if problem.task.needs_answers() && (test.is_generated() || has_other_input || !answers.is_given(test)) {
             test.answer = folder.path().join(format!("{index}.out"));
@@ -166,7 +175,27 @@ pub fn draft(engine: &Engine, package: Package, with: Option<&Program>) -> Resul
         }
     }
     let (root, origins) = (problem.root.clone(), InputOrigins::of(host, problem));
-    Ok(PendingRegen { regeneration, root, tests_folder, version, tests, new_files, origins, folder })
+    Ok(PendingRegen {
+        regeneration,
+        root,
+        tests_folder,
+        version,
+        recipe_files,
+        outdated,
+        tests,
+        new_files,
+        origins,
+        folder,
+    })
+}
+
+/// The files that say how the tests are made. A problem's version does not cover them, since they change no result.
+fn recipe_files(host: &Host, problem: &Problem, tests_folder: &Path) -> Vec<(PathBuf, Stamp)> {
+    let programs = problem.making.generators.iter().map(|own| &own.program).chain(&problem.making.reference);
+    let sources = programs.flat_map(|program| Sources::gather(&host.config, &problem.build_context, program));
+    let origins = sources.flat_map(|sources| sources.files.into_values()).map(|source| source.origin);
+    let all = origins.chain([problem.root.join(NATIVE_FILE), tests_folder.join(answers::FILE)]);
+    all.map(|file| (file.clone(), Stamp::of(&file))).collect()
 }
 
 /// Has the reference write each missing answer, and judges it on the answers that are kept.
@@ -222,11 +251,13 @@ pub fn commit(host: &Host, drafts: &[PendingRegen], old_files: OldFiles) -> Resu
 impl PendingRegen {
     fn stage(&self, host: &Host, transaction: &Transaction, old_files: OldFiles) -> Result<()> {
         let name = &self.regeneration.problem;
-        ensure!(self.version.is_current(), "{name}: its tests were changed meanwhile; try again");
+        let is_current =
+            self.version.is_current() && self.recipe_files.iter().all(|(file, old)| Stamp::of(file) == *old);
+        ensure!(is_current, "{name}: its files were changed meanwhile; try again");
         for (change, made) in self.regeneration.changes.iter().zip(&self.new_files) {
             host.cancellation.check()?;
             let place = change.path.strip_prefix(&self.tests_folder)?;
-            if old_files == OldFiles::BackedUp {
+            if old_files == OldFiles::BackedUp || self.outdated.contains(&change.path) {
                 transaction.back_up(place)?;
             }
             transaction.write(place, files::open(made)?)?;

@@ -70,7 +70,7 @@ fn with_form(visit: &Visit, editor: &ProblemEditor, name: &str, mut context: Val
     context["name"] = name.into();
     context["tests"] = Value::from_iter(others.iter().take(MOST_BUTTONS).map(|test| &*test.name));
     context["needs_answers"] = problem.task.needs_answers().into();
-    context["can_regenerate"] = regen::has_own_work(&problem).into();
+    context["can_regenerate"] = regen::remakes_setters_tests(&problem).into();
     context["generated"] = generated.len().into();
     context["unlisted"] = others.len().saturating_sub(MOST_BUTTONS).into();
     context["held"] = held(visit, editor, &problem)?.into();
