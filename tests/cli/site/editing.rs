@@ -297,6 +297,21 @@ fn a_setters_tests_are_made_again_and_a_typed_answer_is_kept() {
 }
 
 #[test]
+fn a_typed_test_that_a_generator_replaces_is_kept_by_the_command_too() {
+    needs!("python3");
+    let space = Space::new().with(&[
+        ("problems/p/problem.toml", "reference = 'right.py'\n[[generator]]\nsource = 'gen.py'\ntests = { made = '' }"),
+        ("problems/p/right.py", ADD_PY),
+        ("problems/p/gen.py", "print(5, 1)"),
+    ]);
+    let (_site, me) = serve(&space, "");
+    Tab::open(&me, "p", "test&name=made").send(&[("text", "7 7"), ("answer", "14")]).shows("Saved.");
+    space.judge("regen p").exits(0);
+    let read = |name: &str| space.read(format!("problems/p/tests/made.{name}"));
+    assert_eq!(["in", "out", "in.bak", "out.bak"].map(read), ["5 1\n", "6\n", "7 7\n", "14\n"]);
+}
+
+#[test]
 fn regenerating_is_offered_where_the_problems_programs_make_a_test() {
     needs!("python3");
     let space = top().with(&[
@@ -325,12 +340,14 @@ fn a_checker_that_an_import_lacks_is_written_on_the_site() {
     let example = me.get("/problems/split/programs").shows("Its folder has none").select("#example", None).remove(0);
     let [first, second] = [(); 2].map(|()| Tab::open(&me, "split", "program&name=jury/checker.py"));
     first.send(&[("text", &example)]).shows("Saved.");
-    second.send(&[("text", "")]).is(409);
+    second.send(&[("text", "")]).is(400).shows("the program is empty");
+    second.send(&[("text", "pass")]).is(409);
     me.get("/problems/split/programs").shows("jury/checker.py");
     let settings = "lacks = ['checker']\n[checker]\nsource = 'jury/checker.py'";
     Tab::open(&me, "split", "settings").send(&[("text", settings)]).shows("Saved.");
     me.outcome(me.submit("split", "python", "print(3, 7)")).shows("Accepted");
     me.outcome(me.submit("split", "python", "print(3, 8)")).shows("Wrong answer").shows("the sum is wrong");
+    me.outcome(me.submit("split", "python", "import os; os.write(1, bytes([255]))")).shows("Wrong answer");
 }
 
 #[test]

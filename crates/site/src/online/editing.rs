@@ -1,4 +1,4 @@
-//! Correcting a problem. A change is checked first, is saved whole or not at all, and never replaces a newer one.
+//! Correcting a problem. A change is saved whole or not at all, and never replaces a newer one.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -140,7 +140,7 @@ impl ProblemEditor {
         judge_collection::holdings(&self.problems.current_host()?, problem)
     }
 
-    /// For any part but a test. An empty format is inferred again.
+    /// An empty format is inferred again.
     pub fn save(&self, who: &Visitor, name: &str, part: &ProblemPart, typed: &str, seen: &FilesVersion) -> Result<()> {
         let ((host, location), text) = (self.open(who, name)?, part.text_of(typed)?);
         let checked = match part {
@@ -148,7 +148,9 @@ impl ProblemEditor {
             ProblemPart::Format if !text.is_empty() => {
                 load(&host, &location).and_then(|own| preview::check(&own, &text))
             }
-            _ => Ok(()),
+            ProblemPart::Program(_) if text.is_empty() => Err(anyhow!("the program is empty")),
+            ProblemPart::Test(_) => Err(anyhow!("a test is saved together with its answer")),
+            ProblemPart::Format | ProblemPart::Statement | ProblemPart::Program(_) => Ok(()),
         };
         checked.map_err(Denial::NotSaved)?;
         let files = part.files(&host, &location)?;
