@@ -63,7 +63,11 @@ impl Client {
 
     /// The page that a reply leads to, once its work is done.
     pub fn outcome(&self, reply: Reply) -> Reply {
-        let (path, started) = (reply.header("location"), Instant::now());
+        self.when_done(reply.header("location"))
+    }
+
+    pub fn when_done(&self, path: &str) -> Reply {
+        let started = Instant::now();
         loop {
             let page = self.get(path);
             if !page.body.contains("data-every") {

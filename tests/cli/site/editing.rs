@@ -351,6 +351,36 @@ fn a_checker_that_an_import_lacks_is_written_on_the_site() {
 }
 
 #[test]
+fn my_earlier_result_says_that_its_problem_has_been_corrected() {
+    needs!("python3");
+    let space = Space::new().with(&[
+        ("problems/add/problem.toml", ""),
+        ("problems/add/tests/sample/1.in", "1 2\n"),
+        ("problems/add/tests/sample/1.out", "4\n"),
+    ]);
+    let (_site, me) = serve(&space, "");
+    let note = "The problem has changed since";
+    me.outcome(me.submit("add", "python", ADD_PY)).shows("Wrong answer").lacks(note);
+    Tab::open(&me, "add", "test&name=sample/1").send(&[("text", "1 2"), ("answer", "3")]).shows("Saved");
+    me.get("/submissions/1").shows("Wrong answer").shows(note);
+    me.outcome(me.post("/submissions/1/rejudge", "")).lacks("Wrong answer").lacks(note);
+    me.get("/submissions").shows("AC");
+}
+
+#[test]
+fn a_students_judge_error_ends_when_the_teacher_mends_the_checker() {
+    needs!("confinement", "python3", "g++");
+    let space = course().with(&[("problems/exam/problem.toml", "[checker]\nsource = 'checker.cpp'")]);
+    space.write("problems/exam/checker.cpp", "int main() { return }");
+    let (_site, teacher, students) = lesson(&space);
+    teacher.post("/class/problems/exam/assign", "").is(200);
+    let ann = &students[0];
+    ann.outcome(ann.submit("exam", "python", "print(2)")).shows("Tell your teacher").lacks("checker.cpp");
+    Tab::open(&teacher, "exam", "program&name=checker.cpp").send(&[("text", "int main() {}")]).shows("Saved.");
+    ann.when_done("/submissions/1").shows("100/100").lacks("Tell your teacher");
+}
+
+#[test]
 fn only_a_source_in_the_problems_folder_is_edited_as_a_program() {
     let space = Space::course().with(&[("problems/sum/trusted/a.py", ""), ("problems/sum/testlib.h", "")]);
     space.write(space.outside("private/a.py"), "secret");

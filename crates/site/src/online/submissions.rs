@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use jiff::Timestamp;
 use judge_history::store::{History, HistoryFilter, HistoryWindow, StoredFile, Whose};
-use judge_history::submission::{PastSubmission, ProblemStanding, Via};
+use judge_history::submission::{OWNER, PastSubmission, ProblemStanding, Via};
 use judge_model::Report;
 use judge_testing::settle::Ruling;
 
@@ -27,6 +27,8 @@ pub struct SubmissionDetails {
     pub report: Option<Report>,
     /// While it is being judged.
     pub activity: Option<Activity>,
+    /// Whether it is the owner's, and its problem has changed since. A student's is judged again unasked.
+    pub is_outdated: bool,
 }
 
 impl Submissions {
@@ -60,7 +62,16 @@ impl Submissions {
         }
         let (files, report) = self.history.with(|history| Ok((history.sources(id)?, history.report(id)?)))?;
         let report = if who.is_owner() { report } else { report.as_ref().map(Report::for_student) };
-        Ok(SubmissionDetails { past: seen_by(who, past), files, report, activity })
+        let is_outdated = past.student == OWNER && past.via == Via::Site && self.has_problem_changed(&past)?;
+        Ok(SubmissionDetails { past: seen_by(who, past), files, report, activity, is_outdated })
+    }
+
+    fn has_problem_changed(&self, past: &PastSubmission) -> Result<bool> {
+        // One that waits is about to be judged on the problem as it is, and its page must not wait for that problem.
+        let version = (!past.is_waiting).then(|| self.problems.versions_of(&[&past.problem]).remove(0));
+        let Some(version) = version.flatten() else { return Ok(false) };
+        let filter = HistoryFilter { problem: Some(&past.problem), ..HistoryFilter::of(Whose::Only(&past.student)) };
+        Ok(self.history.with(|history| history.stale(filter, &version))?.contains(&past.id))
     }
 
     /// The latest first. A student gets their own, whatever `whose` says.

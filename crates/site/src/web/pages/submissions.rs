@@ -51,7 +51,7 @@ pub async fn show(
     catalogue: State<Arc<Catalogue>>,
     Path(id): Path<i64>,
 ) -> Page {
-    let SubmissionDetails { past, files, report, activity } = submissions.details(visit.who()?, id)?;
+    let SubmissionDetails { past, files, report, activity, is_outdated } = submissions.details(visit.who()?, id)?;
     let source = |StoredFile { name, content }: &StoredFile| {
         html::source(name, Some(&*text::from_bytes(content)).filter(|text| !text.is_empty()))
     };
@@ -67,6 +67,7 @@ pub async fn show(
         "may_search": past.result.may_be_right() || report.as_ref().and_then(Report::first_failure).is_some(),
         "marks": report.as_ref().filter(|own| own.verdict == Verdict::Ce).and_then(|own| own.error.as_deref()).map(compiler_marks),
         "is_from_site": past.via == Via::Site,
+        "is_outdated": is_outdated,
         "files": Vec::from_iter(files.iter().map(source)),
     });
     visit.render("submission.html", context)
