@@ -214,7 +214,7 @@ fn a_problem_that_cannot_have_good_tests_gets_none() {
     refused(
         &[("problems/sum/generated.toml", "trusted = ['statement.md']")],
         with,
-        "names a file or a program that `judge generate` would not",
+        "names a file or a program that the judge cannot have saved",
     );
     refused(
         &[("problems/sum/input.format", &format!("{FORMAT}subtask all: N % 2 == 0 and N % 4 == 1"))],

@@ -153,7 +153,7 @@ impl GeneratedTests {
         own.migrate();
         ensure!(
             own.is_consistent(),
-            "{}: it names a file or a program that the judge would not; delete it with tests/{} and {TRUSTED_FOLDER}/, and generate again",
+            "{}: it names a file or a program that the judge cannot have saved; delete it with tests/{} and {TRUSTED_FOLDER}/, and generate again",
             paths::shown(&path),
             Test::GENERATED
         );
