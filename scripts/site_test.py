@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import Browser, Dialog, Page, expect, sync_playwright
+from playwright.sync_api import Browser, Dialog, Page, Route, expect, sync_playwright
 
 STATEMENT = r"""# 구간의 합
 
@@ -233,6 +233,19 @@ class Tour:
         expect(older.get_by_text("this draft is not kept")).to_be_visible()
         expect(older.get_by_label("Source")).to_have_value("no room")
         older.context.close()
+
+    def slow_network(self, address: str) -> None:
+        page = self.open(address)
+        held: list[Route] = []
+        page.route("**/editor.js", lambda route: held.append(route))
+        with page.expect_request("**/editor.js"):
+            page.get_by_role("link", name="구간의 합").click()
+        expect(page.locator(".statement")).to_be_visible()
+        expect(page.locator("header")).to_have_css("display", "flex")
+        assert page.get_by_label("Source").is_hidden(), "the draft would replace what is typed now"
+        held[0].continue_()
+        expect(page.get_by_label("Source")).to_be_visible()
+        page.context.close()
 
     def editor(self, address: str) -> None:
         page = self.open(address)
@@ -527,6 +540,7 @@ def main() -> None:
         with tour.site() as address:
             tour.alone(address)
             tour.two_tabs(address)
+            tour.slow_network(address)
             tour.editor(address)
             tour.virtual_contest(address)
         with tour.site("--class", "roster.csv") as address:
