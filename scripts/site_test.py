@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from playwright.sync_api import Browser, Dialog, Page, Route, expect, sync_playwright
@@ -75,6 +76,7 @@ for a in map(int, input().split()):
     best = max(best, here := max(a, here + a))
 print(best)
 """
+NEVER_NEGATIVE = RIGHT.replace("best = here = -9999", "best = 0\nhere = -1")
 CRASHING = """#include <cstdio>
 /* <b>수
 읽기 */
@@ -449,7 +451,7 @@ class Tour:
         page.get_by_role("button", name="Generate tests").click()
         expect(page.locator("#job")).to_contain_text("tests generated")
         expect(page.locator(".facts")).not_to_contain_text("samples only")
-        page.get_by_label("Source").fill(RIGHT.replace("best = here = -9999", "best = 0\nhere = -1"))
+        page.get_by_label("Source").fill(NEVER_NEGATIVE)
         page.keyboard.press("Control+Enter")
         expect(page.locator(".doubtful")).to_contain_text("only one solution gave this answer")
         page.locator(".headline a").click()
@@ -461,7 +463,8 @@ class Tour:
         self.look(page, "witnesses")
         page.context.close()
 
-    def classroom(self, address: str) -> None:
+    def classroom(self, address: str) -> str:
+        """Returns the first student's code."""
         teacher = self.open(address)
         teacher.get_by_role("button", name="Assign").click()
         teacher.get_by_role("link", name="Codes", exact=True).click()
@@ -503,6 +506,7 @@ class Tour:
         student.get_by_role("button", name="Sign out").click()
         expect(student.get_by_label("code")).to_be_visible()
         assert student.evaluate("localStorage.length") == 0
+        return code
 
     def contest(self, teacher: Page, student: Page) -> None:
         """Goes on from a round with one solved problem, and leaves the student at that problem."""
@@ -529,6 +533,71 @@ class Tour:
         teacher.get_by_role("button", name="Change it").click()
         expect(teacher.get_by_role("button", name="Withdraw")).to_have_count(0)
 
+    def assign(self, page: Page, problem: str) -> None:
+        row = page.get_by_role("row", name=problem)
+        row.get_by_role("button", name="Assign").press("Enter")
+        expect(row).to_contain_text("Assigned")
+
+    def submit(self, page: Page, problem: str, source: str) -> None:
+        self.press(page, "Problems\n")
+        self.press(page, problem)
+        page.get_by_label("Language", exact=True).select_option("python")
+        self.type_into(page, "Source", source)
+        self.press(page, "Submit\n")
+        expect(page.locator("#result .headline")).to_contain_text("Accepted")
+
+    def second_week(self, address: str, code: str) -> None:
+        """By keyboard, after a restart: a new student, a frozen contest, late work, and a doubt for the teacher."""
+        self.write({name.replace("guess", "doubt"): content for name, content in SAMPLES_ONLY.items()})
+        teacher, student = self.open(address), self.open(address.split("?")[0])
+        self.write({"roster.csv": FILES["roster.csv"] + "009,Ann\n"})
+        self.press(teacher, "Codes")
+        self.press(teacher, "Read the roster's file again")
+        expect(teacher.locator(".slips section")).to_have_count(3)
+        self.type_into(student, "The code on your slip", code)
+        self.press(student, "Sign in")
+
+        self.press(teacher, "Problems\n")
+        self.expected.append(("is over", True))
+        self.assign(teacher, "segment")
+        self.press(teacher, "Rounds")
+        self.press(teacher, "New round")
+        self.press(teacher, "Choose problems")
+        self.assign(teacher, "doubt")
+        self.press(teacher, "Rounds")
+        teacher.get_by_label("Scored by").select_option("icpc")
+        for name, minutes in (("Start", 60), ("Freeze", 30), ("End", 10)):
+            time = datetime.now().astimezone() - timedelta(minutes=minutes)
+            teacher.get_by_label(name, exact=True).fill(f"{time:%Y-%m-%dT%H:%M}")
+        self.press(teacher, "Save")
+
+        self.submit(student, "doubt", RIGHT)
+        expect(student.locator("#result .flag")).to_have_text("late")
+        self.type_into(teacher, "Minutes after the end", "60")
+        self.press(teacher, "Give more time")
+        self.look(teacher, "more-time")
+        self.press(teacher, "Scoreboard")
+        expect(teacher.locator("td.total")).to_have_text(["1", "0", "0"])
+        self.press(student, "Scoreboard")
+        expect(student.locator("td.total")).to_have_text(["0", "0", "0"])
+        expect(student.get_by_title("Tries since the freeze")).to_have_text("? 1")
+        self.look(student, "frozen")
+
+        self.submit(teacher, "doubt", NEVER_NEGATIVE)
+        self.press(teacher, "Generate tests")
+        expect(teacher.locator("#job")).to_contain_text("tests generated")
+        self.press(teacher, "Scoreboard")
+        expect(teacher.locator("td .flag")).to_have_text("unsure")
+        teacher.locator("td a:has(.flag)").press("Enter")
+        teacher.get_by_role("link", name="UNSURE").press("Enter")
+        expect(teacher.locator(".headline")).to_contain_text("UNSURE")
+        self.press(teacher, "No, the test is wrong")
+        expect(teacher.locator(".headline")).to_contain_text("Accepted")
+        self.press(teacher, "Scoreboard")
+        with teacher.expect_download() as download:
+            teacher.get_by_role("link", name="one table").press("Enter")
+        assert "007,김민수,100,100,200,200,judged" in Path(download.value.path()).read_text()
+
 
 def main() -> None:
     judge, screenshots = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
@@ -544,13 +613,15 @@ def main() -> None:
             tour.editor(address)
             tour.virtual_contest(address)
         with tour.site("--class", "roster.csv") as address:
-            tour.classroom(address)
+            code = tour.classroom(address)
         with tour.site() as address:
             tour.unsure(address)
             tour.correcting(address)
             tour.regenerating(address)
         with tour.site() as address:
             tour.after_a_restart(address)
+        with tour.site("--class", "roster.csv") as address:
+            tour.second_week(address, code)
         assert tour.faults == [] and tour.expected == [], (tour.faults, tour.expected)
     print(f"The site works; screenshots are in {screenshots}")
 
